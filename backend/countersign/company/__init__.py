@@ -1,0 +1,1 @@
+"""The company's data: loading, look-up, docs and scoped queries."""

@@ -1,0 +1,1 @@
+"""Use cases with their SQL: tickets, approvals, actions, people and audit."""

@@ -1,0 +1,1 @@
+"""What reads and writes words: one interface, a built-in engine and an LLM engine."""

@@ -1,0 +1,1 @@
+"""The Procrastinate tasks and their supervision."""

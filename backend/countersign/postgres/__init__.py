@@ -1,0 +1,1 @@
+"""Pools, roles, migrations and the private cluster."""
