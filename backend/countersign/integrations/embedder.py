@@ -1,0 +1,53 @@
+"""Turn text into vectors with a small model that runs on the CPU."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer, Truncation
+
+from countersign.integrations.model_files import ModelFiles, fetch
+from countersign.integrations.onnx import open_session
+
+DIMENSIONS = 384
+MAX_TOKENS = 256
+
+_WEIGHTS = "onnx/model_quantized.onnx"
+_TOKENIZER = "tokenizer.json"
+
+# The classifier was trained on the vectors of exactly these files. Train it again if they change.
+MODEL = ModelFiles(
+    repository="Xenova/all-MiniLM-L6-v2",
+    checksums={
+        _WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        _TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    },
+)
+
+
+class Embedder:
+    """Safe to share between threads. It keeps a core busy, so call it off the event loop."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(folder / _TOKENIZER).compile()
+        self._session = open_session(folder / _WEIGHTS)
+
+    @classmethod
+    def load(cls) -> Self:
+        return cls(fetch(MODEL))
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One unit vector for each text, made from its first `MAX_TOKENS` tokens."""
+        # One at a time: the quantized model scales by the range of the whole batch, so neighbours would leak in.
+        return np.array([self._embed_one(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
+
+    def _embed_one(self, text: str) -> NDArray[np.float32]:
+        # The tokenizer's own file would pad and cut at 128 tokens.
+        encoding = self._tokenizer.encode(text, padding=None, truncation=Truncation(MAX_TOKENS))
+        ids = np.array([encoding.ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        token_vectors = self._session.run(["last_hidden_state"], inputs)[0][0]
+        mean: NDArray[np.float32] = token_vectors.mean(axis=0)
+        return mean / np.linalg.norm(mean)
