@@ -1,0 +1,84 @@
+"""Runs model-written SQL behind three layers, each of which holds without the others.
+
+1. The allow-list in `guard.sql`.
+2. A read-only transaction with a timeout that takes one statement, and is rolled back.
+3. A role that sees only views of one customer's rows.
+"""
+
+import contextlib
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+import psycopg
+from psycopg.rows import tuple_row
+
+from countersign.guard.secrets import redact
+from countersign.guard.sql import SqlRefused, check_select
+from countersign.guard.text import storable
+from countersign.postgres.pools import Connection, Pool
+
+MAX_ROWS = 50
+TIMEOUT_SECONDS = 5.0
+_MAX_CELL = 300
+_MAX_COLUMNS = 20
+_MAX_SQL_KEPT = 4000
+
+
+@dataclass(frozen=True)
+class Attempt:
+    sql: str
+    error: str | None = None  # Why it was refused or failed, in words that help a model repair it.
+    columns: tuple[str, ...] = ()
+    rows: tuple[tuple[str | None, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class ScopedQueries:
+    investigator: Pool
+    query: Pool
+
+    async def run(self, sql: str, customer_id: str) -> Attempt:
+        sql = storable(sql)
+        try:
+            checked = check_select(sql)
+        except SqlRefused as refusal:
+            return Attempt(sql[:_MAX_SQL_KEPT], error=str(refusal))
+        async with self.confined_to(customer_id) as conn:
+            return await read_only(conn, checked)
+
+    @contextlib.asynccontextmanager
+    async def confined_to(self, customer_id: str) -> AsyncIterator[Connection]:
+        """The scope is a row that the query role cannot write. A setting would not do: a SELECT can change one."""
+        async with self.query.connection() as conn:
+            async with self.investigator.connection() as investigator:
+                await investigator.execute(
+                    """INSERT INTO query_scopes (backend_pid, customer_id) VALUES (%s, %s)
+                       ON CONFLICT (backend_pid) DO UPDATE SET customer_id = excluded.customer_id""",
+                    (conn.info.backend_pid, customer_id),
+                )
+            yield conn
+
+
+async def read_only(conn: Connection, sql: str, timeout_seconds: float = TIMEOUT_SECONDS) -> Attempt:
+    try:
+        async with conn.transaction(force_rollback=True), conn.cursor(row_factory=tuple_row) as cursor:
+            await cursor.execute(
+                "SELECT set_config('transaction_read_only', 'on', true), set_config('statement_timeout', %s, true)",
+                (str(int(timeout_seconds * 1000)),),
+            )
+            # Binary results need the extended protocol, which refuses a second statement.
+            await cursor.execute(sql.encode(), binary=True, prepare=False)
+            columns = tuple(column.name for column in cursor.description or ())
+            rows = await cursor.fetchmany(MAX_ROWS)
+    except psycopg.errors.QueryCanceled:
+        return Attempt(sql, error=f"The query ran for more than {timeout_seconds:g} seconds. Write a simpler one.")
+    except psycopg.Error as error:
+        if conn.broken:
+            raise
+        return Attempt(sql, error=_cell(error.diag.message_primary or error))
+    return Attempt(sql, None, columns[:_MAX_COLUMNS], tuple(tuple(map(_cell, row[:_MAX_COLUMNS])) for row in rows))
+
+
+def _cell(value: object) -> str | None:
+    # Cut after redacting: half a key would no longer look like one.
+    return None if value is None else redact(storable(str(value))).text[:_MAX_CELL]

@@ -1,0 +1,239 @@
+"""What is owed. `assess` judges one action: for a proposal, again at its approval, and again before it is done."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal
+
+from countersign.domain.actions import Action
+from countersign.domain.ledger import Account, Entry, Incident
+from countersign.domain.money import Money
+from countersign.domain.policy import Policy
+
+Obstacle = Literal[
+    "unknown_charge",
+    "not_completed",
+    "nothing_left",
+    "outside_window",
+    "above_max_amount",
+    "other_of_pair",
+    "unknown_outage",
+    "outage_ongoing",
+    "outage_too_short",
+    "pays_nothing",
+    "already_credited",
+    "recently_credited",
+    "above_goodwill_max",
+    "unknown_plan",
+    "same_plan",
+    "wrong_status",
+    "too_much",
+]
+OVERRIDABLE: frozenset[Obstacle] = frozenset({"outside_window", "above_max_amount", "above_goodwill_max"})
+
+_OUTAGE_WORDS = re.compile(r"outage|downtime|incident|\bSLA\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Facts:
+    account: Account
+    incidents: tuple[Incident, ...] | None  # None: the company keeps no list of outages.
+    policy: Policy
+    now: datetime
+
+    @cached_property
+    def duplicates(self) -> dict[str, Entry | None]:
+        return self.account.duplicates(self.policy.refunds.duplicate_within_days)
+
+    @property
+    def monthly_amount(self) -> Money:
+        standing = self.account.customer.standing
+        if standing.monthly_amount is None and standing.plan in self.policy.plans:
+            return self.policy.price(standing.plan)
+        return standing.monthly_amount or Money(0, self.policy.currency)
+
+    def within_window(self, entry: Entry) -> bool:
+        return self.now - entry.occurred_at <= timedelta(days=self.policy.refunds.window_days)
+
+    def original_of(self, charge: Entry) -> Entry | None:
+        return self.duplicates.get(charge.id)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    action: Action  # If it came with no amount, it now has all that is owed.
+    obstacle: Obstacle | None
+    reasons: tuple[str, ...]  # The arithmetic, then the obstacle in words.
+    basis: str = ""  # The facts that it rests on. If they change, so does this, and an approval is void.
+
+    def refused(self, obstacle: Obstacle, reason: str) -> "Assessment":
+        return replace(self, obstacle=obstacle, reasons=(*self.reasons, reason))
+
+    def noting(self, reason: str) -> "Assessment":
+        return replace(self, reasons=(*self.reasons, reason))
+
+
+def assess(action: Action, facts: Facts, *, override: bool = False) -> Assessment:
+    """Judge an action. A lead's override lifts the window, the goodwill limit and `max_amount`, and nothing else."""
+    match action.kind:
+        case "refund":
+            return _refund(action, facts, override)
+        case "credit" if action.is_outage_credit:
+            return _outage_credit(action, facts)
+        case "credit":
+            return _goodwill_credit(action, facts, override)
+        case "credit_reversal":
+            return _credit_reversal(action, facts)
+        case "tier_change":
+            return _tier_change(action, facts)
+        case "suspend" | "reactivate":
+            return _status_change(action, facts)
+        case _:
+            return Assessment(action, None, ())
+
+
+def _within(found: Assessment, owed: Money) -> Assessment:
+    """Give an action with no amount all that is owed, and refuse any amount that is not a part of that."""
+    amount = found.action.amount or owed
+    found = replace(found, action=replace(found.action, amount=amount))
+    if amount.currency != owed.currency or not 0 < amount.minor <= owed.minor:
+        return found.refused("too_much", f"The amount must be above zero and at most {owed}.")
+    return found
+
+
+def _refund(action: Action, facts: Facts, override: bool) -> Assessment:
+    account, rules = facts.account, facts.policy.refunds
+    charge = account.entry(action.charge_id, "charge")
+    if charge is None:
+        return Assessment(action, "unknown_charge", ("This customer has no such charge.",))
+    if charge.status != "completed":
+        reason = f"Charge {charge.id} is {charge.status}. Only a completed charge can be refunded."
+        return Assessment(action, "not_completed", (reason,))
+
+    left, is_duplicate, original = account.left(charge), charge.id in facts.duplicates, facts.original_of(charge)
+    arithmetic = (
+        f"Charge {charge.id}: {charge.amount} paid, {account.refunded(charge).decimal} refunded, "
+        f"{_days(facts.now - charge.occurred_at)} old, window {rules.window_days}."
+    )
+    original_refunded = account.refunded(original).minor if original else 0
+    found = Assessment(action, None, (arithmetic,), f"left {left}; original refunded {original_refunded}")
+    if original:
+        gap = _days(abs(charge.occurred_at - original.occurred_at))
+        found = found.noting(f"It repeats charge {original.id}, {gap} apart. Two real purchases can look alike.")
+    elif is_duplicate:
+        found = found.noting("The billing system has tagged it as a duplicate.")
+
+    if not left.minor:
+        return found.refused("nothing_left", "Nothing is left of it to refund.")
+    found = _within(found, left)
+    if found.obstacle or override:
+        return found
+    # Once the other of a pair has gone back, this one is the only payment and is a duplicate no longer.
+    if not facts.within_window(charge) and (original_refunded or not is_duplicate):
+        return found.refused("outside_window", f"It is outside the refund window of {rules.window_days} days.")
+    if (found.action.amount or left).major > rules.max_amount:
+        limit = facts.policy.money(rules.max_amount)
+        return found.refused("above_max_amount", f"That is above the limit of {limit} for a refund. A lead decides.")
+    return found
+
+
+def credits_for(incident: Incident, account: Account) -> list[Entry]:
+    named = re.compile(rf"(?<![\w-]){re.escape(incident.id)}(?!\w|-\w)", re.IGNORECASE)
+    return [
+        entry
+        for entry in account.entries
+        # A bare number, as in "1 year anniversary", names an incident only beside a word that says so.
+        if entry.counts
+        and named.search(entry.description)
+        and (not incident.id.isdigit() or _OUTAGE_WORDS.search(entry.description))
+    ]
+
+
+def _outage_credit(action: Action, facts: Facts) -> Assessment:
+    found = Assessment(action, None, ())
+    if facts.incidents is None and action.outage_hours is not None:
+        hours = action.outage_hours
+        found = found.noting(f"The outage of {_hours(hours)} is the ticket's own word. It is unverified.")
+        for entry in facts.account.entries:
+            if entry.counts and facts.within_window(entry) and _OUTAGE_WORDS.search(entry.description):
+                reason = f"{entry.amount} was already given for an outage on {entry.occurred_at:%Y-%m-%d}."
+                return found.refused("recently_credited", reason)
+    else:
+        incident = next((listed for listed in facts.incidents or () if listed.id == action.incident_id), None)
+        if incident is None:
+            return found.refused("unknown_outage", "No such outage is listed.")
+        if incident.hours is None:
+            return found.refused("outage_ongoing", f"Incident {incident.id} has not ended.")
+        hours = incident.hours
+        found = found.noting(f"Incident {incident.id} of {incident.started_at:%Y-%m-%d} lasted {_hours(hours)}.")
+        if earlier := credits_for(incident, facts.account):
+            return found.refused("already_credited", f"It was already credited with {earlier[0].amount}.")
+
+    reached = [step for step in facts.policy.credits.outage if hours >= step.from_hours]
+    percent = max(reached, key=lambda step: step.from_hours).percent if reached else 0
+    if not percent:
+        return found.refused("outage_too_short", "The policy gives no credit for an outage of that length.")
+    owed = facts.monthly_amount.percent(Decimal(percent))
+    if not owed.minor:
+        return found.refused("pays_nothing", "The customer pays nothing a month, so there is nothing to credit.")
+    found = found.noting(f"{percent}% of {facts.monthly_amount} a month is {owed}.")
+    return _within(replace(found, basis=f"owed {owed}"), owed)
+
+
+def _goodwill_credit(action: Action, facts: Facts, override: bool) -> Assessment:
+    limit = facts.policy.money(facts.policy.credits.goodwill_max)
+    earlier = [entry for entry in facts.account.entries if entry.kind == "credit" and entry.counts]
+    found = Assessment(action, None, (f"A goodwill credit is at most {limit}.",), f"{len(earlier)} earlier credits")
+    if earlier:
+        found = found.noting(f"The last credit was {earlier[-1].amount}, on {earlier[-1].occurred_at:%Y-%m-%d}.")
+    asked = action.amount or limit
+    if asked.minor > limit.minor and not override:
+        return found.refused("above_goodwill_max", f"{asked} is above that limit. A lead decides.")
+    return _within(found, Money(asked.minor, limit.currency))
+
+
+def _credit_reversal(action: Action, facts: Facts) -> Assessment:
+    credit = facts.account.entry(action.charge_id, "credit")
+    if credit is None or credit.status != "completed":
+        return Assessment(action, "unknown_charge", ("This customer has no such credit.",))
+    found = Assessment(action, None, (f"Credit {credit.id} of {credit.amount} is taken back.",))
+    if any(entry.kind == "credit_reversal" and entry.refunds_id == credit.id for entry in facts.account.entries):
+        return found.refused("nothing_left", "It has already been taken back.")
+    return _within(found, credit.amount)
+
+
+def _tier_change(action: Action, facts: Facts) -> Assessment:
+    standing = facts.account.customer.standing
+    found = Assessment(action, None, (), f"{standing.plan}; {standing.status}; {facts.monthly_amount}")
+    if action.plan not in facts.policy.plans:
+        return found.refused("unknown_plan", f"The plans are {', '.join(facts.policy.plans)}.")
+    if action.plan == standing.plan:
+        return found.refused("same_plan", f"The account is already on {standing.plan}.")
+    if standing.status != "active":
+        return found.refused("wrong_status", f"The account is {standing.status}. Only an active one can change plan.")
+    price = action.applied_to(standing).monthly_amount or facts.policy.price(action.plan)
+    found = found.noting(f"From {standing.plan} at {facts.monthly_amount} to {action.plan} at {price} a month.")
+    return replace(found, basis=f"{found.basis}; to {price}")
+
+
+def _status_change(action: Action, facts: Facts) -> Assessment:
+    standing = facts.account.customer.standing
+    found = Assessment(action, None, (), standing.status)
+    if (standing.status == "active") != (action.kind == "suspend"):
+        return found.refused("wrong_status", f"The account is already {standing.status}.")
+    found = found.noting(f"The account is {standing.status} and becomes {action.applied_to(standing).status}.")
+    last = facts.account.charges[-1:]
+    if action.kind == "reactivate" and last and last[0].status != "completed":
+        return found.noting(f"Its last charge, {last[0].id} of {last[0].amount}, is {last[0].status}.")
+    return found
+
+
+def _days(span: timedelta) -> str:
+    return {0: "under a day", 1: "1 day"}.get(max(span.days, 0), f"{span.days} days")
+
+
+def _hours(hours: Decimal) -> str:
+    # Cut, not rounded: 3.999 hours must not read as 4 beside a step that starts at 4.
+    return "1 hour" if hours == 1 else f"{Decimal(int(hours * 100)) / 100:f} hours"

@@ -1,0 +1,74 @@
+"""A company's rules, in the shape of `policy.toml`."""
+
+from decimal import Decimal
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from countersign.domain.money import Money, exponent
+
+Amount = Annotated[Decimal, Field(ge=0, lt=10**14)]
+Days = Annotated[int, Field(ge=0, le=36_500)]
+
+
+class _Section(BaseModel):
+    # A mistyped key must not silently leave a limit at its default.
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Plan(_Section):
+    price: Amount
+    aliases: tuple[str, ...] = ()
+
+
+class RefundRules(_Section):
+    window_days: Days
+    duplicate_within_days: Days
+    max_amount: Amount
+
+
+class OutageStep(_Section):
+    from_hours: Annotated[Decimal, Field(ge=0)]
+    percent: Annotated[Decimal, Field(ge=0, le=1000)]
+
+
+class CreditRules(_Section):
+    goodwill_max: Amount = Decimal(0)
+    outage: tuple[OutageStep, ...] = ()
+
+
+class ApprovalRules(_Section):
+    agent_limit: Amount = Decimal(0)
+    second_approver_above: Amount | None = None
+    expire_hours: Annotated[float, Field(gt=0, le=100_000)] = 72
+    undo_seconds: Annotated[float, Field(ge=0, le=86_400)] = 0
+
+
+class Policy(_Section):
+    company: Annotated[str, Field(min_length=1)]
+    currency: Annotated[str, Field(pattern="^[A-Z]{3}$")]
+    plans: Annotated[dict[str, Plan], Field(min_length=1)]
+    refunds: RefundRules
+    credits: CreditRules = CreditRules()
+    approval: ApprovalRules = ApprovalRules()
+
+    @model_validator(mode="after")
+    def _amounts_fit_the_currency(self) -> Self:
+        amounts = {f"plans.{name}.price": plan.price for name, plan in self.plans.items()}
+        amounts["refunds.max_amount"] = self.refunds.max_amount
+        amounts["credits.goodwill_max"] = self.credits.goodwill_max
+        for key, amount in amounts.items():
+            if Money.exactly(amount, self.currency) is None:
+                raise ValueError(f"{key} is finer than {self.currency}, which has {exponent(self.currency)} decimals")
+        return self
+
+    def money(self, amount: Decimal) -> Money:
+        return Money(int(amount.scaleb(exponent(self.currency))), self.currency)
+
+    def price(self, plan: str) -> Money:
+        return self.money(self.plans[plan].price)
+
+    def plan_names(self) -> dict[str, str]:
+        """Every name that a customer may use for a plan, in lower case, with the plan that it means."""
+        aliases = {alias.casefold(): name for name, plan in self.plans.items() for alias in plan.aliases}
+        return aliases | {name.casefold(): name for name in self.plans}

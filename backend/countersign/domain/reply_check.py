@@ -1,0 +1,120 @@
+"""Reads a drafted reply for what nothing backs. It reads language, mostly English, so it can miss."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+from countersign.domain.amounts import find_amounts
+
+# A shorter run of words is shared by chance.
+_QUOTE_WORDS = 7
+
+_CONTACT = re.compile(
+    r"(?<![\w.+-])(?:[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+    r"|(?:[a-z]{2,10}://|www\.)[^\s<>\"')\]]+"
+    r"|(?:[a-z0-9-]{1,63}\.){1,8}(?:[a-z]{2,24}/[^\s<>\"')\]]*"
+    r"|(?:com|net|org|io|co|app|dev|info|biz|xyz|me|ly|ru|cn|de|uk|eu|example)\b)"
+    r"|\+[0-9][0-9 ()-]{7,18}[0-9])",
+    re.IGNORECASE,
+)
+_DEEDS = {
+    "refund": "refund(?:ed|ing)?|reimburs(?:e|ed|ing)|revers(?:e|ed|ing)|return(?:ed)?|sent back",
+    "credit": "credit(?:ed|ing)?",
+    "status": "suspend(?:ed|ing)?|paus(?:e|ed|ing)|cancel(?:l?ed|l?ing)?",
+    "other": (
+        "issu(?:e|ed|ing)|process(?:ed|ing)?|appl(?:y|ied|ying)|approv(?:e|ed)|initiat(?:e|ed)|add(?:ed)?|grant(?:ed)?"
+        "|waiv(?:e|ed)|(?:up|down)grad(?:e|ed|ing)|mov(?:e|ed)|switch(?:ed)?|chang(?:e|ed)|updat(?:e|ed)"
+        "|(?:re|de)?activat(?:e|ed|ing)|restor(?:e|ed)|reinstat(?:e|ed)|rotat(?:e|ed)|revok(?:e|ed)|reset"
+        "|regenerat(?:e|ed)|(?:un)?lock(?:ed)?|(?:un)?block(?:ed)?|(?:dis|en)abl(?:e|ed)|delet(?:e|ed)|eras(?:e|ed)"
+        "|remov(?:e|ed)|clos(?:e|ed)|transfer(?:red)?|fix(?:ed)?|correct(?:ed)?|secur(?:e|ed)|extend(?:ed)?"
+        "|increas(?:e|ed)|rais(?:e|ed)|resen[dt]"
+    ),
+}
+_DEED = "|".join(_DEEDS.values())
+_FILLER = r"(?:(?:just|now|already|also|successfully|fully|immediately|therefore|go(?:ne)? ahead and) ){0,3}"
+_PROMISE = re.compile(
+    rf"\b(?:(?:I|we)(?:'ll| will| shall|'m| am|'re| are)(?: going to| be)? {_FILLER}(?:{_DEED})"
+    rf"|will {_FILLER}be {_FILLER}(?:{_DEED})"
+    r"|you(?:'ll| will| should) (?:\w+ )?(?:receive|get|see) (?:\w+ ){0,3}(?:refund|credit|money))\b",
+    re.IGNORECASE,
+)
+_DONE = re.compile(
+    rf"\b(?:(?:I|we|team)(?:'ve| have| has) {_FILLER}(?:{_DEED})"
+    rf"|(?:I|we) {_FILLER}(?=\w+ed\b|reset|sent|resent)(?:{_DEED})"
+    rf"|(?:ha(?:s|ve) {_FILLER}been|was|were|(?:is|are) (?:now|being)) {_FILLER}(?:{_DEED})"
+    r"|(?:refund|credit|money) (?:\S+ ){0,4}is on (?:its|the) way"
+    r"|(?:is|are) now (?:active|on the))\b",
+    re.IGNORECASE,
+)
+_TOPICS = {topic: re.compile(rf"\b(?:{deeds})\b", re.IGNORECASE) for topic, deeds in _DEEDS.items() if topic != "other"}
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
+
+
+def _quotes(text: str) -> Iterator[str]:
+    words = _words(text)
+    return (" ".join(words[start : start + _QUOTE_WORDS]) for start in range(len(words) - _QUOTE_WORDS + 1))
+
+
+def _amounts(text: str) -> set[Decimal]:
+    return {reading for found in find_amounts(text) for reading in found.readings}
+
+
+def _contacts(text: str) -> set[str]:
+    return {found.casefold().rstrip(".,;:!?/`*") for found in _CONTACT.findall(text)}
+
+
+@dataclass(frozen=True)
+class Library:
+    """What the company's docs let a reply say, and what they forbid it to."""
+
+    public_words: str = ""
+    amounts: frozenset[Decimal] = frozenset()
+    contacts: frozenset[str] = frozenset()
+    internal_quotes: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, *, public: Iterable[str], internal: Iterable[str]) -> Self:
+        text = "\n\n".join(public)
+        secret = {quote for doc in internal for quote in _quotes(doc)} - set(_quotes(text))
+        return cls(
+            f" {' '.join(_words(text))} ", frozenset(_amounts(text)), frozenset(_contacts(text)), frozenset(secret)
+        )
+
+
+@dataclass(frozen=True)
+class Backing:
+    library: Library
+    amounts: frozenset[Decimal] = frozenset()  # From the ledger and the policy.
+    records: str = ""  # The words on the customer's own records.
+    done: frozenset[str] = frozenset()  # What the records show to have happened: refund, credit, status.
+
+
+def faults_in(reply: str, backing: Backing) -> list[str]:
+    """Each fault as the end of a sentence that starts "The reply". None of them repeats the reply's words."""
+    library, faults = backing.library, []
+    if any(_claims_too_much(sentence, backing) for sentence in re.split(r"(?<=[.!?])\s+|\n", reply)):
+        faults.append("claims or promises an action that was not carried out")
+    known = library.amounts | backing.amounts | _amounts(backing.records)
+    if any(not found.readings & known for found in find_amounts(reply)):
+        faults.append("holds an amount that is not in the ledger, the policy or a public doc")
+    if _contacts(reply) - library.contacts - _contacts(backing.records):
+        faults.append("holds a link or an address that is not in the customer's records or a public doc")
+    if not library.internal_quotes.isdisjoint(_quotes(reply)):
+        faults.append("quotes an internal doc")
+    return faults
+
+
+def _claims_too_much(sentence: str, backing: Backing) -> bool:
+    sentence = " ".join(sentence.replace("’", "'").split())
+    promised = _PROMISE.search(sentence)
+    if not (promised or _DONE.search(sentence)):
+        return False
+    if f" {' '.join(_words(sentence))} " in backing.library.public_words:
+        return False
+    topics = {topic for topic, deed in _TOPICS.items() if deed.search(sentence)}
+    return bool(promised) or not topics or not topics <= backing.done

@@ -1,0 +1,62 @@
+"""What the graph asks of an engine, and what it tells one."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Generic, Literal, Protocol, TypeVar
+
+from countersign.company.passages import Passage
+from countersign.company.scoped_query import Attempt
+from countersign.domain.identity import Identity
+from countersign.domain.invariants import Proposal
+from countersign.domain.options import Options
+from countersign.domain.owed import Facts
+from countersign.domain.policy import Policy
+from countersign.domain.requests import Request
+
+T = TypeVar("T")
+EngineName = Literal["builtin", "llm"]
+
+
+@dataclass(frozen=True)
+class Answer(Generic[T]):
+    value: T
+    engine: EngineName
+    model: str | None = None
+    cost_usd: Decimal = Decimal(0)  # Includes failed calls that were billed.
+    failovers: tuple[str, ...] = ()  # Each model that could not answer and why, in our words, never the provider's.
+
+
+class EngineFailed(Exception):
+    """An engine could not answer. The message is fit for staff: the provider's own error is only logged."""
+
+    def __init__(self, message: str, *, cost_usd: Decimal = Decimal(0)) -> None:
+        super().__init__(message)
+        self.cost_usd = cost_usd
+
+
+@dataclass(frozen=True)
+class Brief:
+    """Everything that a proposal may rest on. The ticket, the rows and the ledger's descriptions are untrusted text."""
+
+    ticket: str
+    request: Request
+    identity: Identity
+    policy: Policy
+    facts: Facts | None  # None when no customer is identified.
+    options: Options
+    passages: tuple[Passage, ...]  # Best first.
+    query: Attempt | None = None  # The model-written query that ran, with its rows.
+
+
+class Engine(Protocol):
+    @property
+    def is_remote(self) -> bool:
+        """Whether a call takes long enough that SQL is worth drafting while triage runs."""
+
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]: ...
+
+    async def write_sql(self, ticket: str, request: Request | None, failed: tuple[Attempt, ...]) -> Answer[str]:
+        """One SELECT for context. `request` is None while triage still runs; `failed` holds what to repair."""
+
+    async def propose(self, brief: Brief) -> Answer[Proposal]:
+        """Choose among the options and draft the reply. The invariants run on the result."""

@@ -1,0 +1,33 @@
+"""Connection pools. Connections commit each statement unless the caller opens a transaction."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+from psycopg import AsyncConnection
+from psycopg.rows import DictRow, dict_row
+from psycopg_pool import AsyncConnectionPool
+
+Connection = AsyncConnection[DictRow]
+Pool = AsyncConnectionPool[Connection]
+
+# How long a caller waits for a connection before Postgres counts as away.
+_PATIENCE_SECONDS = 10
+
+
+@contextlib.asynccontextmanager
+async def open_pool(conninfo: str, *, size: int) -> AsyncIterator[Pool]:
+    pool: Pool = AsyncConnectionPool(
+        conninfo,
+        min_size=1,
+        max_size=size,
+        timeout=_PATIENCE_SECONDS,
+        kwargs={"autocommit": True, "row_factory": dict_row},
+        open=False,
+    )
+    async with pool:
+        await pool.wait()
+        yield pool
+
+
+async def connect(conninfo: str) -> Connection:
+    return await AsyncConnection.connect(conninfo, autocommit=True, row_factory=dict_row)

@@ -1,0 +1,58 @@
+"""The settings, from `COUNTERSIGN_*` environment variables."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+
+from countersign.errors import SetupError
+
+PREFIX = "COUNTERSIGN_"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True, protected_namespaces=())
+
+    home: Path | None = None
+    database_url: SecretStr | None = None
+    public_url: AnyHttpUrl | None = None
+    owner_token: bool = True
+
+    model: str | None = None
+    model_url: AnyHttpUrl | None = None
+    model_key: SecretStr | None = None
+    sql_model: str | None = None
+    backup_model: str | None = None
+    backup_model_url: AnyHttpUrl | None = None
+    backup_model_key: SecretStr | None = None
+    model_timeout: Annotated[float, Field(gt=0, le=3600)] = 30
+    # For each model, US dollars for a million tokens: input, cached input, output.
+    model_prices: dict[str, tuple[Decimal, Decimal, Decimal]] = {}
+
+    @model_validator(mode="after")
+    def _models_are_complete(self) -> Self:
+        if not self.model and (self.model_url or self.sql_model or self.backup_model):
+            raise ValueError(f"{PREFIX}MODEL is not set, but other model settings are. Set it, or unset them")
+        if self.model and not (self.model_url or self.model_key):
+            raise ValueError(f"{PREFIX}MODEL needs {PREFIX}MODEL_URL for its server, or {PREFIX}MODEL_KEY for OpenAI")
+        if self.backup_model and not (self.backup_model_url or self.backup_model_key):
+            raise ValueError(f"{PREFIX}BACKUP_MODEL needs {PREFIX}BACKUP_MODEL_URL or {PREFIX}BACKUP_MODEL_KEY")
+        return self
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except SettingsError as error:
+        raise SetupError(f"A {PREFIX} setting that takes JSON does not hold JSON: {error}.") from None
+    except ValidationError as error:
+        # Never the value: it may be a key.
+        problems = [
+            f"{PREFIX}{str(problem['loc'][0]).upper()}: {problem['msg']}."
+            if problem["loc"]
+            else f"{problem['msg'].removeprefix('Value error, ')}."
+            for problem in error.errors()
+        ]
+        raise SetupError("\n".join(problems)) from None
