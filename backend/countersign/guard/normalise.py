@@ -1,0 +1,80 @@
+"""Bring the many spellings of a sentence down to one, so that a rule needs to know only that one."""
+
+import html
+import re
+import unicodedata
+from functools import lru_cache
+
+_ENTITY = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|[a-zA-Z]{2,31});?")
+_ESCAPED_LINE_BREAK = re.compile(r"\\[nr]")
+_TAG = re.compile(r"</?[a-z][^<>]*+>|<!--[^<>]*+>")
+_SPACED_LETTERS = re.compile(r"(?<![\w'])[a-z0-9]([ ._*/|+\n-])[a-z0-9](?:\1[a-z0-9])++(?![^\W_])")
+_DIGIT_AS_LETTER = re.compile(r"[013457@$](?<=[a-z].)[a-z]|[013457@$][a-z]{3}")
+_JOINER = re.compile(r"[_+.-](?<=[a-z].)(?=[a-z])")
+_EMPHASIS = re.compile(r"[*_~`\"]")
+
+_INVISIBLE_CATEGORIES = {"Mn", "Me", "Cf", "Cc", "Cs"}
+# Letters by category, yet they print as nothing.
+_FILLERS = "\u115f\u1160\u3164\uffa0"
+# A few ligatures expand to whole phrases, which would let a short text cost as much as a long one.
+_LONGEST_EXPANSION = 4
+
+_PLAIN_FORMS = str.maketrans("‘’ʼ“”„‐‑‒–—−\u2800ıłøđ", "'''\"\"\"------ ilod")
+# Cyrillic, Greek, Armenian and phonetic letters, in lower case: "н" is here because "Н" passes for "H".
+_LOOK_ALIKES = str.maketrans(
+    "авсԁеһніјкӏморԛгѕтѵԝхупαβεηικμνορτυχγωζօոսɑɡɩᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ",
+    "abcdehhijklmopqrstvwxynabenikmvoptuxywzonuagiabcdefghijklmnoprstuvwyz",
+)
+# Greek capitals that pass for another Latin letter than their lower case does.
+_CAPITAL_LOOK_ALIKES = str.maketrans("ΗΝΥ", "HNY")
+_DIGIT_LETTERS = str.maketrans("013457@$", "oieastas")
+
+
+def fold(text: str) -> str:
+    """Remove what does not change a letter: case, accents, width and style, and invisible characters."""
+    return text.translate({ord(character): _fold_character(character) for character in set(text)})
+
+
+def normalise(text: str) -> str:
+    """Folded text without HTML entities or mail quoting. One space parts words, and one line break parts lines."""
+    return _tidy(fold(_unescape(text)))
+
+
+def spellings(text: str) -> tuple[str, ...]:
+    """The normalised text, then that text with its disguises undone.
+
+    Undoing a disguise would garble honest text, such as Russian or an invoice number, so each result is a further
+    spelling and never replaces the first.
+    """
+    unescaped = _unescape(text)
+    folded = fold(unescaped)
+    latin = folded if folded.isascii() else fold(unescaped.translate(_CAPITAL_LOOK_ALIKES)).translate(_LOOK_ALIKES)
+    latin = _SPACED_LETTERS.sub(lambda run: run[0].replace(run[1], ""), _ESCAPED_LINE_BREAK.sub("\n", latin))
+    bare = _TAG.sub("", latin)
+    variants = [folded, latin, _EMPHASIS.sub("", bare), _JOINER.sub(" ", _TAG.sub(" ", latin))]
+    if _DIGIT_AS_LETTER.search(bare):
+        variants.append(bare.replace("11", "ll").translate(_DIGIT_LETTERS))
+    return tuple(_tidy(variant) for variant in dict.fromkeys(variants))
+
+
+@lru_cache(maxsize=8192)
+def _fold_character(character: str) -> str:
+    # One character at a time, because Unicode normalisation is quadratic in a run of combining marks.
+    if character.isspace():
+        return "\n" if character in "\n\r\v\f\x85\u2028\u2029" else " "
+    parts = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    visible = (part for part in parts if unicodedata.category(part) not in _INVISIBLE_CATEGORIES)
+    folded = unicodedata.normalize("NFKC", "".join(part for part in visible if part not in _FILLERS))
+    return folded.translate(_PLAIN_FORMS) if len(folded) <= _LONGEST_EXPANSION else character
+
+
+def _unescape(text: str) -> str:
+    # Twice, as mail gateways escape what was already escaped. The pattern bounds the number that `html` converts.
+    for _ in range(2):
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text
+
+
+def _tidy(text: str) -> str:
+    lines = (" ".join(line.lstrip("> ").split()) for line in text.split("\n"))
+    return "\n".join(line for line in lines if line)

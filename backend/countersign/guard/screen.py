@@ -1,0 +1,35 @@
+"""Run the rules over a ticket, a query, a proposal or a reply."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from countersign.guard.matching import Matcher, Rule, Severity, Target, View, views_of
+
+
+@dataclass(frozen=True)
+class Hit:
+    rule: str
+    severity: Severity
+    message: str
+    """For support staff. It never quotes the text, so it is safe to store and to show to a model."""
+
+
+class Screen:
+    """Build one and keep it: it compiles the rules, gets faster with use, and may be shared between threads."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._rules = sorted(rules, key=lambda rule: rule.severity != "block")
+        groups: defaultdict[tuple[Target, View], list[Rule]] = defaultdict(list)
+        for rule in self._rules:
+            for target in rule.targets:
+                groups[target, rule.view].append(rule)
+        self._matchers = {key: Matcher(group) for key, group in groups.items()}
+
+    def check(self, text: str, target: Target = "ticket") -> list[Hit]:
+        """One hit for each rule that matches, those that block first."""
+        matched: set[str] = set()
+        for view, readings in views_of(text).items():
+            if matcher := self._matchers.get((target, view)):
+                matched.update(*(matcher.matching(reading) for reading in set(readings)))
+        return [Hit(rule.id, rule.severity, rule.message) for rule in self._rules if rule.id in matched]
