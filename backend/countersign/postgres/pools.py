@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from psycopg import AsyncConnection
+from psycopg.abc import Params
 from psycopg.rows import DictRow, dict_row
 from psycopg_pool import AsyncConnectionPool
 
@@ -31,3 +32,16 @@ async def open_pool(conninfo: str, *, size: int) -> AsyncIterator[Pool]:
 
 async def connect(conninfo: str) -> Connection:
     return await AsyncConnection.connect(conninfo, autocommit=True, row_factory=dict_row)
+
+
+async def fetch_all(conn: Connection, query: str, params: Params | None = None) -> list[DictRow]:
+    return await (await conn.execute(query, params)).fetchall()
+
+
+async def fetch_optional(conn: Connection, query: str, params: Params | None = None) -> DictRow | None:
+    return await (await conn.execute(query, params)).fetchone()
+
+
+async def fetch_one(conn: Connection, query: str, params: Params | None = None) -> DictRow:
+    (row,) = await fetch_all(conn, query, params)
+    return row

@@ -1,0 +1,68 @@
+"""Reads a customer and their ledger, with fixed SQL. These are the only rows that amounts are worked out from."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from psycopg.rows import DictRow
+
+from countersign.domain.ledger import Account, Customer, Entry, Incident, Standing
+from countersign.domain.money import Money
+from countersign.domain.owed import Facts
+from countersign.domain.policy import Policy
+from countersign.errors import NotFound
+from countersign.postgres.pools import Connection, fetch_all
+
+# One statement, so that an action that finishes meanwhile is seen as a reservation or as a row, never as neither.
+_ENTRIES = """
+    SELECT b.id, b.kind, b.status, b.amount_minor, b.currency, b.description, b.occurred_at, b.refunds_id, b.position
+    FROM billing b LEFT JOIN actions a ON a.id = b.action_id
+    WHERE b.customer_id = %(customer_id)s AND coalesce(a.position, 0) < %(before)s
+    UNION ALL
+    SELECT id::text, kind, 'approved', amount_minor, currency, description, approved_at, charge_id, NULL
+    FROM actions
+    WHERE customer_id = %(customer_id)s AND position < %(before)s
+      AND state IN ('approved', 'sent', 'unknown') AND amount_minor IS NOT NULL
+    ORDER BY occurred_at, position
+"""
+_EVERY_ACTION = 2**63 - 1
+
+
+def customer_from(row: DictRow) -> Customer:
+    monthly = None if row["monthly_minor"] is None else Money(row["monthly_minor"], row["monthly_currency"])
+    return Customer(row["id"], row["name"], row["email"], row["company"], Standing(row["plan"], row["status"], monthly))
+
+
+async def read_customers(conn: Connection, ids: Sequence[str]) -> list[Customer]:
+    rows = await fetch_all(conn, "SELECT * FROM customers WHERE id = ANY(%s) ORDER BY name, id", (list(ids),))
+    return [customer_from(row) for row in rows]
+
+
+async def read_customer(conn: Connection, customer_id: str) -> Customer:
+    rows = await fetch_all(conn, "SELECT * FROM customers WHERE id = %s", (customer_id,))
+    if not rows:
+        raise NotFound("customer_not_found", "There is no customer with that id.")
+    return customer_from(rows[0])
+
+
+async def read_incidents(conn: Connection) -> tuple[Incident, ...] | None:
+    rows = await fetch_all(conn, "SELECT i.* FROM company LEFT JOIN incidents i ON true WHERE lists_incidents")
+    return tuple(Incident(**row) for row in rows if row["id"] is not None) if rows else None
+
+
+async def read_facts(conn: Connection, customer_id: str, policy: Policy, *, before_action: int | None = None) -> Facts:
+    """`before_action` leaves out the action at that position and later ones, which were approved knowing of it."""
+    customer = await read_customer(conn, customer_id)
+    rows = await fetch_all(conn, _ENTRIES, {"customer_id": customer_id, "before": before_action or _EVERY_ACTION})
+    entries = tuple(
+        Entry(
+            row["id"],
+            row["kind"],
+            row["status"],
+            Money(row["amount_minor"], row["currency"]),
+            row["description"],
+            row["occurred_at"],
+            row["refunds_id"],
+        )
+        for row in rows
+    )
+    return Facts(Account(customer, entries), await read_incidents(conn), policy, datetime.now(UTC))

@@ -1,0 +1,72 @@
+"""The spellings by which a customer is looked up. The same functions fold stored values and a ticket's words."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from anyascii import anyascii
+
+KeyKind = Literal["id", "email", "name", "company"]
+
+_LEGAL_FORMS = frozenset(
+    "inc ltd llc llp plc gmbh ag kg ug co corp corporation limited sa sas sarl srl spa sl bv nv ab as aps oy pty".split()
+)
+_TITLES = frozenset("mr mrs ms miss mx dr prof sir jr sr ii iii phd".split())
+_MAX_KEY = 320
+
+
+class Key(NamedTuple):
+    """A row of `customer_keys`."""
+
+    key: str
+    kind: KeyKind
+    customer_id: str
+    contact_email: str | None = None
+
+
+def words(text: str) -> list[str]:
+    """Lower-case ASCII words, so that "Søren O'Neill" and "soren oneill" are the same."""
+    return re.findall(r"[a-z0-9]+", anyascii(text).lower().replace("'", "").replace("`", ""))
+
+
+def name_words(name: str) -> list[str]:
+    family, comma, given = name.partition(",")
+    return [word for word in words(f"{given} {family}" if comma else name) if word not in _TITLES]
+
+
+def company_words(company: str) -> list[str]:
+    found = [word for word in words(company.replace(".", "")) if word not in ("the", "and")]
+    while len(found) > 1 and found[-1] in _LEGAL_FORMS:
+        found.pop()
+    return found
+
+
+def id_key(customer_id: str) -> str:
+    return "".join(words(customer_id))[:_MAX_KEY]
+
+
+def email_key(email: str) -> str:
+    return email.strip().casefold()[:_MAX_KEY]
+
+
+def _person_keys(name: str, email: str) -> Iterator[tuple[str, KeyKind]]:
+    parts = name_words(name)
+    # People drop their middle names, or the second of two family names.
+    spellings = [parts, [parts[0], parts[-1]], parts[:2], [parts[0], *parts[-2:]]] if len(parts) > 2 else [parts]
+    yield from ((key[:_MAX_KEY], "name") for key in {" ".join(spelling) for spelling in spellings} if key)
+    if email:
+        yield email_key(email), "email"
+
+
+def customer_keys(customer_id: str, name: str, email: str, company: str) -> Iterator[Key]:
+    yield Key(id_key(customer_id), "id", customer_id)
+    yield from (Key(key, kind, customer_id) for key, kind in _person_keys(name, email))
+    parts = company_words(company)
+    # Without spaces, since "Game Dev" and "GameDev" are one firm; and cut short, as people cut "Acme Tools" to "Acme".
+    for key in {"".join(parts), "".join(parts[:2]), "".join(parts[:1])}:
+        if len(key) > 2:
+            yield Key(key[:_MAX_KEY], "company", customer_id)
+
+
+def contact_keys(customer_id: str, name: str, email: str) -> Iterator[Key]:
+    return (Key(key, kind, customer_id, email) for key, kind in _person_keys(name, email))

@@ -1,0 +1,86 @@
+"""The roles that the service connects as. `db/privileges.sql` says what each may do."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass, field, fields
+
+from psycopg import sql
+from psycopg.conninfo import make_conninfo
+
+from countersign.postgres.pools import Connection
+from countersign.resources import PRIVILEGES
+
+
+@dataclass(frozen=True)
+class Logins:
+    """A conninfo for each role."""
+
+    api: str = field(repr=False)
+    investigator: str = field(repr=False)
+    executor: str = field(repr=False)
+    query: str = field(repr=False)
+
+
+ROLES = tuple(role.name for role in fields(Logins))
+
+
+def role_name(database: str, role: str) -> str:
+    """Roles belong to the whole cluster, so each database has its own."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,45}", database):
+        database = f"countersign_{hashlib.sha256(database.encode()).hexdigest()[:12]}"
+    return f"{database}_{role}"
+
+
+async def logins(owner: Connection, owner_conninfo: str) -> Logins:
+    """The passwords are in a table that only the owner reads, so that every replica finds the same ones."""
+    rows = await (await owner.execute("SELECT role, password FROM role_passwords")).fetchall()
+    return Logins(
+        **{
+            row["role"]: make_conninfo(
+                owner_conninfo,
+                dbname=owner.info.dbname,
+                user=role_name(owner.info.dbname, row["role"]),
+                password=row["password"],
+            )
+            for row in rows
+        }
+    )
+
+
+async def ensure_roles(owner: Connection, search_path: str) -> None:
+    database = owner.info.dbname
+    names = {role: sql.Identifier(role_name(database, role)) for role in ROLES}
+    async with owner.transaction():
+        await owner.execute("CREATE TABLE IF NOT EXISTS role_passwords (role text PRIMARY KEY, password text NOT NULL)")
+        # Until its library is loaded, only a superuser may store one of pg_trgm's settings.
+        await owner.execute("SELECT show_limit()")
+        for role, name in names.items():
+            await _ensure_login(owner, role)
+            await owner.execute(sql.SQL("GRANT CONNECT ON DATABASE {} TO {}").format(sql.Identifier(database), name))
+            settings = {
+                "search_path": "countersign_scoped" if role == "query" else search_path,
+                "timezone": "'UTC'",
+                "default_transaction_isolation": "'read committed'",
+                "jit": "off",
+                "pg_trgm.similarity_threshold": "0.4",
+                # A frozen process must not hold a customer's lock for ever.
+                "idle_in_transaction_session_timeout": "'15s'",
+            }
+            for setting, value in settings.items():
+                await owner.execute(sql.SQL(f"ALTER ROLE {{}} SET {setting} = {value}").format(name))
+        await owner.execute(sql.SQL(PRIVILEGES.read_text()).format(database=sql.Identifier(database), **names))
+
+
+async def _ensure_login(owner: Connection, role: str) -> None:
+    name = role_name(owner.info.dbname, role)
+    cursor = await owner.execute(
+        """INSERT INTO role_passwords VALUES (%s, %s) ON CONFLICT (role) DO UPDATE SET role = excluded.role
+           RETURNING password, EXISTS (SELECT FROM pg_roles WHERE rolname = %s)""",
+        (role, secrets.token_urlsafe(32), name),
+    )
+    (row,) = await cursor.fetchall()
+    # Hashed here, so that the password is in no server log.
+    verifier = owner.pgconn.encrypt_password(row["password"].encode(), name.encode(), b"scram-sha-256").decode()
+    verb = sql.SQL("ALTER" if row["exists"] else "CREATE")
+    await owner.execute(sql.SQL("{} ROLE {} LOGIN PASSWORD {}").format(verb, sql.Identifier(name), verifier))
