@@ -44,6 +44,7 @@ class Embedder:
         return np.array([self._embed_one(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
 
     def _embed_one(self, text: str) -> NDArray[np.float32]:
+        text = text.encode(errors="ignore").decode()  # The tokenizer refuses lone surrogates.
         # The tokenizer's own file would pad and cut at 128 tokens.
         encoding = self._tokenizer.encode(text, padding=None, truncation=Truncation(MAX_TOKENS))
         ids = np.array([encoding.ids], dtype=np.int64)
