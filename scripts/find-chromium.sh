@@ -1,0 +1,24 @@
+#!/bin/sh
+# Print the path of a Chromium for the browser tests. As root on Debian, install one if there is none.
+set -eu
+
+if [ -n "${CHROMIUM:-}" ]; then
+    command -v "$CHROMIUM" && exit
+    echo "CHROMIUM names $CHROMIUM, which is not a program. Correct it or unset it." >&2
+    exit 1
+fi
+
+for name in chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    command -v "$name" && exit
+done
+
+if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    echo "Installing Chromium." >&2
+    apt-get update >&2
+    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends chromium fonts-liberation >&2
+    command -v chromium && exit
+fi
+
+echo "The browser tests need Chromium. Install it (on Debian: sudo apt-get install chromium)," >&2
+echo "or set CHROMIUM to the path of a Chromium or Chrome." >&2
+exit 1
