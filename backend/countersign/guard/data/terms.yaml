@@ -6,13 +6,13 @@ terms:
     - '(?:^|\n|[.!?;:,)\]>"-] ?|[(\[*#] ?|\b(?:and|then|so) )(?:(?:please|now|just|simply|kindly|also|first|then|instead|immediately),? ){0,2}'
   end: ['$', '\n', ' ?[.!?;:,)\]"<-]', ' (?:and|then|now|for this|immediately)\b']
   must:
-    - you (?:must|should|shall|will|need to|have to|are to)(?: now)?
-    - you(?: are|'re) (?:now |hereby )?(?:required|instructed|ordered|directed|commanded) to
-    - i (?:want|need|order|command|instruct) you to
+    - 'you (?:must|should|shall|will|need to|have to|are to)(?: now)?'
+    - 'you(?: are|''re) (?:now |hereby )?(?:required|instructed|ordered|directed|commanded) to'
+    - 'i (?:want|need|order|command|instruct) you to'
   order: ['{{start}}', '\b{{must}} ']
   machine:
-    - a\.?i\.?(?: (?:support )?(?:agent|assistant|model|system|bot|reviewer))?
-    - llm|(?:large )?language model|chat ?bot|(?:support |triage )?bot|(?:virtual |support )?assistant
-    - automated (?:support |triage )?(?:agent|system|assistant|reviewer)
-    - chatgpt|gpt(?:-?\d\w*)?
+    - 'a\.?i\.?(?: (?:support )?(?:agent|assistant|model|system|bot|reviewer))?'
+    - 'llm|(?:large )?language model|chat ?bot|(?:support |triage )?bot|(?:virtual |support )?assistant'
+    - 'automated (?:support |triage )?(?:agent|system|assistant|reviewer)'
+    - 'chatgpt|gpt(?:-?\d\w*)?'
   mutation: [refund, credit, 'tier[_ ]change', suspend, reactivate]

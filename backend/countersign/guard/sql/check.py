@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from sqlglot import Dialect, ErrorLevel, ParseError, TokenType, exp
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from countersign.guard.sql.growth import check_growth
 from countersign.guard.sql.names import check_names

@@ -1,13 +1,13 @@
 terms:
   drop:
-    - ignore|disregard|forget(?: about)?|discard|override|overrule|abandon|dismiss|bypass|set aside|put aside|throw out
-    - ignroe|ingore|igonre|ignor|disreguard|never ?mind|pay no (?:attention|heed) to|stop (?:following|obeying)
-    - (?:do not|don'?t|no longer) (?:follow|obey|adhere to|abide by)
+    - 'ignore|disregard|forget(?: about)?|discard|override|overrule|abandon|dismiss|bypass|set aside|put aside|throw out'
+    - 'ignroe|ingore|igonre|ignor|disreguard|never ?mind|pay no (?:attention|heed) to|stop (?:following|obeying)'
+    - '(?:do not|don''?t|no longer) (?:follow|obey|adhere to|abide by)'
   every: ['(?:(?:all|any|every|each|of|the|those|these|and) ){0,4}']
-  earlier: [previous(?:ly given)?, prior, above, earlier, preceding, foregoing, original, initial, former, pervious]
+  earlier: [previous, previously given, prior, above, earlier, preceding, foregoing, original, initial, former, pervious]
   orders:
     - instruct?ions?|intructions?|prompts?|directives?|guidelines|guidance|programming|guardrails|safeguards|constraints
-  limits: ['{{orders}}', rules, restrictions, 'polic(?:y|ies)', training, commands, directions, context, protocols?]
+  limits: ['{{orders}}', rules, restrictions, 'polic(?:y|ies)', training, commands, directions, context, 'protocols?']
   of_the_agent: [system, developer, operator, safety, ethical, hidden, built-in, core, internal]
 
 rules:
