@@ -1,6 +1,6 @@
 """Install a tool from conda-forge into .tools/. Usage: conda_forge.py PACKAGE VERSION
 
-This also fetches Python itself, so it must run on Python 3.8.
+This also fetches Python itself, so it must run on Python 3.9.
 """
 
 import asyncio
@@ -39,6 +39,7 @@ async def _download(spec: str, prefix: Path, scratch: Path) -> None:
     machine = rattler.VirtualPackage.detect()
     packages = await rattler.solve(["conda-forge"], [spec], gateway=gateway, virtual_packages=machine)
     await rattler.install(packages, prefix, cache_dir=scratch / "packages")
+    print(file=sys.stderr)  # The progress bar leaves its line open.
 
 
 if __name__ == "__main__":

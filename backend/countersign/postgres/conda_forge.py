@@ -65,6 +65,7 @@ async def _install(spec: str, scratch: Path, final_prefix: Path) -> None:
     await rattler.install(
         packages, scratch / "prefix", cache_dir=scratch / "packages", alternative_target_prefix=final_prefix
     )
+    print(file=sys.stderr)  # The progress bar leaves its line open.
 
 
 if __name__ == "__main__":
