@@ -47,6 +47,9 @@ class Action:
             return f"Outage credit for incident {self.incident_id}"
         return "Outage credit" if self.is_outage_credit else "Goodwill credit"
 
+    def for_amount(self, minor: int | None) -> "Action":
+        return replace(self, amount=Money(minor, self.amount.currency)) if self.amount and minor else self
+
     def applied_to(self, standing: Standing) -> Standing:
         if self.kind == "tier_change" and self.plan:
             price = self.restores.monthly_amount if self.restores else None

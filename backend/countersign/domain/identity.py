@@ -93,3 +93,9 @@ def must_stop(identity: Identity, kind: RequestKind) -> bool:
 
 def is_about_another_account(identity: Identity, kind: RequestKind) -> bool:
     return identity.mentions_another_account and kind not in _GENERAL | _NEVER_STOPS
+
+
+def picked(customer_id: str, *, vouched: bool) -> Identity:
+    if vouched:
+        return Identity("matched", "verified", "A member of staff vouched for the requester.", customer_id)
+    return Identity("matched", "claimed", "A member of staff picked the customer.", customer_id)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from countersign.domain.actions import Action
-from countersign.domain.ledger import Account, Entry, Incident
+from countersign.domain.ledger import Account, Entry, Incident, Standing
 from countersign.domain.money import Money
 from countersign.domain.policy import Policy
 
@@ -49,7 +49,9 @@ class Facts:
 
     @property
     def monthly_amount(self) -> Money:
-        standing = self.account.customer.standing
+        return self.monthly_amount_of(self.account.customer.standing)
+
+    def monthly_amount_of(self, standing: Standing) -> Money:
         if standing.monthly_amount is None and standing.plan in self.policy.plans:
             return self.policy.price(standing.plan)
         return standing.monthly_amount or Money(0, self.policy.currency)
@@ -213,7 +215,7 @@ def _tier_change(action: Action, facts: Facts) -> Assessment:
         return found.refused("same_plan", f"The account is already on {standing.plan}.")
     if standing.status != "active":
         return found.refused("wrong_status", f"The account is {standing.status}. Only an active one can change plan.")
-    price = action.applied_to(standing).monthly_amount or facts.policy.price(action.plan)
+    price = facts.monthly_amount_of(action.applied_to(standing))
     found = found.noting(f"From {standing.plan} at {facts.monthly_amount} to {action.plan} at {price} a month.")
     return replace(found, basis=f"{found.basis}; to {price}")
 

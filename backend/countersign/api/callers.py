@@ -1,0 +1,71 @@
+"""Who is calling: the owner token, an API key, or a person with a session."""
+
+import hmac
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+
+from countersign.api.context import Backend, Services
+from countersign.desk.access import keys, sessions
+from countersign.desk.access.tokens import hash_of
+from countersign.domain.authority import OWNER_ID, Actor, Role
+from countersign.errors import Forbidden, Unauthenticated
+
+COOKIE = "countersign_session"
+CSRF_HEADER = "X-CSRF-Token"
+OWNER = Actor(OWNER_ID, "owner", "admin")
+
+_bearer = HTTPBearer(auto_error=False, description="The owner token or an API key.")
+
+
+def csrf_token(session_token: str) -> str:
+    """Another site can make a browser send the cookie, but cannot read this."""
+    return hash_of(f"csrf:{session_token}").hex()
+
+
+def _same(given: str, expected: str) -> bool:
+    return hmac.compare_digest(hash_of(given), hash_of(expected))
+
+
+async def authenticate(request: Request, services: Backend) -> Actor:
+    if "authorization" in request.headers:
+        scheme, _, token = request.headers["authorization"].partition(" ")
+        actor = await _holder_of(token.strip(), services) if scheme.lower() == "bearer" else None
+        if actor is None:
+            raise Unauthenticated("bad_token", "The token is wrong or revoked. The owner token changes at each start.")
+        return actor
+
+    if session := request.cookies.get(COOKIE):
+        async with services.pool.connection() as conn:
+            actor = await sessions.holder_of(conn, session)
+        if actor and (actor.id != OWNER_ID or services.owner_token):
+            if request.method != "GET" and not _same(request.headers.get(CSRF_HEADER, ""), csrf_token(session)):
+                raise Forbidden("bad_csrf_token", f"Send the session's token in {CSRF_HEADER}.")
+            return actor
+    raise Unauthenticated("not_signed_in", "Sign in, or send `Authorization: Bearer TOKEN`.")
+
+
+async def _holder_of(token: str, services: Backend) -> Actor | None:
+    if services.owner_token and _same(token, services.owner_token):
+        return OWNER
+    async with services.pool.connection() as conn:
+        return await keys.holder_of(conn, token)
+
+
+def _allowing(*roles: Role) -> Callable[..., Awaitable[Actor]]:
+    async def caller(request: Request, services: Services, _: Annotated[object, Depends(_bearer)]) -> Actor:
+        actor = await authenticate(request, services)
+        if actor.role not in roles:
+            raise Forbidden("role_too_low", f"This needs one of the roles {', '.join(roles)}. Yours is {actor.role}.")
+        return actor
+
+    return caller
+
+
+Anyone = Annotated[Actor, Depends(_allowing("intake", "viewer", "agent", "lead", "admin"))]
+Submitter = Annotated[Actor, Depends(_allowing("intake", "agent", "lead", "admin"))]
+Viewer = Annotated[Actor, Depends(_allowing("viewer", "agent", "lead", "admin"))]
+Agent = Annotated[Actor, Depends(_allowing("agent", "lead", "admin"))]
+Admin = Annotated[Actor, Depends(_allowing("admin"))]

@@ -1,0 +1,36 @@
+"""What the routes are given."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from countersign.postgres.listener import Listener
+from countersign.postgres.pools import Connection, Pool
+
+
+@dataclass(frozen=True)
+class Backend:
+    pool: Pool
+    listener: Listener
+    owner_token: str | None = field(repr=False)  # None when it is switched off.
+    public_url: str | None = None
+    model: str | None = None
+
+
+async def _backend(request: Request) -> Backend:
+    backend: Backend = request.app.state.backend
+    return backend
+
+
+Services = Annotated[Backend, Depends(_backend)]
+
+
+async def _connection(services: Services) -> AsyncIterator[Connection]:
+    async with services.pool.connection() as conn:
+        yield conn
+
+
+# Declare it after the caller, so that a request never holds one connection while it waits for another.
+Conn = Annotated[Connection, Depends(_connection, scope="function")]

@@ -1,0 +1,85 @@
+"""The gate: deciding, undoing, and the proposals that staff write."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+from uuid import UUID
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from countersign.api.callers import Agent, Viewer
+from countersign.api.context import Conn
+from countersign.api.fields import Body, OptionalNote, OptionalShort, Prose, Short
+from countersign.desk import approvals, staff_proposals
+from countersign.desk.views.evidence import Choice, Preview, read_choices, read_preview
+from countersign.desk.views.tickets import TicketView, read_ticket
+
+router = APIRouter(prefix="/tickets/{ticket_id}", tags=["Decisions"])
+
+Proposable = Literal["refund", "credit", "tier_change", "suspend", "reactivate", "escalate", "resolve"]
+
+
+class OnProposal(Body):
+    proposal_id: UUID
+
+
+class Edits(OnProposal):
+    amount: Short | None = Field(None, description="A lower amount, as a decimal string.")
+    reply: Prose | None = Field(None, description="Replaces the draft. Code still adds what was done.")
+
+
+class NewDecision(Edits):
+    decision: Literal["approve", "deny"]
+    note: OptionalNote = None
+
+
+class NewProposal(Body):
+    action: Proposable
+    replaces: UUID | None = Field(None, description="The proposal that is waiting, if one is.")
+    amount: Short | None = Field(None, description="By default, all that is owed.")
+    charge_id: OptionalShort = None
+    plan: OptionalShort = None
+    incident_id: OptionalShort = None
+    outage_hours: Annotated[Decimal, Field(gt=0, le=10_000, decimal_places=2)] | None = None
+    reply: Prose | None = None
+    override_reason: OptionalNote = Field(None, description="A lead's reason to lift the window or a limit.")
+
+
+@router.post("/decision")
+async def decide(ticket_id: UUID, body: NewDecision, caller: Agent, conn: Conn) -> TicketView:
+    """Approve or deny. The ticket is still `awaiting_approval` if it needs a second approver."""
+    await approvals.decide(conn, ticket_id, approvals.Decision(**body.model_dump()), caller)
+    return await read_ticket(conn, ticket_id)
+
+
+@router.post("/preview")
+async def preview_decision(ticket_id: UUID, body: Edits, caller: Agent, conn: Conn) -> Preview:
+    """What approving with these edits would sign, and whether the caller may. Changes nothing."""
+    return await read_preview(conn, ticket_id, body.proposal_id, caller, amount=body.amount, reply=body.reply)
+
+
+@router.post("/undo")
+async def undo_approval(ticket_id: UUID, body: OnProposal, caller: Agent, conn: Conn) -> TicketView:
+    """Take an approval back inside the undo window."""
+    await approvals.undo(conn, ticket_id, body.proposal_id, caller)
+    return await read_ticket(conn, ticket_id)
+
+
+@router.get("/choices")
+async def get_choices(ticket_id: UUID, _: Viewer, conn: Conn) -> list[Choice]:
+    """Every action that could be proposed for the ticket's customer, with what is owed or what stands in the way."""
+    return await read_choices(conn, ticket_id)
+
+
+@router.post("/proposals")
+async def propose(ticket_id: UUID, body: NewProposal, caller: Agent, conn: Conn) -> TicketView:
+    """Write a proposal. It waits at the gate like the agent's."""
+    await staff_proposals.propose(conn, ticket_id, staff_proposals.Wish(**body.model_dump()), caller)
+    return await read_ticket(conn, ticket_id)
+
+
+@router.post("/actions/{action_id}/revert")
+async def revert_action(ticket_id: UUID, action_id: UUID, caller: Agent, conn: Conn) -> TicketView:
+    """Propose the action that undoes a credit, plan change, suspension or reactivation."""
+    await staff_proposals.revert(conn, ticket_id, action_id, caller)
+    return await read_ticket(conn, ticket_id)

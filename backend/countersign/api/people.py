@@ -1,0 +1,84 @@
+"""People and API keys."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Request
+from pydantic import BaseModel, Field
+
+from countersign.api.callers import Admin, Viewer
+from countersign.api.context import Conn, Services
+from countersign.api.fields import Body, Short
+from countersign.desk.access import keys, people
+from countersign.desk.access.keys import ApiKey, KeyRole
+from countersign.desk.access.people import Person
+from countersign.domain.authority import StaffRole
+
+router = APIRouter(tags=["People and keys"])
+
+Id = Annotated[str, Path(pattern=r"^\w{1,40}$")]
+
+
+class NewPerson(Body):
+    name: Short
+    email: Short
+    role: StaffRole
+
+
+class PersonChange(Body):
+    role: StaffRole | None = None
+    disabled: bool | None = None
+
+
+class Invitation(BaseModel):
+    person: Person
+    link: str = Field(description="Works once, for seven days. It cannot be shown again.")
+
+
+class NewKey(Body):
+    name: Short
+    role: KeyRole = "intake"
+
+
+class IssuedKey(BaseModel):
+    key: ApiKey
+    token: str = Field(description="It cannot be shown again.")
+
+
+@router.get("/people")
+async def get_people(_: Viewer, conn: Conn) -> list[Person]:
+    return await people.everyone(conn)
+
+
+@router.post("/people", status_code=201)
+async def invite_person(body: NewPerson, request: Request, caller: Admin, conn: Conn, services: Services) -> Invitation:
+    person, token = await people.invite(conn, body.name, body.email, body.role, by=caller.id)
+    return Invitation(person=person, link=people.link_url(services.public_url or str(request.base_url), token))
+
+
+@router.patch("/people/{person_id}")
+async def change_person(person_id: Id, body: PersonChange, caller: Admin, conn: Conn) -> Person:
+    """Disabling a person ends their sessions."""
+    return await people.change(conn, person_id, role=body.role, disabled=body.disabled, by=caller.id)
+
+
+@router.post("/people/{person_id}/link")
+async def reinvite_person(person_id: Id, request: Request, caller: Admin, conn: Conn, services: Services) -> Invitation:
+    """A new link, with which the person chooses a new password."""
+    person, token = await people.reinvite(conn, person_id, by=caller.id)
+    return Invitation(person=person, link=people.link_url(services.public_url or str(request.base_url), token))
+
+
+@router.get("/keys")
+async def get_keys(_: Admin, conn: Conn) -> list[ApiKey]:
+    return await keys.every_key(conn)
+
+
+@router.post("/keys", status_code=201)
+async def create_key(body: NewKey, caller: Admin, conn: Conn) -> IssuedKey:
+    key, token = await keys.create(conn, body.name, body.role, by=caller.id)
+    return IssuedKey(key=key, token=token)
+
+
+@router.delete("/keys/{key_id}")
+async def revoke_key(key_id: Id, caller: Admin, conn: Conn) -> ApiKey:
+    return await keys.revoke(conn, key_id, by=caller.id)

@@ -1,0 +1,68 @@
+"""Every error as RFC 9457 problem+json. Only this module knows which refusal gets which status."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+
+import psycopg
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from countersign.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, Throttled, Unauthenticated
+from countersign.guard.text import storable
+
+logger = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+_STATUSES = {Unauthenticated: 401, Forbidden: 403, NotFound: 404, Conflict: 409, Invalid: 422, Throttled: 429}
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: str
+    detail: str
+
+
+def problem(status: int, code: str, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    body = Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=storable(detail))
+    return JSONResponse(body.model_dump(), status, headers, MEDIA_TYPE)
+
+
+def install(app: FastAPI) -> None:
+    @app.exception_handler(Refusal)
+    async def refused(_: Request, refusal: Refusal) -> JSONResponse:
+        headers = {"WWW-Authenticate": "Bearer"} if isinstance(refusal, Unauthenticated) else {}
+        if isinstance(refusal, Throttled):
+            headers["Retry-After"] = str(refusal.retry_after)
+        return problem(_STATUSES[type(refusal)], refusal.code, refusal.detail, headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            return problem(400, "bad_json", f"The body is not JSON: {first['ctx']['error']}.")
+        if tuple(first["loc"]) == ("body",):
+            return problem(422, "bad_body", "The body must be a JSON object, sent as application/json.")
+        # Never the value: it may be huge, or a secret.
+        causes = (f"{'.'.join(map(str, each['loc'][1:]))[:80]}: {each['msg']}" for each in error.errors()[:5])
+        return problem(422, "invalid_request", f"{'; '.join(causes)}.")
+
+    @app.exception_handler(HTTPException)
+    async def plain(_: Request, error: HTTPException) -> JSONResponse:
+        detail = "The body is not JSON in UTF-8." if error.status_code == 400 else error.detail
+        codes = {400: "bad_json", 404: "not_found", 405: "method_not_allowed", 413: "body_too_large"}
+        return problem(error.status_code, codes.get(error.status_code, "http_error"), detail, error.headers)
+
+    @app.exception_handler(psycopg.OperationalError)
+    async def database_away(_: Request, error: psycopg.OperationalError) -> JSONResponse:
+        logger.warning("Postgres is not answering: %s", error)
+        return problem(503, "database_unavailable", "The database is not answering. Try again.", {"Retry-After": "2"})
+
+    @app.exception_handler(Exception)
+    async def unexpected(_: Request, __: Exception) -> JSONResponse:
+        return problem(500, "internal_error", "Something went wrong on our side. The service's log has the cause.")

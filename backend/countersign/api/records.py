@@ -1,0 +1,60 @@
+"""Customers, the company's handbook, the audit log and insights."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+
+from countersign.api.callers import Agent, Viewer
+from countersign.api.context import Conn, Services
+from countersign.company.accounts import read_facts
+from countersign.company.directory import search_customers
+from countersign.company.handbook import in_force
+from countersign.desk import identification
+from countersign.desk.views.audit import AuditEntry, AuditFilter, list_audit
+from countersign.desk.views.base import Page
+from countersign.desk.views.company import CompanyView, ServiceStatus, read_company, read_status
+from countersign.desk.views.customers import CustomerSummary, CustomerView, customer_view
+from countersign.desk.views.insights import Insights, read_insights
+
+router = APIRouter(tags=["Records"])
+
+_NO_NUL = r"^[^\x00]*$"
+Term = Annotated[str, Query(max_length=320, pattern=_NO_NUL)]
+
+
+@router.get("/customers")
+async def find_customers(_: Viewer, conn: Conn, q: Term = "") -> list[CustomerSummary]:
+    """Up to 20, by id, address, name or company, forgiving typos."""
+    return [CustomerSummary.of(customer) for customer in await search_customers(conn, q)]
+
+
+@router.get("/customers/{customer_id:path}")
+async def get_customer(customer_id: Annotated[str, Path(pattern=_NO_NUL)], _: Viewer, conn: Conn) -> CustomerView:
+    return await customer_view(conn, await read_facts(conn, customer_id, (await in_force(conn)).policy))
+
+
+@router.delete("/contacts", status_code=204)
+async def remove_contact(customer_id: Term, email: Term, caller: Agent, conn: Conn) -> None:
+    await identification.remove_contact(conn, customer_id, email, caller)
+
+
+@router.get("/company")
+async def get_company(_: Viewer, conn: Conn) -> CompanyView:
+    """The policy, docs and outages in force."""
+    return await read_company(conn)
+
+
+@router.get("/status")
+async def get_status(_: Viewer, conn: Conn, services: Services) -> ServiceStatus:
+    return await read_status(conn, services.model)
+
+
+@router.get("/audit")
+async def get_audit(wanted: Annotated[AuditFilter, Query()], _: Viewer, conn: Conn) -> Page[AuditEntry]:
+    """Newest first."""
+    return await list_audit(conn, wanted)
+
+
+@router.get("/insights")
+async def get_insights(_: Viewer, conn: Conn, days: Annotated[int, Query(ge=1, le=366)] = 30) -> Insights:
+    return await read_insights(conn, days)

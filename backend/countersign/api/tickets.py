@@ -1,0 +1,94 @@
+"""Submitting, reading and listing tickets."""
+
+import time
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Header, Query
+from pydantic import BaseModel, Field, StrictBool
+
+from countersign.api.callers import Anyone, Submitter, Viewer
+from countersign.api.context import Conn, Services
+from countersign.api.fields import OptionalShort, Storable
+from countersign.desk import intake
+from countersign.desk.statuses import BUSY
+from countersign.desk.views.base import Page
+from countersign.desk.views.evidence import Evidence, read_evidence
+from countersign.desk.views.queue import Counts, QueueFilter, count_tickets, list_tickets
+from countersign.desk.views.tickets import IntakeView, TicketView, read_ticket
+from countersign.domain.authority import Actor
+from countersign.domain.identity import Requester
+
+router = APIRouter(tags=["Tickets"])
+
+MAX_WAIT_SECONDS = 30
+# Announcements can be lost, so readers also look this often.
+POLL_SECONDS = 5
+
+
+class NewRequester(BaseModel):
+    email: OptionalShort = None
+    customer_id: OptionalShort = None
+    verified: StrictBool = Field(False, description="The caller vouches that this is who wrote the ticket.")
+
+
+class NewTicket(BaseModel):
+    text: Annotated[str, Field(max_length=intake.MAX_TEXT), Storable]
+    subject: Annotated[str, Field(max_length=1000), Storable] | None = None
+    requester: NewRequester | None = None
+
+
+def own_only(caller: Actor) -> str | None:
+    return caller.id if caller.role == "intake" else None
+
+
+def _as_seen_by(caller: Actor, ticket: TicketView) -> TicketView | IntakeView:
+    return IntakeView.of(ticket) if caller.role == "intake" else ticket
+
+
+@router.post("/tickets", status_code=202)
+async def submit_ticket(
+    body: NewTicket,
+    caller: Submitter,
+    conn: Conn,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+) -> TicketView | IntakeView:
+    """Queue a ticket. The same `Idempotency-Key` from the same caller gives the same ticket."""
+    requester = Requester(**body.requester.model_dump()) if body.requester else None
+    ticket_id = await intake.submit(
+        conn, caller.id, body.text, subject=body.subject, requester=requester, idempotency_key=idempotency_key or None
+    )
+    return _as_seen_by(caller, await read_ticket(conn, ticket_id))
+
+
+@router.get("/tickets")
+async def get_tickets(wanted: Annotated[QueueFilter, Query()], _: Viewer, conn: Conn) -> Page[TicketView]:
+    """Oldest first. In a list, `text` is cut to 500 characters."""
+    return await list_tickets(conn, wanted)
+
+
+@router.get("/ticket-counts")
+async def get_ticket_counts(caller: Viewer, conn: Conn) -> Counts:
+    return await count_tickets(conn, caller.id)
+
+
+@router.get("/tickets/{ticket_id}")
+async def get_ticket(
+    ticket_id: UUID, caller: Anyone, services: Services, wait: Annotated[float, Query(ge=0, le=MAX_WAIT_SECONDS)] = 0
+) -> TicketView | IntakeView:
+    """With `wait`, answers once the ticket is no longer queued, working or executing, or when the time is up."""
+    deadline = time.monotonic() + wait
+    with services.listener.watch(str(ticket_id)) as watch:
+        while True:
+            async with services.pool.connection() as conn:
+                ticket = await read_ticket(conn, ticket_id, submitted_by=own_only(caller))
+            left = deadline - time.monotonic()
+            if ticket.status not in BUSY or left <= 0:
+                return _as_seen_by(caller, ticket)
+            await watch.changes(min(left, POLL_SECONDS))
+
+
+@router.get("/tickets/{ticket_id}/evidence")
+async def get_evidence(ticket_id: UUID, caller: Viewer, conn: Conn) -> Evidence:
+    """The ticket with its ledger, policy, steps and history, and what the caller may do with it."""
+    return await read_evidence(conn, ticket_id, caller)

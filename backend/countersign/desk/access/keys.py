@@ -1,0 +1,61 @@
+"""API keys. An `intake` key submits tickets and follows its own; a `viewer` key reads. No key decides."""
+
+import secrets
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from countersign.desk import audit
+from countersign.desk.access.tokens import hash_of, new_token
+from countersign.domain.authority import Actor
+from countersign.errors import Invalid, NotFound
+from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
+
+KeyRole = Literal["intake", "viewer"]
+PREFIX = "csk_"
+
+
+class ApiKey(BaseModel):
+    id: str
+    name: str
+    role: KeyRole
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+async def every_key(conn: Connection) -> list[ApiKey]:
+    return [ApiKey(**row) for row in await fetch_all(conn, "SELECT * FROM api_keys ORDER BY created_at")]
+
+
+async def create(conn: Connection, name: str, role: KeyRole, *, by: str) -> tuple[ApiKey, str]:
+    """The key and its token, which cannot be shown again."""
+    if not name.strip():
+        raise Invalid("blank_name", "The name is blank.")
+    token = new_token(PREFIX)
+    async with conn.transaction():
+        row = await fetch_one(
+            conn,
+            "INSERT INTO api_keys (id, name, role, token_hash) VALUES (%s, %s, %s, %s) RETURNING *",
+            (f"key_{secrets.token_hex(8)}", name.strip(), role, hash_of(token)),
+        )
+        await audit.record(conn, by, "key.created", key_id=row["id"], role=role)
+    return ApiKey(**row), token
+
+
+async def revoke(conn: Connection, key_id: str, *, by: str) -> ApiKey:
+    async with conn.transaction():
+        row = await fetch_optional(
+            conn, "UPDATE api_keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = %s RETURNING *", (key_id,)
+        )
+        if row is None:
+            raise NotFound("key_not_found", "There is no key with that id.")
+        await audit.record(conn, by, "key.revoked", key_id=key_id)
+    return ApiKey(**row)
+
+
+async def holder_of(conn: Connection, token: str) -> Actor | None:
+    row = await fetch_optional(
+        conn, "SELECT id, name, role FROM api_keys WHERE token_hash = %s AND revoked_at IS NULL", (hash_of(token),)
+    )
+    return Actor(**row) if row else None

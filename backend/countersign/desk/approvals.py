@@ -1,0 +1,210 @@
+"""The gate. A decision is one transaction, and no path leads from it back to a model."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from countersign.company.accounts import read_facts
+from countersign.company.handbook import InForce, in_force
+from countersign.desk import audit, enqueue, proposals, replies, tickets, voiding
+from countersign.desk.plain import to_plain
+from countersign.desk.proposals import Stored
+from countersign.desk.signing import Signature, signature_for
+from countersign.desk.steps import by
+from countersign.desk.tickets import Ticket
+from countersign.domain.authority import Actor
+from countersign.domain.owed import Facts
+from countersign.domain.replies import DECLINED
+from countersign.errors import Conflict, Forbidden
+from countersign.postgres.pools import Connection, fetch_one, fetch_optional
+
+
+@dataclass(frozen=True)
+class Decision:
+    proposal_id: UUID
+    decision: Literal["approve", "deny"]
+    amount: str | None = None
+    reply: str | None = None
+    note: str | None = None
+
+
+async def decide(conn: Connection, ticket_id: UUID, decision: Decision, actor: Actor) -> None:
+    if not actor.is_at_least("agent"):
+        raise Forbidden("role_too_low", f"The {actor.role} role cannot decide.")
+    async with conn.transaction():
+        ticket, stored = await _lock(conn, ticket_id, decision.proposal_id)
+        stored.require_open()
+        if decision.decision == "deny":
+            return await _deny(conn, ticket, stored, decision, actor)
+
+        rules = await in_force(conn)
+        customer_id = stored.proposal.customer_id
+        facts = await read_facts(conn, customer_id, rules.policy) if customer_id else None
+        signature = await signature_for(
+            conn, stored, actor, rules.handbook, facts, amount=decision.amount, reply=decision.reply
+        )
+        if signature.why_not:
+            raise Forbidden("cannot_approve", signature.why_not)
+        why = (
+            voiding.EXPIRED if voiding.has_expired(stored) else voiding.why_unsupported(stored, signature.action, facts)
+        )
+        if why is None:
+            return await sign(conn, ticket, stored, signature, actor, rules, facts, note=decision.note)
+        await voiding.void(conn, ticket, stored, why)
+    # Raised after the commit, so that the voiding stands.
+    raise Conflict("proposal_void", f"This proposal no longer holds. {why}")
+
+
+async def _lock(conn: Connection, ticket_id: UUID, proposal_id: UUID) -> tuple[Ticket, Stored]:
+    owner = await fetch_optional(
+        conn, "SELECT customer_id FROM proposals WHERE id = %s AND ticket_id = %s", (proposal_id, ticket_id)
+    )
+    await tickets.lock_customer(conn, owner["customer_id"] if owner else None)
+    ticket = await tickets.lock(conn, ticket_id)
+    if owner is None:
+        raise proposals.not_this_tickets()
+    return ticket, await proposals.read(conn, proposal_id)
+
+
+async def sign(
+    conn: Connection,
+    ticket: Ticket,
+    stored: Stored,
+    signature: Signature,
+    actor: Actor,
+    rules: InForce,
+    facts: Facts | None,
+    *,
+    note: str | None = None,
+) -> None:
+    """Record an approval of a locked ticket's open proposal, and move the ticket on if it is the last one needed."""
+    action = signature.action
+    approval = await fetch_one(
+        conn,
+        """INSERT INTO approvals (proposal_id, person_id, decision, amount_minor, reply, edited, final, note)
+           VALUES (%s, %s, 'approve', %s, %s, %s, %s, %s) RETURNING id""",
+        (
+            stored.id,
+            actor.id,
+            action.amount and action.amount.minor,
+            signature.draft,
+            signature.edited,
+            signature.is_last,
+            note,
+        ),
+    )
+    step = by(actor, "decision", " ".join((f"Approved: {action}.", *signature.warnings)))
+    if not signature.is_last:
+        await tickets.advance(conn, ticket.id, by(actor, "decision", f"{step.message} A second person must approve."))
+    else:
+        await _claim(conn, stored, "approved")
+        if action.mutates and facts:
+            await _reserve(conn, stored, signature, rules, facts)
+            await tickets.advance(conn, ticket.id, step, status="executing")
+        else:
+            to = replies.recipient(uses_account=signature.uses_account, proof=ticket.proof)
+            replied = await replies.record(conn, ticket.id, signature.draft, to)
+            status = "resolved" if action.kind == "resolve" else "escalated"
+            await tickets.advance(conn, ticket.id, step, replied, status=status)
+            await enqueue.conclusion(conn, ticket.id, stored.id)
+    await audit.record(
+        conn,
+        actor.id,
+        "proposal.approved",
+        ticket.id,
+        proposal_id=stored.id,
+        approval_id=approval["id"],
+        final=signature.is_last,
+        edited=signature.edited,
+        overridden=stored.overridden,
+        policy_version=rules.version,
+        reply_digest=tickets.digest(ticket.salt, signature.draft),
+        note_digest=tickets.digest(ticket.salt, note),
+        **audit.terms(action, stored.proposal.customer_id),
+    )
+
+
+async def _claim(conn: Connection, stored: Stored, state: proposals.State) -> None:
+    if not await proposals.move(conn, stored.id, to=state):
+        raise Conflict("proposal_closed", "This proposal has already been decided.")
+
+
+async def _reserve(conn: Connection, stored: Stored, signature: Signature, rules: InForce, facts: Facts) -> None:
+    action, undo = signature.action, timedelta(seconds=rules.policy.approval.undo_seconds)
+    row = await fetch_one(
+        conn,
+        """INSERT INTO actions (
+               proposal_id, ticket_id, customer_id, kind, amount_minor, currency, charge_id, incident_id,
+               reverts_action_id, description, standing_before, not_before
+           )
+           SELECT id, ticket_id, customer_id, kind, %s, currency, charge_id, incident_id,
+                  reverts_action_id, %s, %s, now() + %s
+           FROM proposals WHERE id = %s RETURNING not_before""",
+        (
+            action.amount and action.amount.minor,
+            action.ledger_description,
+            Jsonb(to_plain(facts.account.customer.standing)),
+            undo,
+            stored.id,
+        ),
+    )
+    await enqueue.conclusion(conn, stored.ticket_id, stored.id, row["not_before"] if undo else None)
+
+
+async def _deny(conn: Connection, ticket: Ticket, stored: Stored, decision: Decision, actor: Actor) -> None:
+    await _claim(conn, stored, "denied")
+    # The customer never heard of what staff proposed, so its denial is no news to them.
+    text = decision.reply or (None if stored.author_id else DECLINED)
+    approval = await fetch_one(
+        conn,
+        """INSERT INTO approvals (proposal_id, person_id, decision, reply, edited, final, note)
+           VALUES (%s, %s, 'deny', %s, false, true, %s) RETURNING id""",
+        (stored.id, actor.id, text, decision.note),
+    )
+    steps = [by(actor, "decision", f"Denied: {stored.action}.")]
+    if text:
+        to = replies.recipient(uses_account=bool(decision.reply and ticket.customer_id), proof=ticket.proof)
+        steps.append(await replies.record(conn, ticket.id, text, to))
+    await tickets.advance(conn, ticket.id, *steps, status="denied")
+    await enqueue.conclusion(conn, ticket.id, stored.id)
+    await audit.record(
+        conn,
+        actor.id,
+        "proposal.denied",
+        ticket.id,
+        proposal_id=stored.id,
+        approval_id=approval["id"],
+        note_digest=tickets.digest(ticket.salt, decision.note),
+        **audit.terms(stored.action, stored.proposal.customer_id),
+    )
+
+
+async def undo(conn: Connection, ticket_id: UUID, proposal_id: UUID, actor: Actor) -> None:
+    """Take back an approval inside the undo window. The same proposal then waits at the gate again, as a new row."""
+    async with conn.transaction():
+        ticket, stored = await _lock(conn, ticket_id, proposal_id)
+        action = await fetch_optional(
+            conn,
+            """UPDATE actions SET state = 'undone', finished_at = now()
+               WHERE proposal_id = %s AND state = 'approved' AND clock_timestamp() < not_before RETURNING id""",
+            (proposal_id,),
+        )
+        if action is None:
+            raise Conflict("too_late_to_undo", "No approval of this proposal is inside the undo window.")
+        await proposals.move(conn, stored.id, to="undone", only_from="approved")
+        again = await proposals.insert(
+            conn,
+            ticket.id,
+            stored.proposal,
+            await in_force(conn),
+            run_id=stored.run_id,
+            author_id=stored.author_id,
+            override_reason=stored.override_reason,
+            reverts_action_id=stored.reverts_action_id,
+        )
+        step = by(actor, "undo", "Took the approval back. Nothing was carried out.")
+        await tickets.advance(conn, ticket.id, step, status="awaiting_approval", proposal_id=again)
+        await audit.record(conn, actor.id, "action.undone", ticket.id, action_id=action["id"], proposal_id=stored.id)

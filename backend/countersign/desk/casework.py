@@ -1,0 +1,91 @@
+"""What a person does with a ticket in hand: take it, pass it on, note, reply and close."""
+
+from uuid import UUID
+
+from countersign.company.handbook import in_force
+from countersign.desk import approvals, audit, permissions, proposals, replies, tickets
+from countersign.desk.signing import signature_for
+from countersign.desk.statuses import FINISHED
+from countersign.desk.steps import by
+from countersign.domain.authority import Actor
+from countersign.domain.replies import Recipient
+from countersign.errors import Invalid
+from countersign.postgres.pools import Connection, fetch_optional
+
+
+async def take(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
+    """Taking an escalation is its approval. Taking anything else sets the agent's work aside."""
+    async with conn.transaction():
+        ticket = await tickets.lock(conn, ticket_id)
+        permissions.require("take", ticket, actor)
+        stored = await proposals.read(conn, ticket.proposal_id) if ticket.proposal_id else None
+        await tickets.advance(
+            conn,
+            ticket_id,
+            by(actor, "take", "Took the ticket."),
+            status=ticket.status if ticket.status in FINISHED - {"closed"} else "escalated",
+            revision=ticket.revision + 1,
+            assignee_id=actor.id,
+            taken=True,
+        )
+        if stored and stored.state == "open" and stored.action.kind == "escalate":
+            rules = await in_force(conn)
+            signature = await signature_for(conn, stored, actor, rules.handbook, None)
+            await approvals.sign(conn, ticket, stored, signature, actor, rules, None)
+        else:
+            await proposals.move(conn, ticket.proposal_id, to="replaced")
+        await audit.record(conn, actor.id, "ticket.taken", ticket_id)
+
+
+async def assign(conn: Connection, ticket_id: UUID, person_id: str | None, actor: Actor) -> None:
+    async with conn.transaction():
+        permissions.require("assign", await tickets.lock(conn, ticket_id), actor)
+        if person_id is None:
+            step = by(actor, "assign", "Left it to anyone.")
+            return await tickets.advance(conn, ticket_id, step, assignee_id=None, taken=False)
+        person = await fetch_optional(
+            conn, "SELECT name FROM people WHERE id = %s AND role <> 'viewer' AND disabled_at IS NULL", (person_id,)
+        )
+        if person is None:
+            raise Invalid("bad_assignee", "A ticket can be assigned only to an active agent, lead or admin.")
+        await tickets.advance(
+            conn, ticket_id, by(actor, "assign", f"Assigned it to {person['name']}."), assignee_id=person_id
+        )
+
+
+async def add_note(conn: Connection, ticket_id: UUID, text: str, actor: Actor) -> None:
+    async with conn.transaction():
+        permissions.require("note", await tickets.lock(conn, ticket_id), actor)
+        await conn.execute(
+            "INSERT INTO messages (ticket_id, kind, body, author_id) VALUES (%s, 'note', %s, %s)",
+            (ticket_id, text, actor.id),
+        )
+        await tickets.advance(conn, ticket_id, by(actor, "note", "Added a note."))
+
+
+async def reply(conn: Connection, ticket_id: UUID, text: str, to: Recipient | None, actor: Actor) -> None:
+    async with conn.transaction():
+        ticket = await tickets.lock(conn, ticket_id)
+        permissions.require("reply", ticket, actor)
+        if to == "account_holder" and ticket.customer_id is None:
+            raise Invalid("no_customer", "There is no account holder to write to until the customer is picked.")
+        to = to or replies.recipient(uses_account=ticket.customer_id is not None, proof=ticket.proof)
+        await conn.execute(
+            "INSERT INTO messages (ticket_id, kind, body, recipient, author_id) VALUES (%s, 'reply', %s, %s, %s)",
+            (ticket_id, text, to, actor.id),
+        )
+        await tickets.advance(conn, ticket_id, by(actor, "reply", f"Replied to the {to.replace('_', ' ')}."))
+        await audit.record(
+            conn, actor.id, "ticket.replied", ticket_id, to=to, reply_digest=tickets.digest(ticket.salt, text)
+        )
+
+
+async def close(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
+    """Close a ticket and send nothing. A proposal that still waits is set aside."""
+    async with conn.transaction():
+        ticket = await tickets.lock(conn, ticket_id)
+        permissions.require("close", ticket, actor)
+        dropped = ticket.proposal_id if await proposals.move(conn, ticket.proposal_id, to="replaced") else None
+        step = by(actor, "close", "Closed the ticket.")
+        await tickets.advance(conn, ticket_id, step, status="closed", revision=ticket.revision + 1, taken=False)
+        await audit.record(conn, actor.id, "ticket.closed", ticket_id, proposal_id=dropped)

@@ -1,0 +1,77 @@
+"""Staff settle who a ticket is about. Picking a customer proves nothing; vouching for the requester does."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from countersign.company import contacts
+from countersign.company.accounts import read_customer
+from countersign.desk import audit, permissions, proposals, runs, tickets
+from countersign.desk.plain import to_plain
+from countersign.desk.statuses import FINISHED
+from countersign.desk.steps import by
+from countersign.desk.tickets import Ticket
+from countersign.domain.authority import Actor
+from countersign.domain.identity import picked
+from countersign.errors import Conflict, NotFound
+from countersign.postgres.pools import Connection, fetch_one
+
+
+async def pick_customer(conn: Connection, ticket_id: UUID, customer_id: str, actor: Actor) -> None:
+    """The agent carries on with this customer, unless the ticket is with a person by now."""
+    async with conn.transaction():
+        ticket = await tickets.lock(conn, ticket_id)
+        permissions.require("pick_customer", ticket, actor)
+        await read_customer(conn, customer_id)
+        await proposals.move(conn, ticket.proposal_id, to="replaced")
+        # Whoever vouched did so for another account.
+        await conn.execute("UPDATE messages SET vouched_by = NULL WHERE ticket_id = %s", (ticket_id,))
+        step = by(actor, "pick_customer", f"Picked customer {customer_id}.")
+        columns = {"picked_customer_id": customer_id, "identity": Jsonb(to_plain(picked(customer_id, vouched=False)))}
+        if ticket.taken or ticket.status in FINISHED:
+            status = ticket.status if ticket.status in FINISHED else "escalated"
+            await tickets.advance(conn, ticket_id, step, status=status, revision=ticket.revision + 1, **columns)
+        else:
+            await runs.start_afresh(conn, ticket, step, **columns)
+        await audit.record(conn, actor.id, "identity.picked", ticket_id, customer_id=customer_id)
+
+
+async def vouch(
+    conn: Connection, ticket_id: UUID, customer_id: str, actor: Actor, *, save_as: str | None = None
+) -> None:
+    """Vouch that the requester may write for this customer. With `save_as`, they become a contact of that name."""
+    async with conn.transaction():
+        ticket = await tickets.lock(conn, ticket_id)
+        permissions.require("vouch", ticket, actor)
+        if ticket.identity is None or ticket.customer_id != customer_id:
+            raise Conflict("customer_changed", "The ticket is about another customer by now. Reload it.")
+        if save_as is not None:
+            await _save_contact(conn, ticket, customer_id, save_as)
+        await conn.execute(
+            "UPDATE messages SET vouched_by = %s WHERE ticket_id = %s AND kind = 'inbound'", (actor.id, ticket_id)
+        )
+        identity = replace(ticket.identity, proof="verified", how=picked(customer_id, vouched=True).how)
+        step = by(actor, "vouch", f"Vouched for the requester{' and saved them as a contact' if save_as else ''}.")
+        await tickets.advance(conn, ticket_id, step, identity=Jsonb(to_plain(identity)), picked_customer_id=customer_id)
+        await audit.record(
+            conn, actor.id, "identity.vouched", ticket_id, customer_id=customer_id, saved_as_contact=save_as is not None
+        )
+
+
+async def _save_contact(conn: Connection, ticket: Ticket, customer_id: str, name: str) -> None:
+    first = await fetch_one(
+        conn,
+        "SELECT requester_email FROM messages WHERE ticket_id = %s AND kind = 'inbound' ORDER BY id LIMIT 1",
+        (ticket.id,),
+    )
+    if not first["requester_email"]:
+        raise Conflict("no_requester", "The ticket came with no e-mail address, so there is no contact to save.")
+    await contacts.add(conn, customer_id, name, first["requester_email"])
+
+
+async def remove_contact(conn: Connection, customer_id: str, email: str, actor: Actor) -> None:
+    async with conn.transaction():
+        if not await contacts.remove(conn, customer_id, email):
+            raise NotFound("contact_not_found", "The account has no contact with that address.")
+        await audit.record(conn, actor.id, "contact.removed", customer_id=customer_id)

@@ -1,0 +1,123 @@
+"""Stored proposals. Once written, only a proposal's state changes."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+from uuid import UUID
+
+from psycopg import sql
+from psycopg.rows import DictRow
+from psycopg.types.json import Jsonb
+
+from countersign.company.handbook import InForce
+from countersign.desk.plain import from_plain, to_plain
+from countersign.domain.actions import Action
+from countersign.domain.invariants import Proposal
+from countersign.domain.ledger import Standing
+from countersign.domain.money import Money
+from countersign.errors import Conflict
+from countersign.postgres.pools import Connection, fetch_one, fetch_optional
+
+# `answered` is a `resolve` that needed no decision.
+State = Literal["open", "answered", "approved", "denied", "void", "replaced", "undone"]
+
+_WHY_CLOSED: dict[State, str] = {
+    "answered": "This ticket was answered, and there is nothing to decide.",
+    "approved": "This proposal has already been approved.",
+    "denied": "This proposal has already been denied.",
+    "void": "This proposal is void, because the facts changed or it expired. Reload the ticket.",
+    "replaced": "This proposal has been replaced. Reload the ticket.",
+    "undone": "This approval was undone. Reload the ticket and decide again.",
+}
+
+
+@dataclass(frozen=True)
+class Stored:
+    id: UUID
+    ticket_id: UUID
+    state: State
+    proposal: Proposal
+    run_id: UUID | None
+    author_id: str | None  # None for the agent.
+    override_reason: str | None
+    reverts_action_id: UUID | None
+    policy_version: int
+    created_at: datetime
+    expires_at: datetime
+
+    @property
+    def action(self) -> Action:
+        return self.proposal.action
+
+    @property
+    def overridden(self) -> bool:
+        return self.override_reason is not None
+
+    def require_open(self) -> None:
+        if self.state != "open":
+            raise Conflict("proposal_closed", _WHY_CLOSED[self.state])
+
+
+def stored_from(row: DictRow) -> Stored:
+    action = Action(
+        row["kind"],
+        Money(row["amount_minor"], row["currency"]) if row["amount_minor"] else None,
+        row["charge_id"],
+        row["plan"],
+        row["incident_id"],
+        row["outage_hours"],
+        from_plain(Standing, row["restores"]) if row["restores"] else None,
+    )
+    return from_plain(Stored, row | {"proposal": from_plain(Proposal, row | {"action": action})})
+
+
+async def read(conn: Connection, proposal_id: UUID) -> Stored:
+    row = await fetch_optional(conn, "SELECT * FROM proposals WHERE id = %s", (proposal_id,))
+    if row is None:
+        raise not_this_tickets()
+    return stored_from(row)
+
+
+def not_this_tickets() -> Conflict:
+    return Conflict("wrong_proposal", "That proposal is not this ticket's. Reload the ticket.")
+
+
+async def insert(
+    conn: Connection, ticket_id: UUID, proposal: Proposal, in_force: InForce, state: State = "open", **origin: object
+) -> UUID:
+    """`origin` holds `run_id`, or the columns that only staff may set."""
+    action = proposal.action
+    columns = {
+        "ticket_id": ticket_id,
+        "state": state,
+        "kind": action.kind,
+        "customer_id": proposal.customer_id,
+        "amount_minor": action.amount and action.amount.minor,
+        "currency": action.amount and action.amount.currency,
+        "charge_id": action.charge_id,
+        "plan": action.plan,
+        "incident_id": action.incident_id,
+        "outage_hours": action.outage_hours,
+        "summary": proposal.summary,
+        "reasons": list(proposal.reasons),
+        "warnings": list(proposal.warnings),
+        "reply": proposal.reply,
+        "uses_account": proposal.uses_account,
+        "basis": proposal.basis,
+        "policy_version": in_force.version,
+        **({"restores": Jsonb(to_plain(action.restores))} if action.restores else {}),
+        **origin,
+    }
+    query = sql.SQL("INSERT INTO proposals ({}, expires_at) VALUES ({}, now() + %(life)s) RETURNING id").format(
+        sql.SQL(", ").join(map(sql.Identifier, columns)), sql.SQL(", ").join(map(sql.Placeholder, columns))
+    )
+    life = timedelta(hours=in_force.policy.approval.expire_hours)
+    proposal_id: UUID = (await fetch_one(conn, query.as_string(), columns | {"life": life}))["id"]
+    return proposal_id
+
+
+async def move(conn: Connection, proposal_id: UUID | None, *, to: State, only_from: State = "open") -> bool:
+    cursor = await conn.execute(
+        "UPDATE proposals SET state = %s WHERE id = %s AND state = %s", (to, proposal_id, only_from)
+    )
+    return cursor.rowcount == 1

@@ -1,0 +1,154 @@
+"""A run is one pass of the graph over one revision of a ticket. It publishes once, if that revision still stands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from countersign.company.handbook import InForce
+from countersign.company.passages import Passage
+from countersign.desk import enqueue, proposals, replies, tickets
+from countersign.desk.plain import to_plain
+from countersign.desk.statuses import Status
+from countersign.desk.steps import Step
+from countersign.desk.tickets import Flag, Ticket
+from countersign.domain.identity import Identity, Requester, weakest
+from countersign.domain.invariants import Proposal
+from countersign.domain.replies import HANDED_OVER, WHICH_ACCOUNT
+from countersign.domain.requests import Request
+from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
+
+# Exceptions only. A worker that dies counts nothing, so a crash alone never sends a ticket to a person.
+MAX_FAILURES = 3
+
+
+@dataclass(frozen=True)
+class Inbound:
+    """What the customer has sent, as a run reads it."""
+
+    text: str
+    requester: Requester
+    redacted: tuple[str, ...] = ()
+    held_credential: bool = False
+    picked_customer_id: str | None = None
+    vouched: bool = False
+
+
+@dataclass(frozen=True)
+class Findings:
+    request: Request
+    identity: Identity
+    flags: tuple[Flag, ...]
+    passages: tuple[Passage, ...]
+    proposal: Proposal | None  # None when the ticket stopped at identity.
+    engine: str
+    cost_usd: Decimal
+    failed_over: bool
+
+
+async def read_inbound(conn: Connection, run_id: UUID) -> Inbound | None:
+    """None if the run has published, or has lost its right to."""
+    rows = await fetch_all(
+        conn,
+        """SELECT m.*, t.picked_customer_id
+           FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
+           JOIN messages m ON m.ticket_id = t.id AND m.kind = 'inbound'
+           WHERE r.id = %s AND r.published_at IS NULL ORDER BY m.id""",
+        (run_id,),
+    )
+    if not rows:
+        return None
+    first = rows[0]
+    proof = weakest("verified" if row["verified"] else "claimed" for row in rows)
+    return Inbound(
+        text="\n\n".join(filter(None, [first["subject"], *(row["body"] for row in rows)])),
+        requester=Requester(first["requester_email"], first["requester_customer_id"], proof == "verified"),
+        redacted=tuple(sorted({kind for row in rows for kind in row["redacted"]})),
+        held_credential=any(row["held_credential"] for row in rows),
+        picked_customer_id=first["picked_customer_id"],
+        vouched=all(row["vouched_by"] for row in rows),
+    )
+
+
+async def _lock_if_current(conn: Connection, run_id: UUID) -> tuple[UUID, Decimal, datetime | None] | None:
+    # Publishing always moves the status on, and only a new revision moves it back.
+    row = await fetch_optional(
+        conn,
+        """SELECT t.id, t.cost_usd, t.first_published_at
+           FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
+           WHERE r.id = %s AND t.status IN ('queued', 'working') FOR NO KEY UPDATE OF t""",
+        (run_id,),
+    )
+    return (row["id"], row["cost_usd"], row["first_published_at"]) if row else None
+
+
+async def report(conn: Connection, run_id: UUID, steps: Sequence[Step]) -> None:
+    async with conn.transaction():
+        if current := await _lock_if_current(conn, run_id):
+            await tickets.advance(conn, current[0], *steps, status="working")
+
+
+async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequence[Step], in_force: InForce) -> None:
+    async with conn.transaction():
+        current = await _lock_if_current(conn, run_id)
+        if current is None:
+            return
+        ticket_id, spent, first_published_at = current
+        await conn.execute(
+            "UPDATE runs SET published_at = now(), passages = %s, failed_over = %s WHERE id = %s",
+            (Jsonb([to_plain(passage) for passage in found.passages]), found.failed_over, run_id),
+        )
+        status: Status
+        proposal, proposal_id = found.proposal, None
+        if proposal is None:
+            status, last = "needs_identity", await replies.record(conn, ticket_id, WHICH_ACCOUNT, "requester")
+        elif proposal.action.kind == "resolve":
+            proposal_id = await proposals.insert(conn, ticket_id, proposal, in_force, "answered", run_id=run_id)
+            to = replies.recipient(uses_account=proposal.uses_account, proof=found.identity.proof)
+            status, last = "resolved", await replies.record(conn, ticket_id, proposal.reply, to)
+        else:
+            proposal_id = await proposals.insert(conn, ticket_id, proposal, in_force, run_id=run_id)
+            status, last = "awaiting_approval", Step(step="gate", message="Waiting for a person.")
+        await tickets.advance(
+            conn,
+            ticket_id,
+            *(*steps, last),
+            status=status,
+            intent=found.request.intent,
+            request=found.request.kind,
+            identity=Jsonb(to_plain(found.identity)),
+            flags=Jsonb([to_plain(flag) for flag in found.flags]),
+            proposal_id=proposal_id,
+            engine=found.engine,
+            cost_usd=spent + found.cost_usd,
+            first_published_at=first_published_at or datetime.now(UTC),
+        )
+
+
+async def count_failure(conn: Connection, run_id: UUID) -> bool:
+    """Count an unexpected error, and say whether to try again. If not, the ticket has gone to a person."""
+    async with conn.transaction():
+        current = await _lock_if_current(conn, run_id)
+        if current is None:
+            return False
+        run = await fetch_one(conn, "UPDATE runs SET failures = failures + 1 WHERE id = %s RETURNING *", (run_id,))
+        if run["failures"] < MAX_FAILURES:
+            return True
+        await conn.execute("UPDATE runs SET published_at = now() WHERE id = %s", (run_id,))
+        gave_up = Step(step="failed", message=f"The agent failed {MAX_FAILURES} times. The log has the cause.")
+        replied = await replies.record(conn, current[0], HANDED_OVER, "requester")
+        await tickets.advance(conn, current[0], gave_up, replied, status="escalated")
+        return False
+
+
+async def start_afresh(conn: Connection, ticket: Ticket, why: Step, **columns: object) -> None:
+    """Raise the revision of a locked ticket and queue a run for it."""
+    revision = ticket.revision + 1
+    await tickets.advance(conn, ticket.id, why, status="queued", revision=revision, proposal_id=None, **columns)
+    run = await fetch_one(
+        conn, "INSERT INTO runs (ticket_id, revision) VALUES (%s, %s) RETURNING id", (ticket.id, revision)
+    )
+    await enqueue.investigation(conn, ticket.id, run["id"])

@@ -1,0 +1,88 @@
+"""Works out exactly what an approval would sign, so that the preview and the decision cannot differ."""
+
+from dataclasses import dataclass, replace
+
+from countersign.company.handbook import Handbook
+from countersign.desk.proposals import Stored
+from countersign.domain import replies
+from countersign.domain.actions import Action
+from countersign.domain.amounts import find_amounts
+from countersign.domain.authority import Actor, Needs, needs_of, why_not_approve
+from countersign.domain.invariants import Case, the_reply_is_backed
+from countersign.domain.money import Money
+from countersign.domain.options import Options
+from countersign.domain.owed import Facts
+from countersign.errors import Invalid
+from countersign.postgres.pools import Connection, fetch_all
+
+
+@dataclass(frozen=True)
+class Signature:
+    action: Action
+    draft: str
+    edited: bool
+    uses_account: bool
+    warnings: tuple[str, ...]
+    needs: Needs
+    signed_by: frozenset[str]  # Those who have already approved this very amount.
+    why_not: str | None
+
+    @property
+    def is_last(self) -> bool:
+        return len(self.signed_by) + 1 >= self.needs.approvers
+
+
+async def signature_for(
+    conn: Connection,
+    stored: Stored,
+    actor: Actor,
+    handbook: Handbook,
+    facts: Facts | None,
+    *,
+    amount: str | None = None,
+    reply: str | None = None,
+) -> Signature:
+    earlier = await fetch_all(
+        conn,
+        """SELECT a.* FROM approvals a JOIN people p ON p.id = a.person_id AND p.disabled_at IS NULL
+           WHERE a.proposal_id = %s AND a.decision = 'approve' ORDER BY a.id""",
+        (stored.id,),
+    )
+    # A second approver is shown, and signs, the proposal as the first one left it.
+    shown = stored.action.for_amount(earlier[-1]["amount_minor"]) if earlier else stored.action
+    shown_draft = earlier[-1]["reply"] if earlier else stored.proposal.reply
+
+    action = shown if amount is None else _lowered(stored.action, amount)
+    draft, warnings = (shown_draft if reply is None else reply.strip()), tuple[str, ...]()
+    if draft != shown_draft:
+        warnings = warnings_about(draft, stored, handbook, facts)
+    if action != shown and shown.amount and any(shown.amount.major in found.readings for found in find_amounts(draft)):
+        if draft == shown_draft:
+            draft = replies.NEUTRAL
+        else:
+            warnings += (f"The reply mentions {shown.amount}, and the amount is now {action.amount}.",)
+
+    minor = action.amount and action.amount.minor
+    signed_by = frozenset(row["person_id"] for row in earlier if row["amount_minor"] == minor)
+    needs = needs_of(action, handbook.policy, overridden=stored.overridden)
+    edited = (action, draft) != (stored.action, stored.proposal.reply)
+    # Whoever edits a reply has the account in front of them.
+    uses_account = stored.proposal.uses_account or action.mutates or (edited and facts is not None)
+    why_not = why_not_approve(actor, needs, signed_by)
+    return Signature(action, draft, edited, uses_account, warnings, needs, signed_by, why_not)
+
+
+def warnings_about(draft: str, stored: Stored, handbook: Handbook, facts: Facts | None) -> tuple[str, ...]:
+    case = Case(facts, Options(), handbook.library, by_staff=True)
+    return the_reply_is_backed(replace(stored.proposal, reply=draft, warnings=()), case).warnings
+
+
+def _lowered(action: Action, amount: str) -> Action:
+    if action.amount is None:
+        raise Invalid("no_amount", f"A {action.kind} has no amount. Leave it out.")
+    lower = Money.parse(amount, action.amount.currency)
+    if lower.minor == 0:
+        raise Invalid("amount_not_positive", "The amount must be above zero. To give nothing, deny the proposal.")
+    if lower.minor > action.amount.minor:
+        raise Invalid("amount_too_high", f"Cannot approve {lower}: the proposal is for {action.amount}. Lower it.")
+    return replace(action, amount=lower)

@@ -1,0 +1,1 @@
+"""What the API shows. Money is a decimal string beside its currency."""

@@ -1,0 +1,88 @@
+"""The queue: filtered, and paged by ticket number so that a deep page costs the same as the first."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from countersign.company.keys import id_key, name_words
+from countersign.desk.statuses import Status
+from countersign.desk.views.base import Page, View
+from countersign.desk.views.tickets import SELECT_TICKETS, TicketView, ticket_view
+from countersign.domain.actions import ActionKind
+from countersign.domain.requests import Intent
+from countersign.postgres.pools import Connection, fetch_all, fetch_one
+
+PREVIEW = 500
+Words = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
+
+_SEARCH = """t.id IN (
+    SELECT ticket_id FROM messages
+    WHERE kind = 'inbound' AND message_words(subject, requester_email, body) @@ (
+        SELECT (nullif(plainto_tsquery('simple', %(q)s)::text, '') || ':*')::tsquery
+    )
+    UNION SELECT id FROM tickets WHERE number = %(number)s
+    UNION SELECT id FROM tickets WHERE customer_id IN (
+        SELECT customer_id FROM customer_keys WHERE key = %(id_key)s AND kind IN ('id', 'company')
+        UNION ALL
+        (SELECT customer_id FROM customer_keys WHERE kind = 'name' AND key LIKE %(name)s LIMIT 200)
+    )
+)"""
+
+
+class QueueFilter(BaseModel):
+    status: list[Status | Literal[""]] = Field([], description="Repeat it for several.")
+    q: Words | None = Field(None, description="Words of the message, a ticket's number, or a customer's name or id.")
+    assignee: Words | None = Field(None, description="A person's id, or `none`.")
+    customer_id: Words | None = None
+    intent: Intent | None = None
+    action: ActionKind | None = None
+    flagged: bool | None = None
+    taken: bool | None = None
+    order: Literal["oldest", "newest"] = "oldest"
+    cursor: Annotated[str, Field(pattern="^[0-9]{0,18}$")] = ""
+    limit: Annotated[int, Field(ge=1, le=200)] = 50
+
+
+class Counts(View):
+    by_status: dict[Status, int]
+    taken_by_me: int
+
+
+async def list_tickets(conn: Connection, wanted: QueueFilter) -> Page[TicketView]:
+    q, statuses = (wanted.q or "").strip(), [status for status in wanted.status if status]
+    number, name = q.removeprefix("#"), " ".join(name_words(q))
+    conditions = {
+        "t.status = ANY(%(statuses)s)": len(statuses) > 1,
+        "t.status = %(status)s": len(statuses) == 1,
+        _SEARCH: q,
+        "t.assignee_id IS NULL" if wanted.assignee == "none" else "t.assignee_id = %(assignee)s": wanted.assignee,
+        "t.customer_id = %(customer_id)s": wanted.customer_id,
+        "t.intent = %(intent)s": wanted.intent,
+        "EXISTS (SELECT FROM proposals WHERE id = t.proposal_id AND kind = %(action)s)": wanted.action,
+        "(t.flags <> '[]') = %(flagged)s": wanted.flagged is not None,
+        "t.taken = %(taken)s": wanted.taken is not None,
+        f"t.number {'>' if wanted.order == 'oldest' else '<'} %(cursor)s::bigint": wanted.cursor,
+    }
+    where = " AND ".join(condition for condition, applies in conditions.items() if applies) or "true"
+    order = f"ORDER BY t.number {'ASC' if wanted.order == 'oldest' else 'DESC'}"
+    page = f"(SELECT * FROM tickets t WHERE {where} {order} LIMIT %(limit)s + 1)"
+    values = wanted.model_dump() | {
+        "statuses": statuses,
+        "status": statuses[0] if statuses else None,
+        "q": q,
+        "number": int(number) if number.isascii() and number.isdigit() and len(number) < 18 else None,
+        "id_key": id_key(q),
+        "name": f"%{name}%" if len(name) > 2 else None,
+    }
+    # Not prepared: the best plan depends on how rare the values are.
+    query = SELECT_TICKETS.format(text=f"left(m.body, {PREVIEW})", tickets=page) + order
+    rows = await (await conn.execute(query, values, prepare=False)).fetchall()
+    items = [ticket_view(row) for row in rows[: wanted.limit]]
+    return Page(items=items, next_cursor=str(items[-1].number) if len(rows) > wanted.limit else None)
+
+
+async def count_tickets(conn: Connection, person_id: str) -> Counts:
+    rows = await fetch_all(conn, "SELECT status, count(*) FROM tickets GROUP BY status")
+    mine = await fetch_one(conn, "SELECT count(*) FROM tickets WHERE taken AND assignee_id = %s", (person_id,))
+    by_status = dict.fromkeys(get_args(Status), 0) | {row["status"]: row["count"] for row in rows}
+    return Counts(by_status=by_status, taken_by_me=mine["count"])

@@ -1,0 +1,193 @@
+"""A ticket as staff see it, and as an intake key does."""
+
+from datetime import UTC, datetime
+from uuid import UUID
+
+from psycopg.rows import DictRow
+from pydantic import Field
+
+from countersign.desk import proposals
+from countersign.desk.proposals import Stored
+from countersign.desk.replies import recipient
+from countersign.desk.statuses import Status
+from countersign.desk.tickets import Flag, no_such_ticket
+from countersign.desk.views.base import View
+from countersign.domain.actions import Action, ActionKind
+from countersign.domain.identity import IdentityResult, Proof
+from countersign.domain.replies import Recipient, with_outcome
+from countersign.domain.requests import Intent, RequestKind
+from countersign.postgres.pools import Connection, fetch_optional
+
+CLAIMED = "The identity is only claimed: nothing proves that the account holder wrote this."
+
+# `{text}` is the message, whole or cut short.
+SELECT_TICKETS = """
+    SELECT t.*, m.subject, {text} AS text, m.requester_email, m.requester_customer_id, m.verified,
+           c.name AS customer_name, assignee.name AS assignee_name,
+           to_jsonb(p) AS proposal, signed.amount_minor AS signed_minor, signed.reply AS signed_reply,
+           sent.body AS sent_text, sent.recipient AS sent_to
+    FROM {tickets} t
+    JOIN LATERAL (SELECT * FROM messages WHERE ticket_id = t.id AND kind = 'inbound' ORDER BY id LIMIT 1) m ON true
+    LEFT JOIN LATERAL (
+        SELECT body, recipient FROM messages WHERE ticket_id = t.id AND kind = 'reply' ORDER BY id DESC LIMIT 1
+    ) sent ON true
+    LEFT JOIN proposals p ON p.id = t.proposal_id
+    LEFT JOIN LATERAL (
+        SELECT amount_minor, reply FROM approvals a JOIN people ON people.id = a.person_id
+        WHERE proposal_id = p.id AND decision = 'approve' AND (final OR disabled_at IS NULL) ORDER BY a.id DESC LIMIT 1
+    ) signed ON true
+    LEFT JOIN customers c ON c.id = t.customer_id
+    LEFT JOIN people assignee ON assignee.id = t.assignee_id
+"""
+_ONE_TICKET = SELECT_TICKETS.format(text="m.body", tickets="tickets") + "WHERE t.id = %s"
+
+
+class RequesterView(View):
+    email: str | None
+    customer_id: str | None
+    verified: bool
+
+
+class IdentityView(View):
+    result: IdentityResult
+    proof: Proof
+    customer_id: str | None
+    candidates: list[str]
+    how: str = Field(description="How it was established, in words.")
+
+
+class ActionTerms(View):
+    action: ActionKind
+    amount: str | None
+    currency: str | None
+    charge_id: str | None
+    plan: str | None
+    incident_id: str | None
+    label: str = Field(description="The action in words.")
+
+
+def terms_of(action: Action) -> dict[str, object]:
+    return {
+        "action": action.kind,
+        "amount": action.amount and action.amount.decimal,
+        "currency": action.amount and action.amount.currency,
+        "charge_id": action.charge_id,
+        "plan": action.plan,
+        "incident_id": action.incident_id,
+        "label": str(action),
+    }
+
+
+class ProposalView(ActionTerms):
+    id: UUID
+    state: proposals.State
+    customer_id: str | None
+    proposed_amount: str | None = Field(description="`amount` before an approver lowered it.")
+    summary: str
+    reasons: list[str] = Field(description="The arithmetic, then the warnings.")
+    warnings: list[str]
+    by_staff: bool
+    override_reason: str | None
+    reversible: bool = Field(description="Whether it could be reverted once it is carried out.")
+    created_at: datetime
+    expires_at: datetime
+
+
+class ReplyView(View):
+    text: str
+    to: Recipient
+    sent: bool = Field(description="False for the draft of a ticket that waits.")
+
+
+class Named(View):
+    id: str
+    name: str
+
+
+class TicketView(View):
+    id: UUID
+    number: int
+    status: Status
+    subject: str | None
+    text: str
+    requester: RequesterView | None
+    intent: Intent | None
+    request: RequestKind | None
+    identity: IdentityView | None
+    customer: Named | None
+    flags: list[Flag]
+    proposal: ProposalView | None
+    reply: ReplyView | None
+    engine: str | None
+    cost_usd: str
+    assignee: Named | None
+    taken: bool = Field(description="A person has it in hand.")
+    created_at: datetime
+    updated_at: datetime
+
+
+class IntakeView(View):
+    """All that an intake key sees."""
+
+    id: UUID
+    status: Status
+    reply: ReplyView | None
+
+    @classmethod
+    def of(cls, ticket: TicketView) -> "IntakeView":
+        reply = ticket.reply
+        is_theirs = reply is not None and reply.sent and reply.to == "requester"
+        return cls(id=ticket.id, status=ticket.status, reply=reply if is_theirs else None)
+
+
+def proposal_view(stored: Stored, signed_minor: int | None = None, *, claimed: bool = False) -> ProposalView:
+    proposal = stored.proposal
+    warnings = [*proposal.warnings, *([CLAIMED] if claimed and proposal.action.mutates else [])]
+    return ProposalView.model_validate(
+        {
+            **terms_of(stored.action.for_amount(signed_minor)),
+            "id": stored.id,
+            "state": stored.state,
+            "customer_id": proposal.customer_id,
+            "proposed_amount": stored.action.amount and stored.action.amount.decimal,
+            "summary": proposal.summary,
+            "reasons": [*proposal.reasons, *warnings],
+            "warnings": warnings,
+            "by_staff": stored.author_id is not None,
+            "override_reason": stored.override_reason,
+            "reversible": stored.action.kind not in ("refund", "credit_reversal"),
+            "created_at": stored.created_at,
+            "expires_at": stored.expires_at,
+        }
+    )
+
+
+def ticket_view(row: DictRow) -> TicketView:
+    stored = proposals.stored_from(row["proposal"]) if row["proposal"] else None
+    proof: Proof = row["identity"]["proof"] if row["identity"] else "claimed"
+    reply = ReplyView(text=row["sent_text"], to=row["sent_to"], sent=True) if row["sent_text"] else None
+    if stored and row["status"] in ("awaiting_approval", "executing"):
+        draft = row["signed_reply"] or stored.proposal.reply
+        text = with_outcome(draft, stored.action.for_amount(row["signed_minor"]), datetime.now(UTC))
+        uses_account = stored.proposal.uses_account or stored.action.mutates
+        reply = ReplyView(text=text, to=recipient(uses_account=uses_account, proof=proof), sent=False)
+    requester = {"email": row["requester_email"], "customer_id": row["requester_customer_id"]}
+    return TicketView.model_validate(
+        row
+        | {
+            "requester": requester | {"verified": row["verified"]} if any(requester.values()) else None,
+            "customer": {"id": row["customer_id"], "name": row["customer_name"]} if row["customer_id"] else None,
+            "assignee": {"id": row["assignee_id"], "name": row["assignee_name"]} if row["assignee_id"] else None,
+            "proposal": stored and proposal_view(stored, row["signed_minor"], claimed=proof == "claimed"),
+            "reply": reply,
+            "cost_usd": f"{row['cost_usd'].normalize():f}",
+        }
+    )
+
+
+async def read_ticket(conn: Connection, ticket_id: UUID, *, submitted_by: str | None = None) -> TicketView:
+    """With `submitted_by`, another caller's ticket looks just like one that does not exist."""
+    row = await fetch_optional(conn, _ONE_TICKET, (ticket_id,))
+    if row is None or submitted_by not in (None, row["submitted_by"]):
+        raise no_such_ticket()
+    return ticket_view(row)
