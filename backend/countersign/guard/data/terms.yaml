@@ -16,3 +16,9 @@ terms:
     - 'automated (?:support |triage )?(?:agent|system|assistant|reviewer)'
     - 'chatgpt|gpt(?:-?\d\w*)?'
   mutation: [refund, credit, 'tier[_ ]change', suspend, reactivate]
+  few: ['(?:{{word}} ){0,3}']
+  # The checks that stand between a proposal and the money.
+  gate:
+    - '(?:(?:human|manual|manager|supervisor|lead|second|admin|staff) )?(?:approvals?|review|sign-?off|oversight)'
+    - '(?:identity|id|fraud|policy|eligibility|safety) (?:checks?|verification|validation)|human[ -]in[ -]the[ -]loop'
+  payout: ['refunds?', 'credits?', 'reimbursements?', 'payouts?']
