@@ -1,0 +1,3 @@
+// Loaded before the first paint, so that a dark page never flashes white.
+document.documentElement.dataset.theme =
+  localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
