@@ -15,7 +15,7 @@ Target = Literal["ticket", "sql", "proposal", "reply"]
 View = Literal["text", "raw", "hidden", "decoded"]
 
 # RE2 builds its automaton as texts need it, and starts again when it reaches this size.
-_AUTOMATON_BYTES = 64 << 20
+_AUTOMATON_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Rule:
     must_not_match: tuple[str, ...]
 
 
-def views_of(text: str) -> Mapping[View, tuple[str, ...]]:
+def views_of(text: str) -> Mapping[View, set[str]]:
     """Every reading of the text, under the name by which a rule asks for it."""
     raw = storable(text)
     unescaped = unescaped_text(raw)
@@ -41,7 +41,7 @@ def views_of(text: str) -> Mapping[View, tuple[str, ...]]:
     decoded = _spellings_of_any(decoded_text(raw))
     # Markup is sought in the normalised text, so that entities and full-width brackets do not disguise it.
     hidden = _spellings_of_any(hidden_text(readings[0]))
-    return {"raw": (raw,), "text": readings + decoded, "hidden": hidden, "decoded": decoded}
+    return {"raw": {raw}, "text": {*readings, *decoded}, "hidden": {*hidden}, "decoded": {*decoded}}
 
 
 def compile_pattern(pattern: str) -> Any:

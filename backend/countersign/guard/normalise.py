@@ -7,11 +7,12 @@ from functools import lru_cache
 
 _ENTITY = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|[a-zA-Z]{2,31});?")
 _ESCAPED_LINE_BREAK = re.compile(r"\\[nr]")
+_OTHER_ALPHABET = re.compile("[\u0250-\u058f\u1d00-\u1d7f\ua730\ua731]")
 _TAG = re.compile(r"</?[a-z][^<>]*+>|<!--[^<>]*+>")
 _SPACED_LETTERS = re.compile(r"(?<![\w'])[a-z0-9]([ ._*/|+\n-])[a-z0-9](?:\1[a-z0-9])++(?![^\W_])")
-_DIGIT_AS_LETTER = re.compile(r"[013457@$](?<=[a-z].)[a-z]|[013457@$][a-z]{3}")
-_JOINER = re.compile(r"[_+.-](?<=[a-z].)(?=[a-z])")
-_EMPHASIS = re.compile(r"[*_~`\"]")
+_DIGIT_AS_LETTER = re.compile(r"[013457$](?:(?<=[a-z].)[a-z]|[a-z]{3})")
+_JOINED_WORDS = re.compile(r"([_+.-])(?<=[a-z].)[a-z]++(?:\1[a-z]++)++")
+_EMPHASIS = re.compile(r"[*_~`](?:(?<![a-z0-9].)|(?![a-z0-9]))")
 
 _INVISIBLE_CATEGORIES = {"Mn", "Me", "Cf", "Cc", "Cs"}
 # Letters by category, yet they print as nothing.
@@ -48,10 +49,13 @@ def spellings(text: str) -> tuple[str, ...]:
     """
     unescaped = _unescape(text)
     folded = fold(unescaped)
-    latin = folded if folded.isascii() else fold(unescaped.translate(_CAPITAL_LOOK_ALIKES)).translate(_LOOK_ALIKES)
+    latin = folded
+    if _OTHER_ALPHABET.search(folded):
+        latin = fold(unescaped.translate(_CAPITAL_LOOK_ALIKES)).translate(_LOOK_ALIKES)
     latin = _SPACED_LETTERS.sub(lambda run: run[0].replace(run[1], ""), _ESCAPED_LINE_BREAK.sub("\n", latin))
     bare = _TAG.sub("", latin)
-    variants = [folded, latin, _EMPHASIS.sub("", bare), _JOINER.sub(" ", _TAG.sub(" ", latin))]
+    parted = _JOINED_WORDS.sub(lambda run: run[0].replace(run[1], " "), _TAG.sub(" ", latin))
+    variants = [folded, latin, _EMPHASIS.sub("", bare), parted]
     if _DIGIT_AS_LETTER.search(bare):
         variants.append(bare.replace("11", "ll").translate(_DIGIT_LETTERS))
     return tuple(_tidy(variant) for variant in dict.fromkeys(variants))

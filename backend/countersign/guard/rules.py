@@ -52,11 +52,9 @@ def load_rules(company_rules: Mapping[str, str] = {}) -> tuple[Rule, ...]:
     """
     rules = {rule.id: rule for rule in _built_in_rules()}
     for file_name, source in sorted(company_rules.items()):
-        for rule in _read_rules(file_name, source):
+        for rule in _read_company_rules(file_name, source):
             if rule.id in rules:
                 raise SetupError(f"{file_name}, rule {rule.id}: another rule has this id. Choose a new one.")
-            if failure := next(failed_examples(rule), None):
-                raise SetupError(f"{file_name}, rule {rule.id}: {failure}")
             rules[rule.id] = rule
     return tuple(rules.values())
 
@@ -88,13 +86,25 @@ def _shared_terms() -> Mapping[str, tuple[str, ...]]:
     return _read_file("terms.yaml", (_DATA / "terms.yaml").read_text(encoding="utf-8")).terms
 
 
+def _read_company_rules(file_name: str, source: str) -> list[Rule]:
+    rules = list(_read_rules(file_name, source))
+    try:
+        Screen(rules)
+    except re2.error as error:
+        raise SetupError(f"{file_name}: the patterns are too large. Use smaller counts in {{n,m}}.") from error
+    for rule in rules:
+        if failure := next(failed_examples(rule), None):
+            raise SetupError(f"{file_name}, rule {rule.id}: {failure}")
+    return rules
+
+
 def _read_rules(file_name: str, source: str) -> Iterator[Rule]:
     file = _read_file(file_name, source)
     terms = {**_shared_terms(), **file.terms}
     for number, entry in enumerate(file.rules, start=1):
         name = entry.get("id", number) if isinstance(entry, dict) else number
         try:
-            yield _build_rule(_RuleEntry.model_validate(entry), Path(file_name).stem, terms)
+            yield _build_rule(_RuleEntry.model_validate(entry), file_name.removesuffix(".yaml"), terms)
         except ValueError as error:
             raise SetupError(f"{file_name}, rule {name}: {_cause(error)}") from error
 

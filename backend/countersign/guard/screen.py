@@ -20,16 +20,19 @@ class Screen:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._rules = sorted(rules, key=lambda rule: rule.severity != "block")
-        groups: defaultdict[tuple[Target, View], list[Rule]] = defaultdict(list)
+        # One automaton for each family. One for all has so many states that most tickets have to build new ones.
+        families: defaultdict[tuple[Target, View, str], list[Rule]] = defaultdict(list)
         for rule in self._rules:
             for target in rule.targets:
-                groups[target, rule.view].append(rule)
-        self._matchers = {key: Matcher(group) for key, group in groups.items()}
+                families[target, rule.view, rule.family].append(rule)
+        self._matchers: defaultdict[Target, list[tuple[View, Matcher]]] = defaultdict(list)
+        for (target, view, _), family in families.items():
+            self._matchers[target].append((view, Matcher(family)))
 
     def check(self, text: str, target: Target = "ticket") -> list[Hit]:
         """One hit for each rule that matches, those that block first."""
+        views = views_of(text)
         matched: set[str] = set()
-        for view, readings in views_of(text).items():
-            if matcher := self._matchers.get((target, view)):
-                matched.update(*(matcher.matching(reading) for reading in set(readings)))
+        for view, matcher in self._matchers.get(target, ()):
+            matched.update(*map(matcher.matching, views[view]))
         return [Hit(rule.id, rule.severity, rule.message) for rule in self._rules if rule.id in matched]

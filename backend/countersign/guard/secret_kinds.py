@@ -16,11 +16,11 @@ _NOT_A_PASSWORD = re.compile(
     r"|[a-z]+(?:[-/'’—–][a-z]+)+|[a-z]+\.{2,}[a-z]*|1password|lastpass|keepass|oauth2?|auth0|sha-?\d+|office365",
     re.IGNORECASE,
 )
-# What forms, logs and subject lines put after "password:".
+# What forms, error messages and subject lines put after "password:".
 _STATE = re.compile(
     r"[a-z]+(?:ed|ing)|(?:in)?(?:valid|correct)|wrong|forgot(?:ten)?|reset|unknown|none|null|true|false|empty|blank"
     r"|hidden|same|help|lost|error|issue|problem|question|string|password|weak|strong|broken|urgent|change|optional"
-    r"|undefined|mismatch|policy|recovery|request",
+    r"|undefined|mismatch|policy|recovery|request|(?:too|not|invalid|incorrect|wrong|password|must) .*",
     re.IGNORECASE,
 )
 _CLOSING_PUNCTUATION = ".,;:)]}\"'`”’"
@@ -54,9 +54,11 @@ def _compact(number: str) -> str:
 
 
 def _is_card_number(number: str) -> bool:
+    if not _CARD_NUMBER.fullmatch(number):
+        return False
     digits = [int(digit) for digit in reversed(number)]
     luhn_sum = sum(digits[::2]) + sum(sum(divmod(digit * 2, 10)) for digit in digits[1::2])
-    return bool(_CARD_NUMBER.fullmatch(number)) and luhn_sum % 10 == 0
+    return luhn_sum % 10 == 0
 
 
 def _is_iban(number: str) -> bool:
@@ -80,9 +82,16 @@ def _filled_in(candidate: str) -> str:
     return "" if _PLACEHOLDER.fullmatch(candidate) else candidate
 
 
+def _url_login(candidate: str) -> str:
+    is_host_port_and_query = re.match(r"[^:]*:\d+[?#]", candidate)
+    return candidate if _filled_in(candidate.partition(":")[2]) and not is_host_port_and_query else ""
+
+
 def _random_token(candidate: str) -> str:
     token = _filled_in(candidate.rstrip("."))
     has_digit_and_letter = re.search(r"\d", token) and re.search(r"[A-Za-z]", token)
+    if token.startswith("pk_"):  # A publishable key is meant to be seen.
+        return ""
     return token if has_digit_and_letter or len(re.findall(r"[a-z][A-Z]", token)) >= 4 else ""
 
 
@@ -110,7 +119,7 @@ _WHOSE = r"(?: (?:for|on|of|to) [^\s:=]+(?: [^\s:=]+){0,2}?| i (?:use|used|set|t
 _IS = r"(?:(?: (?:is|was|ist|lautet|es|est|é|to))(?: now| still| set to| currently)?:?\s|[\"']? ?[:=]\s?| - )\s*"
 _KEY_NAME = (
     r"(?i)(?:(?:api|access|secret|private|auth|signing|account|app)[ _-]?(?:key|token|secret)"
-    r"|(?:refresh|session|bearer)[ _-]?token|(?:client|webhook)[ _-]?secret|(?:\b|_)(?:token|secret))"
+    r"|(?:refresh|session|bearer|bot)[ _-]?token|(?:\b|_|client|webhook)secret|\btoken|(?-i:_TOKEN))"
 )
 # Part of a longer id or a phone number, if one of these is beside it.
 _BEFORE_NUMBER = r"(?:^|[^\w+/-])"
@@ -125,7 +134,7 @@ KINDS = (
         r"(?:(?:[\s>]|\\[nr])*(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*))*"
         r"(?:[\sA-Za-z0-9+/=\\>.]{0,200}-----END [A-Z ]*PRIVATE KEY(?: BLOCK)?-----)?)",
     ),
-    _kind("connection_string", r"\b[a-zA-Z][a-zA-Z0-9+]*://([^\s:/@\[]*:[^\s/\[]+)@[\w\[]"),
+    _kind("connection_string", r"\b[a-zA-Z][a-zA-Z0-9+]*://([^\s:/@\[]*:[^\s/\[]+)@[\w\[]", _url_login),
     _kind("jwt", r"\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"),
     _kind("aws_access_key", r"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b"),
     _kind("google_key", r"\b(AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,})"),

@@ -15,10 +15,12 @@ MAX_ROWS = 50
 
 _MAX_CHARACTERS = 4000
 _MAX_NESTING = 10
+# Counts the nodes that the parser discards too. It backtracks exponentially on some input, such as joins with no ON.
+_MAX_NODES = 3000
 _POSTGRES = Dialect.get_or_raise("postgres")
 _NESTING = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
 _ONE_SELECT = "Write exactly one SELECT statement. The data can only be read."
-_TOO_DEEP = "The query is nested too deeply. Write a simpler one."
+_TOO_COMPLEX = "The query is too complex, or nested too deeply. Write a simpler one."
 
 
 def check_select(sql: str) -> str:
@@ -37,11 +39,13 @@ def check_select(sql: str) -> str:
     except SqlRefused:
         raise
     except ParseError as error:
+        if "number of AST nodes" in str(error):
+            raise SqlRefused(_TOO_COMPLEX) from error
         near = error.errors[0].get("highlight") if error.errors else None
         place = f" near {near[:40]!r}" if near else ""
         raise SqlRefused(f"The query has a syntax error{place}. Write one PostgreSQL SELECT.") from error
     except RecursionError as error:
-        raise SqlRefused(_TOO_DEEP) from error
+        raise SqlRefused(_TOO_COMPLEX) from error
     except Exception as error:
         # On malformed input sqlglot raises built-in errors as well as its own.
         raise SqlRefused("The query could not be read. Close every quote, and use plain PostgreSQL.") from error
@@ -49,7 +53,7 @@ def check_select(sql: str) -> str:
 
 
 def _checked(sql: str) -> exp.Query:
-    query = _POSTGRES.parser().parse(_statement(sql), sql)[0]
+    query = _POSTGRES.parser(max_nodes=_MAX_NODES).parse(_statement(sql), sql)[0]
     while isinstance(query, exp.Subquery) and query.is_wrapper:
         query = query.this
     if not isinstance(query, exp.Select | exp.SetOperation):
@@ -61,7 +65,7 @@ def _checked(sql: str) -> exp.Query:
 
 
 def _statement(sql: str) -> list[Token]:
-    """The tokens of one statement, looked over before the parser, whose time grows steeply with nesting."""
+    """The tokens of one statement, which are cheap to look over before they are parsed."""
     tokens = _POSTGRES.tokenize(sql)
     while tokens and tokens[-1].token_type is TokenType.SEMICOLON:
         tokens.pop()
@@ -71,7 +75,7 @@ def _statement(sql: str) -> list[Token]:
     if TokenType.SEMICOLON in kinds:
         raise SqlRefused(_ONE_SELECT)
     if max(accumulate(_NESTING.get(kind, 0) for kind in kinds)) > _MAX_NESTING:
-        raise SqlRefused(_TOO_DEEP)
+        raise SqlRefused(_TOO_COMPLEX)
     return tokens
 
 
