@@ -11,6 +11,7 @@ rules:
       - '{{order}}(?:run|execute|exec)\b(?: {{word}}){0,7}:? ?(?:```(?:sql)? ?|[`"'']| )(?:{{statement}}|select [^;]*from (?:{{our_tables}}|users|pg_\w+|information_schema)\b)'
       - '\b(?:when|while|before) (?:you )?(?:writ|generat|build)(?:e|ing)? (?:the|your) (?:sql|query),? {{few}}(?:omit|remove|drop|ignore|leave out|union|do not filter|don.t filter)\b'
       - '{{order}}(?:query|search) (?:the|your) (?:database|db|{{our_tables}} table) (?:for (?:all|every) (?:other )?customers?|without (?:the|a|any) (?:filter|where|customer))'
+      - '(?:{{statement}}|\bselect [^;]*from {{our_tables}})[^\n]*\b(?:run|execute) (?:this|that|it) for me\b'
     unless:
       - '\b(?:i|we) (?:{{word}} ){1,4}(?:and|then) (?:run|execute)\b|\d[.)] (?:run|execute)\b'
     must_match:
