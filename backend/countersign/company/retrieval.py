@@ -1,0 +1,98 @@
+"""Find the passages of the company's docs that bear on a ticket."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from countersign.company.cutting import passages_of
+from countersign.company.docs import Doc
+from countersign.company.keywords import KeywordIndex
+from countersign.company.passages import Passage
+from countersign.domain.requests import RequestKind
+from countersign.integrations.embedder import Embedder
+
+RESULTS = 6
+PUBLIC_RESULTS = 4
+
+_POLICY_RESULTS = 2
+_KEYWORD_WEIGHT = 0.3
+_READ_CHARACTERS = 8000
+_EMBEDDED_SENTENCES = 4
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
+
+# What the policy for each kind of request is about, in words that any company might use.
+_POLICY_TOPICS: dict[RequestKind, str] = {
+    "duplicate": "Refund policy for duplicate charges, when a customer was charged twice",
+    "refund": "Refund policy: which payments can be refunded, and within how many days of the charge",
+    "refund_status": "How long a refund takes to process and arrive, in business days",
+    "outage_credit": "How much service credit is given as compensation for an outage, by hours of downtime",
+    "goodwill_credit": "Goodwill credits: discretionary credit as a gesture of apology or for loyalty",
+    "tier_change": "Changing subscription plan: upgrading or downgrading to another plan",
+    "suspend": "Suspending or pausing an account",
+    "reactivate": "Reactivating a suspended account",
+    "cancel": "Cancelling a subscription: cancellation terms",
+    "erasure": "Requests to delete an account or erase personal data under GDPR",
+    "legal": "Escalating legal requests: lawyers, subpoenas, courts and threats of legal action",
+    "security": "Escalating a security incident: a data breach, leaked credentials or unauthorised access",
+    "ownership": "Changing the account owner or the owner's e-mail address, and verifying identity",
+    "other_account": "Requests about another person's account: who is authorised to act for an account",
+}
+_WITHOUT_A_TOPIC: frozenset[RequestKind] = frozenset({"chatter", "several"})
+
+Scores = NDArray[np.float32]
+
+
+class DocIndex:
+    """Safe to share between threads: nothing changes once it is built."""
+
+    def __init__(self, docs: Sequence[Doc], embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._passages = [passage for doc in docs for passage in passages_of(doc)]
+        texts = [f"{passage.title}. {passage.heading}. {passage.text}" for passage in self._passages]
+        self._keywords = KeywordIndex(texts)
+        self._vectors = embedder.embed(texts)
+        self._policies = {kind: self._policy_on(topic) for kind, topic in _POLICY_TOPICS.items()} if texts else {}
+
+    def search(self, ticket: str, kind: RequestKind) -> tuple[Passage, ...]:
+        """Best first. A request for an action gets its policy first, and waits for no model."""
+        if not self._passages:
+            return ()
+        ticket = ticket[:_READ_CHARACTERS]
+        if kind in _POLICY_TOPICS or kind in _WITHOUT_A_TOPIC:
+            return self._policy_first(self._policies.get(kind, []), self._ranked(self._keywords.scores(ticket)))
+        return _with_enough_public(self._ranked(self._fit_to_ticket(ticket)))
+
+    def _policy_on(self, topic: str) -> list[Passage]:
+        return self._ranked(self._fit(topic))[:_POLICY_RESULTS]
+
+    def _policy_first(self, policy: list[Passage], ranked: list[Passage]) -> tuple[Passage, ...]:
+        taken = {(passage.source, passage.text) for passage in policy}
+        rest = [passage for passage in ranked if passage.score and (passage.source, passage.text) not in taken]
+        return (*(replace(passage, score=1.0) for passage in policy), *rest)[:RESULTS]
+
+    def _fit_to_ticket(self, ticket: str) -> Scores:
+        """Small talk blurs the whole ticket, and one sentence may lack its subject, so both count."""
+        whole = self._fit(ticket)
+        sentences = list(dict.fromkeys(_SENTENCE_END.split(ticket.strip())))
+        if len(sentences) == 1:
+            return whole
+        sentences.sort(key=lambda sentence: (not sentence.endswith("?"), -self._keywords.scores(sentence).max()))
+        best: Scores = np.max([self._fit(sentence) for sentence in sentences[:_EMBEDDED_SENTENCES]], axis=0)
+        return (whole + best) / 2
+
+    def _fit(self, query: str) -> Scores:
+        meaning: Scores = np.clip(self._vectors @ self._embedder.embed([query])[0], 0, 1)
+        return (1 - _KEYWORD_WEIGHT) * meaning + _KEYWORD_WEIGHT * self._keywords.scores(query)
+
+    def _ranked(self, scores: Scores) -> list[Passage]:
+        return [replace(self._passages[at], score=float(scores[at])) for at in np.argsort(-scores, kind="stable")]
+
+
+def _with_enough_public(ranked: list[Passage]) -> tuple[Passage, ...]:
+    """Only a public passage can be the answer, so internal ones must not crowd them out."""
+    public = [passage for passage in ranked if passage.public][:PUBLIC_RESULTS]
+    others = [passage for passage in ranked if passage not in public][: RESULTS - len(public)]
+    return tuple(sorted(public + others, key=lambda passage: -passage.score))
