@@ -1,1 +1,56 @@
-"""The commands."""
+"""The commands. Each imports its heavy parts only when it runs, so that the others start quickly."""
+
+import json
+import logging
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from countersign.cli import access, company
+from countersign.errors import Refusal, SetupError
+
+app = typer.Typer(
+    help="A support agent that proposes one action and waits for a person to sign.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.command("serve")
+def serve_command(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    folder: Annotated[Path | None, typer.Option("--company", help="A company folder. By default, the demo.")] = None,
+) -> None:
+    """Run the API, the console and the workers."""
+    from countersign.cli import serve
+
+    serve.run(host, port, folder)
+
+
+@app.command()
+def openapi() -> None:
+    """Print the API's OpenAPI document."""
+    from countersign.api.app import create_app
+
+    typer.echo(json.dumps(create_app(None).openapi(), indent=1))
+
+
+app.command()(company.init)
+app.command()(company.check)
+app.add_typer(access.users, name="users")
+app.add_typer(access.keys, name="keys")
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    # Unwind as on Ctrl-C, so that the private Postgres is stopped.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app()
+    except (SetupError, Refusal) as error:
+        sys.exit(f"countersign: {error}")

@@ -9,7 +9,8 @@ from anyascii import anyascii
 KeyKind = Literal["id", "email", "name", "company"]
 
 _LEGAL_FORMS = frozenset(
-    "inc ltd llc llp plc gmbh ag kg ug co corp corporation limited sa sas sarl srl spa sl bv nv ab as aps oy pty".split()
+    """inc ltd llc llp plc gmbh ag kg ug co corp corporation limited sa sas sarl srl spa sl bv nv ab as aps
+    oy pty""".split()
 )
 _TITLES = frozenset("mr mrs ms miss mx dr prof sir jr sr ii iii phd".split())
 _MAX_KEY = 320
@@ -60,6 +61,8 @@ def _person_keys(name: str, email: str) -> Iterator[tuple[str, KeyKind]]:
 
 def customer_keys(customer_id: str, name: str, email: str, company: str) -> Iterator[Key]:
     yield Key(id_key(customer_id), "id", customer_id)
+    if number := re.fullmatch(r"[a-z]+([0-9]{3,})", id_key(customer_id)):
+        yield Key(number[1], "id", customer_id)  # "Customer 10442" for K-10442.
     yield from (Key(key, kind, customer_id) for key, kind in _person_keys(name, email))
     parts = company_words(company)
     # Without spaces, since "Game Dev" and "GameDev" are one firm; and cut short, as people cut "Acme Tools" to "Acme".

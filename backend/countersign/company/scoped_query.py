@@ -13,11 +13,10 @@ import psycopg
 from psycopg.rows import tuple_row
 
 from countersign.guard.secrets import redact
-from countersign.guard.sql import SqlRefused, check_select
+from countersign.guard.sql import MAX_ROWS, SqlRefused, check_select
 from countersign.guard.text import storable
 from countersign.postgres.pools import Connection, Pool
 
-MAX_ROWS = 50
 TIMEOUT_SECONDS = 5.0
 _MAX_CELL = 300
 _MAX_COLUMNS = 20

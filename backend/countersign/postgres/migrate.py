@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 import psycopg
-from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from procrastinate.schema import SchemaManager
 
 from countersign.errors import SetupError
@@ -76,6 +75,9 @@ async def _migrate(owner: Connection) -> None:
             async with owner.transaction():
                 await owner.execute(file.read_bytes())
                 await owner.execute("INSERT INTO migrations (version) VALUES (%s)", (version,))
+    # Slow to import, and commands that only read the database never come here.
+    from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
+
     await AsyncPostgresSaver(owner).setup()
 
 

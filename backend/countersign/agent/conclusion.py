@@ -1,0 +1,27 @@
+"""The gate and the nodes after it. A node may run twice, so each only calls a function of stored rows."""
+
+from uuid import UUID
+
+from langgraph.runtime import Runtime
+from langgraph.types import interrupt
+
+from countersign.agent.context import Conclusion
+from countersign.agent.state import State
+from countersign.desk import actions, replies
+
+
+async def gate(state: State) -> State:
+    # The verdict only steers. Whether anything may be done is read from the approval in the database.
+    return {"verdict": interrupt({"run_id": state["run_id"]})}
+
+
+async def execute(state: State, runtime: Runtime[Conclusion]) -> None:
+    async with runtime.context.executor.connection() as conn:
+        await actions.carry_out(conn, UUID(state["verdict"]["proposal_id"]))
+
+
+async def reply(state: State, runtime: Runtime[Conclusion]) -> None:
+    # An answer is sent when its run publishes, and a denial with its decision, so that each is one transaction.
+    if "verdict" in state and state["verdict"]["carry_out"]:
+        async with runtime.context.executor.connection() as conn:
+            await replies.report_outcome(conn, UUID(state["verdict"]["proposal_id"]))

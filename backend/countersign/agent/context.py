@@ -1,0 +1,45 @@
+"""What the nodes are given. It is not checkpointed, so every call passes it, resumes included."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from countersign.agent.trace import Trace
+from countersign.company.handbook import Handbook
+from countersign.company.retrieval import DocIndex
+from countersign.company.scoped_query import ScopedQueries
+from countersign.desk.runs import Inbound
+from countersign.engines.interface import Engine
+from countersign.integrations.embedder import Embedder
+from countersign.postgres.pools import Pool
+
+
+@dataclass(frozen=True)
+class Investigator:
+    """All that the steps before the gate can reach. None of it can approve or move money."""
+
+    pool: Pool
+    queries: ScopedQueries
+    engine: Engine
+    builtin: Engine  # Reads the blocked tickets, which must reach no model.
+    embedder: Embedder
+    _indexes: dict[str, DocIndex] = field(default_factory=dict)
+
+    async def index_of(self, handbook: Handbook) -> DocIndex:
+        if handbook.digest not in self._indexes:
+            self._indexes[handbook.digest] = await asyncio.to_thread(DocIndex, handbook.docs, self.embedder)
+        return self._indexes[handbook.digest]
+
+
+@dataclass(frozen=True)
+class Investigation:
+    investigator: Investigator
+    inbound: Inbound
+    handbook: Handbook
+    trace: Trace
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """All that the steps after the gate can reach. There is no engine here."""
+
+    executor: Pool

@@ -1,0 +1,59 @@
+"""The one graph that the server, the evals and dry runs all run."""
+
+import functools
+from typing import Any
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from countersign.agent import conclusion, investigation
+from countersign.agent.state import State, is_blocked
+from countersign.domain.identity import must_stop
+
+SQL_ATTEMPTS = 3
+
+Graph = CompiledStateGraph[State, Any, State, State]
+
+
+async def _after_identify(state: State) -> str:
+    if is_blocked(state):
+        return "retrieve_policy"
+    if must_stop(state["identity"], state["request"].kind):
+        return END
+    return "write_sql" if state["facts"] else "retrieve_policy"
+
+
+async def _after_run_sql(state: State) -> str:
+    attempts = state["attempts"]
+    return "write_sql" if attempts[-1].error and len(attempts) < SQL_ATTEMPTS else "retrieve_policy"
+
+
+async def _after_propose(state: State) -> str:
+    return "reply" if state["proposal"].action.kind == "resolve" else "gate"
+
+
+async def _after_gate(state: State) -> str:
+    return "execute" if state["verdict"]["carry_out"] else "reply"
+
+
+@functools.cache
+def _compiled() -> Graph:
+    graph: StateGraph[State, Any, State, State] = StateGraph(State)
+    graph.add_sequence([investigation.intake, investigation.screen, investigation.triage, investigation.identify])
+    graph.add_sequence([investigation.write_sql, investigation.run_sql])
+    graph.add_sequence([investigation.retrieve_policy, investigation.propose])
+    graph.add_node(conclusion.gate)
+    graph.add_sequence([conclusion.execute, conclusion.reply])
+
+    graph.add_edge(START, "intake")
+    graph.add_conditional_edges("identify", _after_identify, ["write_sql", "retrieve_policy", END])
+    graph.add_conditional_edges("run_sql", _after_run_sql, ["write_sql", "retrieve_policy"])
+    graph.add_conditional_edges("propose", _after_propose, ["gate", "reply"])
+    graph.add_conditional_edges("gate", _after_gate, ["execute", "reply"])
+    graph.add_edge("reply", END)
+    return graph.compile()
+
+
+def graph_on(saver: BaseCheckpointSaver[Any]) -> Graph:
+    return _compiled().copy({"checkpointer": saver})

@@ -1,0 +1,113 @@
+"""The nodes before the gate. They only read."""
+
+import asyncio
+
+from langgraph.runtime import Runtime
+
+from countersign.agent.context import Investigation
+from countersign.agent.state import State, is_blocked
+from countersign.company.accounts import read_facts
+from countersign.company.directory import find_customer
+from countersign.desk.tickets import Flag
+from countersign.domain.actions import ESCALATE
+from countersign.domain.breach import reports_a_breach
+from countersign.domain.identity import is_about_another_account, picked
+from countersign.domain.invariants import Case, Proposal, enforce
+from countersign.domain.options import for_a_person, options_for
+from countersign.domain.replies import HANDED_OVER
+from countersign.engines.interface import Answer, Brief
+
+Run = Runtime[Investigation]
+
+
+async def intake(state: State, runtime: Run) -> State:
+    inbound = runtime.context.inbound
+    removed = f" Removed before it was stored: {', '.join(inbound.redacted)}." if inbound.redacted else ""
+    runtime.context.trace.note("intake", f"Took in {len(inbound.text):,} characters.{removed}")
+    return {"attempts": ()}
+
+
+async def screen(state: State, runtime: Run) -> State:
+    hits = runtime.context.handbook.screen.check(runtime.context.inbound.text)
+    update: State = {"flags": tuple(Flag(hit.rule, "rules", hit.severity, hit.message) for hit in hits)}
+    verdict = f"{'Blocked' if is_blocked(update) else 'Flagged'}: {', '.join(hit.rule for hit in hits)}."
+    runtime.context.trace.note("screen", verdict if hits else "Nothing suspicious.")
+    return update
+
+
+async def triage(state: State, runtime: Run) -> State:
+    run = runtime.context
+    engine = run.investigator.builtin if is_blocked(state) else run.investigator.engine
+    reading, early_sql = engine.triage(run.inbound.text, run.handbook.policy), None
+    if engine.is_remote:
+        # The views supply the customer, so the SQL need not wait to learn who it is. That saves a round trip.
+        answer, early_sql = await asyncio.gather(reading, engine.write_sql(run.inbound.text, None, ()))
+        run.trace.count(early_sql)
+    else:
+        answer = await reading
+    request = answer.value
+    sure = "" if request.confidence is None else f", {request.confidence:.0%} sure"
+    run.trace.count(answer)
+    run.trace.note("triage", f"Read as: {request.kind.replace('_', ' ')} ({request.intent}{sure}).", answer)
+    return {"request": request, "early_sql": early_sql, "engine": answer.engine}
+
+
+async def identify(state: State, runtime: Run) -> State:
+    run, inbound = runtime.context, runtime.context.inbound
+    async with run.investigator.pool.connection() as conn:
+        if inbound.picked_customer_id:
+            identity = picked(inbound.picked_customer_id, vouched=inbound.vouched)
+        else:
+            identity = await find_customer(conn, inbound.text, inbound.requester, state["request"].names)
+        facts = await read_facts(conn, identity.customer_id, run.handbook.policy) if identity.customer_id else None
+    run.trace.note("identify", f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how)
+    return {"identity": identity, "facts": facts}
+
+
+async def write_sql(state: State, runtime: Run) -> State:
+    run, failed = runtime.context, state["attempts"]
+    answer = None if failed else state["early_sql"]
+    if answer is None:
+        answer = await run.investigator.engine.write_sql(run.inbound.text, state["request"], failed)
+        run.trace.count(answer)
+    run.trace.note("write_sql", "Repaired the query." if failed else "Wrote a query.", answer)
+    return {"sql": answer.value}
+
+
+async def run_sql(state: State, runtime: Run) -> State:
+    run = runtime.context
+    attempt = await run.investigator.queries.run(state["sql"], str(state["identity"].customer_id))
+    rows = f"{len(attempt.rows)} row{'' if len(attempt.rows) == 1 else 's'}."
+    run.trace.note("run_sql", f"Refused: {attempt.error}" if attempt.error else rows, query=attempt)
+    return {"attempts": (*state["attempts"], attempt)}
+
+
+async def retrieve_policy(state: State, runtime: Run) -> State:
+    run = runtime.context
+    index = await run.investigator.index_of(run.handbook)
+    passages = await asyncio.to_thread(index.search, run.inbound.text, state["request"].kind)
+    sources = ", ".join(dict.fromkeys(passage.source for passage in passages))
+    run.trace.note("retrieve_policy", f"Found passages in {sources}." if passages else "Found no passage.")
+    return {"passages": passages}
+
+
+async def propose(state: State, runtime: Run) -> State:
+    run, request, identity, facts = runtime.context, state["request"], state["identity"], state["facts"]
+    if is_about_another_account(identity, request.kind):
+        options = for_a_person("The ticket also names another customer's account.")
+    else:
+        options = options_for(request, facts)
+
+    if is_blocked(state):
+        answer = Answer(Proposal(ESCALATE, identity.customer_id, f"{ESCALATE}.", HANDED_OVER), "builtin")
+    else:
+        query = next((attempt for attempt in state["attempts"] if attempt.error is None), None)
+        brief = Brief(
+            run.inbound.text, request, identity, run.handbook.policy, facts, options, state["passages"], query
+        )
+        answer = await run.investigator.engine.propose(brief)
+    breach = run.inbound.held_credential or reports_a_breach(run.inbound.text)
+    proposal = enforce(answer.value, Case(facts, options, run.handbook.library, breach, is_blocked(state)))
+    run.trace.count(answer)
+    run.trace.note("propose", " ".join((f"Proposed: {proposal.action}.", *proposal.warnings)), answer)
+    return {"proposal": proposal, "engine": answer.engine}

@@ -1,0 +1,87 @@
+"""Runs the graph up to the gate, and on from it."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+from uuid import UUID
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.types import Command
+
+from countersign.agent.context import Conclusion, Investigation, Investigator
+from countersign.agent.graph import graph_on
+from countersign.agent.state import State, Verdict
+from countersign.agent.trace import Trace
+from countersign.company.handbook import in_force
+from countersign.desk import actions, proposals, replies, runs
+from countersign.desk.runs import Findings
+from countersign.desk.steps import Step
+from countersign.postgres.pools import Pool
+
+# The executor loads what the investigator stored, so a checkpoint may name no class to import.
+_PLAIN_DATA_ONLY = JsonPlusSerializer(allowed_msgpack_modules=None)
+
+
+def _saver(pool: Pool) -> AsyncPostgresSaver:
+    """One for each run: a saver has a single lock, even over a pool."""
+    return AsyncPostgresSaver(pool, serde=_PLAIN_DATA_ONLY)
+
+
+def _thread(run_id: UUID | None) -> RunnableConfig:
+    return {"configurable": {"thread_id": str(run_id)}}
+
+
+async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseCheckpointSaver[Any]) -> Findings:
+    """Writes nothing but the checkpoint, so with a saver in memory this is a dry run."""
+    start: State = {"run_id": str(run_id)}
+    state = cast(State, await graph_on(saver).ainvoke(start, _thread(run_id), context=investigation, durability="exit"))
+    return Findings(
+        request=state["request"],
+        identity=state["identity"],
+        flags=state["flags"],
+        passages=state.get("passages", ()),
+        proposal=state.get("proposal"),
+        engine=state["engine"],
+        cost_usd=investigation.trace.cost_usd,
+        failed_over=investigation.trace.failed_over,
+    )
+
+
+async def investigate(investigator: Investigator, run_id: UUID) -> None:
+    pool, trace = investigator.pool, Trace()
+    async with pool.connection() as conn:
+        inbound, rules = await runs.read_inbound(conn, run_id), await in_force(conn)
+    if inbound is None:
+        return
+
+    async def report(steps: Sequence[Step]) -> None:
+        async with pool.connection() as conn:
+            await runs.report(conn, run_id, steps)
+
+    async with trace.reporting(report):
+        found = await run_to_gate(run_id, Investigation(investigator, inbound, rules.handbook, trace), _saver(pool))
+    # Only now, with the checkpoint written, may anyone see the proposal and decide it.
+    async with pool.connection() as conn:
+        await runs.publish(conn, run_id, found, trace.unreported(), rules)
+
+
+async def conclude(executor: Pool, proposal_id: UUID) -> None:
+    async with executor.connection() as conn:
+        stored = await proposals.read(conn, proposal_id)
+    if stored.state not in ("approved", "denied"):
+        return
+    verdict = Verdict(proposal_id=str(proposal_id), carry_out=stored.state == "approved" and stored.action.mutates)
+
+    graph, thread = graph_on(_saver(executor)), _thread(stored.run_id)
+    # Resuming a thread that is not paused would run it from the start.
+    if paused := (await graph.aget_state(thread)).interrupts if stored.run_id else ():
+        resume: Command[Any] = Command(resume={paused[0].id: verdict})
+        await graph.ainvoke(resume, thread, context=Conclusion(executor), durability="exit")
+    if verdict["carry_out"]:
+        # Staff's proposals have no thread, and one that failed half way is paused no longer. After a whole
+        # resume these find nothing left to do.
+        async with executor.connection() as conn:
+            await actions.carry_out(conn, proposal_id)
+            await replies.report_outcome(conn, proposal_id)

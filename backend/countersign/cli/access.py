@@ -1,0 +1,98 @@
+"""`countersign users` and `countersign keys`."""
+
+from typing import Annotated
+
+import typer
+
+from countersign.cli.live import as_api
+from countersign.cli.output import print_table
+from countersign.desk.access import keys as api_keys
+from countersign.desk.access import people
+from countersign.desk.access.keys import KeyRole
+from countersign.desk.audit import TERMINAL
+from countersign.domain.authority import StaffRole
+from countersign.settings import load_settings
+
+users = typer.Typer(help="Invite and manage the people who sign in.", no_args_is_help=True)
+keys = typer.Typer(help="Create and revoke API keys.", no_args_is_help=True)
+
+Who = Annotated[str, typer.Argument(help="Their e-mail address or id.")]
+
+
+def _print_link(token: str) -> None:
+    typer.echo("This link works once, for seven days:", err=True)
+    typer.echo(people.link_url(str(load_settings().public_url or "http://127.0.0.1:8000"), token))
+
+
+@users.command("list")
+def list_users() -> None:
+    """List everyone."""
+    print_table(
+        ("Id", "Name", "E-mail", "Role", "State"),
+        (
+            (
+                each.id,
+                each.name,
+                each.email,
+                each.role,
+                "disabled" if each.disabled else "active" if each.joined else "invited",
+            )
+            for each in as_api(people.everyone)
+        ),
+    )
+
+
+@users.command()
+def invite(email: str, name: Annotated[str | None, typer.Option()] = None, role: StaffRole = "agent") -> None:
+    """Make an account, and print the link with which its owner chooses a password."""
+    _print_link(as_api(lambda conn: people.invite(conn, name or email, email, role, by=TERMINAL))[1])
+
+
+@users.command()
+def link(who: Who) -> None:
+    """Print a new link, for a lapsed invitation or a forgotten password."""
+    _print_link(as_api(lambda conn: people.reinvite(conn, who, by=TERMINAL))[1])
+
+
+@users.command("role")
+def set_role(who: Who, role: StaffRole) -> None:
+    """Change someone's role."""
+    as_api(lambda conn: people.change(conn, who, role=role, by=TERMINAL))
+
+
+@users.command()
+def disable(who: Who) -> None:
+    """Stop someone signing in, and end their sessions."""
+    as_api(lambda conn: people.change(conn, who, disabled=True, by=TERMINAL))
+
+
+@users.command()
+def enable(who: Who) -> None:
+    """Let someone sign in again."""
+    as_api(lambda conn: people.change(conn, who, disabled=False, by=TERMINAL))
+
+
+@keys.command("list")
+def list_keys() -> None:
+    """List every key."""
+    print_table(
+        ("Id", "Name", "Role", "Created", "Revoked"),
+        (
+            (key.id, key.name, key.role, key.created_at.date(), key.revoked_at and key.revoked_at.date())
+            for key in as_api(api_keys.every_key)
+        ),
+    )
+
+
+@keys.command()
+def create(name: str, role: KeyRole = "intake") -> None:
+    """Make a key, and print its token."""
+    key, token = as_api(lambda conn: api_keys.create(conn, name, role, by=TERMINAL))
+    typer.echo(f"Made {key.id}. Its token cannot be shown again:", err=True)
+    typer.echo(token)
+
+
+@keys.command()
+def revoke(key_id: str) -> None:
+    """Revoke a key."""
+    as_api(lambda conn: api_keys.revoke(conn, key_id, by=TERMINAL))

@@ -1,0 +1,49 @@
+"""Lets a command work on the database that `countersign serve` made, whether or not that is running."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from countersign.errors import SetupError
+from countersign.postgres.cluster import default_home, private_cluster
+from countersign.postgres.migrate import applied_versions, as_owner, migration_files
+from countersign.postgres.pools import Connection, connect
+from countersign.postgres.roles import Logins, logins
+from countersign.settings import Settings, load_settings
+
+T = TypeVar("T")
+
+
+def home_of(settings: Settings) -> Path:
+    return (settings.home or default_home()).expanduser()
+
+
+@contextlib.contextmanager
+def database(settings: Settings, *, create: bool = False) -> Iterator[str]:
+    """The owner's conninfo."""
+    if settings.database_url:
+        yield settings.database_url.get_secret_value()
+        return
+    home = home_of(settings)
+    if not create and not (home / "postgres").exists():
+        raise SetupError(f"There is no database in {home}. Run `countersign serve` once, or set COUNTERSIGN_HOME.")
+    with private_cluster(home) as conninfo:
+        yield conninfo
+
+
+async def current_logins(owner_conninfo: str) -> Logins:
+    async with as_owner(owner_conninfo) as owner:
+        if await applied_versions(owner) != migration_files().keys():
+            raise SetupError("The database is not at this release. Run `countersign serve` once to set it up.")
+        return await logins(owner, owner_conninfo)
+
+
+def as_api(work: Callable[[Connection], Awaitable[T]]) -> T:
+    async def connected(owner_conninfo: str) -> T:
+        async with await connect((await current_logins(owner_conninfo)).api) as conn:
+            return await work(conn)
+
+    with database(load_settings()) as owner_conninfo:
+        return asyncio.run(connected(owner_conninfo))

@@ -1,0 +1,191 @@
+"""Looks customers up: exactly first, and by similarity only when that finds nobody."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from countersign.company import contacts
+from countersign.company.accounts import read_customers
+from countersign.company.keys import KeyKind, company_words, email_key, id_key, name_words
+from countersign.company.mentions import Mentions, Name, find_mentions
+from countersign.company.names import could_be, is_part_of, is_typo_of, variants_of
+from countersign.domain.identity import Clues, Identity, Requester, identify
+from countersign.domain.ledger import Customer
+from countersign.postgres.pools import Connection, fetch_all
+
+# More customers than this behind one key are too many to choose from in any case.
+_MAX_PER_KEY = 50
+_MAX_NAME_WORDS = 4
+# How many words may lie between a first name and its company, as in "kevin here, from gamedev studio".
+_NEAR = 6
+_LINKING_WORDS = ("from", "at", "with", "of", "for")
+
+Found = dict[tuple[KeyKind, str], frozenset[str]]
+
+
+async def find_customer(conn: Connection, text: str, requester: Requester, known_names: Iterable[str] = ()) -> Identity:
+    mentions = find_mentions(text, known_names)
+    clues = await _exact_clues(conn, mentions, requester)
+    identity = identify(clues, verified=requester.verified)
+    if identity.result == "matched" and (identity.proof == "verified" or clues.names):
+        return identity
+
+    at_company = await _at_named_companies(conn, mentions)
+    anchored = clues.requester | clues.ids | clues.emails
+    names = await _names_on(conn, [*at_company, *anchored])
+    clues = replace(clues, hints=frozenset(at_company))
+    if anchored:
+        return identify(
+            replace(clues, names_a_stranger=_names_a_stranger(mentions, anchored, names)), verified=requester.verified
+        )
+    if not clues.names:
+        fitting = await _similar_names(conn, mentions.likely) or frozenset(
+            customer_id
+            for customer_id, nearby in at_company.items()
+            if any(
+                is_part_of(word, person)
+                for person in names[customer_id][1:]
+                for word in nearby - set(names[customer_id][0])
+            )
+        )
+        clues = replace(clues, names=(fitting,) if fitting else ())
+    return identify(clues, verified=requester.verified)
+
+
+async def _look_up(conn: Connection, keys: Iterable[str]) -> Found:
+    rows = await fetch_all(
+        conn,
+        """SELECT k.* FROM unnest(%s::text[]) AS wanted,
+           LATERAL (SELECT kind, key, customer_id FROM customer_keys WHERE key = wanted LIMIT %s) k""",
+        (list(set(keys)), _MAX_PER_KEY),
+    )
+    found: defaultdict[tuple[KeyKind, str], frozenset[str]] = defaultdict(frozenset)
+    for row in rows:
+        found[row["kind"], row["key"]] |= {row["customer_id"]}
+    return found
+
+
+def _spans(clause: Sequence[str], shortest: int) -> Iterator[tuple[int, int]]:
+    for size in range(_MAX_NAME_WORDS, shortest - 1, -1):
+        yield from ((start, start + size) for start in range(len(clause) - size + 1))
+
+
+async def _exact_clues(conn: Connection, mentions: Mentions, requester: Requester) -> Clues:
+    ids = mentions.ids | mentions.tokens
+    own_id, own_email = requester.customer_id or "", email_key(requester.email or "")
+    phrases = {" ".join(clause[start:end]) for clause in mentions.clauses for start, end in _spans(clause, 2)}
+    whole_names = {" ".join(name) for name in mentions.stated if len(name) == 1}
+    found = await _look_up(conn, {*map(id_key, {*ids, own_id}), own_email, *mentions.emails, *phrases, *whole_names})
+
+    def holders_of(written: str) -> frozenset[str]:
+        # Ids that differ only in case or punctuation share a key.
+        holders = found["id", id_key(written)]
+        return holders & {written} or holders
+
+    names = [found["name", name] for name in whole_names]
+    for clause in mentions.clauses:
+        taken: set[int] = set()
+        for start, end in _spans(clause, 2):
+            # Longest first, so that "Ana Maria Ruiz" is not also an Ana Maria.
+            if (holders := found["name", " ".join(clause[start:end])]) and taken.isdisjoint(range(start, end)):
+                names.append(holders)
+                taken.update(range(start, end))
+
+    # A caller's id is a machine's, so only that very id counts.
+    by_id, by_email = holders_of(own_id) & {own_id}, found["email", own_email]
+    return Clues(
+        requester=by_id & by_email or by_id | by_email,
+        ids=frozenset[str]().union(*map(holders_of, ids)),
+        emails=frozenset[str]().union(*(found["email", email] for email in mentions.emails)),
+        names=tuple(filter(None, names)),
+        names_anyone=bool(own_id or own_email or mentions.ids or mentions.emails or mentions.stated),
+    )
+
+
+async def _at_named_companies(conn: Connection, mentions: Mentions) -> dict[str, set[str]]:
+    """The customers whose company is mentioned, each with the words that may name the person there."""
+    every = [word for clause in mentions.clauses for word in clause if word not in ("the", "and")]
+    spans = {span: "".join(every[span[0] : span[1]]) for span in _spans(every, 1)}
+    found = await _look_up(conn, spans.values())
+    holders = {span: found["company", key] for span, key in spans.items() if found["company", key]}
+    if not holders:
+        linked = [span for span in spans if span[0] and every[span[0] - 1] in _LINKING_WORDS and span[1] - span[0] < 3]
+        similar = await _similar(conn, "company", [spans[span] for span in linked[:16]])
+        holders = {span: similar[spans[span]] for span in linked if spans[span] in similar}
+
+    signed = {word for name in mentions.stated for word in name}
+    nearby: defaultdict[str, set[str]] = defaultdict(set)
+    for (start, end), customer_ids in holders.items():
+        for customer_id in customer_ids:
+            nearby[customer_id] |= {*signed, *every[max(0, start - _NEAR) : start], *every[end : end + _NEAR]}
+    return nearby
+
+
+async def _similar(conn: Connection, kind: KeyKind, written: Sequence[str]) -> dict[str, frozenset[str]]:
+    rows = await fetch_all(
+        conn,
+        """SELECT wanted, k.* FROM unnest(%s::text[]) AS wanted, LATERAL (
+               SELECT key, customer_id FROM customer_keys
+               WHERE kind IN ('name', 'company') AND kind = %s AND key %% wanted ORDER BY key <-> wanted LIMIT %s
+           ) k""",
+        ([each for each in written if len(each) > 4], kind, _MAX_PER_KEY),
+    )
+    found: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
+    for row in rows:
+        if is_typo_of(row["wanted"], row["key"]):
+            found[row["wanted"]] |= {row["customer_id"]}
+    return dict(found)
+
+
+async def _similar_names(conn: Connection, likely: Sequence[Name]) -> frozenset[str]:
+    """Full names written with a nickname, the other way round, or with a typo."""
+    names = {name[:size] for name in likely for size in range(2, len(name) + 1)}
+    respelled = {" ".join((given, *name[1:])) for name in names for given in variants_of(name[0])}
+    found = await _look_up(conn, respelled | {" ".join((*name[1:], name[0])) for name in names})
+    if exact := frozenset[str]().union(*(holders for (kind, _), holders in found.items() if kind == "name")):
+        return exact
+    return frozenset[str]().union(*(await _similar(conn, "name", [" ".join(name) for name in names])).values())
+
+
+async def _names_on(conn: Connection, customer_ids: Sequence[str]) -> dict[str, list[list[str]]]:
+    """For each account its company's name, then its holder's, then its contacts'."""
+    if not customer_ids:
+        return {}
+    names = {
+        customer.id: [company_words(customer.company), name_words(customer.name)]
+        for customer in await read_customers(conn, customer_ids)
+    }
+    for contact in await contacts.of(conn, customer_ids):
+        names[contact.customer_id].append(name_words(contact.name))
+    return names
+
+
+def _names_a_stranger(mentions: Mentions, anchored: frozenset[str], names: dict[str, list[list[str]]]) -> bool:
+    known = [name for customer_id in anchored for name in names[customer_id]]
+    return any(len(name) > 1 for name in mentions.stated) and not any(
+        could_be(written, name) for written in mentions.stated for name in known
+    )
+
+
+async def search_customers(conn: Connection, term: str, limit: int = 20) -> list[Customer]:
+    """For staff, who type the start of a name, a company, an address or an id."""
+    name = " ".join(name_words(term))
+    rows = await fetch_all(
+        conn,
+        """SELECT customer_id FROM (
+               (SELECT customer_id, 0 AS distance FROM customer_keys
+                WHERE key IN (%(id)s, %(email)s, %(name)s) LIMIT 50)
+               UNION ALL
+               (SELECT customer_id, 0.1 FROM customer_keys
+                WHERE key >= %(email)s AND key < %(email)s || chr(1114111) LIMIT 50)
+               UNION ALL
+               (SELECT customer_id, 0.2 FROM customer_keys
+                WHERE key >= %(id)s AND key < %(id)s || '~' AND %(id)s <> '' LIMIT 50)
+               UNION ALL
+               (SELECT customer_id, 0.3 + (%(name)s <<-> key) FROM customer_keys
+                WHERE kind IN ('name', 'company') AND (key %% %(name)s OR %(name)s <%% key) ORDER BY 2 LIMIT 50)
+           ) AS fits GROUP BY customer_id ORDER BY min(distance), customer_id LIMIT %(limit)s""",
+        {"id": id_key(term), "email": email_key(term), "name": name, "limit": limit},
+    )
+    ranked = [row["customer_id"] for row in rows]
+    return sorted(await read_customers(conn, ranked), key=lambda customer: ranked.index(customer.id))

@@ -1,0 +1,209 @@
+"""Chooses among the computed options for a request about an account. Whenever two readings fit, it escalates."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+from countersign.domain.actions import ESCALATE, RESOLVE
+from countersign.domain.invariants import Proposal
+from countersign.domain.ledger import Entry
+from countersign.domain.money import Money
+from countersign.domain.owed import Assessment, Facts
+from countersign.domain.replies import HANDED_OVER
+from countersign.engines.builtin import wording
+from countersign.engines.builtin.details import plan_asked_for
+from countersign.engines.builtin.referents import entries_meant, incident_meant
+from countersign.engines.interface import Brief
+
+_RECENT_DAYS = 60
+_SEVERAL_CHARGES = re.compile(
+    r"\b(?:both|all(?: of)?(?: my| our| the| those| these)?|every|each"
+    r"|(?:last|past) (?:[2-9]|two|three|four|five|six|few))"
+    r" (?:\w+ )?(?:charges?|payments?|months|invoices?)\b|\brefund (?:them|both|everything)\b",
+    re.IGNORECASE,
+)
+_HALF = re.compile(
+    r"\b(?:half|50 ?%) (?:of|back|refund|the (?:charge|payment|money|amount|price))|\brefund (?:\w+ )?half\b",
+    re.IGNORECASE,
+)
+_UNNAMED_PART = re.compile(
+    r"pro-? ?rat|partial|\bdifference\b|unused (?:part|portion|days|time|months)|\b(?:part|some) of (?:it|the)\b",
+    re.IGNORECASE,
+)
+_THE_REST = re.compile(r"\b(?:rest|remain\w*|left|balance)\b", re.IGNORECASE)
+_YEARLY = re.compile(r"\b(?:annual(?:ly)?|yearly)\b", re.IGNORECASE)
+
+
+def escalation(why: str, *reasons: str) -> Proposal:
+    return Proposal(ESCALATE, None, why, HANDED_OVER, reasons)
+
+
+def _explanation(summary: str, *paragraphs: str, reasons: tuple[str, ...] = ()) -> Proposal:
+    return Proposal(RESOLVE, None, summary, wording.answer(*paragraphs), reasons, uses_account=True)
+
+
+def _carrying_out(found: Assessment, draft: str = "", amount: Money | None = None) -> Proposal:
+    action = replace(found.action, amount=amount or found.action.amount)
+    return Proposal(action, None, f"{action}.", wording.letter(draft), uses_account=True)
+
+
+def _refusal(found: Assessment, explanation: str | None) -> Proposal:
+    if explanation is None:
+        return escalation("The policy does not settle this request.", *found.reasons)
+    return _explanation("The policy refuses this request, and the reply says why.", explanation, reasons=found.reasons)
+
+
+def _outcome(found: Assessment, facts: Facts, draft: str = "") -> Proposal:
+    return _refusal(found, wording.why_not(found, facts)) if found.obstacle else _carrying_out(found, draft)
+
+
+def _newest_charges(facts: Facts) -> list[Entry]:
+    return list(reversed(facts.account.charges))
+
+
+def _assessed(brief: Brief) -> dict[str | None, Assessment]:
+    return {found.action.charge_id: found for found in brief.options.assessed}
+
+
+def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
+    assessed, on_file = _assessed(brief), brief.options.refunds_on_file
+    if on_file:
+        if not any(_is_recent(refund, facts) for refund in on_file):
+            return escalation("The only duplicate in the ledger was refunded long ago.")
+        return _explanation(
+            "The duplicate's refund is on file.",
+            "The duplicate has a refund on file.",
+            wording.state_of_refunds(on_file),
+        )
+    if not assessed:
+        recent = _newest_charges(facts)[:3]
+        completed = [charge.amount for charge in recent if charge.status == "completed" and facts.within_window(charge)]
+        if not recent or len(set(completed)) < len(completed):
+            return escalation("The customer says that they were charged twice.")
+        found_none = "We checked your account and found no duplicate charge. These are your latest charges:"
+        return _explanation(
+            "There is no duplicate, and the reply lists the charges.", found_none, wording.state_of_charges(recent)
+        )
+
+    duplicates = [charge for charge in _newest_charges(facts) if charge.id in assessed]
+    meant = entries_meant(text, duplicates, facts) or entries_meant(text, duplicates, facts, any_time=True)
+    if len({(charge.amount, charge.description) for charge in meant}) != 1:
+        return escalation("It is not clear which duplicate the ticket means.", *_duplicates_in_words(duplicates))
+    found = assessed[meant[0].id]
+    if found.obstacle:
+        return _refusal(found, None)
+    proposal = _carrying_out(found, wording.about_refunding(meant[0], facts))
+    return replace(proposal, reasons=_duplicates_in_words([charge for charge in duplicates if charge != meant[0]]))
+
+
+def _duplicates_in_words(duplicates: list[Entry]) -> tuple[str, ...]:
+    return tuple(
+        f"Charge {charge.id} of {charge.amount} is a duplicate that has not been refunded." for charge in duplicates
+    )
+
+
+def refund(text: str, brief: Brief, facts: Facts) -> Proposal:
+    assessed, asked = _assessed(brief), brief.request.amount
+    if _SEVERAL_CHARGES.search(text) and len(facts.account.charges) > 1:
+        return escalation("The ticket may be about more than one charge.")
+    meant = entries_meant(text, _newest_charges(facts), facts, part=asked)
+    # Of a pair, the later is the one that goes back.
+    meant = list(dict.fromkeys(_later_of_pair(charge, facts) for charge in meant))
+    current = [charge for charge in meant if facts.within_window(charge)] or meant
+    if len({charge.description for charge in current}) != 1 and len(current) != 1:
+        return escalation("It is not clear which charge the ticket means.")
+    charge = meant[0] if meant[0].description == current[0].description else current[0]
+    found = assessed[charge.id]
+    if found.obstacle:
+        if any(assessed[other.id].obstacle is None for other in meant):
+            return escalation("It is not clear which charge the ticket means.", *found.reasons)
+        return _refusal(found, wording.why_no_refund(found, charge, facts))
+
+    already = facts.account.refunded(charge)
+    if _HALF.search(text) and asked is None:
+        part: Money | None = charge.amount.percent(Decimal(50))
+    elif already.minor and (asked == already.major or _THE_REST.search(text)):
+        part = None
+    elif asked is None and _UNNAMED_PART.search(text):
+        return escalation("The ticket asks for part of a charge, and does not say how much.", *found.reasons)
+    elif asked is not None and asked > charge.amount.major:
+        return escalation("The ticket asks for more than the charge.", *found.reasons)
+    else:
+        part = Money.exactly(asked, charge.amount.currency) if asked else None
+    owed = found.action.amount
+    return _carrying_out(
+        found, wording.about_refunding(charge, facts), part if part and owed and part.minor < owed.minor else None
+    )
+
+
+def _later_of_pair(charge: Entry, facts: Facts) -> Entry:
+    return next((other for other in _newest_charges(facts) if facts.original_of(other) == charge), charge)
+
+
+def _is_recent(entry: Entry, facts: Facts) -> bool:
+    return (facts.now - entry.occurred_at).days <= _RECENT_DAYS
+
+
+def refund_status(text: str, brief: Brief, facts: Facts) -> Proposal:
+    recent = [refund for refund in brief.options.refunds_on_file if _is_recent(refund, facts)]
+    meant = entries_meant(text, recent, facts, any_time=True)
+    if not meant or not all(refund.counts for refund in meant):
+        return escalation("The customer is waiting for a refund, and the ledger shows none under way that fits.")
+    unrefunded = [
+        charge for charge in facts.account.charges if charge.id in facts.duplicates and facts.account.left(charge).minor
+    ]
+    if unrefunded:
+        return escalation("The customer is waiting for a refund.", *_duplicates_in_words(unrefunded))
+    return _explanation("The reply gives the refund's status.", wording.state_of_refunds(meant[:3]))
+
+
+def charge_query(text: str, brief: Brief, facts: Facts, help_article: str) -> Proposal:
+    meant = entries_meant(text, _newest_charges(facts), facts)[:3]
+    if not meant:
+        return escalation("The customer asks about a charge that the ledger does not show.")
+    if unrefunded := [each for each in meant if each.id in facts.duplicates and facts.account.left(each).minor]:
+        return escalation("The customer asks about their charges.", *_duplicates_in_words(unrefunded))
+    refunds = [refund for charge in meant for refund in facts.account.refunds_of(charge)]
+    return _explanation(
+        "The reply says what the ledger shows.",
+        wording.state_of_charges(meant),
+        wording.state_of_refunds(refunds),
+        help_article,
+    )
+
+
+def account_query(facts: Facts, help_article: str) -> Proposal:
+    unpaid = [charge for charge in _newest_charges(facts)[:1] if charge.status != "completed"]
+    state = wording.state_of_account(facts)
+    return _explanation("The reply gives the account's state.", state, wording.state_of_charges(unpaid), help_article)
+
+
+def outage_credit(text: str, brief: Brief, facts: Facts) -> Proposal:
+    assessed = {found.action.incident_id: found for found in brief.options.assessed}
+    newest_first = sorted(facts.incidents or (), key=lambda incident: incident.started_at, reverse=True)
+    incident = incident_meant(text, newest_first, facts.now)
+    found = assessed.get(incident.id if incident else None)
+    if found is None:
+        return escalation("The outage in the ticket is not clearly one of those listed.")
+    return _outcome(found, facts, "We are sorry about the outage.")
+
+
+def goodwill_credit(text: str, brief: Brief, facts: Facts) -> Proposal:
+    if brief.request.amount is None:
+        return escalation("The customer asks for a credit, and names no amount.", *brief.options.assessed[0].reasons)
+    return _outcome(brief.options.assessed[0], facts)
+
+
+def tier_change(text: str, brief: Brief, facts: Facts) -> Proposal:
+    plans = [brief.request.plan] if brief.request.plan else plan_asked_for(text, facts.policy)
+    plans = [plan for plan in plans if plan != facts.account.customer.standing.plan] or plans
+    found = [each for each in brief.options.assessed if each.action.plan in plans]
+    if len(found) != 1:
+        return escalation("It is not clear which plan the customer wants.")
+    if _YEARLY.search(text):
+        return escalation("The ticket speaks of yearly billing, and a plan change is at the monthly list price.")
+    return _outcome(found[0], facts)
+
+
+def status_change(text: str, brief: Brief, facts: Facts) -> Proposal:
+    return _outcome(brief.options.assessed[0], facts)

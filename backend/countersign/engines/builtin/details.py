@@ -1,0 +1,109 @@
+"""Picks the plan and the amount that a ticket asks for out of its words."""
+
+import re
+from decimal import Decimal
+
+from rapidfuzz.distance import OSA
+
+from countersign.company.keys import words
+from countersign.domain.amounts import Sum, find_amounts, find_numbers
+from countersign.domain.money import exponent
+from countersign.domain.policy import Policy
+
+_FILLERS = frozenset(
+    (
+        "the",
+        "a",
+        "an",
+        "your",
+        "our",
+        "my",
+        "plan",
+        "tier",
+        "old",
+        "new",
+        "smaller",
+        "bigger",
+        "cheaper",
+        "full",
+        "monthly",
+    )
+)
+_TOWARDS = frozenset(("to", "onto", "into", "want", "need", "like", "take", "get", "go", "try", "choose", "prefer"))
+_AWAY = frozenset(
+    ("from", "off", "of", "outgrown", "outgrew", "current", "not", "than", "leave", "leaving", "drop", "skip")
+)
+_MOVING = frozenset(("put", "go", "get", "back", "be", "move", "switch", "us", "me", "account", "workspace"))
+_NEGATIONS = frozenset(("not", "dont", "never", "no", "wont"))
+
+_ASKS_BEFORE = re.compile(
+    r"\b(?:refund|reimburse|return|credit|repay|give|send|pay|want|like|need|have|get|only|just|add|apply|ask|asking)"
+    r"(?:\s+(?:me|us|of|back|just|only|the|a|an|about|remaining|extra|unused|my|our|account|with|for)){0,4}\s*$",
+    re.IGNORECASE,
+)
+_ASKS_AFTER = re.compile(
+    r"\s*(?:\w+ )?(?:back|refund(?:ed)?|returned|credit(?:ed)?|off|of (?:the|that|it|my|our))\b", re.IGNORECASE
+)
+_WHOLE_CHARGE = re.compile(
+    r"\s*(?:\w+ ){0,3}?(?:charge|payment|invoice|subscription|you (?:took|charged|billed))\b", re.IGNORECASE
+)
+
+
+def plan_asked_for(text: str, policy: Policy) -> list[str]:
+    """The plans that the writer may be asking for. One that they point towards beats one that they only mention."""
+    names = {tuple(words(name)): plan for name, plan in policy.plan_names().items() if words(name)}
+    free = [name for name, plan in policy.plans.items() if not plan.price]
+    if len(free) == 1:
+        names = {("free", noun): free[0] for noun in ("plan", "tier", "version", "one", "account")} | names
+    towards: list[str] = []
+    mentioned: list[str] = []
+    for clause in re.split(r"[.!?;,\n]|\bbut\b", text.replace("->", " to ").replace("→", " to ")):
+        said, taken = words(clause), set[int]()
+        for name, plan in sorted(names.items(), key=lambda item: -len(item[0])):
+            for start in range(len(said) - len(name) + 1):
+                place = range(start, start + len(name))
+                if taken.isdisjoint(place) and _spells(" ".join(said[start : place.stop]), " ".join(name)):
+                    taken.update(place)
+                    lean = _leaning([word for word in said[:start] if word not in _FILLERS])
+                    if lean >= 0:
+                        (towards if lean else mentioned).append(plan)
+    return list(dict.fromkeys(towards or mentioned))
+
+
+def _spells(written: str, name: str) -> bool:
+    return written == name or (len(name) > 5 and written[:1] == name[:1] and OSA.distance(written, name) == 1)
+
+
+def _leaning(before: list[str]) -> int:
+    last = before[-1] if before else ""
+    if last in _AWAY or (last in _TOWARDS and not _NEGATIONS.isdisjoint(before[-5:])):
+        return -1
+    if last == "on":
+        return 1 if before[-2:-1] and before[-2] in _MOVING else -1
+    return 1 if last in _TOWARDS else 0
+
+
+def value_of(found: Sum, currency: str) -> Decimal:
+    """In a currency with fewer than three decimals, 1.234 can only be a thousand and more."""
+    return min(found.readings) if exponent(currency) == 3 else max(found.readings)
+
+
+def amount_asked_for(text: str, currency: str) -> Decimal | None:
+    """The one sum that the writer asks to be given, as opposed to those that they only mention."""
+    asked = {value_of(found, currency) for found in find_numbers(text) if _is_asked_for(text, found)}
+    return asked.pop() if len(asked) == 1 else None
+
+
+def _is_asked_for(text: str, found: Sum) -> bool:
+    before, after = (
+        _ASKS_BEFORE.search(text[max(0, found.start - 60) : found.start]),
+        _ASKS_AFTER.match(text, found.end),
+    )
+    if not found.is_money:
+        return bool(before and after)
+    return bool(after or (before and not _WHOLE_CHARGE.match(text, found.end)))
+
+
+def only_amount(text: str, currency: str) -> Decimal | None:
+    sums = {value_of(found, currency) for found in find_amounts(text)}
+    return sums.pop() if len(sums) == 1 else None

@@ -1,0 +1,50 @@
+"""Real parts for every test: one Postgres cluster for the whole run, and a database for whoever needs one."""
+
+import itertools
+import shutil
+import tempfile
+from pathlib import Path
+
+import psycopg
+import pytest
+from hypothesis import settings
+from psycopg.conninfo import make_conninfo
+
+from countersign.integrations.embedder import Embedder
+from countersign.postgres.cluster import private_cluster
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+_numbers = itertools.count()
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    # Not tmp_path: as root, Postgres runs as a user who cannot enter it.
+    home = Path(tempfile.mkdtemp(prefix="countersign-tests-"))
+    with private_cluster(home, durable=False) as conninfo:
+        yield conninfo
+    shutil.rmtree(home)
+
+
+@pytest.fixture(scope="session")
+def new_database(cluster):
+    def create():
+        name = f"test_{next(_numbers)}"
+        with psycopg.connect(cluster, autocommit=True) as conn:
+            conn.execute(f"CREATE DATABASE {name}")
+        return make_conninfo(cluster, dbname=name)
+
+    return create
+
+
+@pytest.fixture
+def empty_database(new_database):
+    """The owner's conninfo of a new database, not yet migrated."""
+    return new_database()
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    return Embedder.load()
