@@ -4,12 +4,14 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, model_validator
+from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from countersign.errors import SetupError
 
 PREFIX = "COUNTERSIGN_"
+
+Dollars = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 
 
 class Settings(BaseSettings):
@@ -28,8 +30,17 @@ class Settings(BaseSettings):
     backup_model_url: AnyHttpUrl | None = None
     backup_model_key: SecretStr | None = None
     model_timeout: Annotated[float, Field(gt=0, le=3600)] = 30
+    model_max_tokens: Annotated[int, Field(ge=16, le=1_000_000)] = 2000
     # For each model, US dollars for a million tokens: input, cached input, output.
-    model_prices: dict[str, tuple[Decimal, Decimal, Decimal]] = {}
+    model_prices: dict[str, tuple[Dollars, Dollars, Dollars]] = {}
+
+    @field_validator("model_key", "backup_model_key")
+    @classmethod
+    def _key_fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        text = key.get_secret_value().strip() if key else ""
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("it holds a line break or a character that no key has. Copy it again")
+        return SecretStr(text) if text else None
 
     @model_validator(mode="after")
     def _models_are_complete(self) -> Self:

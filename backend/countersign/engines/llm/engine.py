@@ -1,0 +1,105 @@
+"""The engine for one vendor's chat models."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import AnyHttpUrl, BaseModel
+
+from countersign.company.scoped_query import Attempt
+from countersign.domain.invariants import Proposal
+from countersign.domain.policy import Policy
+from countersign.domain.requests import Request
+from countersign.engines.failover import EngineDown
+from countersign.engines.interface import Answer, Brief, EngineFailed, T
+from countersign.engines.llm.chat import ChatModel
+from countersign.engines.llm.faults import CallFailed
+from countersign.engines.llm.prices import Prices
+from countersign.engines.llm.proposal import proposal_question
+from countersign.engines.llm.question import Question, strict_schema
+from countersign.engines.llm.sql import sql_question
+from countersign.engines.llm.triage import triage_question
+from countersign.engines.llm.vendor import OPENAI_URL, Vendor
+from countersign.settings import PREFIX, Settings
+
+
+class _Readiness(BaseModel):
+    status: Literal["ready", "busy"]
+
+
+# The prompt does not give the form away, so a server that ignores schemas fails here and not on a ticket.
+_PROBE = Question(
+    "probe", "Answer in JSON.", "Are you ready?", strict_schema(_Readiness), _Readiness.model_validate_json
+)
+
+
+@dataclass(frozen=True)
+class LlmEngine:
+    model: ChatModel
+    sql_model: ChatModel
+    setting: str  # The one that names `model`. Those for its server and key start the same way.
+
+    @property
+    def is_remote(self) -> bool:
+        return True
+
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
+        return await _ask(self.model, triage_question(ticket, policy))
+
+    async def write_sql(self, ticket: str, request: Request | None, failed: tuple[Attempt, ...]) -> Answer[str]:
+        return await _ask(self.sql_model, sql_question(ticket, request, failed))
+
+    async def propose(self, brief: Brief) -> Answer[Proposal]:
+        return await _ask(self.model, proposal_question(brief))
+
+    async def probe(self) -> None:
+        """Make one real structured call to each model. Raises `EngineFailed` with the cause and the fix."""
+        for model, setting in self._models.items():
+            try:
+                await model.ask(_PROBE)
+            except CallFailed as failure:
+                fix = failure.fault.fix.format(model=setting, url=f"{self.setting}_URL", key=f"{self.setting}_KEY")
+                raise EngineFailed(f"{model.name} {failure.fault.cause}. {fix}.", cost_usd=failure.cost_usd) from None
+
+    async def aclose(self) -> None:
+        for model in self._models:
+            await model.aclose()
+
+    @property
+    def _models(self) -> Mapping[ChatModel, str]:
+        """Each model once, with the setting that names it."""
+        models = {self.model: self.setting}
+        models.setdefault(self.sql_model, f"{PREFIX}SQL_MODEL")
+        return models
+
+
+async def _ask(model: ChatModel, question: Question[T]) -> Answer[T]:
+    try:
+        return await model.ask(question)
+    except CallFailed as failure:
+        failed = EngineDown if failure.fault.is_outage else EngineFailed
+        raise failed(f"{model.name} {failure.fault.cause}.", cost_usd=failure.cost_usd) from None
+
+
+def configured_engines(settings: Settings) -> list[LlmEngine]:
+    """The primary vendor's engine, then the backup's."""
+    prices, engines = Prices(settings.model_prices), []
+
+    def chat(name: str, vendor: Vendor) -> ChatModel:
+        return ChatModel(
+            name, vendor, prices, timeout_seconds=settings.model_timeout, max_tokens=settings.model_max_tokens
+        )
+
+    if settings.model:
+        vendor = Vendor(_address(settings.model_url), settings.model_key)
+        model = chat(settings.model, vendor)
+        sql_model = chat(settings.sql_model, vendor) if settings.sql_model else model
+        engines.append(LlmEngine(model, sql_model, f"{PREFIX}MODEL"))
+    if settings.backup_model:
+        backup = chat(settings.backup_model, Vendor(_address(settings.backup_model_url), settings.backup_model_key))
+        engines.append(LlmEngine(backup, backup, f"{PREFIX}BACKUP_MODEL"))
+    return engines
+
+
+def _address(url: AnyHttpUrl | None) -> str:
+    return str(url).rstrip("/") if url else OPENAI_URL

@@ -1,0 +1,85 @@
+"""Writes out what a proposal may rest on, each part in a block of its own."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from countersign.company.passages import Passage
+from countersign.company.scoped_query import Attempt
+from countersign.domain.ledger import Entry, Incident
+from countersign.domain.owed import Facts
+from countersign.engines.interface import Brief
+from countersign.engines.llm.shortlist import Shortlist
+from countersign.engines.llm.text import clipped, fenced, one_line
+from countersign.guard.secrets import redact
+
+_MAX_CELL = 120
+_MAX_PASSAGE, _MAX_PASSAGES = 2000, 4500
+_MAX_QUERY, _MAX_ROWS = 300, 900  # In characters, like the rest.
+
+
+def evidence(brief: Brief, shortlist: Shortlist) -> Iterator[str]:
+    yield from _passages(brief.passages)
+    if brief.facts is None:
+        yield "No customer is identified, so no account can be seen."
+        return
+    yield _account(brief.facts)
+    yield _ledger(shortlist.entries, len(brief.facts.account.entries))
+    if shortlist.incidents:
+        yield fenced("incidents", "\n".join(map(_incident, shortlist.incidents)))
+    if brief.query and brief.query.rows:
+        yield _rows(brief.query)
+
+
+def _passages(passages: Sequence[Passage]) -> Iterator[str]:
+    room = _MAX_PASSAGES
+    for passage in passages:
+        text = clipped(passage.text, _MAX_PASSAGE)
+        if len(text) <= room:
+            room -= len(text)
+            title = " / ".join(filter(None, (passage.title, passage.heading)))
+            yield fenced("public_doc" if passage.public else "internal_doc_never_quote", f"{title}\n{text}")
+
+
+def _account(facts: Facts) -> str:
+    customer, policy = facts.account.customer, facts.policy
+    lines = [
+        f"Name {_quoted(customer.name)}, company {_quoted(customer.company)}",
+        f"Plan {customer.standing.plan} at {facts.monthly_amount} a month, status {customer.standing.status}",
+        f"List prices a month: {', '.join(f'{plan} {policy.price(plan)}' for plan in policy.plans)}",
+        f"Now: {facts.now:%A %Y-%m-%d %H:%M %Z}",
+    ]
+    return fenced("account", "\n".join(lines))
+
+
+def _ledger(entries: Sequence[Entry], total: int) -> str:
+    lines = ["id | date | kind | status | amount | description", *map(_entry, entries)]
+    if total > len(entries):
+        lines.append(f"{total - len(entries)} more rows are not shown.")
+    return fenced("ledger", "\n".join(lines) if entries else "No rows.")
+
+
+def _entry(entry: Entry) -> str:
+    kind = f"{entry.kind} of {entry.refunds_id}" if entry.refunds_id else entry.kind
+    cells = (entry.id, f"{entry.occurred_at:%Y-%m-%d}", kind, entry.status, str(entry.amount))
+    return " | ".join((*(one_line(cell, _MAX_CELL) for cell in cells), _quoted(entry.description)))
+
+
+def _incident(incident: Incident) -> str:
+    until = f"{incident.ended_at:%Y-%m-%d %H:%M}" if incident.ended_at else "now, and not over"
+    return f"{incident.id} | {incident.started_at:%A %Y-%m-%d %H:%M} to {until} | {_quoted(incident.title)}"
+
+
+def _rows(query: Attempt) -> str:
+    lines, room = [one_line(query.sql, _MAX_QUERY), one_line(" | ".join(query.columns), _MAX_QUERY)], _MAX_ROWS
+    for shown, row in enumerate(query.rows):
+        if room <= 0:
+            lines.append(f"{len(query.rows) - shown} more rows are not shown.")
+            break
+        lines.append(clipped(json.dumps(row, ensure_ascii=False), _MAX_ROWS))
+        room -= len(lines[-1])
+    return fenced("rows", "\n".join(lines))
+
+
+def _quoted(text: str) -> str:
+    """Words that a customer may have chosen, written so that they cannot pass for another cell or row."""
+    return json.dumps(one_line(redact(text).text, _MAX_CELL), ensure_ascii=False)

@@ -1,0 +1,93 @@
+"""Asks a model to choose among the options that code computed, and to draft the reply."""
+
+import functools
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pydantic import BaseModel, ConfigDict
+
+from countersign.domain.actions import ESCALATE, RESOLVE, Action
+from countersign.domain.invariants import Proposal
+from countersign.domain.money import Money
+from countersign.domain.owed import Assessment
+from countersign.engines.interface import Brief
+from countersign.engines.llm.evidence import evidence
+from countersign.engines.llm.question import Question, prompt, strict_schema
+from countersign.engines.llm.shortlist import Shortlist
+from countersign.engines.llm.text import clipped, fenced, fenced_ticket, number_in, one_line
+
+_MAX_SUMMARY, _MAX_REPLY = 400, 4000
+_MAX_NOTES, _MAX_LINE = 8, 600
+
+
+class Draft(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, hide_input_in_errors=True)
+
+    summary: str  # First, so that a model that does not reason has weighed the facts before it chooses.
+    choice: str
+    amount: str | None
+    reply: str
+
+
+def proposal_question(brief: Brief) -> Question[Proposal]:
+    shortlist = Shortlist.of(brief)
+    # Numbered and not named by id, so that tickets share a few schemas, which servers compile and cache.
+    choices = {f"{option.action.kind}_{number}": option for number, option in enumerate(shortlist.open, 1)}
+    choices["escalate"] = Assessment(ESCALATE, None, ())
+    if brief.options.may_resolve:
+        choices["resolve"] = Assessment(RESOLVE, None, ())
+    case = [
+        fenced_ticket(brief.ticket),
+        *evidence(brief, shortlist),
+        _options(brief, shortlist, choices),
+        f"The ticket was read as: {brief.request.kind}. {_guidance().get(brief.request.kind, '')}".strip(),
+    ]
+    instructions = f"{prompt('propose.md')}\n\nThe company is {brief.policy.company}."
+    schema = strict_schema(Draft, {"choice": list(choices)})
+    return Question("proposal", instructions, "\n\n".join(case), schema, functools.partial(_proposal, brief, choices))
+
+
+@functools.cache
+def _guidance() -> dict[str, str]:
+    return tomllib.loads(prompt("guidance.toml"))
+
+
+def _options(brief: Brief, shortlist: Shortlist, choices: Mapping[str, Assessment]) -> str:
+    lines = [f"{key}: {option.action}. {' '.join(option.reasons)}" for key, option in choices.items()]
+    lines += [f"Refused, {_subject(option.action)}: {' '.join(option.reasons)}" for option in shortlist.refused]
+    lines += [f"Note: {note}" for note in brief.options.notes[:_MAX_NOTES]]
+    if unseen := len(brief.options.assessed) - len(shortlist.open) - len(shortlist.refused):
+        lines.append(f"{unseen} more are not shown. If the ticket may mean one of those, escalate.")
+    return fenced("options", "\n".join(one_line(line, _MAX_LINE) for line in lines))
+
+
+def _subject(action: Action) -> str:
+    """A refused action may have no amount to name."""
+    return " ".join(filter(None, action.target))
+
+
+def _proposal(brief: Brief, choices: Mapping[str, Assessment], answer: str) -> Proposal:
+    draft = Draft.model_validate_json(answer)
+    if draft.choice not in choices:
+        raise ValueError("the choice is not one of those offered")
+    action = _for_amount(choices[draft.choice].action, draft.amount)
+    return Proposal(
+        action,
+        brief.identity.customer_id,
+        summary=one_line(draft.summary, _MAX_SUMMARY) or f"{action}.",
+        reply=clipped(draft.reply, _MAX_REPLY),
+        uses_account=brief.facts is not None,
+    )
+
+
+def _for_amount(action: Action, written: str | None) -> Action:
+    """Too much is passed on as it is, so that the invariants cut it and tell the approver."""
+    if action.amount is None or not written:
+        return action
+    major = number_in(written)
+    amount = Money.exactly(major, action.amount.currency) if major else None
+    if amount is None:
+        # The model meant some other sum than the whole, so the whole is no safe guess.
+        raise ValueError("the amount is not a positive sum in the option's currency")
+    return replace(action, amount=amount)

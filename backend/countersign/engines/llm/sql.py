@@ -1,0 +1,35 @@
+"""Asks a model for one query. Judging it is the guard's job."""
+
+from pydantic import BaseModel, ConfigDict
+
+from countersign.company.scoped_query import Attempt
+from countersign.domain.requests import Request
+from countersign.engines.llm.question import Question, prompt, strict_schema
+from countersign.engines.llm.text import clipped, fenced, fenced_ticket
+from countersign.guard.sql import VIEWS
+
+# More than the guard takes, so that a query that was cut is refused and never run in part.
+_MAX_SQL = 5000
+_MAX_FAILED_SQL = 1000
+
+
+class Query(BaseModel):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    sql: str
+
+
+def sql_question(ticket: str, request: Request | None, failed: tuple[Attempt, ...]) -> Question[str]:
+    views = "\n".join(f"- {view}({', '.join(columns)})" for view, columns in VIEWS.items())
+    case = [fenced_ticket(ticket)]
+    if request:
+        case.append(f"It was read as: {request.kind}.")
+    case += [fenced("failed", f"{clipped(one.sql, _MAX_FAILED_SQL)}\nError: {one.error}") for one in failed]
+    if failed:
+        case.append("Write a different query that avoids these errors. Simpler is better.")
+    instructions = prompt("sql.md").replace("$views", views)
+    return Question("query", instructions, "\n\n".join(case), strict_schema(Query), _sql)
+
+
+def _sql(answer: str) -> str:
+    return clipped(Query.model_validate_json(answer).sql, _MAX_SQL)
