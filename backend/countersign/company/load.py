@@ -1,69 +1,144 @@
-"""Fills an empty database from a company folder."""
+"""Fills an empty database from a company folder, all or nothing."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+import contextlib
+import sys
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import groupby, islice
 from pathlib import Path
 
-from countersign.company.keys import contact_keys, customer_keys
-from countersign.domain.money import Money
+import psycopg
+from psycopg import sql
+
+from countersign.company.folder import find
+from countersign.company.keys import Key, contact_keys, customer_keys
+from countersign.company.problems import Problems
+from countersign.company.tables.reading import read_records
+from countersign.company.tables.records import (
+    BillingRecord,
+    ContactRecord,
+    CustomerRecord,
+    IncidentRecord,
+    Record,
+    TicketRecord,
+)
 from countersign.domain.policy import Policy
 from countersign.errors import SetupError
-from countersign.guard.secrets import redact
-from countersign.postgres.pools import Connection, fetch_optional
+from countersign.postgres.pools import Connection, fetch_all, fetch_optional
+
+_TABLES: dict[type, str] = {
+    CustomerRecord: "customers",
+    ContactRecord: "contacts",
+    Key: "customer_keys",
+    BillingRecord: "billing",
+    TicketRecord: "past_tickets",
+    IncidentRecord: "incidents",
+}
+_BATCH_ROWS = 2_000
+_PROGRESS_EVERY_ROWS = 50_000
+
+_PLAIN_INDEXES = """
+    SELECT indexrelid::regclass::text AS name, pg_get_indexdef(indexrelid) AS definition
+    FROM pg_index WHERE indrelid = ANY(%s::regclass[]) AND NOT indisunique
+"""
 
 
 async def load_company(owner: Connection, folder: Path, policy: Policy) -> bool:
-    if held := await fetch_optional(owner, "SELECT name FROM company"):
-        if held["name"] != policy.company:
-            raise SetupError(f"This database holds {held['name']}. Set COUNTERSIGN_HOME to a new folder.")
+    """Returns False, and reads no file, if the database holds this company already."""
+    if await _already_loaded(owner, policy):
         return False
-    now = datetime.now(UTC)
-
-    def rows(name: str) -> Iterator[dict[str, str]]:
-        if (path := folder / f"{name}.csv").exists():
-            with path.open(encoding="utf-8-sig", newline="") as file:
-                yield from csv.DictReader(file)
-
-    def time(text: str) -> datetime | None:
-        if text.endswith(" ago"):
-            count, unit, _ = text.split()
-            return now - timedelta(**{unit.rstrip("s") + "s": float(count)})
-        return datetime.fromisoformat(text) if text else None
-
-    def monthly(text: str | None) -> tuple[int | None, str | None]:
-        return (Money.parse(text, policy.currency).minor, policy.currency) if text else (None, None)
-
-    tables: dict[str, Iterable[Sequence[object]]] = {
-        "customers": (
-            (r["id"], r["name"], r["email"], r["company"], r["plan"], r["status"], *monthly(r.get("monthly_amount")))
-            for r in rows("customers")
-        ),
-        "contacts": ((r["customer_id"], r["name"], r["email"]) for r in rows("contacts")),
-        "customer_keys": (
-            key for r in rows("customers") for key in customer_keys(r["id"], r["name"], r["email"], r["company"])
-        ),
-        "customer_keys ": (k for r in rows("contacts") for k in contact_keys(r["customer_id"], r["name"], r["email"])),
-        "billing (id, customer_id, kind, status, amount_minor, currency, description, occurred_at, refunds_id)": (
-            (r["id"], r["customer_id"], r["kind"], r["status"], Money.parse(r["amount"], r["currency"]).minor,
-             r["currency"], r["description"], time(r["occurred_at"]), r["refunds_id"] or None)
-            for r in rows("billing")
-        ),
-        "past_tickets": (
-            (r["id"], r["customer_id"] or None, redact(r["subject"]).text, redact(r["body"]).text, r["status"],
-             time(r["opened_at"]))
-            for r in rows("tickets")
-        ),
-        "incidents": ((r["id"], r["title"], time(r["started_at"]), time(r["ended_at"])) for r in rows("incidents")),
-    }  # fmt: skip
-    async with owner.transaction():
-        for table, records in tables.items():
-            async with owner.cursor().copy(f"COPY {table} FROM STDIN") as copy:
-                for record in records:
-                    await copy.write_row(record)
-        await owner.execute(
-            "INSERT INTO company (name, lists_incidents) VALUES (%s, %s)",
-            (policy.company, (folder / "incidents.csv").exists()),
-        )
-    await owner.execute("ANALYZE customers, customer_keys, billing")
+    problems = Problems()
+    try:
+        async with owner.transaction():
+            await _fill(owner, folder, policy, problems)
+    except psycopg.OperationalError as error:
+        cause = " ".join(str(error).split())
+        raise SetupError(
+            f"Postgres stopped the load: {cause}. Nothing was loaded. Mend that and start again."
+        ) from None
+    await owner.execute(sql.SQL("ANALYZE {}").format(_identifiers(_TABLES.values())))
+    for note in problems.notes:
+        _tell(note)
     return True
+
+
+async def _already_loaded(owner: Connection, policy: Policy) -> bool:
+    held = await fetch_optional(owner, "SELECT name FROM company")
+    if held and held["name"] != policy.company:
+        raise SetupError(
+            f"This database holds the company {held['name']!r}, but policy.toml is for {policy.company!r}. "
+            "Give each company its own database: set COUNTERSIGN_HOME to a new folder, or COUNTERSIGN_DATABASE_URL "
+            f'to an empty database. If the two are one company, write company = "{held["name"]}" in policy.toml.'
+        )
+    return held is not None
+
+
+async def _fill(owner: Connection, folder: Path, policy: Policy, problems: Problems) -> None:
+    now = datetime.now(UTC)
+    # A managed server's limits are meant for requests, and a large load outlasts them.
+    await owner.execute("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
+    async with _indexes_set_aside(owner):
+        with contextlib.closing(read_records(folder, policy, now, problems)) as records:
+            copied = await _copy_records(owner, records)
+        problems.raise_if_any(f"Nothing was loaded from {folder}. Mend these, and run `countersign check {folder}`:")
+        if copied >= _PROGRESS_EVERY_ROWS:
+            _tell(f"Indexing {copied:,} rows")
+    await owner.execute(
+        "INSERT INTO company (name, lists_incidents, loaded_at) VALUES (%s, %s, %s)",
+        (policy.company, find(folder, "incidents.csv") is not None, now),
+    )
+
+
+@contextlib.asynccontextmanager
+async def _indexes_set_aside(owner: Connection) -> AsyncIterator[None]:
+    """Building an index once is much faster than adding to it row by row. After an error, the rollback restores it."""
+    indexes = await fetch_all(owner, _PLAIN_INDEXES, (list(_TABLES.values()),))
+    for index in indexes:
+        await owner.execute(f"DROP INDEX {index['name']}")
+    yield
+    for index in indexes:
+        await owner.execute(index["definition"])
+
+
+async def _copy_records(owner: Connection, records: Iterable[Record]) -> int:
+    copied: Counter[type] = Counter()
+    for batch in _batches(records):
+        await _copy(owner, batch)
+        await _copy(owner, [key for record in batch for key in _keys(record)])
+        kind = type(batch[0])
+        copied[kind] += len(batch)
+        if copied[kind] % _PROGRESS_EVERY_ROWS == 0:
+            _tell(f"Loading {_TABLES[kind]}: {copied[kind]:,} rows")
+    return copied.total()
+
+
+def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    for _, of_one_table in groupby(records, type):
+        while batch := list(islice(of_one_table, _BATCH_ROWS)):
+            yield batch
+
+
+def _keys(record: Record) -> Iterable[Key]:
+    if isinstance(record, CustomerRecord):
+        return customer_keys(record.id, record.name, record.email, record.company)
+    if isinstance(record, ContactRecord):
+        return contact_keys(record.customer_id, record.name, record.email)
+    return ()
+
+
+async def _copy(owner: Connection, rows: Sequence[Record | Key]) -> None:
+    if not rows:
+        return
+    table, columns = sql.Identifier(_TABLES[type(rows[0])]), _identifiers(rows[0]._fields)
+    async with owner.cursor() as cursor, cursor.copy(sql.SQL("COPY {} ({}) FROM STDIN").format(table, columns)) as copy:
+        for row in rows:
+            await copy.write_row(row)
+
+
+def _identifiers(names: Iterable[str]) -> sql.Composed:
+    return sql.SQL(", ").join(map(sql.Identifier, names))
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)

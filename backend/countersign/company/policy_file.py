@@ -5,6 +5,7 @@ import contextlib
 import difflib
 import re
 import tomllib
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -29,6 +30,7 @@ _FIXES = {
     "int_type": _WHOLE_NUMBER,
     "string_type": "Write text in double quotes.",
     "string_pattern_mismatch": 'Write a currency code of three capital letters, such as "USD".',
+    "zoneinfo_str": 'Write a time zone by region and city, such as "Europe/Berlin", or "UTC".',
     "tuple_type": "Write a list: [...] for values, or a [[double-bracketed]] heading for each table.",
     "model_type": "Write a table: a [heading] with keys under it.",
     "dict_type": "Write a table: a [heading] with keys under it.",
@@ -38,11 +40,33 @@ _FIXES = {
 def parse_policy(text: str) -> Policy:
     try:
         # A float would turn 0.1 into a slightly different amount of money.
-        return Policy.model_validate(tomllib.loads(text, parse_float=Decimal))
+        policy = Policy.model_validate(tomllib.loads(text, parse_float=Decimal))
     except ValidationError as error:
         raise SetupError("\n".join(_describe(mistake, text) for mistake in _causes(error))) from None
     except (ValueError, RecursionError) as error:
         raise SetupError(_describe_syntax(str(error), text)) from None
+    if mistakes := [_located(path, cause, text) for path, cause in _contradictions(policy)]:
+        raise SetupError("\n".join(mistakes))
+    return policy
+
+
+def _contradictions(policy: Policy) -> Iterator[tuple[_KeyPath, str]]:
+    """Values that are valid one by one, but cannot be what was meant."""
+    owners: dict[str, str] = {}
+    for name, plan in policy.plans.items():
+        for spelling in (name, *plan.aliases):
+            if (owner := owners.setdefault(spelling.casefold(), name)) != name:
+                yield ("plans", name), f"{spelling!r} also names the plan {owner}. Keep it for one of them."
+    hours = [step.from_hours for step in policy.credits.outage]
+    for index, from_hours in enumerate(hours):
+        if from_hours in hours[:index]:
+            yield ("credits", "outage", index, "from_hours"), f"two steps start at {from_hours} hours. Remove one."
+    if policy.csv.default_plan is not None and policy.csv.default_plan.casefold() not in owners:
+        yield ("csv", "default_plan"), f"there is no such plan. Write one of {', '.join(policy.plans)}."
+    try:
+        "".encode(policy.csv.encoding or "utf-8")
+    except (LookupError, ValueError):
+        yield ("csv", "encoding"), 'there is no such encoding. Write one such as "utf-8" or "windows-1250".'
 
 
 def _describe_syntax(message: str, text: str) -> str:
@@ -75,6 +99,10 @@ def _describe(mistake: ErrorDetails, text: str) -> str:
         cause = f"{str(mistake['input'])[:40]!r} does not fit here. {_FIXES[mistake['type']]}"
     else:
         cause = f"{cause.replace('Input should', 'it must').rstrip('.')}."
+    return _located(path, cause, text)
+
+
+def _located(path: _KeyPath, cause: str, text: str) -> str:
     return f"{POLICY_FILE}, line {_line_of(path, text)}, {_dotted(path)}: {cause}"
 
 

@@ -1,7 +1,8 @@
 """A company's rules, in the shape of `policy.toml`."""
 
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -44,6 +45,16 @@ class ApprovalRules(_Section):
     undo_seconds: Annotated[float, Field(ge=0, le=86_400)] = 0
 
 
+class CsvSettings(_Section):
+    """Settles what the company's CSV files leave open."""
+
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    decimal_mark: Literal[".", ","] | None = None
+    time_zone: ZoneInfo = ZoneInfo("UTC")
+    encoding: str | None = None
+    default_plan: str | None = None
+
+
 class Policy(_Section):
     company: Annotated[str, Field(min_length=1)]
     currency: Annotated[str, Field(pattern="^[A-Z]{3}$")]
@@ -51,6 +62,7 @@ class Policy(_Section):
     refunds: RefundRules
     credits: CreditRules = CreditRules()
     approval: ApprovalRules = ApprovalRules()
+    csv: CsvSettings = CsvSettings()
 
     @model_validator(mode="after")
     def _amounts_fit_the_currency(self) -> Self:

@@ -1,0 +1,64 @@
+"""Finds every problem in a company folder, with no database."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from countersign.company.docs import parse_doc
+from countersign.company.folder import readable_handbook_files
+from countersign.company.handbook import Handbook
+from countersign.company.policy_file import POLICY_FILE, parse_policy
+from countersign.company.problems import Problems
+from countersign.company.tables.reading import read_records
+from countersign.domain.policy import Policy
+from countersign.errors import SetupError
+from countersign.guard.rules import load_rules
+
+_SHOWN = 1_000
+
+
+@dataclass(frozen=True)
+class SoundFolder:
+    handbook: Handbook
+    records: Counter[type]
+    notes: list[str]
+
+
+def check_folder(folder: Path) -> SoundFolder:
+    """Raises `SetupError` with the problems, if there are any."""
+    problems = Problems(shown=_SHOWN)
+    files = readable_handbook_files(folder, problems)
+    policy = _policy(files, problems)
+    # One by one, since `Handbook.of` stops at the first file that is wrong.
+    for name, text in files.items():
+        with _collected(problems):
+            if name.startswith("docs/"):
+                parse_doc(name, text)
+            elif name.startswith("rules/"):
+                load_rules({name: text})
+    handbook = None
+    if not problems.count:
+        with _collected(problems):
+            handbook = Handbook.of(files)
+    records: Counter[type] = Counter(map(type, read_records(folder, policy, datetime.now(UTC), problems)))
+    caveat = "" if policy else f" The CSV files were checked without the plans and settings of {POLICY_FILE}."
+    problems.raise_if_any(f"{folder} has {problems.count:,} problem{'s' * (problems.count != 1)}.{caveat}")
+    assert handbook
+    return SoundFolder(handbook, records, problems.notes)
+
+
+def _policy(files: dict[str, str], problems: Problems) -> Policy | None:
+    with _collected(problems):
+        return parse_policy(files[POLICY_FILE]) if POLICY_FILE in files else None
+    return None
+
+
+@contextmanager
+def _collected(problems: Problems) -> Iterator[None]:
+    try:
+        yield
+    except SetupError as error:
+        problems.add_error(error)

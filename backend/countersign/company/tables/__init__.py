@@ -1,0 +1,1 @@
+"""Reads a company's CSV files, as people and their tools save them, into checked records."""

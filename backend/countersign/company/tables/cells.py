@@ -1,0 +1,77 @@
+"""Reads the cells that hold an id, an address or one of a few words."""
+
+import re
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+# Ids, names and addresses go into indexes, whose entries Postgres limits to about 2,700 bytes.
+MAX_ID = 128
+MAX_NAME = 200
+_MAX_EMAIL = 254
+
+_NO_VALUE = frozenset(["", "-", "–", "—", "null", "(null)", "none", "n/a", "#n/a", "na", "nan", "nat", "\\n"])
+_ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[!?]")
+_EMAIL = re.compile(r"(?:[^<>@]*<|mailto:)?([^\s<>,;@]+@[^\s<>,;@]+)>?")
+
+
+class BadCell(ValueError):
+    """A cell that cannot be read. The message gives the cause and the fix; the caller adds the place."""
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 40 else f"{text[:40]}...")
+
+
+def is_blank(text: str) -> bool:
+    """Whether the cell is empty, or holds a database's or a spreadsheet's word for that."""
+    return text.lower() in _NO_VALUE
+
+
+def folded(text: str) -> str:
+    """Letters and digits only, so that "Customer ID", "customer_id" and "customerId" are the same."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def parse_id(text: str) -> str:
+    text = text.removeprefix("'")  # The spreadsheet's way to keep leading zeros.
+    if not text:
+        raise BadCell("the id is blank. Fill it in, or remove the row.")
+    if _ROUNDED_BY_A_SPREADSHEET.fullmatch(text):
+        raise BadCell(f"a spreadsheet has turned this id into {text}. Export again with the column formatted as text.")
+    if len(text) > MAX_ID or not text.isprintable():
+        raise BadCell(f"{quoted(text)} is not an id. Use one line of at most {MAX_ID} characters.")
+    return text
+
+
+def parse_name(text: str) -> str:
+    name = " ".join(text.split())
+    if len(name) > MAX_NAME:
+        raise BadCell(f"{quoted(name)} is longer than {MAX_NAME} characters. Shorten it.")
+    return name
+
+
+def parse_email(text: str) -> str:
+    if text.count("@") > 1:
+        raise BadCell(f"{quoted(text)} is more than one address. Keep one, and list the others in contacts.csv.")
+    if len(text) > _MAX_EMAIL or not (match := _EMAIL.fullmatch(text)):
+        raise BadCell(f"{quoted(text)} is not an e-mail address. Write one such as ana@example.com.")
+    return match[1]
+
+
+class Choice(Generic[T]):
+    """Reads one of a few values, each of which has other spellings, separated by commas."""
+
+    def __init__(self, noun: str, spellings: Mapping[T, str]) -> None:
+        self._noun = noun
+        self._names = ", ".join(map(str, spellings))
+        self._values = {
+            folded(word): value for value, others in spellings.items() for word in (str(value), *others.split(","))
+        }
+
+    def __call__(self, text: str) -> T:
+        value = self._values.get(text) or self._values.get(folded(text))
+        if value is None:
+            raise BadCell(f"{quoted(text)} is not {self._noun}. Write one of {self._names}.")
+        return value

@@ -1,0 +1,73 @@
+"""Reads all of a folder's CSV files in one pass. Loading and checking share it, so they cannot disagree."""
+
+import contextlib
+import sqlite3
+from collections.abc import Generator, Iterator
+from datetime import datetime
+from pathlib import Path
+
+from countersign.company.folder import entries, find
+from countersign.company.problems import Problems
+from countersign.company.tables import layouts
+from countersign.company.tables.billing import read_billing
+from countersign.company.tables.customers import read_contacts, read_customers
+from countersign.company.tables.history import read_incidents, read_tickets
+from countersign.company.tables.records import Record
+from countersign.company.tables.register import Register
+from countersign.company.tables.stripe_payments import read_stripe_payments
+from countersign.company.tables.table import Table
+from countersign.domain.policy import CsvSettings, Policy
+from countersign.errors import SetupError
+
+# Customers come first, since the other files refer to them.
+_FILES = {
+    "customers.csv": (layouts.STRIPE_CUSTOMERS, layouts.CUSTOMERS),
+    "contacts.csv": (layouts.CONTACTS,),
+    "billing.csv": (layouts.BILLING, layouts.STRIPE_PAYMENTS),
+    "tickets.csv": (layouts.TICKETS,),
+    "incidents.csv": (layouts.INCIDENTS,),
+}
+_REQUIRED = ("customers.csv", "billing.csv")
+
+
+def read_records(folder: Path, policy: Policy | None, now: datetime, problems: Problems) -> Generator[Record]:
+    """Yields records until the first problem, and then reads on to find the others.
+
+    With no policy, it checks whatever does not depend on one.
+    """
+    for path in entries(folder):
+        if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls") and path.name.lower() not in _FILES:
+            problems.note(f"{path.name} is not read. Only {', '.join(_FILES)} are.")
+    try:
+        with contextlib.closing(Register()) as register:
+            for table in _tables(folder, policy.csv if policy else CsvSettings(), now, problems):
+                yield from (record for record in _records(table, register, policy) if not problems.count)
+    except sqlite3.OperationalError as error:
+        raise SetupError(f"Cannot keep a temporary file: {error}. Set TMPDIR to a folder with free space.") from None
+
+
+def _tables(folder: Path, settings: CsvSettings, now: datetime, problems: Problems) -> Iterator[Table]:
+    for name, possible_layouts in _FILES.items():
+        try:
+            if path := find(folder, name):
+                yield Table(path, possible_layouts, settings, now, problems)
+            elif name in _REQUIRED:
+                problems.add(f"{name} is missing. Add it; `countersign init` writes an example into a new folder.")
+        except SetupError as error:
+            problems.add_error(error)
+
+
+def _records(table: Table, register: Register, policy: Policy | None) -> Iterator[Record]:
+    match table.header.layout:
+        case layouts.CUSTOMERS | layouts.STRIPE_CUSTOMERS:
+            return read_customers(table, register, policy)
+        case layouts.CONTACTS:
+            return read_contacts(table, register)
+        case layouts.BILLING:
+            return read_billing(table, register, policy.currency if policy else None)
+        case layouts.STRIPE_PAYMENTS:
+            return read_stripe_payments(table, register)
+        case layouts.TICKETS:
+            return read_tickets(table, register)
+        case _:
+            return read_incidents(table, register)
