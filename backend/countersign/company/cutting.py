@@ -24,6 +24,11 @@ def passages_of(doc: Doc) -> list[Passage]:
     ]
 
 
+def in_context(passage: Passage) -> str:
+    """The text to match against. A section seldom repeats the subject that its headings give."""
+    return ". ".join(filter(None, (passage.title, passage.heading, passage.text)))
+
+
 def _cut(blocks: list[str]) -> list[str]:
     pieces = (piece.strip() for block in _with_lead_ins(blocks) for piece in _split(block, _BREAKS))
     return _pack(filter(None, pieces), joiner="\n\n")

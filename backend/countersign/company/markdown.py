@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_BELOW_EVERY_HEADING = 7
 _UNSEEN_ELEMENT = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
 _TAG = re.compile(
     r"</?(?:a|b|blockquote|br|center|code|details|div|em|font|h[1-6]|hr|i|iframe|img|kbd|li|mark|ol|p|pre|section"
@@ -27,13 +28,20 @@ def sections_of(markdown: str) -> list[Section]:
     sections = [Section(0, ())]
     for node in SyntaxTreeNode(_PARSER.parse(markdown)).children:
         text = _block(node).strip()
-        if text and node.type == "heading":
-            level = int(node.tag.removeprefix("h"))
+        if text and (level := _heading_level(node, text)):
             parent = next(section for section in reversed(sections) if section.level < level)
             sections.append(Section(level, (*parent.headings, text)))
         elif text:
             sections[-1].blocks.append(text)
     return sections
+
+
+def _heading_level(node: SyntaxTreeNode, text: str) -> int | None:
+    if node.type == "heading":
+        return int(node.tag.removeprefix("h"))
+    # Lists of common questions often set each one in bold instead.
+    is_bold = node.type == "paragraph" and node.children[0].content.startswith("**")
+    return _BELOW_EVERY_HEADING if is_bold and text.endswith("?") else None
 
 
 def _block(node: SyntaxTreeNode) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from countersign.company.cutting import passages_of
+from countersign.company.cutting import in_context, passages_of
 from countersign.company.docs import Doc
 from countersign.company.keywords import KeywordIndex
 from countersign.company.passages import Passage
@@ -18,21 +18,21 @@ RESULTS = 6
 PUBLIC_RESULTS = 4
 
 _POLICY_RESULTS = 2
-_KEYWORD_WEIGHT = 0.3
+_KEYWORD_WEIGHT = 0.25
 _READ_CHARACTERS = 8000
 _EMBEDDED_SENTENCES = 4
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 
 # What the policy for each kind of request is about, in words that any company might use.
 _POLICY_TOPICS: dict[RequestKind, str] = {
-    "duplicate": "Refund policy for duplicate charges, when a customer was charged twice",
+    "duplicate": "Refund policy if you were charged twice: a duplicate or double payment",
     "refund": "Refund policy: which payments can be refunded, and within how many days of the charge",
     "refund_status": "How long a refund takes to process and arrive, in business days",
     "outage_credit": "How much service credit is given as compensation for an outage, by hours of downtime",
     "goodwill_credit": "Goodwill credits: discretionary credit as a gesture of apology or for loyalty",
-    "tier_change": "Changing subscription plan: upgrading or downgrading to another plan",
+    "tier_change": "Subscription plans and their features: upgrading or downgrading to another plan",
     "suspend": "Suspending or pausing an account",
-    "reactivate": "Reactivating a suspended account",
+    "reactivate": "Reactivating: how to reactivate an account, and any reactivation fee",
     "cancel": "Cancelling a subscription: cancellation terms",
     "erasure": "Requests to delete an account or erase personal data under GDPR",
     "legal": "Escalating legal requests: lawyers, subpoenas, courts and threats of legal action",
@@ -51,9 +51,9 @@ class DocIndex:
     def __init__(self, docs: Sequence[Doc], embedder: Embedder) -> None:
         self._embedder = embedder
         self._passages = [passage for doc in docs for passage in passages_of(doc)]
-        texts = [f"{passage.title}. {passage.heading}. {passage.text}" for passage in self._passages]
+        texts = [in_context(passage) for passage in self._passages]
         self._keywords = KeywordIndex(texts)
-        self._vectors = embedder.embed(texts)
+        self._vectors = [embedder.embed([in_context(passage), *_items_in(passage)]) for passage in self._passages]
         self._policies = {kind: self._policy_on(topic) for kind, topic in _POLICY_TOPICS.items()} if texts else {}
 
     def search(self, ticket: str, kind: RequestKind) -> tuple[Passage, ...]:
@@ -84,11 +84,19 @@ class DocIndex:
         return (whole + best) / 2
 
     def _fit(self, query: str) -> Scores:
-        meaning: Scores = np.clip(self._vectors @ self._embedder.embed([query])[0], 0, 1)
+        asked = self._embedder.embed([query])[0]
+        meaning: Scores = np.clip([(vectors @ asked).max() for vectors in self._vectors], 0, 1)
         return (1 - _KEYWORD_WEIGHT) * meaning + _KEYWORD_WEIGHT * self._keywords.scores(query)
 
     def _ranked(self, scores: Scores) -> list[Passage]:
         return [replace(self._passages[at], score=float(scores[at])) for at in np.argsort(-scores, kind="stable")]
+
+
+def _items_in(passage: Passage) -> list[str]:
+    """A list or a table holds many facts, and one vector for them all is close to none."""
+    return [
+        f"{passage.heading or passage.title}: {item}" for item in re.findall(r"^- (.+)", passage.text, re.MULTILINE)
+    ]
 
 
 def _with_enough_public(ranked: list[Passage]) -> tuple[Passage, ...]:
