@@ -1,0 +1,109 @@
+"""The classifier's arithmetic, and the file that holds its weights."""
+
+from dataclasses import dataclass, fields
+from itertools import combinations
+from pathlib import Path
+from typing import Self, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from countersign.domain.requests import Intent, RequestKind
+
+Floats = NDArray[np.float32]
+
+INTENTS: tuple[Intent, ...] = get_args(Intent)
+LABELS: tuple[RequestKind, ...] = tuple(kind for kind in get_args(RequestKind) if kind not in ("several", "unclear"))
+REQUESTS: tuple[RequestKind, ...] = (*LABELS, "several")
+ACTIONS = tuple(
+    label for label in LABELS if label not in ("charge_query", "account_query", "question", "fault", "chatter")
+)
+
+# A ticket asks for one thing or for a pair of actions. A pair scores the sum of its two labels and of "several",
+# so what is learnt about an action alone also finds it in company.
+OUTCOMES = (*((label,) for label in LABELS), *((*pair, "several") for pair in combinations(ACTIONS, 2)))
+MEMBERSHIP = np.array([[request in outcome for outcome in OUTCOMES] for request in REQUESTS], dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class Network:
+    """Scores `REQUESTS`, then `INTENTS`, as the sum of two readers.
+
+    The wide reader is linear in the whole ticket. The deep one looks for patterns in each sentence and keeps the
+    strongest sign of each, so that one sentence that asks is not drowned by ten that ramble.
+    """
+
+    wide_terms: Floats
+    wide_meaning: Floats
+    deep_terms: Floats
+    deep_meaning: Floats
+    deep_bias: Floats
+    deep_scores: Floats
+    bias: Floats
+
+    def scores(self, sentence_terms: list[list[int]], rarity: Floats, meanings: Floats) -> Floats:
+        """Takes the numbers of each sentence's terms, and each sentence's embedding."""
+        ticket_terms = sorted({term for terms in sentence_terms for term in terms})
+        wide = (
+            unit(rarity[ticket_terms]) @ self.wide_terms[ticket_terms] + unit(meanings.mean(axis=0)) @ self.wide_meaning
+        )
+        wording = np.array([unit(rarity[terms]) @ self.deep_terms[terms] for terms in sentence_terms])
+        patterns = np.maximum(wording + meanings @ self.deep_meaning + self.deep_bias, 0).max(axis=0)
+        scores: Floats = wide + patterns @ self.deep_scores + self.bias
+        return scores
+
+
+@dataclass(frozen=True)
+class Weights:
+    terms: list[str]
+    rarity: Floats  # The inverse document frequency of each term.
+    lexicon: list[str]
+    network: Network
+    temperature: float
+
+    def save(self, path: Path) -> None:
+        arrays = {name: array.astype(np.float16) for name, array in vars(self.network).items()}
+        np.savez_compressed(
+            path,
+            allow_pickle=False,
+            requests=np.array(REQUESTS),
+            terms=_pack(self.terms),
+            rarity=self.rarity,
+            lexicon=_pack(self.lexicon),
+            temperature=self.temperature,
+            **arrays,
+        )
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as stored:
+            if tuple(stored["requests"]) != REQUESTS:
+                raise ValueError(f"{path} was trained for other kinds of request. Run `make train`.")
+            network = Network(**{field.name: stored[field.name].astype(np.float32) for field in fields(Network)})
+            terms, lexicon = _unpack(stored["terms"]), _unpack(stored["lexicon"])
+            return cls(terms, stored["rarity"], lexicon, network, float(stored["temperature"]))
+
+
+def request_probabilities(scores: Floats, temperature: float) -> Floats:
+    """One probability for each of `REQUESTS`, from one row of scores or from many."""
+    outcomes = softmax(scores[..., : len(REQUESTS)] @ MEMBERSHIP / temperature)
+    singles, pairs = np.split(outcomes, [len(LABELS)], axis=-1)
+    return np.concatenate([singles, pairs.sum(axis=-1, keepdims=True)], axis=-1)
+
+
+def softmax(scores: Floats) -> Floats:
+    odds: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
+
+
+def unit(vector: Floats) -> Floats:
+    return vector / np.float32(np.linalg.norm(vector) or 1)
+
+
+def _pack(strings: list[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join(strings).encode(), dtype=np.uint8)
+
+
+def _unpack(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode().split("\n")
