@@ -38,9 +38,13 @@ _TABLES: dict[type, str] = {
 _BATCH_ROWS = 2_000
 _PROGRESS_EVERY_ROWS = 50_000
 
-_PLAIN_INDEXES = """
-    SELECT indexrelid::regclass::text AS name, pg_get_indexdef(indexrelid) AS definition
-    FROM pg_index WHERE indrelid = ANY(%s::regclass[]) AND NOT indisunique
+_INDEXES_AND_FOREIGN_KEYS = """
+    SELECT 'DROP INDEX ' || indexrelid::regclass AS remove, pg_get_indexdef(indexrelid) AS restore
+    FROM pg_index WHERE indrelid = ANY(%(tables)s::regclass[]) AND NOT indisunique
+    UNION ALL
+    SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname),
+           format('ALTER TABLE %%s ADD CONSTRAINT %%I %%s', conrelid::regclass, conname, pg_get_constraintdef(oid))
+    FROM pg_constraint WHERE conrelid = ANY(%(tables)s::regclass[]) AND contype = 'f'
 """
 
 
@@ -78,7 +82,7 @@ async def _fill(owner: Connection, folder: Path, policy: Policy, problems: Probl
     now = datetime.now(UTC)
     # A managed server's limits are meant for requests, and a large load outlasts them.
     await owner.execute("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
-    async with _indexes_set_aside(owner):
+    async with _indexes_and_foreign_keys_set_aside(owner):
         with contextlib.closing(read_records(folder, policy, now, problems)) as records:
             copied = await _copy_records(owner, records)
         problems.raise_if_any(f"Nothing was loaded from {folder}. Mend these, and run `countersign check {folder}`:")
@@ -91,14 +95,14 @@ async def _fill(owner: Connection, folder: Path, policy: Policy, problems: Probl
 
 
 @contextlib.asynccontextmanager
-async def _indexes_set_aside(owner: Connection) -> AsyncIterator[None]:
-    """Building an index once is much faster than adding to it row by row. After an error, the rollback restores it."""
-    indexes = await fetch_all(owner, _PLAIN_INDEXES, (list(_TABLES.values()),))
-    for index in indexes:
-        await owner.execute(f"DROP INDEX {index['name']}")
+async def _indexes_and_foreign_keys_set_aside(owner: Connection) -> AsyncIterator[None]:
+    """Indexing and checking a whole table is much faster than row by row. After an error, the rollback restores."""
+    statements = await fetch_all(owner, _INDEXES_AND_FOREIGN_KEYS, {"tables": list(_TABLES.values())})
+    for statement in statements:
+        await owner.execute(statement["remove"])
     yield
-    for index in indexes:
-        await owner.execute(index["definition"])
+    for statement in statements:
+        await owner.execute(statement["restore"])
 
 
 async def _copy_records(owner: Connection, records: Iterable[Record]) -> int:

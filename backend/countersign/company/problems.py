@@ -4,6 +4,8 @@ from collections import Counter
 
 from countersign.errors import SetupError
 
+_MAX_NOTES = 100
+
 
 class Problems:
     def __init__(self, *, shown: int = 20) -> None:
@@ -26,7 +28,8 @@ class Problems:
 
     def note(self, message: str) -> None:
         """Something that was assumed or left out. It stops nothing, but the operator is told."""
-        self._notes[message] += 1
+        if message in self._notes or len(self._notes) < _MAX_NOTES:
+            self._notes[message] += 1
 
     @property
     def notes(self) -> list[str]:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from countersign.company.tables.cells import BadCell, quoted
+from countersign.company.tables.cells import BadCell, quoted, tidied
 from countersign.company.tables.currencies import is_currency, stands_for
 from countersign.domain.money import Money, exponent
 from countersign.errors import Invalid
@@ -14,6 +14,7 @@ _AMOUNT = re.compile(
     r"(?P<number>[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?)"
     r"(?:[.,][-–—]{0,2})?(?P<after>[^0-9]*)"
 )
+_SCIENTIFIC = re.compile(r"[0-9.,]+E[-+]?[0-9]+", re.IGNORECASE)
 _MINUS = re.compile(r"[-−–(]")
 # Groups of three, or of two and a last three as in India.
 _WHOLE = r"[0-9]*|[1-9][0-9]{0,2}(?P<group>[%s'’ ])(?:[0-9]{3}(?P=group))*[0-9]{3}|[1-9][0-9]?(?:%s[0-9]{2})+%s[0-9]{3}"
@@ -30,8 +31,9 @@ class AmountReader:
     def __init__(self, decimal_mark: str | None = None, others: Callable[[], Iterable[str]] = tuple) -> None:
         self._stated_mark = decimal_mark
         self._others = others
+        self.parse = lru_cache(maxsize=4096)(self._parse)  # A ledger is mostly the same few prices.
 
-    def parse(self, text: str, currency: str) -> Money:
+    def _parse(self, text: str, currency: str) -> Money:
         number, signs = _split(text)
         for sign in signs:
             if _MINUS.search(sign):
@@ -88,12 +90,14 @@ def check_sign(sign: str, currency: str) -> None:
 
 
 def _match(text: str) -> re.Match[str] | None:
-    return _AMOUNT.fullmatch(" ".join(text.split())) if len(text) <= _LONGEST else None
+    return _AMOUNT.fullmatch(tidied(text)) if len(text) <= _LONGEST else None
 
 
 def _split(text: str) -> tuple[str, list[str]]:
     """The number, and whatever is written before and after it."""
-    if not (parts := _match(text)):
+    if _SCIENTIFIC.fullmatch(text):
+        raise BadCell(f"a spreadsheet may have rounded {quoted(text)}. Format the column as a number and export again.")
+    if text.startswith("#") or not (parts := _match(text)):
         raise _not_an_amount(text)
     return parts["number"], [sign for side in parts.group("before", "after") if (sign := side.strip())]
 

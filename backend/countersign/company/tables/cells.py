@@ -13,6 +13,8 @@ _MAX_EMAIL = 254
 
 _NO_VALUE = frozenset(["", "-", "–", "—", "null", "(null)", "none", "n/a", "#n/a", "na", "nan", "nat", "\\n"])
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[!?]")
+_WHOLE_NUMBER_AS_FLOAT = re.compile(r"[0-9]+\.0")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _EMAIL = re.compile(r"(?:[^<>@]*<|mailto:)?([^\s<>,;@]+@[^\s<>,;@]+)>?")
 
 
@@ -29,9 +31,14 @@ def is_blank(text: str) -> bool:
     return text.lower() in _NO_VALUE
 
 
+def tidied(text: str) -> str:
+    """With single spaces, and ASCII for the full-width characters that East Asian keyboards type."""
+    return " ".join((text if text.isascii() else text.translate(_FULL_WIDTH)).split())
+
+
 def folded(text: str) -> str:
     """Letters and digits only, so that "Customer ID", "customer_id" and "customerId" are the same."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    return "".join(filter(str.isalnum, tidied(text).casefold()))
 
 
 def parse_id(text: str) -> str:
@@ -42,7 +49,8 @@ def parse_id(text: str) -> str:
         raise BadCell(f"a spreadsheet has turned this id into {text}. Export again with the column formatted as text.")
     if len(text) > MAX_ID or not text.isprintable():
         raise BadCell(f"{quoted(text)} is not an id. Use one line of at most {MAX_ID} characters.")
-    return text
+    # Data frames write 8 as 8.0 in a column that has blanks.
+    return text.removesuffix(".0") if _WHOLE_NUMBER_AS_FLOAT.fullmatch(text) else text
 
 
 def parse_name(text: str) -> str:

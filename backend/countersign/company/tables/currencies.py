@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_currency_symbol, list_currencies
 
-from countersign.company.tables.cells import BadCell, quoted
+from countersign.company.tables.cells import BadCell, quoted, tidied
 
 
 @cache
@@ -19,10 +19,11 @@ def is_currency(text: str) -> bool:
     return text.upper() in _codes()
 
 
+@lru_cache(maxsize=1024)
 def parse_currency(text: str) -> str:
-    if not is_currency(text):
+    if not is_currency(code := tidied(text).upper()):
         raise BadCell(f"{quoted(text)} is not a currency code. Write one of three letters, such as USD.")
-    return text.upper()
+    return code
 
 
 @lru_cache(maxsize=1024)

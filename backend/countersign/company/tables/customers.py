@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from countersign.company.tables.cells import Choice, parse_email, parse_id, parse_name, quoted
+from countersign.company.tables.cells import Choice, parse_email, parse_id, parse_name, quoted, tidied
 from countersign.company.tables.layouts import STRIPE_CUSTOMERS
 from countersign.company.tables.records import ContactRecord, CustomerRecord
 from countersign.company.tables.register import Register
@@ -62,7 +62,7 @@ class _Plans:
         self._without_subscription = free[0] if from_stripe and len(free) == 1 else None
 
     def of(self, row: Row) -> str | None:
-        if plan := self._names.get(" ".join(row["plan"].casefold().split())):
+        if plan := self._names.get(row["plan"].casefold()) or self._names.get(tidied(row["plan"]).casefold()):
             return plan
         if row.has("plan"):
             fix = f"Write one of {self._listed}, or add it to policy.toml as a plan or an alias."

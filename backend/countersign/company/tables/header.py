@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from countersign.company.tables.cells import folded
+from countersign.company.tables.cells import folded, tidied
 from countersign.company.tables.currencies import is_currency
 from countersign.company.tables.layouts import COSTLY_TO_MISS, Layout
 
@@ -95,7 +95,7 @@ def _places(headings: Sequence[str], layout: Layout) -> dict[str, list[int]]:
 
 
 def _name_and_unit(heading: str) -> tuple[str, str | None]:
-    if parts := _UNIT.fullmatch(heading):
+    if parts := _UNIT.fullmatch(tidied(heading)):
         unit = parts["unit"].upper()
         if unit == "UTC" or len(unit) == 1 or is_currency(unit):
             return parts["name"], unit

@@ -37,7 +37,7 @@ def read_records(folder: Path, policy: Policy | None, now: datetime, problems: P
     """
     for path in entries(folder):
         if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls") and path.name.lower() not in _FILES:
-            problems.note(f"{path.name} is not read. Only {', '.join(_FILES)} are.")
+            problems.note(f"{path.name!r} is not read. Only {', '.join(_FILES)} are.")
     try:
         with contextlib.closing(Register()) as register:
             for table in _tables(folder, policy.csv if policy else CsvSettings(), now, problems):

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from countersign.company.tables.cells import parse_id, quoted
@@ -43,6 +44,7 @@ class Register:
     def __init__(self) -> None:
         self._db = sqlite3.connect("", isolation_level=None)  # With no name, SQLite deletes the file on closing.
         self._db.executescript(_SCHEMA)
+        self._line_of_customer = lru_cache(maxsize=4096)(partial(self._line_of, "customer"))
         self.has_every_customer = False
 
     def close(self) -> None:
@@ -60,7 +62,7 @@ class Register:
 
     def lacks_customer(self, customer_id: str) -> bool:
         """False while part of customers.csv is unread, since that would be reported again for each of its rows."""
-        return self.has_every_customer and self._line_of("customer", customer_id) is None
+        return self.has_every_customer and self._line_of_customer(customer_id) is None
 
     def customer_of(self, row: Row) -> str | None:
         customer_id = row.read("customer_id", parse_id)

@@ -13,7 +13,7 @@ from typing import TypeVar
 from countersign.company.decoding import encoding_of, read_lines
 from countersign.company.problems import Problems
 from countersign.company.tables.amounts import AmountReader, check_sign, currency_named_in
-from countersign.company.tables.cells import BadCell, is_blank, quoted
+from countersign.company.tables.cells import BadCell, folded, is_blank, quoted
 from countersign.company.tables.currencies import is_currency, parse_currency
 from countersign.company.tables.header import LINES_SEARCHED, Header, find_header
 from countersign.company.tables.layouts import Layout
@@ -27,7 +27,7 @@ T = TypeVar("T")
 MAX_CELL = 1_000_000
 csv.field_size_limit(MAX_CELL)
 
-_TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum", re.IGNORECASE)
+_TOTAL_OR_COMMENT = re.compile(r"(grand |sub-?)?totals?:?|sum|# .*", re.IGNORECASE)
 _FORMULA_FOR_TEXT = re.compile(r'="(.*)"')
 _INVISIBLE_AT_AN_EDGE = "\u200b\u200e\u200f\u2060"
 
@@ -75,11 +75,11 @@ class Table:
         headings = list(self.header.headings)
         width = max(place for place, heading in enumerate(headings) if heading) + 1
         for line, cells in self._records(problems):
-            filled = [cell for cell in cells if cell]
+            filled = list(filter(None, cells))
             if not filled or cells == headings:
                 continue
             if len(filled) <= 2 and _is_remark(filled):
-                problems.note(f"{self.name}: a comment or a total is left out.")
+                problems.note(f"{self.name}, line {line}: {quoted(filled[0])} is taken for a remark and left out.")
             elif any(cells[width:]):
                 self.read_in_full = False
                 cause = (
@@ -99,7 +99,7 @@ class Table:
             reader = csv.reader(below, delimiter=self.header.delimiter, skipinitialspace=True, strict=True)
             try:
                 for cells in reader:
-                    yield line, [_clean(cell) for cell in cells]
+                    yield line, _cleaned(cells)
                     line = self.header.line + reader.line_num + 1
             except csv.Error:
                 self.read_in_full = False
@@ -165,17 +165,22 @@ class Row:
         return self.read(column, parse)
 
 
+def _cleaned(cells: list[str]) -> list[str]:
+    whole_row = "".join(cells)
+    return list(map(str.strip if whole_row.isascii() and "=" not in whole_row else _clean, cells))
+
+
 def _clean(cell: str) -> str:
     if not cell.isascii():
         # macOS writes an accent as a character of its own.
-        cell = unicodedata.normalize("NFC", cell).strip().strip(_INVISIBLE_AT_AN_EDGE)
+        cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip().strip(_INVISIBLE_AT_AN_EDGE)
     if cell.startswith('="') and (formula := _FORMULA_FOR_TEXT.fullmatch(cell)):
         cell = formula[1]
     return cell.strip()
 
 
 def _is_remark(filled: list[str]) -> bool:
-    """A total, a comment or a footer. A whole record in one cell, with the wrong delimiter, is none of these."""
+    """A total, a comment, a footer or a rule. A whole record in one cell, with the wrong delimiter, is none of these."""
     first = filled[0]
     is_prose = " " in first and "@" not in first and len(re.findall(r"[,;\t|]", first)) < 3
-    return bool(_TOTAL.fullmatch(first)) or first.startswith("# ") or (len(filled) == 1 and is_prose)
+    return bool(_TOTAL_OR_COMMENT.fullmatch(first)) or (len(filled) == 1 and (is_prose or not folded(first)))

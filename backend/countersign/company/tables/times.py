@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cached_property
 
-from countersign.company.tables.cells import BadCell, quoted
+from countersign.company.tables.cells import BadCell, quoted, tidied
 from countersign.company.tables.dates import possible_days
 
 _RELATIVE = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) (second|minute|hour|day|week)s? ago", re.IGNORECASE)
@@ -102,7 +102,7 @@ class TimeReader:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.removeprefix("'").split())
+    return tidied(text.removeprefix("'"))
 
 
 def _time_of_day(clock: re.Match[str] | None) -> time:
