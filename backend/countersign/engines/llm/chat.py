@@ -1,6 +1,7 @@
 """One structured call to one model, within one deadline."""
 
 import asyncio
+import json
 import logging
 from decimal import Decimal
 from typing import Any
@@ -18,6 +19,7 @@ from countersign.engines.llm.prices import Prices, Usage
 from countersign.engines.llm.question import Question
 from countersign.engines.llm.text import one_line
 from countersign.engines.llm.vendor import OPENAI_URL, Vendor
+from countersign.guard.text import storable
 
 log = logging.getLogger(__name__)
 
@@ -123,4 +125,9 @@ def _json_in(text: str) -> str:
     """A server that does not enforce the schema lets a model think aloud first, or add a Markdown fence."""
     if text.lstrip().startswith("<think>"):
         text = text.partition("</think>")[2]
-    return text[text.find("{") : text.rfind("}") + 1]
+    try:
+        answer = json.loads(text[text.find("{") : text.rfind("}") + 1], strict=False)
+        # JSON can spell half an emoji, and Pydantic would refuse the whole answer for it.
+        return storable(json.dumps(answer, ensure_ascii=False))
+    except RecursionError:
+        raise ValueError("the JSON is nested too deeply") from None

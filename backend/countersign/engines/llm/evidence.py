@@ -13,7 +13,7 @@ from countersign.engines.llm.text import clipped, fenced, one_line
 from countersign.guard.secrets import redact
 
 _MAX_CELL = 120
-_MAX_PASSAGE, _MAX_PASSAGES = 2000, 4500
+_MAX_PASSAGE, _MAX_PASSAGES = 2000, 5000
 _MAX_QUERY, _MAX_ROWS = 300, 900  # In characters, like the rest.
 
 
@@ -33,11 +33,12 @@ def evidence(brief: Brief, shortlist: Shortlist) -> Iterator[str]:
 def _passages(passages: Sequence[Passage]) -> Iterator[str]:
     room = _MAX_PASSAGES
     for passage in passages:
-        text = clipped(passage.text, _MAX_PASSAGE)
-        if len(text) <= room:
-            room -= len(text)
-            title = " / ".join(filter(None, (passage.title, passage.heading)))
-            yield fenced("public_doc" if passage.public else "internal_doc_never_quote", f"{title}\n{text}")
+        title = " / ".join(filter(None, (passage.title, passage.heading)))
+        tag = "public_doc" if passage.public else "internal_doc_never_quote"
+        block = fenced(tag, clipped(f"{title}\n{passage.text}", _MAX_PASSAGE))
+        if len(block) <= room:
+            room -= len(block)
+            yield block
 
 
 def _account(facts: Facts) -> str:

@@ -83,7 +83,7 @@ def _proposal(brief: Brief, choices: Mapping[str, Assessment], answer: str) -> P
 
 def _for_amount(action: Action, written: str | None) -> Action:
     """Too much is passed on as it is, so that the invariants cut it and tell the approver."""
-    if action.amount is None or not written:
+    if action.amount is None or not written or written == "null":
         return action
     major = number_in(written)
     amount = Money.exactly(major, action.amount.currency) if major else None

@@ -7,10 +7,9 @@ from pydantic import SecretStr
 
 OPENAI_URL = "https://api.openai.com/v1"
 
-# The SDK reads its own last header back from the request.
-_HEADERS_SENT = frozenset(
-    {"host", "accept", "accept-encoding", "content-length", "content-type", "user-agent", "x-stainless-raw-response"}
-)
+_OUR_HEADERS = {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": "countersign"}
+# The SDK reads the second of these back from the request.
+_KEPT_HEADERS = frozenset({"content-length", "x-stainless-raw-response"})
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,8 @@ class Vendor:
 
     async def _sign(self, request: httpx2.Request) -> None:
         """The SDK adds headers from `OPENAI_*` variables, which were set for some other program and server."""
-        for name in set(request.headers) - _HEADERS_SENT:
+        for name in set(request.headers) - _KEPT_HEADERS:
             del request.headers[name]
+        request.headers.update({"Host": request.url.netloc.decode(), **_OUR_HEADERS})
         if self.key:
             request.headers["Authorization"] = f"Bearer {self.key.get_secret_value()}"
