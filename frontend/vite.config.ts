@@ -17,5 +17,5 @@ export default defineConfig({
     rolldownOptions: { input: ["index.html", "docs.html"] },
   },
   server: { proxy: { "/api": { target: service }, "/auth": { target: service } } },
-  test: { include: ["src/**/*.test.ts"], passWithNoTests: true },
+  test: { include: ["src/**/*.test.ts"] },
 });

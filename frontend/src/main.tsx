@@ -1,3 +1,11 @@
+import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 
-createRoot(document.body).render(<h1>Countersign</h1>);
+import { App } from "./app/app";
+import "./styles.css";
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

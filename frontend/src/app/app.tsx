@@ -1,0 +1,50 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import type { ComponentType } from "react";
+import { createBrowserRouter } from "react-router";
+import { RouterProvider } from "react-router/dom";
+
+import { Loading } from "@/components/ui/loaded";
+import { RequireSession } from "@/features/auth/require-session";
+import { queryClient } from "@/lib/api/query-client";
+
+import { CrashPage, NotFoundPage } from "./pages/errors";
+import { QueuePage } from "./pages/queue";
+import { SignInPage } from "./pages/sign-in";
+import { TicketPage } from "./pages/ticket";
+import { Shell } from "./shell/shell";
+
+const lazily = (load: () => Promise<{ default: ComponentType }>) => async () => ({
+  Component: (await load()).default,
+});
+
+const router = createBrowserRouter([
+  { path: "sign-in", Component: SignInPage, ErrorBoundary: CrashPage },
+  {
+    element: (
+      <RequireSession>
+        <Shell />
+      </RequireSession>
+    ),
+    ErrorBoundary: CrashPage,
+    HydrateFallback: Loading,
+    children: [
+      { index: true, Component: QueuePage },
+      { path: "tickets/:id", Component: TicketPage },
+      { path: "customers", lazy: lazily(() => import("./pages/customers")) },
+      { path: "customers/:id", lazy: lazily(() => import("./pages/customer")) },
+      { path: "policy", lazy: lazily(() => import("./pages/policy")) },
+      { path: "insights", lazy: lazily(() => import("./pages/insights")) },
+      { path: "audit", lazy: lazily(() => import("./pages/audit")) },
+      { path: "people", lazy: lazily(() => import("./pages/people")) },
+      { path: "*", Component: NotFoundPage },
+    ],
+  },
+]);
+
+export function App() {
+  return (
+    <QueryClientProvider client={queryClient}>
+      <RouterProvider router={router} />
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,12 @@
+import { Page } from "@/components/ui/page";
+import { AuditFilters } from "@/features/audit/audit-filters";
+import { AuditLog } from "@/features/audit/audit-log";
+
+export default function AuditPage() {
+  return (
+    <Page title="Audit log">
+      <AuditFilters />
+      <AuditLog />
+    </Page>
+  );
+}

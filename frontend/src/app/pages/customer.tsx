@@ -1,0 +1,44 @@
+import { Link, useParams } from "react-router";
+
+import { LedgerTable } from "@/components/ledger-table";
+import { Card } from "@/components/ui/card";
+import { Loaded } from "@/components/ui/loaded";
+import { Page } from "@/components/ui/page";
+import { AccountCard } from "@/features/customers/account-card";
+import { useCustomer } from "@/features/customers/api";
+import { ContactsCard } from "@/features/customers/contacts-card";
+import { PastTicketsCard } from "@/features/customers/past-tickets-card";
+import { CustomerTickets } from "@/features/queue/customer-tickets";
+
+export default function CustomerPage() {
+  const { id = "" } = useParams();
+  const query = useCustomer(id);
+  return (
+    <Page
+      title={query.data?.name ?? "Customer"}
+      actions={
+        <Link className="link" to={`/audit?${new URLSearchParams({ customer: id })}`}>
+          Audit entries
+        </Link>
+      }
+    >
+      <Loaded query={query}>
+        {(customer) => (
+          <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-[22rem_minmax(0,1fr)]">
+            <div className="space-y-3">
+              <AccountCard customer={customer} />
+              <ContactsCard customer={customer} />
+              <PastTicketsCard tickets={customer.past_tickets} />
+            </div>
+            <div className="space-y-3">
+              <Card title="Ledger" flush>
+                <LedgerTable entries={[...customer.reserved, ...customer.billing]} />
+              </Card>
+              <CustomerTickets customerId={customer.id} />
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

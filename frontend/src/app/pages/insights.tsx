@@ -1,0 +1,38 @@
+import { Loaded } from "@/components/ui/loaded";
+import { Page } from "@/components/ui/page";
+import { Select } from "@/components/ui/select";
+import { useInsights } from "@/features/insights/api";
+import { Charts } from "@/features/insights/charts";
+import { Headlines } from "@/features/insights/headlines";
+import { useUrlFilters } from "@/hooks/use-url-filters";
+
+const PERIODS = ["7", "30", "90"];
+
+export default function InsightsPage() {
+  const [params, change] = useUrlFilters();
+  const days = PERIODS.find((period) => period === params.get("days")) ?? "30";
+  const query = useInsights(Number(days));
+  return (
+    <Page
+      title="Insights"
+      actions={
+        <Select
+          label="Period"
+          value={days}
+          options={PERIODS.map((period) => [period, `Last ${period} days`])}
+          onChange={(period) => change({ days: period })}
+        />
+      }
+    >
+      <Loaded query={query}>
+        {(insights) => (
+          <>
+            <Headlines insights={insights} />
+            <Charts insights={insights} />
+          </>
+        )}
+      </Loaded>
+      <p className="text-xs text-muted">Days are counted in UTC.</p>
+    </Page>
+  );
+}

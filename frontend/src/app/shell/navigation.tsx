@@ -1,0 +1,71 @@
+import { useQuery } from "@tanstack/react-query";
+import { BookOpen, Building2, ChartColumn, Inbox, Keyboard, ScrollText, Users } from "lucide-react";
+import { Link, useLocation } from "react-router";
+
+import { DialogButton } from "@/components/ui/dialog-button";
+import { SignOutButton } from "@/features/auth/sign-out-button";
+import { statusQuery } from "@/lib/api/company";
+import { useSession } from "@/lib/api/session";
+import { humanise } from "@/lib/format";
+
+import { KeyHelp } from "./key-help";
+import { ThemeButton } from "./theme-button";
+
+const SECTIONS = [
+  { to: "/", name: "Queue", Icon: Inbox },
+  { to: "/customers", name: "Customers", Icon: Building2 },
+  { to: "/policy", name: "Policy and docs", Icon: BookOpen },
+  { to: "/insights", name: "Insights", Icon: ChartColumn },
+  { to: "/audit", name: "Audit log", Icon: ScrollText },
+  { to: "/people", name: "People and keys", Icon: Users },
+];
+
+export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
+  const session = useSession();
+  const status = useQuery(statusQuery).data;
+  const { pathname } = useLocation();
+  const current = SECTIONS.findLast(({ to }) => pathname.startsWith(to));
+
+  return (
+    <div className="flex h-full flex-col gap-3">
+      <nav aria-label="Sections" className="flex-1 space-y-0.5">
+        {SECTIONS.map(({ to, name, Icon }) => (
+          <Link
+            key={to}
+            to={to}
+            onClick={onNavigate}
+            aria-current={to === current?.to && "page"}
+            className="flex items-center gap-2.5 rounded-md px-2 py-2.5 font-medium text-muted hover:text-ink aria-[current=page]:bg-subtle aria-[current=page]:text-ink lg:py-1.5"
+          >
+            <Icon /> {name}
+          </Link>
+        ))}
+      </nav>
+      {status && (
+        <p className="px-2 text-xs text-muted">
+          <span className="block font-medium text-ink">{status.company}</span>
+          {status.model ? `Model: ${status.model}` : "Built-in engine, no LLM"}
+        </p>
+      )}
+      <div className="border-t pt-3">
+        <p className="truncate px-2 text-xs text-muted">
+          <span className="font-medium text-ink">{session.name}</span> · {humanise(session.role)}
+        </p>
+        <div className="mt-1 -ml-1 flex">
+          <ThemeButton />
+          <SignOutButton />
+          <DialogButton
+            variant="quiet"
+            label={<Keyboard />}
+            aria-label="Keys"
+            hotkey="?"
+            title="Keys"
+            className="ml-auto max-lg:hidden"
+          >
+            {() => <KeyHelp />}
+          </DialogButton>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import type { Entry } from "@/lib/api/types";
+import { cx } from "@/lib/cx";
+import { formatDate, formatDateTime, formatMoney, humanise } from "@/lib/format";
+
+import { Badge } from "./ui/badge";
+import { Empty } from "./ui/empty";
+import { type Tone, TONES } from "./ui/tones";
+
+export interface Mark {
+  label: string;
+  tone: Tone;
+}
+
+const STATUS_TONES = { pending: "warn", failed: "bad", disputed: "bad", approved: "accent" } as const;
+
+function detailsOf(entry: Entry) {
+  return [
+    `${humanise(entry.kind)} ${entry.id}`,
+    entry.refunds_id && `of ${entry.refunds_id}`,
+    entry.is_duplicate && (entry.duplicate_of ? `repeats ${entry.duplicate_of}` : "tagged as a duplicate"),
+    Number(entry.refunded) > 0 && `${entry.refunded} refunded`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function Row({ entry, mark }: { entry: Entry; mark: Mark | undefined }) {
+  const goesBack = entry.kind === "refund" || entry.kind === "credit";
+  return (
+    <tr className={cx("align-baseline *:py-1.5", mark && TONES[mark.tone])}>
+      <td className="w-px text-muted sm:whitespace-nowrap">
+        <time dateTime={entry.occurred_at} title={formatDateTime(entry.occurred_at)}>
+          {formatDate(entry.occurred_at)}
+        </time>
+      </td>
+      <td className="wrap-anywhere">
+        <div className="flex flex-wrap items-baseline gap-x-2">
+          <bdi className="text-ink">{entry.description}</bdi>
+          {entry.status !== "completed" && (
+            <Badge tone={STATUS_TONES[entry.status]}>{humanise(entry.status)}</Badge>
+          )}
+          {mark && <span className="text-xs font-semibold">{mark.label}</span>}
+        </div>
+        <div className="text-xs text-muted">{detailsOf(entry)}</div>
+      </td>
+      <td
+        className={cx(
+          "text-right whitespace-nowrap",
+          entry.status === "failed" ? "text-muted line-through" : "text-ink",
+          mark && "font-semibold",
+        )}
+      >
+        {goesBack && "−"}
+        {formatMoney(entry.amount, entry.currency)}
+      </td>
+    </tr>
+  );
+}
+
+export function LedgerTable({ entries, marks }: { entries: Entry[]; marks?: Map<string, Mark> }) {
+  if (entries.length === 0) return <Empty title="Nothing has been billed" />;
+  return (
+    <table className="data-table">
+      <thead className="sr-only">
+        <tr>
+          <th scope="col">Date</th>
+          <th scope="col">Entry</th>
+          <th scope="col">Amount</th>
+        </tr>
+      </thead>
+      <tbody>
+        {entries.map((entry) => (
+          <Row key={entry.id} entry={entry} mark={marks?.get(entry.id)} />
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,14 @@
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+
+export function Fold({ summary, children }: { summary: ReactNode; children: ReactNode }) {
+  return (
+    <details className="[&[open]>summary>svg]:rotate-90">
+      <summary className="-ml-1 flex min-h-6 list-none items-center gap-1 text-muted hover:text-ink">
+        <ChevronRight />
+        {summary}
+      </summary>
+      <div className="mt-2 space-y-3">{children}</div>
+    </details>
+  );
+}

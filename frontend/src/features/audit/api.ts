@@ -1,0 +1,30 @@
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+
+import { api, unwrap } from "@/lib/api/client";
+
+/** The start of a day in the reader's own time zone, which is the one that the log is shown in. */
+function startOf(day: string | null, daysLater = 0) {
+  const date = new Date(`${day}T00:00`);
+  date.setDate(date.getDate() + daysLater);
+  return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
+}
+
+export function useAudit(params: URLSearchParams) {
+  const query = {
+    event: params.get("event"),
+    actor_id: params.get("actor"),
+    ticket_id: params.get("ticket"),
+    customer_id: params.get("customer"),
+    since: startOf(params.get("from")),
+    until: startOf(params.get("to"), 1),
+  };
+  return useInfiniteQuery({
+    queryKey: ["audit", query],
+    queryFn: ({ pageParam }) =>
+      unwrap(api.GET("/api/v1/audit", { params: { query: { ...query, cursor: pageParam } } })),
+    initialPageParam: "",
+    getNextPageParam: (page) => page.next_cursor,
+    select: ({ pages }) => pages.flatMap((page) => page.items),
+    placeholderData: keepPreviousData,
+  });
+}

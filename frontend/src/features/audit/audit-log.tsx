@@ -1,0 +1,93 @@
+import { Link, useSearchParams } from "react-router";
+
+import { Button } from "@/components/ui/button";
+import { Empty } from "@/components/ui/empty";
+import { Facts } from "@/components/ui/facts";
+import { Fold } from "@/components/ui/fold";
+import { Loaded } from "@/components/ui/loaded";
+import { Time } from "@/components/ui/time";
+import type { ActionKind, Schemas } from "@/lib/api/types";
+import { humanise } from "@/lib/format";
+import { ACTION_NAMES } from "@/lib/labels";
+
+import { useAudit } from "./api";
+
+type Entry = Schemas["AuditEntry"];
+
+const summaryOf = ({ about, data }: Entry) =>
+  [
+    about,
+    ACTION_NAMES[data.action as ActionKind],
+    data.amount && `${data.amount} ${data.currency}`,
+    data.plan,
+    data.role,
+    data.customer_id && `customer ${data.customer_id}`,
+    data.edited && "edited",
+    data.final === false && "first of two approvals",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+
+function Row({ entry }: { entry: Entry }) {
+  const fields = Object.entries({ entry: entry.position, ...entry.data, hash: entry.hash });
+  return (
+    <li className="grid grid-cols-[minmax(0,1fr)_auto] items-baseline gap-x-4 px-4 py-2 md:grid-cols-[11rem_9rem_minmax(0,1fr)_4rem]">
+      <span className="text-xs text-muted">
+        <Time at={entry.at} />
+      </span>
+      <span className="truncate">{entry.actor}</span>
+      <div>
+        <Fold
+          summary={
+            <span>
+              <span className="mr-1 font-medium text-ink">{humanise(entry.event)}</span> {summaryOf(entry)}
+            </span>
+          }
+        >
+          <div className="max-w-2xl pb-2 font-mono text-xs">
+            <Facts
+              rows={fields.map(([name, value]) => [
+                name,
+                typeof value === "string" ? value : JSON.stringify(value),
+              ])}
+            />
+          </div>
+        </Fold>
+        {entry.note && <p className="pl-4">Reason: {entry.note}</p>}
+        {entry.override_reason && <p className="pl-4">Override: {entry.override_reason}</p>}
+      </div>
+      {entry.ticket_number !== null && (
+        <Link className="link text-right tabular-nums" to={`/tickets/${entry.ticket_id}?tab=all`}>
+          #{entry.ticket_number}
+        </Link>
+      )}
+    </li>
+  );
+}
+
+export function AuditLog() {
+  const [params] = useSearchParams();
+  const audit = useAudit(params);
+  return (
+    <>
+      <Loaded query={audit}>
+        {(entries) =>
+          entries.length > 0 ? (
+            <ol aria-label="Entries" className="divide-y rounded-lg border bg-surface">
+              {entries.map((entry) => (
+                <Row key={entry.position} entry={entry} />
+              ))}
+            </ol>
+          ) : (
+            <Empty title="No entry matches" />
+          )
+        }
+      </Loaded>
+      {audit.hasNextPage && (
+        <Button disabled={audit.isFetching} onClick={() => void audit.fetchNextPage()}>
+          Show older entries
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import { AccountBadge } from "@/components/status-badge";
+import { Card } from "@/components/ui/card";
+import { Facts } from "@/components/ui/facts";
+import type { Customer } from "@/lib/api/types";
+import { formatMoney, humanise } from "@/lib/format";
+
+export function AccountCard({ customer }: { customer: Customer }) {
+  return (
+    <Card title="Account" aside={<AccountBadge status={customer.status} />}>
+      <Facts
+        rows={[
+          ["Id", customer.id],
+          ["Company", customer.company || "None"],
+          ["E-mail", customer.email],
+          ["Plan", humanise(customer.plan)],
+          ["Each month", formatMoney(customer.monthly_amount, customer.currency)],
+        ]}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,40 @@
+import { useEffect, useState } from "react";
+
+import { keys, refresh } from "@/lib/api/query-client";
+import { coalesce } from "@/lib/coalesce";
+
+import { type Connection, followChanges } from "./change-stream";
+
+const ANY = "*";
+const changed = new Set<string>();
+
+const refreshTickets = coalesce(() => {
+  const stale = changed.has(ANY) ? [keys.tickets] : Array.from(changed, keys.ticket);
+  changed.clear();
+  return Promise.all(stale.map(refresh));
+}, 50);
+
+// On a busy desk some ticket is always changing, and every change touches the lists.
+const refreshLists = coalesce(() => refresh(keys.lists), 750);
+
+/** Refreshes whatever is on screen as tickets change. Call it once. */
+export function useLiveUpdates() {
+  const [connection, setConnection] = useState<Connection>("live");
+  useEffect(
+    () =>
+      followChanges({
+        onChange(ticketIds) {
+          for (const id of ticketIds ?? [ANY]) changed.add(id);
+          refreshTickets();
+          refreshLists();
+        },
+        onConnection(next) {
+          setConnection(next);
+          // A stream does not say why it ended. The session may have.
+          if (next === "lost") void refresh(keys.session);
+        },
+      }),
+    [],
+  );
+  return connection;
+}

@@ -1,0 +1,89 @@
+import { Checkbox, SelectField, TextField } from "@/components/ui/fields";
+import { Form } from "@/components/ui/form";
+import type { Person, Schemas } from "@/lib/api/types";
+
+import { useChangePerson, useInvite, useNewLink } from "./api";
+import { Secret } from "./secret";
+
+type Role = Person["role"];
+
+const ROLES: Record<Role, string> = {
+  viewer: "Viewer: only reads",
+  agent: "Agent: decides up to the agent limit",
+  lead: "Lead: decides any amount, and overrides",
+  admin: "Admin: a lead who manages people and keys",
+};
+
+function RoleField({ role }: { role: Role }) {
+  return (
+    <SelectField label="Role" name="role" defaultValue={role}>
+      {Object.entries(ROLES).map(([value, name]) => (
+        <option key={value} value={value}>
+          {name}
+        </option>
+      ))}
+    </SelectField>
+  );
+}
+
+function InvitationLink({ person, link }: Schemas["Invitation"]) {
+  return (
+    <Secret
+      label="Sign-in link"
+      hint={`Pass it to ${person.name} yourself. It works once, for seven days.`}
+      value={link}
+    />
+  );
+}
+
+export function InviteForm() {
+  const invite = useInvite();
+  if (invite.data) return <InvitationLink {...invite.data} />;
+  return (
+    <Form
+      submitLabel="Create link"
+      request={invite}
+      onSubmit={(field) =>
+        invite.mutate({ name: field("name"), email: field("email"), role: field("role") as Role })
+      }
+    >
+      <TextField label="Name" name="name" required />
+      <TextField label="E-mail address" name="email" type="email" required />
+      <RoleField role="agent" />
+    </Form>
+  );
+}
+
+export function NewLinkForm({ person }: { person: Person }) {
+  const newLink = useNewLink(person.id);
+  if (newLink.data) return <InvitationLink {...newLink.data} />;
+  return (
+    <Form submitLabel="Create link" request={newLink} onSubmit={() => newLink.mutate()}>
+      <p>With a new link, {person.name} chooses a new password.</p>
+    </Form>
+  );
+}
+
+export function EditPersonForm({ person, onDone }: { person: Person; onDone: () => void }) {
+  const change = useChangePerson(person.id);
+  return (
+    <Form
+      submitLabel="Save"
+      request={change}
+      onSubmit={(field) =>
+        change.mutate(
+          { role: field("role") as Role, disabled: field("disabled") !== "" },
+          { onSuccess: onDone },
+        )
+      }
+    >
+      <RoleField role={person.role} />
+      <Checkbox
+        label="Disabled"
+        hint="Ends their sessions at once."
+        name="disabled"
+        defaultChecked={person.disabled}
+      />
+    </Form>
+  );
+}

@@ -1,0 +1,78 @@
+import { Flag } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+
+import { RevealedText } from "@/components/revealed-text";
+import { StatusBadge } from "@/components/status-badge";
+import { Badge } from "@/components/ui/badge";
+import { Age } from "@/components/ui/time";
+import type { Ticket } from "@/lib/api/types";
+import { formatMoney, humanise } from "@/lib/format";
+import { ACTION_NAMES } from "@/lib/labels";
+
+function Proposed({
+  proposal: { action, amount, currency, plan },
+}: {
+  proposal: NonNullable<Ticket["proposal"]>;
+}) {
+  return (
+    <>
+      {ACTION_NAMES[action]}{" "}
+      <span className="font-medium text-ink tabular-nums">
+        {amount && currency ? formatMoney(amount, currency) : plan && `to ${humanise(plan)}`}
+      </span>
+    </>
+  );
+}
+
+interface Props {
+  ticket: Ticket;
+  /** The queue that the row is in. The ticket's page keeps it, for next and previous. */
+  search: string;
+  checkbox?: ReactNode;
+}
+
+export function TicketRow({ ticket, search, checkbox }: Props) {
+  const who = ticket.customer?.name ?? ticket.requester?.email ?? "Unknown sender";
+  return (
+    <li className="@container flex border-t first:border-t-0 focus-within:bg-accent-soft hover:not-focus-within:bg-page">
+      {checkbox}
+      <Link
+        to={{ pathname: `/tickets/${ticket.id}`, search }}
+        className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 -outline-offset-2 @4xl:grid-cols-[12rem_minmax(0,1fr)_11rem_7rem_2rem]"
+      >
+        <span className="truncate">
+          <span className="mr-1 inline-block min-w-7 text-xs text-muted tabular-nums">#{ticket.number}</span>{" "}
+          <bdi>{who}</bdi>
+        </span>
+        <span className="text-right text-xs text-muted @4xl:order-last">
+          <Age since={ticket.created_at} />
+        </span>
+        <span className="col-span-2 flex items-center gap-2 @4xl:col-span-1">
+          {ticket.flags.length > 0 && (
+            <Badge tone={ticket.flags.some((flag) => flag.severity === "block") ? "bad" : "warn"}>
+              <Flag /> Flagged
+            </Badge>
+          )}
+          <span className="flex-1 truncate text-muted">
+            {ticket.subject && (
+              <bdi className="mr-2 font-medium text-ink">
+                <RevealedText text={ticket.subject} />
+              </bdi>
+            )}{" "}
+            <bdi>
+              <RevealedText text={ticket.text.slice(0, 160)} />
+            </bdi>
+          </span>
+          {ticket.assignee && <Badge>{ticket.assignee.name}</Badge>}
+        </span>
+        <span className="truncate text-muted">
+          {ticket.proposal && <Proposed proposal={ticket.proposal} />}
+        </span>
+        <span className="justify-self-end @4xl:justify-self-start">
+          <StatusBadge status={ticket.status} />
+        </span>
+      </Link>
+    </li>
+  );
+}

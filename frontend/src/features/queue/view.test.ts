@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+
+import { countOf, queryAt, queryOf, TABS } from "./view";
+
+const queryFor = (search: string) => queryOf(new URLSearchParams(search), "me");
+
+test("the queue opens on what needs approval, oldest first", () => {
+  expect(queryFor("")).toEqual({ status: ["awaiting_approval"], order: "oldest" });
+});
+
+test("values that the server would refuse are dropped", () => {
+  expect(queryFor("tab=x&intent=x&action=x&order=x")).toEqual(queryFor(""));
+});
+
+test("Mine is what I took, whatever the assignee filter says", () => {
+  expect(queryFor("tab=mine&assignee=you")).toMatchObject({ assignee: "me", taken: true });
+});
+
+test("the page before is read backwards from its end", () => {
+  expect(queryAt({ order: "oldest" }, { before: "51" })).toEqual({ order: "newest", cursor: "51" });
+});
+
+test("a tab counts its statuses", () => {
+  const counts = { by_status: { escalated: 2, needs_attention: 1, closed: 4 }, taken_by_me: 1 };
+  expect(TABS.map((tab) => countOf(tab, counts))).toEqual([0, 0, 3, 1, 0, 0, 4, 7]);
+});

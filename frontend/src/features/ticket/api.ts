@@ -1,0 +1,123 @@
+import { keepPreviousData, useIsMutating, useMutation, useQuery } from "@tanstack/react-query";
+import { use } from "react";
+
+import { api, unwrap } from "@/lib/api/client";
+import { keys, refresh } from "@/lib/api/query-client";
+import type { Schemas, Ticket } from "@/lib/api/types";
+
+import { AcceptTermsContext } from "./use-review";
+
+const on = (ticket_id: string) => ({ params: { path: { ticket_id } } });
+
+export const useEvidence = (id: string) =>
+  useQuery({
+    queryKey: [...keys.ticket(id), "evidence"],
+    queryFn: async () => {
+      const evidence = await unwrap(api.GET("/api/v1/tickets/{ticket_id}/evidence", on(id)));
+      return { ...evidence, clockAheadMs: Date.now() - Date.parse(evidence.now) };
+    },
+    // Nobody should judge from what a ticket looked like when they last opened it.
+    gcTime: 0,
+  });
+
+export type LoadedEvidence = NonNullable<ReturnType<typeof useEvidence>["data"]>;
+
+export const usePreview = (id: string, body: Schemas["Edits"], enabled: boolean) =>
+  useQuery({
+    queryKey: [...keys.ticket(id), "preview", body],
+    queryFn: () => unwrap(api.POST("/api/v1/tickets/{ticket_id}/preview", { ...on(id), body })),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+    enabled,
+  });
+
+export const useChoices = (id: string) =>
+  useQuery({
+    queryKey: [...keys.ticket(id), "choices"],
+    queryFn: () => unwrap(api.GET("/api/v1/tickets/{ticket_id}/choices", on(id))),
+    gcTime: 0,
+  });
+
+export const useIsChanging = (id: string) => useIsMutating({ mutationKey: keys.ticket(id) }) > 0;
+
+/** A change to a ticket. It stays pending until the screen shows the result, or what stood in its way. */
+function useChange<Input, Output>(
+  id: string,
+  send: (input: Input) => Promise<Output>,
+  then?: (output: Output) => void,
+) {
+  return useMutation({
+    mutationKey: keys.ticket(id),
+    mutationFn: send,
+    onSettled: async (output, error) => {
+      if (error && !error.isRefusal) return;
+      await refresh(keys.ticket(id));
+      if (output) then?.(output);
+    },
+  });
+}
+
+/** A change to what waits at the gate. The person made it, so they need no warning of it. */
+function useGateChange<Input>(id: string, send: (input: Input) => Promise<Ticket>) {
+  return useChange(id, send, use(AcceptTermsContext));
+}
+
+export const useDecide = (id: string) =>
+  useGateChange(id, (body: Schemas["NewDecision"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/decision", { ...on(id), body })),
+  );
+
+export const useUndo = (id: string) =>
+  useGateChange(id, (body: Schemas["OnProposal"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/undo", { ...on(id), body })),
+  );
+
+export const usePropose = (id: string) =>
+  useGateChange(id, (body: Schemas["NewProposal"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/proposals", { ...on(id), body })),
+  );
+
+export const useRevert = (id: string) =>
+  useGateChange(id, (action_id: string) =>
+    unwrap(
+      api.POST("/api/v1/tickets/{ticket_id}/actions/{action_id}/revert", {
+        params: { path: { ticket_id: id, action_id } },
+      }),
+    ),
+  );
+
+export const usePickCustomer = (id: string) =>
+  useGateChange(id, (body: Schemas["Pick"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/customer", { ...on(id), body })),
+  );
+
+export const useVouch = (id: string) =>
+  useGateChange(id, (body: Schemas["Vouch"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/vouch", { ...on(id), body })),
+  );
+
+export const useTake = (id: string) =>
+  useGateChange(id, () => unwrap(api.POST("/api/v1/tickets/{ticket_id}/take", on(id))));
+
+export const useAssign = (id: string) =>
+  useChange(id, (body: Schemas["Assignment"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/assignee", { ...on(id), body })),
+  );
+
+export const useAddNote = (id: string) =>
+  useChange(id, (body: Schemas["NewNote"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/notes", { ...on(id), body })),
+  );
+
+export const useReply = (id: string) =>
+  useChange(id, (body: Schemas["NewReply"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/replies", { ...on(id), body })),
+  );
+
+export const useClose = (id: string) =>
+  useChange(id, () => unwrap(api.POST("/api/v1/closures", { body: { ticket_ids: [id] } })));
+
+export const useSaveEvalCase = (id: string) =>
+  useChange(id, (body: Schemas["NewEvalCase"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/eval-case", { ...on(id), body })),
+  );

@@ -1,0 +1,56 @@
+import { useQuery } from "@tanstack/react-query";
+
+import { RevealedText } from "@/components/revealed-text";
+import { StatusBadge } from "@/components/status-badge";
+import { Button } from "@/components/ui/button";
+import { ErrorNotice } from "@/components/ui/error-notice";
+import { Select } from "@/components/ui/select";
+import { peopleQuery } from "@/lib/api/people";
+import type { Evidence } from "@/lib/api/types";
+
+import { useAssign, useTake } from "../api";
+
+export function TicketHeader({ evidence: { ticket, preview, permissions } }: { evidence: Evidence }) {
+  const people = useQuery(peopleQuery).data ?? [];
+  const assign = useAssign(ticket.id);
+  const take = useTake(ticket.id);
+  const assignable = people.filter(
+    ({ id, role, disabled }) => id === ticket.assignee?.id || (role !== "viewer" && !disabled),
+  );
+  const takingDoes =
+    preview?.action === "escalate" ? "Approves the escalation" : "Sets the agent's work aside";
+
+  return (
+    <div className="space-y-2">
+      <title>{`Ticket ${ticket.number} · Countersign`}</title>
+      <div className="flex flex-wrap items-center gap-2">
+        <h1 className="line-clamp-2 min-w-0 text-lg font-semibold tracking-tight max-sm:w-full">
+          <span className="mr-1 font-normal text-muted">#{ticket.number}</span>{" "}
+          <bdi>
+            <RevealedText text={ticket.subject || "No subject"} />
+          </bdi>
+        </h1>
+        <StatusBadge status={ticket.status} />
+        <div className="ml-auto flex gap-2">
+          <Select
+            label="Assignee"
+            value={ticket.assignee?.id}
+            disabled={!permissions.assign?.allowed}
+            options={[["", "Unassigned"], ...assignable.map(({ id, name }) => [id, name] as const)]}
+            onChange={(id) => assign.mutate({ person_id: id || null })}
+          />
+          {permissions.take?.allowed && (
+            <Button
+              title={preview ? takingDoes : undefined}
+              disabled={take.isPending}
+              onClick={() => take.mutate(undefined)}
+            >
+              Take
+            </Button>
+          )}
+        </div>
+      </div>
+      <ErrorNotice error={take.error ?? assign.error} />
+    </div>
+  );
+}

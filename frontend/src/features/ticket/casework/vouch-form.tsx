@@ -1,0 +1,43 @@
+import { TextField } from "@/components/ui/fields";
+import { Form } from "@/components/ui/form";
+import type { Customer, Ticket } from "@/lib/api/types";
+
+import { useVouch } from "../api";
+
+export function VouchForm({
+  ticket,
+  customer,
+  onDone,
+}: {
+  ticket: Ticket;
+  customer: Customer;
+  onDone: () => void;
+}) {
+  const vouch = useVouch(ticket.id);
+  const email = ticket.requester?.email;
+  return (
+    <Form
+      submitLabel="Vouch"
+      request={vouch}
+      onSubmit={(field) =>
+        vouch.mutate(
+          { customer_id: customer.id, save_as_contact: field("name").trim() || null },
+          { onSuccess: onDone },
+        )
+      }
+    >
+      <p>
+        You confirm that {email ?? "the requester"} may write for the account of{" "}
+        <strong className="font-semibold">{customer.name}</strong>. Replies about the account will then be for
+        them.
+      </p>
+      {email && (
+        <TextField
+          label="Save as a contact (optional)"
+          hint="Give their name to let this address write for the account from now on."
+          name="name"
+        />
+      )}
+    </Form>
+  );
+}

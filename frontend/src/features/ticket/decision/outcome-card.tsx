@@ -1,0 +1,44 @@
+import { Card } from "@/components/ui/card";
+import { DialogButton } from "@/components/ui/dialog-button";
+import { Notice } from "@/components/ui/notice";
+
+import type { LoadedEvidence } from "../api";
+import { CustomerPicker } from "../casework/customer-picker";
+import { HistoryEntry } from "../record/history-entry";
+import { ProposeButton } from "./propose-button";
+import { UndoButton } from "./undo-button";
+
+export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
+  const { ticket, history, permissions } = evidence;
+  const item = history.find(({ proposal }) => proposal.id === ticket.proposal?.id);
+  const undoUntil = item?.action?.undo_until;
+  return (
+    <Card title="Outcome">
+      <div role="status" className="space-y-3">
+        {item ? (
+          <HistoryEntry ticketId={ticket.id} item={item} prominent />
+        ) : (
+          <p className="text-muted">Nothing was proposed.</p>
+        )}
+      </div>
+      {ticket.status === "escalated" && !ticket.taken && (
+        <Notice tone="warn">This ticket waits for a person to take it.</Notice>
+      )}
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        {undoUntil && (
+          <UndoButton
+            ticketId={ticket.id}
+            proposalId={item.proposal.id}
+            deadline={Date.parse(undoUntil) + evidence.clockAheadMs}
+          />
+        )}
+        <ProposeButton label="Propose an action" evidence={evidence} />
+        {!ticket.customer && permissions.pick_customer?.allowed && (
+          <DialogButton label="Pick the customer" title="Pick the customer">
+            {(close) => <CustomerPicker evidence={evidence} onDone={close} />}
+          </DialogButton>
+        )}
+      </div>
+    </Card>
+  );
+}

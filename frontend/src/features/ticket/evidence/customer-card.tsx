@@ -1,0 +1,65 @@
+import { ShieldCheck, ShieldQuestionMark } from "lucide-react";
+import { Link } from "react-router";
+
+import { AccountBadge } from "@/components/status-badge";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { DialogButton } from "@/components/ui/dialog-button";
+import type { Evidence } from "@/lib/api/types";
+import { formatMoney, humanise } from "@/lib/format";
+
+import { CustomerPicker } from "../casework/customer-picker";
+import { VouchForm } from "../casework/vouch-form";
+
+export function CustomerCard({ evidence }: { evidence: Evidence }) {
+  const { ticket, customer, permissions } = evidence;
+  if (!customer) return null;
+  return (
+    <Card
+      title="Customer"
+      aside={
+        <>
+          {humanise(customer.plan)} · {formatMoney(customer.monthly_amount, customer.currency)} a month{" "}
+          <AccountBadge status={customer.status} />
+        </>
+      }
+    >
+      <p className="mb-1 text-muted">
+        <Link className="link font-medium" to={`/customers/${encodeURIComponent(customer.id)}`}>
+          {customer.name}
+        </Link>
+        {" · "}
+        {[customer.company, customer.email, customer.id].filter(Boolean).join(" · ")}
+      </p>
+      <div className="-mb-1.5 flex flex-wrap items-center gap-x-2">
+        {ticket.identity?.proof === "verified" ? (
+          <Badge tone="good">
+            <ShieldCheck /> Verified
+          </Badge>
+        ) : (
+          <Badge tone="warn">
+            <ShieldQuestionMark /> Only claimed
+          </Badge>
+        )}
+        <p className="min-w-48 flex-1 py-1.5">{ticket.identity?.how}</p>
+        <div className="-mr-2 ml-auto flex">
+          {permissions.vouch?.allowed && (
+            <DialogButton variant="quiet" label="Vouch" title="Vouch for the requester">
+              {(close) => <VouchForm ticket={ticket} customer={customer} onDone={close} />}
+            </DialogButton>
+          )}
+          {permissions.pick_customer?.allowed && (
+            <DialogButton
+              variant="quiet"
+              label="Change"
+              aria-label="Change the customer"
+              title="Change the customer"
+            >
+              {(close) => <CustomerPicker evidence={evidence} onDone={close} />}
+            </DialogButton>
+          )}
+        </div>
+      </div>
+    </Card>
+  );
+}

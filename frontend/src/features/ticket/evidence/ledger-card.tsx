@@ -1,0 +1,30 @@
+import { useState } from "react";
+
+import { LedgerTable } from "@/components/ledger-table";
+import { Card } from "@/components/ui/card";
+import type { Evidence } from "@/lib/api/types";
+
+import { excerptOf, markEntries } from "./ledger-marks";
+
+export function LedgerCard({ evidence: { ticket, customer, history } }: { evidence: Evidence }) {
+  const [isWhole, setWhole] = useState(false);
+  if (!customer) return null;
+
+  const entries = [...customer.reserved, ...customer.billing];
+  const marks = markEntries(
+    entries,
+    ticket.proposal?.charge_id,
+    history.map(({ action }) => action?.reference),
+  );
+  const excerpt = excerptOf(entries, marks);
+  const toggle = (
+    <button type="button" className="link" onClick={() => setWhole(!isWhole)}>
+      {isWhole ? "Show fewer" : `Show all ${entries.length} entries`}
+    </button>
+  );
+  return (
+    <Card title="Ledger" flush aside={excerpt.length < entries.length && toggle}>
+      <LedgerTable entries={isWhole ? entries : excerpt} marks={marks} />
+    </Card>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Mark } from "@/components/ledger-table";
+import type { Entry } from "@/lib/api/types";
+
+const NEWEST_SHOWN = 4;
+
+/** Marks the entry that a proposal names, its twin, and the entries that this ticket wrote. */
+export function markEntries(
+  entries: Entry[],
+  namedId: string | null | undefined,
+  writtenIds: (string | null | undefined)[],
+) {
+  const named = entries.find((entry) => entry.id === namedId);
+  const marks = new Map<string, Mark>();
+  for (const entry of entries) {
+    if (writtenIds.includes(entry.id)) marks.set(entry.id, { label: "From this ticket", tone: "good" });
+    else if (entry === named) marks.set(entry.id, { label: "In question", tone: "accent" });
+    else if (named && (entry.id === named.duplicate_of || entry.duplicate_of === named.id)) {
+      marks.set(entry.id, { label: "Its twin", tone: "neutral" });
+    }
+  }
+  return marks;
+}
+
+/** The newest entries, and however old they are, the marked ones and their refunds. */
+export const excerptOf = (entries: Entry[], marks: Map<string, Mark>) =>
+  entries.filter(
+    (entry, index) => index < NEWEST_SHOWN || marks.has(entry.id) || marks.has(entry.refunds_id ?? ""),
+  );

@@ -1,0 +1,80 @@
+import type { ReactNode } from "react";
+
+import type { Ticket } from "@/lib/api/types";
+import { Loaded } from "@/components/ui/loaded";
+
+import { type LoadedEvidence, useEvidence } from "./api";
+import { CaseActions } from "./casework/case-actions";
+import { IdentifyCard } from "./casework/identify-card";
+import { TicketHeader } from "./casework/ticket-header";
+import { OutcomeCard } from "./decision/outcome-card";
+import { ProposalCard } from "./decision/proposal-card";
+import { CustomerCard } from "./evidence/customer-card";
+import { LedgerCard } from "./evidence/ledger-card";
+import { MessageCard } from "./evidence/message-card";
+import { PolicyCard } from "./evidence/policy-card";
+import { Conversation } from "./record/conversation";
+import { RecordCard } from "./record/record-card";
+import { WorkingCard } from "./record/working-card";
+import { AcceptTermsContext, useReview } from "./use-review";
+
+function Layout({ evidence }: { evidence: LoadedEvidence }) {
+  const { ticket, preview } = evidence;
+  const review = useReview(ticket);
+
+  function whatIsNext() {
+    if (preview) {
+      // The key drops any edit, open dialog or focus that was meant for other terms.
+      return (
+        <ProposalCard
+          key={review.terms}
+          evidence={evidence}
+          proposed={preview}
+          hasChanged={review.hasChanged}
+        />
+      );
+    }
+    if (ticket.status === "queued" || ticket.status === "working")
+      return <WorkingCard steps={evidence.steps} />;
+    if (ticket.status === "needs_identity") return <IdentifyCard evidence={evidence} />;
+    return <OutcomeCard evidence={evidence} />;
+  }
+
+  return (
+    <AcceptTermsContext value={review.accept}>
+      <TicketHeader evidence={evidence} />
+      <div className="mt-3 grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(0,3fr)_minmax(22rem,2fr)] lg:grid-rows-[auto_1fr]">
+        <div className="space-y-3">
+          <MessageCard evidence={evidence} />
+          <CustomerCard evidence={evidence} />
+          <LedgerCard evidence={evidence} />
+        </div>
+        <div className="space-y-3 lg:row-span-2">
+          {whatIsNext()}
+          <Conversation evidence={evidence} />
+          <CaseActions evidence={evidence} />
+        </div>
+        <div className="space-y-3">
+          <PolicyCard passages={evidence.passages} />
+          <RecordCard evidence={evidence} />
+        </div>
+      </div>
+    </AcceptTermsContext>
+  );
+}
+
+export function TicketScreen({ id, navigation }: { id: string; navigation: (ticket: Ticket) => ReactNode }) {
+  const query = useEvidence(id);
+  return (
+    <div className="mx-auto max-w-7xl px-3 pt-2 pb-6 sm:px-6">
+      <Loaded query={query}>
+        {(evidence) => (
+          <>
+            {navigation(evidence.ticket)}
+            <Layout evidence={evidence} />
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}

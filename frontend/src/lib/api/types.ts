@@ -1,0 +1,18 @@
+import type { components, paths } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export type Ticket = Schemas["TicketView"];
+export type Status = Ticket["status"];
+export type Evidence = Schemas["Evidence"];
+export type Preview = Schemas["Preview"];
+export type ActionKind = Preview["action"];
+export type Recipient = Preview["to"];
+export type Customer = Schemas["CustomerView"];
+export type CustomerSummary = Schemas["CustomerSummary"];
+export type Entry = Schemas["EntryView"];
+export type Permission = Schemas["Permission"];
+export type Person = Schemas["Person"];
+export type Session = Schemas["Session"];
+
+export type TicketQuery = NonNullable<paths["/api/v1/tickets"]["get"]["parameters"]["query"]>;
