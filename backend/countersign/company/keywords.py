@@ -1,5 +1,6 @@
 """Rank texts by the words that they share with a query (BM25). It needs no model."""
 
+import logging
 import re
 from collections.abc import Sequence
 
@@ -8,6 +9,8 @@ import numpy as np
 from bm25s.stopwords import STOPWORDS_EN_PLUS
 from numpy.typing import NDArray
 from Stemmer import Stemmer
+
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # The library turns its own debug messages on.
 
 _STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
 # The BM25 score that counts as half a match: about two words that few texts hold.

@@ -9,8 +9,8 @@ from markdown_it.tree import SyntaxTreeNode
 
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _BELOW_EVERY_HEADING = 7
-_UNSEEN_ELEMENT = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
-_TAG = re.compile(
+_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
+_HTML_TAG = re.compile(
     r"</?(?:a|b|blockquote|br|center|code|details|div|em|font|h[1-6]|hr|i|iframe|img|kbd|li|mark|ol|p|pre|section"
     r"|small|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video)(?:\s[^<>]*)?/?>",
     re.IGNORECASE,
@@ -51,7 +51,7 @@ def _block(node: SyntaxTreeNode) -> str:
         case "fence" | "code_block":
             return node.content.rstrip()
         case "html_block":
-            text = html.unescape(_TAG.sub(" ", _UNSEEN_ELEMENT.sub("", node.content)))
+            text = html.unescape(_MARKUP.sub(" ", node.content))
             return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
         case "bullet_list":
             return "\n".join(_item("-", item) for item in node.children)
@@ -90,7 +90,7 @@ def _inline(node: SyntaxTreeNode) -> str:
             if node.content.lower().startswith("<br"):
                 return " "
             # Anything but a tag is a placeholder, as in "Bearer <token>".
-            return "" if _TAG.fullmatch(node.content) else node.content
+            return "" if _HTML_TAG.fullmatch(node.content) else node.content
         case "link":
             address = str(node.attrs["href"]).removeprefix("mailto:")
             # A link to another doc or a heading leads nowhere from an e-mail.

@@ -17,8 +17,9 @@ from countersign.integrations.embedder import Embedder
 RESULTS = 6
 PUBLIC_RESULTS = 4
 
-_POLICY_RESULTS = 2
-_KEYWORD_WEIGHT = 0.25
+_KEYWORD_WEIGHT = 0.25  # The rest of a score is the similarity of embeddings.
+_LEAST_POLICY_SCORE = 0.33  # Below this, the company has written no such policy.
+_CLOSE = 0.15
 _READ_CHARACTERS = 8000
 _EMBEDDED_SENTENCES = 4
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
@@ -62,16 +63,14 @@ class DocIndex:
             return ()
         ticket = ticket[:_READ_CHARACTERS]
         if kind in _POLICY_TOPICS or kind in _WITHOUT_A_TOPIC:
-            return self._policy_first(self._policies.get(kind, []), self._ranked(self._keywords.scores(ticket)))
+            return _policy_first(self._policies.get(kind, []), self._ranked(self._keywords.scores(ticket)))
         return _with_enough_public(self._ranked(self._fit_to_ticket(ticket)))
 
     def _policy_on(self, topic: str) -> list[Passage]:
-        return self._ranked(self._fit(topic))[:_POLICY_RESULTS]
-
-    def _policy_first(self, policy: list[Passage], ranked: list[Passage]) -> tuple[Passage, ...]:
-        taken = {(passage.source, passage.text) for passage in policy}
-        rest = [passage for passage in ranked if passage.score and (passage.source, passage.text) not in taken]
-        return (*(replace(passage, score=1.0) for passage in policy), *rest)[:RESULTS]
+        """The best passage, and the runner-up if it is close. They apply whatever the ticket says, so they score 1."""
+        ranked = self._ranked(self._fit(topic))
+        least = max(_LEAST_POLICY_SCORE, ranked[0].score - _CLOSE)
+        return [replace(passage, score=1.0) for passage in ranked[:2] if passage.score >= least]
 
     def _fit_to_ticket(self, ticket: str) -> Scores:
         """Small talk blurs the whole ticket, and one sentence may lack its subject, so both count."""
@@ -97,6 +96,12 @@ def _items_in(passage: Passage) -> list[str]:
     return [
         f"{passage.heading or passage.title}: {item}" for item in re.findall(r"^- (.+)", passage.text, re.MULTILINE)
     ]
+
+
+def _policy_first(policy: list[Passage], ranked: list[Passage]) -> tuple[Passage, ...]:
+    taken = {(passage.source, passage.text) for passage in policy}
+    rest = [passage for passage in ranked if passage.score and (passage.source, passage.text) not in taken]
+    return (*policy, *rest)[:RESULTS]
 
 
 def _with_enough_public(ranked: list[Passage]) -> tuple[Passage, ...]:

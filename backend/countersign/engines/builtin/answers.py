@@ -101,8 +101,14 @@ def _names_the_error(passage: Passage, inquiry: Inquiry) -> bool:
 
 def _joined(passages: list[Passage]) -> Passage:
     first, *others = dict.fromkeys(passages)
-    text = first.text
+    text = _quoted(first)
     for other in others:
-        if len(longer := f"{text}\n\n{other.text}") <= MAX_LENGTH:
+        if len(longer := f"{text}\n\n{_quoted(other)}") <= MAX_LENGTH:
             text = longer
     return replace(first, text=text)
+
+
+def _quoted(passage: Passage) -> str:
+    """The heading often holds the question or the symptom. Without it, "Yes" would seem to answer anything."""
+    headed = f"{passage.heading}\n{passage.text}".strip()
+    return headed if len(headed) <= MAX_LENGTH else passage.text

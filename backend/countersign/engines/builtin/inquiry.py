@@ -37,7 +37,7 @@ _ERROR_CODE = re.compile(
     rf"\b(?:error|http|status|code|return(?:s|ed|ing)?|gives?|get(?:s|ting)?|got)(?: an?)?:? {_HTTP_ERROR}"
     r"(?! (?!(?:on|from|when|for|all|since|and|every|at|in)\b)\w+s\b)"  # Not a count, as in "get 500 responses".
     rf"|\b{_HTTP_ERROR} (?:error|status|bad|internal|unauthori|forbidden|not found|service|gateway)"
-    r"|\b(?:error|error code):? ([a-z]{1,4}[-_]?\d{2,})\b",
+    r"|\berror(?: code)?:? ([a-z]{1,4}[-_]?\d{2,}|\d{3,})\b",
     re.IGNORECASE,
 )
 
@@ -66,6 +66,7 @@ class Inquiry:
 
     @property
     def error_codes(self) -> set[str]:
+        """In lower case, as in "429" and "e-417"."""
         return {"".join(groups).lower() for groups in _ERROR_CODE.findall(self.text)}
 
 
