@@ -10,8 +10,8 @@ from countersign.domain.money import Money, exponent
 from countersign.errors import Invalid
 
 _AMOUNT = re.compile(
-    r"'?\+?(?P<before>(?:[^0-9.,]+(?:\.(?= ))?)?)"
-    r"(?P<number>[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?)"
+    r"'?\+?(?P<before>[^0-9.,]*(?:(?<=\w)\. )?)"
+    r"(?P<number>(?:(?<!\w)[.,])?[0-9](?:[0-9.,'’ ]*[0-9])?)"  # The point in "kr.49" is no decimal mark.
     r"(?:[.,][-–—]{0,2})?(?P<after>[^0-9]*)"
 )
 _SCIENTIFIC = re.compile(r"[0-9.,]+E[-+]?[0-9]+", re.IGNORECASE)

@@ -62,13 +62,13 @@ class Header:
 
 def find_header(lines: Sequence[str], layouts: Sequence[Layout]) -> Header | None:
     """The first line that has every required column of a layout, or else the one that comes closest."""
-    closest = None
+    partial = []
     for header in _candidates(lines, layouts):
         if not header.missing:
             return header
-        if len(header.places) > 1 and (closest is None or len(header.missing) < len(closest.missing)):
-            closest = header
-    return closest
+        if len(header.places) > 1:
+            partial.append(header)
+    return min(partial, key=lambda header: (len(header.missing), not header.layout.only_with), default=None)
 
 
 def _candidates(lines: Sequence[str], layouts: Sequence[Layout]) -> Iterator[Header]:

@@ -180,7 +180,7 @@ def _clean(cell: str) -> str:
 
 
 def _is_remark(filled: list[str]) -> bool:
-    """A total, a comment, a footer or a rule. A whole record in one cell, with the wrong delimiter, is none of these."""
+    """A total, a comment, a footer or a rule. A whole record with the wrong delimiter is none of these."""
     first = filled[0]
     is_prose = " " in first and "@" not in first and len(re.findall(r"[,;\t|]", first)) < 3
     return bool(_TOTAL_OR_COMMENT.fullmatch(first)) or (len(filled) == 1 and (is_prose or not folded(first)))
