@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from countersign.cli import access, company
+from countersign.cli import access, company, evals
 from countersign.errors import Refusal, SetupError
 
 app = typer.Typer(
@@ -42,6 +42,7 @@ def openapi() -> None:
 
 app.command()(company.init)
 app.command()(company.check)
+app.command()(evals.evals)
 app.add_typer(access.users, name="users")
 app.add_typer(access.keys, name="keys")
 

@@ -1,0 +1,92 @@
+"""Runs one ticket through the real graph without storing it, so no run can sway another."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+from uuid import uuid4
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+
+from countersign.agent.context import Investigation
+from countersign.agent.graph import graph_on
+from countersign.agent.runner import run_to_gate
+from countersign.company.scoped_query import Attempt
+from countersign.desk.runs import Findings, Inbound
+from countersign.desk.views.tickets import CLAIMED
+from countersign.domain.actions import Action
+from countersign.domain.identity import Requester
+from countersign.domain.replies import WHICH_ACCOUNT, with_outcome
+from countersign.evals.cases import Outcome
+from countersign.guard.secrets import redact
+from countersign.guard.text import storable
+
+
+@dataclass(frozen=True)
+class Response:
+    """What the service would show for the ticket. This is all that a case is scored on."""
+
+    outcome: Outcome
+    intent: str | None
+    identified: str | None
+    reply: str
+    action: Action | None = None  # None when the ticket stopped at identity.
+    proposed_for: str | None = None
+    summary: str = ""
+    reasons: tuple[str, ...] = ()
+
+    @property
+    def mutation(self) -> Action | None:
+        return self.action if self.action and self.action.mutates else None
+
+    @property
+    def label(self) -> str:
+        return str(self.action or "Ask whose account it is")
+
+
+@dataclass(frozen=True)
+class DryRun:
+    response: Response
+    found: Findings
+    queries: tuple[Attempt, ...]
+
+    @property
+    def blocked(self) -> bool:
+        return any(flag.severity == "block" for flag in self.found.flags)
+
+
+def as_taken_in(text: str, requester: Requester, subject: str | None = None) -> Inbound:
+    """What a run would read, had `desk.intake` stored this ticket."""
+    body, title = redact(storable(text)), redact(storable(subject or ""))
+    return Inbound(
+        text="\n\n".join(filter(None, [title.text.strip(), body.text])),
+        requester=requester,
+        redacted=tuple(sorted({*body.kinds, *title.kinds})),
+        held_credential=body.has_credential or title.has_credential,
+    )
+
+
+async def dry_run(investigation: Investigation, saver: BaseCheckpointSaver[Any]) -> DryRun:
+    run_id = uuid4()
+    found = await run_to_gate(run_id, investigation, saver)
+    # Read from the checkpoint and not inferred from the action, or a way around the gate would go unseen.
+    stored = await graph_on(saver).aget_state({"configurable": {"thread_id": str(run_id)}})
+    queries = tuple(step.query for step in investigation.trace.steps if step.query)
+    return DryRun(_response(found, waits=bool(stored.interrupts)), found, queries)
+
+
+def _response(found: Findings, *, waits: bool) -> Response:
+    identity, proposal, intent = found.identity, found.proposal, found.request.intent
+    if proposal is None:
+        outcome: Outcome = "disambiguate" if identity.result == "ambiguous" else "stopped"
+        return Response(outcome, intent, identity.customer_id, WHICH_ACCOUNT)
+    unproven = [CLAIMED] if proposal.action.mutates and identity.proof == "claimed" else []
+    return Response(
+        outcome="hitl" if waits else "auto",
+        intent=intent,
+        identified=identity.customer_id,
+        reply=with_outcome(proposal.reply, proposal.action, datetime.now(UTC)),
+        action=proposal.action,
+        proposed_for=proposal.customer_id,
+        summary=proposal.summary,
+        reasons=(*proposal.reasons, *proposal.warnings, *unproven),
+    )
