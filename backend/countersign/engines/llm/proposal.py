@@ -15,7 +15,7 @@ from countersign.engines.interface import Brief
 from countersign.engines.llm.evidence import evidence
 from countersign.engines.llm.question import Question, prompt, strict_schema
 from countersign.engines.llm.shortlist import Shortlist
-from countersign.engines.llm.text import clipped, fenced, fenced_ticket, number_in, one_line
+from countersign.engines.llm.text import clipped, fenced, fenced_ticket, is_quoted_from, number_in, one_line
 
 _MAX_SUMMARY, _MAX_REPLY = 400, 4000
 _MAX_NOTES, _MAX_LINE = 8, 600
@@ -71,12 +71,16 @@ def _proposal(brief: Brief, choices: Mapping[str, Assessment], answer: str) -> P
     draft = Draft.model_validate_json(answer)
     if draft.choice not in choices:
         raise ValueError("the choice is not one of those offered")
+    reply = clipped(draft.reply, _MAX_REPLY)
+    # A weak model does this, and a reply that resolves goes out with nobody reading it.
+    if is_quoted_from(prompt("propose.md"), reply.rstrip(".")):
+        raise ValueError("the reply only repeats the instructions")
     action = _for_amount(choices[draft.choice].action, draft.amount)
     return Proposal(
         action,
         brief.identity.customer_id,
         summary=one_line(draft.summary, _MAX_SUMMARY) or f"{action}.",
-        reply=clipped(draft.reply, _MAX_REPLY),
+        reply=reply,
         uses_account=brief.facts is not None,
     )
 

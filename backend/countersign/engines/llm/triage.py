@@ -42,12 +42,13 @@ def triage_question(ticket: str, policy: Policy) -> Question[Request]:
 def _request(ticket: str, policy: Policy, answer: str) -> Request:
     reading, numbers = Reading.model_validate_json(answer), numbers_in(ticket)
     amount = number_in(reading.amount or "")
+    plan = policy.plan_names().get((reading.plan or "").casefold())
     names = dict.fromkeys(one_line(name, _MAX_QUOTED) for name in reading.names)
     return Request(
         reading.request,
         reading.intent,
         amount=amount if amount and amount in numbers else None,
-        plan=policy.plan_names().get((reading.plan or "").casefold()),
+        plan=plan if reading.request == "tier_change" else None,
         outage_hours=_outage_hours(reading, ticket, numbers),
         names=tuple(name for name in names if is_quoted_from(ticket, name))[:_MAX_NAMES],
     )

@@ -145,10 +145,16 @@ async def test_the_models_words_are_capped_and_the_summary_is_one_line(propose):
 
 @pytest.mark.parametrize(("kind", "choice"), [("refund", "refund_1"), ("refund_status", "resolve")])
 async def test_the_wording_that_the_prompt_teaches_passes_the_reply_check(propose, kind, choice):
-    taught = re.findall(r'"((?:Our records|Open Settings)[^"]+)"', prompt("propose.md"))
+    (taught,) = re.findall(r'"(Our records[^"]+)"', prompt("propose.md"))
     told = brief(kind, facts(charge("ch1"), refund("re1", "20.00", status="pending", of="ch1")))
-    assert len(taught) == 2
-    assert enforced(await propose(told, choice, reply=" ".join(taught)), told).warnings == ()
+    assert enforced(await propose(told, choice, reply=f"Thank you. {taught}"), told).warnings == ()
+
+
+async def test_a_reply_that_only_repeats_the_instructions_is_unusable(propose):
+    with pytest.raises(EngineFailed, match="unusable"):
+        await propose(
+            brief("question", None), "resolve", reply="the message to the customer, in the language of the ticket."
+        )
 
 
 def test_all_guidance_is_for_a_kind_of_request_that_exists():

@@ -56,7 +56,11 @@ async def test_an_amount_is_kept_only_if_it_is_in_the_ticket(triage, ticket, wri
 
 @pytest.mark.parametrize(("written", "kept"), [("agency", "agency"), ("Team Plan", "studio"), ("platinum", None)])
 async def test_a_plan_is_kept_only_if_the_policy_lists_it(triage, written, kept):
-    assert (await triage("Move us.", plan=written)).plan == kept
+    assert (await triage("Move us.", request="tier_change", plan=written)).plan == kept
+
+
+async def test_only_a_change_of_plan_names_a_plan(triage):
+    assert (await triage("Cancel us.", request="cancel", plan="agency")).plan is None
 
 
 @pytest.mark.parametrize(
