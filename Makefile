@@ -31,7 +31,10 @@ else
 	$(NPM) test </dev/null
 endif
 
-e2e: install ## Drive the console in Chromium against the real service
+e2e: install ## Test against a real Redis, and drive the console in Chromium; with ARGS, only the console
+ifndef ARGS
+	@redis=$$(sh scripts/find-redis.sh) && REDIS_SERVER="$$redis" $(BIN)/pytest -m e2e
+endif
 	@chromium=$$(sh scripts/find-chromium.sh) && CHROMIUM="$$chromium" $(NPM) run e2e -- $(ARGS)
 
 lint: $(PYTHON_PACKAGES) $(NODE_PACKAGES) ## Check style, types and the order of imports

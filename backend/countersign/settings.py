@@ -19,6 +19,7 @@ class Settings(BaseSettings):
 
     home: Path | None = None
     database_url: SecretStr | None = None
+    redis_url: SecretStr | None = None
     public_url: AnyHttpUrl | None = None
     owner_token: bool = True
 

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from countersign.cli import access, company, evals
+from countersign.cli import access, ask, company, config, evals, preflight
 from countersign.errors import Refusal, SetupError
 
 app = typer.Typer(
@@ -42,7 +42,10 @@ def openapi() -> None:
 
 app.command()(company.init)
 app.command()(company.check)
+app.command()(ask.ask)
 app.command()(evals.evals)
+app.command()(preflight.preflight)
+app.command()(config.config)
 app.add_typer(access.users, name="users")
 app.add_typer(access.keys, name="keys")
 

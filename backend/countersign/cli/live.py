@@ -20,6 +20,14 @@ def home_of(settings: Settings) -> Path:
     return (settings.home or default_home()).expanduser()
 
 
+def exists(settings: Settings) -> bool:
+    # A home that this user may not enter counts, so that they are told and not shown the demo.
+    try:
+        return bool(settings.database_url) or (home_of(settings) / "postgres").exists()
+    except PermissionError:
+        return True
+
+
 @contextlib.contextmanager
 def database(settings: Settings, *, create: bool = False) -> Iterator[str]:
     """The owner's conninfo."""
@@ -27,8 +35,8 @@ def database(settings: Settings, *, create: bool = False) -> Iterator[str]:
         yield settings.database_url.get_secret_value()
         return
     home = home_of(settings)
-    if not create and not (home / "postgres").exists():
-        raise SetupError(f"There is no database in {home}. Run `countersign serve` once, or set COUNTERSIGN_HOME.")
+    if not create and not exists(settings):
+        raise SetupError(f"There is no database in {home} yet. Run `countersign serve` once, or set COUNTERSIGN_HOME.")
     with private_cluster(home) as conninfo:
         yield conninfo
 

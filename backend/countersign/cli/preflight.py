@@ -1,0 +1,53 @@
+"""`countersign preflight`: checks the live set-up, and changes nothing."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from countersign.cli.output import printable
+from countersign.errors import SetupError
+
+if TYPE_CHECKING:
+    from countersign.evals.preflight.check import Check
+    from countersign.settings import Settings
+
+
+def preflight() -> None:
+    """Check the models, the database, the query role, Redis and the secret files. Nothing is changed."""
+    from countersign.settings import load_settings
+
+    async def failures() -> int:
+        failed = 0
+        async for check in _checks(load_settings(), Path.cwd()):
+            typer.echo(printable(f"{check.status:<6}{check.name:<24}{' '.join(check.detail.splitlines())}"))
+            failed += check.status == "FAIL"
+        return failed
+
+    if asyncio.run(failures()):
+        raise typer.Exit(1)
+
+
+async def _checks(settings: "Settings", working_folder: Path) -> AsyncIterator["Check"]:
+    from countersign.cli import live
+    from countersign.evals.preflight.database import check_database, without_database
+    from countersign.evals.preflight.secret_files import check_secret_files
+    from countersign.evals.preflight.services import check_models, check_redis
+
+    async for check in check_models(settings):
+        yield check
+    with contextlib.ExitStack() as stack:
+        try:
+            owner = stack.enter_context(live.database(settings))
+        except SetupError as error:
+            for check in without_database(str(error)):
+                yield check
+        else:
+            async for check in check_database(owner):
+                yield check
+    yield await check_redis(settings.redis_url)
+    for check in check_secret_files(live.home_of(settings), working_folder):
+        yield check

@@ -1,0 +1,1 @@
+"""Checks of a live set-up. Each leaves it as it was."""

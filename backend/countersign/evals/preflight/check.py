@@ -1,0 +1,19 @@
+"""The result of one check."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "FAIL", "skip"]
+    detail: str  # After a failure: the cause, then the fix.
+
+
+def listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
