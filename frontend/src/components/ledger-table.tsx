@@ -28,7 +28,7 @@ function Row({ entry, mark }: { entry: Entry; mark: Mark | undefined }) {
   const goesBack = entry.kind === "refund" || entry.kind === "credit";
   return (
     <tr className={cx("align-baseline *:py-1.5", mark && TONES[mark.tone])}>
-      <td className="w-px text-muted sm:whitespace-nowrap">
+      <td className="w-px whitespace-nowrap text-muted max-sm:pr-0 max-sm:text-xs">
         <time dateTime={entry.occurred_at} title={formatDateTime(entry.occurred_at)}>
           {formatDate(entry.occurred_at)}
         </time>

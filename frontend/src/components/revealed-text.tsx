@@ -22,7 +22,7 @@ export const RevealedText = memo(function RevealedText({ text }: { text: string 
       <mark
         key={index}
         title="A mail reader would hide this"
-        className="rounded bg-bad-soft box-decoration-clone px-1 py-0.5 text-bad"
+        className="rounded bg-bad-soft box-decoration-clone px-1 py-0.5 font-mono text-xs text-bad"
       >
         {pieces.map(show)}
       </mark>

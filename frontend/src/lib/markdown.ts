@@ -28,6 +28,8 @@ function blockOf(text: string): Block {
 export const parseMarkdown = (source: string): Block[] =>
   source
     .replace(/^#+ .*$/gm, "\n$&\n")
+    // A list may follow straight after the line that introduces it.
+    .replace(/:\n(?=[-*] |1\. |\|)/g, ":\n\n")
     .split(/\n\s*\n/)
     .map((text) => text.trim())
     .filter(Boolean)

@@ -15,7 +15,7 @@ export function Shell() {
   const isReadOnly = useSession().role === "viewer";
   return (
     <div className="min-h-dvh lg:grid lg:grid-cols-[13rem_minmax(0,1fr)]">
-      <a href="#main" className="fixed -top-20 left-2 z-20 rounded-md bg-surface px-3 py-2 focus:top-2">
+      <a href="#main" className="fixed top-2 left-2 z-20 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
         Skip to the content
       </a>
       <header className="flex items-center gap-2 px-3 py-2 max-lg:border-b lg:sticky lg:top-0 lg:h-dvh lg:flex-col lg:items-stretch lg:gap-3 lg:border-r lg:pt-4">

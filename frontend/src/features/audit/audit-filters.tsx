@@ -16,6 +16,7 @@ const EVENTS = {
   ticket: "Tickets",
   person: "People",
   key: "Keys",
+  policy: "Policy",
   session: "Sign-ins",
 };
 
@@ -36,6 +37,7 @@ export function AuditFilters() {
       <SelectField label="Who" value={params.get("actor") ?? ""} onChange={onChange("actor")}>
         <option value="">Anyone</option>
         <option value="system">The system</option>
+        <option value="owner">The owner</option>
         {people.map(({ id, name }) => (
           <option key={id} value={id}>
             {name}

@@ -31,8 +31,8 @@ const summaryOf = ({ about, data }: Entry) =>
 function Row({ entry }: { entry: Entry }) {
   const fields = Object.entries({ entry: entry.position, ...entry.data, hash: entry.hash });
   return (
-    <li className="grid grid-cols-[minmax(0,1fr)_auto] items-baseline gap-x-4 px-4 py-2 md:grid-cols-[11rem_9rem_minmax(0,1fr)_4rem]">
-      <span className="text-xs text-muted">
+    <li className="grid grid-cols-[minmax(0,1fr)_auto] items-start gap-x-4 px-4 py-2 leading-6 md:grid-cols-[11rem_9rem_minmax(0,1fr)_4rem]">
+      <span className="text-xs leading-6 text-muted">
         <Time at={entry.at} />
       </span>
       <span className="truncate">{entry.actor}</span>

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { DialogButton } from "@/components/ui/dialog-button";
+import { Empty } from "@/components/ui/empty";
 import { Loaded } from "@/components/ui/loaded";
 import { peopleQuery } from "@/lib/api/people";
 import type { Person } from "@/lib/api/types";
@@ -11,18 +12,15 @@ import { humanise } from "@/lib/format";
 import { EditPersonForm, InviteForm, NewLinkForm } from "./person-forms";
 
 function Row({ person, canManage }: { person: Person; canManage: boolean }) {
-  const isOwner = person.email === null;
   return (
     <li className="flex flex-wrap items-center gap-x-2 border-t px-4 py-2">
       <p className="min-w-48 flex-1">
         <span className="mr-1 font-medium">{person.name}</span> <Badge>{humanise(person.role)}</Badge>{" "}
         {person.disabled && <Badge tone="bad">Disabled</Badge>}
-        {!person.disabled && !person.joined && !isOwner && <Badge tone="warn">Invited</Badge>}
-        <span className="block text-xs text-muted">
-          {person.email ?? "Whoever runs the service. Never one of two approvers."}
-        </span>
+        {!person.disabled && !person.joined && <Badge tone="warn">Invited</Badge>}
+        <span className="block text-xs text-muted">{person.email}</span>
       </p>
-      {canManage && !isOwner && (
+      {canManage && (
         <div className="-mr-2 flex">
           <DialogButton variant="quiet" label="New link" title={`New link for ${person.name}`}>
             {() => <NewLinkForm person={person} />}
@@ -46,13 +44,19 @@ export function PeopleCard({ canManage }: { canManage: boolean }) {
   return (
     <Card title="People" flush aside={canManage && invite}>
       <Loaded query={query}>
-        {(people) => (
-          <ul>
-            {people.map((person) => (
-              <Row key={person.id} person={person} canManage={canManage} />
-            ))}
-          </ul>
-        )}
+        {(people) =>
+          people.length > 0 ? (
+            <ul>
+              {people.map((person) => (
+                <Row key={person.id} person={person} canManage={canManage} />
+              ))}
+            </ul>
+          ) : (
+            <Empty title="Nobody has an account yet">
+              Invite yourself first. The owner's link never counts as one of two approvers.
+            </Empty>
+          )
+        }
       </Loaded>
     </Card>
   );

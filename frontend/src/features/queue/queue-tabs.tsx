@@ -5,6 +5,10 @@ import { cx } from "@/lib/cx";
 import { useCounts } from "./api";
 import { countOf, FILTERS, type Tab, tabOf, TABS } from "./view";
 
+// On a phone the tabs scroll sideways, and a link may open on one that is out of sight.
+const bringIntoView = (tab: HTMLElement | null) =>
+  tab?.scrollIntoView({ block: "nearest", inline: "center" });
+
 export function QueueTabs() {
   const [params] = useSearchParams();
   const counts = useCounts().data;
@@ -18,6 +22,7 @@ export function QueueTabs() {
         return (
           <Link
             key={tab.id}
+            ref={isCurrent ? bringIntoView : undefined}
             to={linkTo(tab)}
             aria-current={isCurrent && "page"}
             className={cx(

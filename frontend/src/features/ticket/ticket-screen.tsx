@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
-import type { Ticket } from "@/lib/api/types";
 import { Loaded } from "@/components/ui/loaded";
+import type { Ticket } from "@/lib/api/types";
 
 import { type LoadedEvidence, useEvidence } from "./api";
 import { CaseActions } from "./casework/case-actions";

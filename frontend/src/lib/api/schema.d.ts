@@ -987,6 +987,26 @@ export interface components {
              */
             outage?: components["schemas"]["OutageStep"][];
         };
+        /**
+         * CsvSettings
+         * @description Settles what the company's CSV files leave open.
+         */
+        CsvSettings: {
+            /** Date Order */
+            date_order?: ("dmy" | "mdy" | "ymd") | null;
+            /** Decimal Mark */
+            decimal_mark?: ("." | ",") | null;
+            /**
+             * Time Zone
+             * Format: zoneinfo
+             * @default UTC
+             */
+            time_zone?: string;
+            /** Encoding */
+            encoding?: string | null;
+            /** Default Plan */
+            default_plan?: string | null;
+        };
         /** CustomerSummary */
         CustomerSummary: {
             /** Id */
@@ -1627,6 +1647,12 @@ export interface components {
              *     }
              */
             approval?: components["schemas"]["ApprovalRules"];
+            /**
+             * @default {
+             *       "time_zone": "UTC"
+             *     }
+             */
+            csv?: components["schemas"]["CsvSettings"];
         };
         /**
          * Preview

@@ -14,9 +14,12 @@ export function TicketHeader({ evidence: { ticket, preview, permissions } }: { e
   const people = useQuery(peopleQuery).data ?? [];
   const assign = useAssign(ticket.id);
   const take = useTake(ticket.id);
-  const assignable = people.filter(
-    ({ id, role, disabled }) => id === ticket.assignee?.id || (role !== "viewer" && !disabled),
+  const { assignee } = ticket;
+  const others = people.filter(
+    ({ id, role, disabled }) => id !== assignee?.id && role !== "viewer" && !disabled,
   );
+  // The assignee may be missing from the people: the owner always is.
+  const assignable = assignee ? [assignee, ...others] : others;
   const takingDoes =
     preview?.action === "escalate" ? "Approves the escalation" : "Sets the agent's work aside";
 
@@ -34,7 +37,7 @@ export function TicketHeader({ evidence: { ticket, preview, permissions } }: { e
         <div className="ml-auto flex gap-2">
           <Select
             label="Assignee"
-            value={ticket.assignee?.id}
+            value={assignee?.id}
             disabled={!permissions.assign?.allowed}
             options={[["", "Unassigned"], ...assignable.map(({ id, name }) => [id, name] as const)]}
             onChange={(id) => assign.mutate({ person_id: id || null })}

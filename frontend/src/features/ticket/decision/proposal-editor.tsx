@@ -33,9 +33,7 @@ export function ProposalEditor({ typed, proposed, draft, onChange }: Props) {
         label="Reply"
         autoFocus={proposed.amount === null}
         value={typed.reply ?? draft}
-        onChange={({ target }) =>
-          onChange({ ...typed, reply: target.value === proposed.draft ? undefined : target.value })
-        }
+        onChange={({ target }) => onChange({ ...typed, reply: target.value })}
         onKeyDown={leaveOnEscape}
       />
     </>

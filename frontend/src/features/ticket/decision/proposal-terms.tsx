@@ -35,6 +35,8 @@ export function ProposalTerms({
   const { before, after } = preview;
   const arithmetic = proposal.reasons.filter((reason) => !proposal.warnings.includes(reason));
   const warnings = [...new Set([...proposal.warnings, ...preview.warnings])];
+  const summarySaysMore =
+    !proposal.summary.startsWith(proposal.label) && !proposal.reasons.includes(proposal.summary);
   return (
     <>
       <div>
@@ -44,9 +46,7 @@ export function ProposalTerms({
             Lowered from {proposal.proposed_amount} {proposal.currency}.
           </p>
         )}
-        {!proposal.summary.startsWith(proposal.label) && (
-          <p className="mt-0.5 text-muted">{proposal.summary}</p>
-        )}
+        {summarySaysMore && <p className="mt-0.5 text-muted">{proposal.summary}</p>}
       </div>
       {arithmetic.length > 0 && (
         <ul aria-label="Reasons" className="list-disc space-y-1 pl-4 marker:text-edge">

@@ -41,7 +41,7 @@ export function CustomerCard({ evidence }: { evidence: Evidence }) {
             <ShieldQuestionMark /> Only claimed
           </Badge>
         )}
-        <p className="min-w-48 flex-1 py-1.5">{ticket.identity?.how}</p>
+        <p className="min-w-32 flex-1 py-1.5">{ticket.identity?.how}</p>
         <div className="-mr-2 ml-auto flex">
           {permissions.vouch?.allowed && (
             <DialogButton variant="quiet" label="Vouch" title="Vouch for the requester">

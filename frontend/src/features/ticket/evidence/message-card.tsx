@@ -1,9 +1,9 @@
 import { RevealedText } from "@/components/revealed-text";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { Evidence } from "@/lib/api/types";
-import { Notice } from "@/components/ui/notice";
 import { hidesAnything } from "@/lib/reveal";
 
 export function MessageCard({ evidence: { ticket, messages } }: { evidence: Evidence }) {
@@ -45,11 +45,15 @@ export function MessageCard({ evidence: { ticket, messages } }: { evidence: Evid
           Removed before it was stored: {redacted.join(", ").replaceAll("_", " ")}.
         </p>
       )}
-      {ticket.flags.map((flag, index) => (
-        <Notice key={index} tone={flag.severity === "block" ? "bad" : "warn"}>
-          {flag.message}
+      {ticket.flags.length > 0 && (
+        <Notice tone={ticket.flags.some((flag) => flag.severity === "block") ? "bad" : "warn"}>
+          <ul aria-label="Flags" className="space-y-1">
+            {ticket.flags.map((flag, index) => (
+              <li key={index}>{flag.message}</li>
+            ))}
+          </ul>
         </Notice>
-      ))}
+      )}
     </Card>
   );
 }

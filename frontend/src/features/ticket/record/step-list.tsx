@@ -46,7 +46,7 @@ export function StepList({ steps }: { steps: Step[] }) {
           className="relative pl-4 before:absolute before:top-1.5 before:-left-1 before:size-[7px] before:rounded-full before:bg-edge"
         >
           <div className="flex flex-wrap items-baseline justify-between gap-x-3">
-            <span className="font-medium">{step.step === "sql" ? "SQL" : humanise(step.step)}</span>
+            <span className="font-medium">{humanise(step.step).replace(/sql/i, "SQL")}</span>
             <span className="text-xs text-muted tabular-nums">{detailsOf(step)}</span>
           </div>
           <p className="text-muted">{step.message}</p>
