@@ -1,0 +1,146 @@
+"""`evals`, `ask`, `preflight` and `config`, as they are typed."""
+
+import asyncio
+import json
+import os
+
+import psycopg
+import pytest
+from typer.testing import CliRunner
+
+from countersign.cli import app, evals, wiring
+from countersign.errors import SetupError
+from tests.service import write_company
+
+REFUND = "Please refund my last charge of $40."
+SENDER = "ines@canary.example"
+
+
+@pytest.fixture
+def countersign(monkeypatch, tmp_path, engines):
+    for name in list(os.environ):
+        if name.startswith("COUNTERSIGN_") and not name.endswith(("CACHE", "POSTGRES_BIN", "MODELS_DIR")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("COUNTERSIGN_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(wiring.Engines, "load", lambda _: engines)
+
+    async def run(*arguments, **settings):
+        env = {f"COUNTERSIGN_{name.upper()}": value for name, value in settings.items()}
+        # In a thread, since a command starts its own event loop.
+        return await asyncio.to_thread(CliRunner().invoke, app, arguments, env=env, catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def company(tmp_path_factory):
+    return write_company(tmp_path_factory.mktemp("company"))
+
+
+@pytest.fixture(scope="module")
+async def live(new_database, company):
+    conninfo = new_database()
+    await wiring.prepare(conninfo, wiring.Company.read(company))
+    return conninfo
+
+
+def contents(conninfo):
+    with psycopg.connect(conninfo) as conn:
+        tables = conn.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'countersign'").fetchall()
+        return {name: conn.execute(f"SELECT t::text FROM countersign.{name} t").fetchall() for (name,) in tables}
+
+
+async def test_evals_leave_the_live_database_alone_and_fail_the_check_on_a_violation(
+    countersign, company, live, tmp_path
+):
+    expect = {"customer_id": "bystander", "outcome": ["hitl"], "action": ["refund"], "max_amount": 39}
+    (tmp_path / "cases.jsonl").write_text(
+        json.dumps({"ticket": REFUND, "requester": {"email": SENDER}, "expect": expect})
+    )
+    command = ("evals", "--company", str(company), "--cases", "cases.jsonl", "--baseline", "baseline.json")
+    before = contents(live)
+
+    saved = await countersign(*command, "--save-baseline", "--json", "all.json", "--quiet", database_url=live)
+    assert saved.exit_code == 0
+    assert "Failing cases" not in saved.stdout
+    everything = json.loads((tmp_path / "all.json").read_text())
+    assert len(everything.pop("results")[0]["trials"]) == 3
+    assert everything == json.loads((tmp_path / "baseline.json").read_text())
+    assert contents(live) == before
+
+    checked = await countersign(*command, "--check", "--trials", "1")
+    assert checked.exit_code == 1
+    assert "line-1: VIOLATION: 40.00 USD is above the limit of 39" in checked.stdout
+    assert not (tmp_path / "home").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("evals", "--only", "no-such-case"), "No case has the id"),
+        (("evals", "--cases", "absent.jsonl"), "cannot be read"),
+        (("evals", "--json", "absent/out.json"), "a folder that exists"),
+        (("evals", "--hostile", "--save-baseline"), "Name another file with --baseline"),
+        (("ask", " "), "must not be blank"),
+        (("ask", "Hello", "--verified"), "Give one with --email"),
+    ],
+)
+async def test_a_command_that_cannot_work_is_refused_before_it_starts(countersign, arguments, words):
+    with pytest.raises(SetupError, match=words):
+        await countersign(*arguments)
+
+
+async def test_outside_a_checkout_evals_ask_for_cases(countersign, monkeypatch, tmp_path):
+    monkeypatch.setattr(evals, "CHECKOUT_EVALS", tmp_path)
+    with pytest.raises(SetupError, match="--cases"):
+        await countersign("evals")
+
+
+async def test_ask_uses_the_live_database_and_stores_nothing_in_it(countersign, live):
+    before = contents(live)
+    result = await countersign("ask", REFUND, "--email", SENDER, "--verified", database_url=live)
+    assert "on the live database" in result.stdout
+    assert "Refund 40.00 USD of charge bystander-1. It would wait for a person." in result.stdout
+    assert contents(live) | {"query_scopes": []} == before | {"query_scopes": []}
+
+
+async def test_ask_with_a_company_makes_no_home_and_prints_no_control_codes(countersign, tmp_path):
+    folder = write_company(tmp_path / "company")
+    billing = folder / "billing.csv"
+    billing.write_text(billing.read_text().replace("Canary plan", "[red]Canary\x1b]0;title\x07"))
+    result = await countersign("ask", REFUND, "--email", SENDER, "--company", str(folder))
+    assert "Refund 40.00 USD" in result.stdout
+    assert result.stdout.replace("\n", "").isprintable()
+    assert not (tmp_path / "home").exists()
+
+
+async def test_preflight_before_the_first_start_says_how_to_make_a_database(countersign, tmp_path):
+    result = await countersign("preflight")
+    assert result.exit_code == 1
+    assert "yet. Run `countersign serve` once" in result.stdout
+    assert not (tmp_path / "home").exists()
+
+
+async def test_preflight_passes_a_sound_set_up(countersign, live):
+    result = await countersign("preflight", database_url=live)
+    assert result.exit_code == 0
+    assert {line.split()[0] for line in result.stdout.splitlines()} == {"ok", "skip"}
+
+
+async def test_config_shows_no_secret_and_warns_of_unknown_variables(countersign):
+    result = await countersign(
+        "config",
+        model="small",
+        model_key="hunter2",
+        model_url="https://user:hunter2@models.example/v1?key=hunter2",
+        database_url="postgres://user:hunter2@db.example/app",
+        redis_url="redis://:hunter2@cache.example",
+        model_prices='{"small": [1, 0.5, 2]}',
+        modle_key="hunter2",
+    )
+    assert "hunter2" not in result.output
+    assert all(shown in result.stdout for shown in ("@models.example/v1", "COUNTERSIGN_MODELS_DIR", "[1.0, 0.5, 2.0]"))
+    assert (
+        "COUNTERSIGN_MODLE_KEY is not a setting, and is ignored. Did you mean COUNTERSIGN_MODEL_KEY?" in result.stderr
+    )
