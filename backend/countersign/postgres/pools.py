@@ -22,7 +22,9 @@ async def open_pool(conninfo: str, *, size: int) -> AsyncIterator[Pool]:
         min_size=1,
         max_size=size,
         timeout=_PATIENCE_SECONDS,
-        kwargs={"autocommit": True, "row_factory": dict_row},
+        kwargs={"row_factory": dict_row},
+        # Not in `kwargs`: Procrastinate copies those for its listener, and adds `autocommit` itself.
+        configure=lambda conn: conn.set_autocommit(True),
         open=False,
     )
     async with pool:
