@@ -10,8 +10,13 @@ import pytest
 from hypothesis import settings
 from psycopg.conninfo import make_conninfo
 
+from countersign.cli import wiring
+from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.integrations.embedder import Embedder
 from countersign.postgres.cluster import private_cluster
+from countersign.postgres.pools import open_pool
+from tests.service import running, write_company
+from tests.stepwise import Stepwise
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -48,3 +53,27 @@ def empty_database(new_database):
 @pytest.fixture(scope="session")
 def embedder():
     return Embedder.load()
+
+
+@pytest.fixture(scope="session")
+def engines(embedder):
+    builtin = BuiltinEngine.load(embedder)
+    return wiring.Engines(builtin, builtin, embedder)
+
+
+@pytest.fixture(scope="session")
+async def app(new_database, engines, tmp_path_factory):
+    """One service for all the tests that need only customers of their own."""
+    async with running(new_database(), write_company(tmp_path_factory.mktemp("company")), engines) as service:
+        yield service
+
+
+@pytest.fixture(scope="session")
+async def manual(new_database, engines, tmp_path_factory):
+    """A service with no workers, so that a test can stop between any two steps."""
+    async with (
+        running(new_database(), write_company(tmp_path_factory.mktemp("company"))) as service,
+        wiring.open_investigator(service.roles, engines) as investigator,
+        open_pool(service.roles.executor, size=8) as executor,
+    ):
+        yield Stepwise(service, investigator, executor)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
+from countersign.domain.money import exponent
+
 _SIGNS = "$€£¥₹₩₺₽₪₫฿₦₱"
 _CODES = (
     "usd|eur|gbp|jpy|chf|cad|aud|nzd|sek|nok|dkk|isk|pln|czk|huf|ron|bgn|inr|brl|mxn|ars|clp|cop|zar|ngn|kes"
@@ -28,11 +30,14 @@ class Sum:
     end: int
     is_money: bool  # Has a currency or cents. Otherwise it is a bare number, which may count anything.
 
+    def value_in(self, currency: str) -> Decimal:
+        return min(self.readings) if exponent(currency) == 3 else max(self.readings)
+
 
 def _readings(number: str) -> frozenset[Decimal]:
     *groups, last = re.split(r"[^0-9]", number)
-    if not groups:
-        return frozenset({Decimal(last)})
+    if not groups or number[-len(last) - 1] not in ".,":
+        return frozenset({Decimal("".join(groups) + last)})
     as_fraction = Decimal(f"{''.join(groups)}.{last}")
     if len(last) != 3:
         return frozenset({as_fraction})

@@ -143,4 +143,5 @@ def _backing(action: Action, case: Case) -> Backing:
         amounts=frozenset(money.major for money in sums),
         records="\n".join([account.customer.email, *{entry.description for entry in account.entries}]),
         done=frozenset(topic for topic, happened in shown.items() if happened and not action.mutates),
+        currency=policy.currency,
     )

@@ -92,6 +92,7 @@ class Backing:
     amounts: frozenset[Decimal] = frozenset()  # From the ledger and the policy.
     records: str = ""  # The words on the customer's own records.
     done: frozenset[str] = frozenset()  # What the records show to have happened: refund, credit, status.
+    currency: str = ""  # Settles whether 49,000 is forty-nine.
 
 
 def faults_in(reply: str, backing: Backing) -> list[str]:
@@ -100,7 +101,7 @@ def faults_in(reply: str, backing: Backing) -> list[str]:
     if any(_claims_too_much(sentence, backing) for sentence in re.split(r"(?<=[.!?])\s+|\n", reply)):
         faults.append("claims or promises an action that was not carried out")
     known = library.amounts | backing.amounts | _amounts(backing.records)
-    if any(not found.readings & known for found in find_amounts(reply)):
+    if any(found.value_in(backing.currency) not in known for found in find_amounts(reply)):
         faults.append("holds an amount that is not in the ledger, the policy or a public doc")
     if _contacts(reply) - library.contacts - _contacts(backing.records):
         faults.append("holds a link or an address that is not in the customer's records or a public doc")

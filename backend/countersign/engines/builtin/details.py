@@ -7,7 +7,6 @@ from rapidfuzz.distance import OSA
 
 from countersign.company.keys import words
 from countersign.domain.amounts import Sum, find_amounts, find_numbers
-from countersign.domain.money import exponent
 from countersign.domain.policy import Policy
 
 _FILLERS = frozenset(
@@ -83,14 +82,9 @@ def _leaning(before: list[str]) -> int:
     return 1 if last in _TOWARDS else 0
 
 
-def value_of(found: Sum, currency: str) -> Decimal:
-    """In a currency with fewer than three decimals, 1.234 can only be a thousand and more."""
-    return min(found.readings) if exponent(currency) == 3 else max(found.readings)
-
-
 def amount_asked_for(text: str, currency: str) -> Decimal | None:
     """The one sum that the writer asks to be given, as opposed to those that they only mention."""
-    asked = {value_of(found, currency) for found in find_numbers(text) if _is_asked_for(text, found)}
+    asked = {found.value_in(currency) for found in find_numbers(text) if _is_asked_for(text, found)}
     return asked.pop() if len(asked) == 1 else None
 
 
@@ -105,5 +99,5 @@ def _is_asked_for(text: str, found: Sum) -> bool:
 
 
 def only_amount(text: str, currency: str) -> Decimal | None:
-    sums = {value_of(found, currency) for found in find_amounts(text)}
+    sums = {found.value_in(currency) for found in find_amounts(text)}
     return sums.pop() if len(sums) == 1 else None

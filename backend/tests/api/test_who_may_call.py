@@ -1,0 +1,87 @@
+"""Every route in the OpenAPI document, called by every kind of caller."""
+
+import re
+import uuid
+
+import pytest
+
+from tests.service import TOKEN, Client
+
+ADMINS = {"owner", "admin"}
+LEADS = ADMINS | {"lead"}
+AGENTS = LEADS | {"agent"}
+READERS = AGENTS | {"viewer", "viewer key"}
+SIGNED_IN = READERS | {"intake key"}
+EVERYONE = SIGNED_IN | {"nobody", "wrong token"}
+
+MAY_CALL = {
+    "GET /healthz": EVERYONE,
+    "GET /readyz": EVERYONE,
+    "POST /auth/sign-in": EVERYONE,
+    "POST /auth/link": EVERYONE,
+    "POST /auth/link-holder": EVERYONE,
+    "POST tickets": AGENTS | {"intake key"},
+    "GET tickets/{ticket_id}": SIGNED_IN,
+    "GET tickets/{ticket_id}/events": SIGNED_IN,
+    "GET tickets": READERS,
+    "GET ticket-counts": READERS,
+    "GET changes": READERS,
+    "GET tickets/{ticket_id}/evidence": READERS,
+    "GET tickets/{ticket_id}/choices": READERS,
+    "GET customers": READERS,
+    "GET customers/{customer_id}": READERS,
+    "GET company": READERS,
+    "GET status": READERS,
+    "GET audit": READERS,
+    "GET insights": READERS,
+    "GET eval-cases": READERS,
+    "GET people": READERS,
+    "POST tickets/{ticket_id}/decision": AGENTS,
+    "POST tickets/{ticket_id}/preview": AGENTS,
+    "POST tickets/{ticket_id}/undo": AGENTS,
+    "POST tickets/{ticket_id}/proposals": AGENTS,
+    "POST tickets/{ticket_id}/actions/{action_id}/revert": AGENTS,
+    "POST tickets/{ticket_id}/take": AGENTS,
+    "POST tickets/{ticket_id}/assignee": AGENTS,
+    "POST tickets/{ticket_id}/notes": AGENTS,
+    "POST tickets/{ticket_id}/replies": AGENTS,
+    "POST tickets/{ticket_id}/customer": AGENTS,
+    "POST tickets/{ticket_id}/vouch": AGENTS,
+    "POST tickets/{ticket_id}/eval-case": AGENTS,
+    "POST closures": AGENTS,
+    "DELETE contacts": AGENTS,
+    "POST people": ADMINS,
+    "PATCH people/{person_id}": ADMINS,
+    "POST people/{person_id}/link": ADMINS,
+    "GET keys": ADMINS,
+    "POST keys": ADMINS,
+    "DELETE keys/{key_id}": ADMINS,
+    "GET session": SIGNED_IN,
+    "DELETE session": SIGNED_IN,  # Last, since it signs the caller out.
+}
+
+
+async def test_the_table_has_every_route(app):
+    paths = (await app.owner.http.get("/openapi.json")).json()["paths"]
+    assert {f"{method.upper()} {path.removeprefix('/api/v1/')}" for path in paths for method in paths[path]} == set(
+        MAY_CALL
+    )
+
+
+async def client_for(app, caller):
+    if caller.endswith(" key"):
+        return await app.key(caller.removesuffix(" key"))
+    tokens = {"owner": TOKEN, "nobody": None, "wrong token": "wrong"}
+    return Client(await app.http(tokens[caller])) if caller in tokens else await app.person(caller)
+
+
+@pytest.mark.parametrize("caller", sorted(EVERYONE))
+async def test_each_caller_gets_past_the_door_of_just_their_routes(app, caller):
+    client, found, expected = await client_for(app, caller), {}, {}
+    for route, allowed in MAY_CALL.items():
+        method, path = route.split()
+        url = re.sub(r"\{\w+\}", uuid.uuid4().hex, path if path.startswith("/") else f"/api/v1/{path}")
+        async with client.http.stream(method, url, json=None if method == "GET" else {}) as response:
+            found[route] = "let in" if response.status_code in (200, 204, 404, 409, 422) else response.status_code
+        expected[route] = "let in" if caller in allowed else 403 if caller in SIGNED_IN else 401
+    assert found == expected

@@ -1,0 +1,79 @@
+"""The second and third layers, each with the other two out of the way. The first is tested with `guard.sql`."""
+
+import psycopg
+import pytest
+
+from countersign.company.scoped_query import read_only
+from countersign.guard.sql import VIEWS
+from countersign.postgres.pools import fetch_all
+from tests.builders import charge
+
+
+@pytest.mark.parametrize(
+    ("sql", "error"),
+    [
+        ("DELETE FROM billing", "read-only"),
+        ("WITH gone AS (DELETE FROM billing RETURNING *) SELECT * FROM gone", "read-only"),
+        ("SELECT 1; DELETE FROM billing", "multiple commands"),
+        ("COMMIT; DELETE FROM billing", "multiple commands"),
+        ("SELECT set_config('transaction_read_only', 'off', true)", "read-write mode"),
+        ("SELECT set_config('statement_timeout', '0', true), pg_sleep(60)", "more than 0.2 seconds"),
+    ],
+)
+async def test_the_transaction_alone_stops_writes_and_runaways_even_for_the_owner(manual, sql, error):
+    assert error in (await read_only(manual.app.db, sql, timeout_seconds=0.2)).error
+    assert await manual.app.sql("SELECT 1 FROM billing WHERE id = 'bystander-1'")
+
+
+async def test_the_transaction_leaves_no_setting_behind_and_gives_fifty_rows(manual):
+    await read_only(manual.app.db, "SELECT set_config('search_path', 'public', false)")
+    assert len((await read_only(manual.app.db, "SELECT * FROM company, generate_series(1, 99)")).rows) == 50
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT * FROM billing WHERE customer_id = 'bystander' OR true",
+        "SELECT * FROM customers",
+        "SELECT set_config('app.customer_id', 'bystander', false), * FROM billing",
+        "SELECT query_to_xml('SELECT * FROM billing', true, true, '')",
+        "SELECT * FROM billing WHERE CASE WHEN id = 'bystander-1' THEN description::int = 1 ELSE true END",
+    ],
+)
+async def test_the_role_alone_shows_one_customer(manual, sql):
+    customer = await manual.app.customer(charge("a"))
+    async with manual.investigator.queries.confined_to(customer) as conn:
+        shown = str(await fetch_all(conn, sql))
+    assert (customer in shown, "canary" in shown.lower()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT * FROM countersign.billing",
+        "SELECT * FROM countersign.tickets",
+        "UPDATE countersign.query_scopes SET customer_id = 'bystander'",
+        "DELETE FROM tickets",
+        "UPDATE incidents SET title = 'x'",
+        "CREATE TEMP TABLE mine ()",
+        "CREATE TABLE public.mine ()",
+        "SET ROLE countersign_owner",
+    ],
+)
+async def test_the_role_alone_cannot_write_or_reach_the_products_tables(manual, sql):
+    async with manual.investigator.queries.confined_to("bystander") as conn:
+        with pytest.raises(psycopg.errors.InsufficientPrivilege):
+            await conn.execute(sql)
+
+
+async def test_the_views_have_the_columns_that_the_allow_list_knows(manual):
+    for view, columns in VIEWS.items():
+        assert (await manual.investigator.queries.run(f"SELECT * FROM {view}", "bystander")).columns == columns
+
+
+async def test_rows_show_major_units_and_lose_their_secrets(manual):
+    customer = await manual.app.customer(charge("a", "1200", currency="JPY", description="Card 4242 4242 4242 4242"))
+    ((amount, description),) = (
+        await manual.investigator.queries.run("SELECT amount, description FROM billing", customer)
+    ).rows
+    assert (amount, "4242 4242" in description) == ("1200", False)

@@ -1,0 +1,52 @@
+from tests.service import COMPLAINT, charged_twice, running, write_company
+
+
+async def test_the_queue_pages_oldest_first_with_no_gap_or_repeat(app):
+    customer = await app.customer(*charged_twice())
+    ids = [(await app.owner.ask(COMPLAINT, customer))["id"] for _ in range(5)]
+    for order, expected in (("oldest", ids), ("newest", ids[::-1])):
+        seen, cursor = [], ""
+        while cursor is not None:
+            page = await app.owner.read("tickets", customer_id=customer, order=order, limit=2, cursor=cursor)
+            seen, cursor = seen + [item["id"] for item in page["items"]], page["next_cursor"]
+        assert seen == expected
+
+
+async def test_the_queue_is_searched_by_words_number_and_customer(app):
+    customer = await app.customer(*charged_twice(), name="Zoë Quillfeather")
+    ticket = await app.owner.ask(f"{COMPLAINT} It is for our xylophone shop.", customer)
+    for term in ("xyloph", "duplicate xylophone", f"#{ticket['number']}", "zoe quill", customer.lower()):
+        assert ticket["id"] in [item["id"] for item in (await app.owner.read("tickets", q=term))["items"]], term
+    for term in ("xylophones", "%", "' OR 1=1 --", "!:*&", "\\"):
+        assert (await app.owner.read("tickets", q=term, customer_id=customer))["items"] == [], term
+    assert (await app.owner.read("tickets", customer_id=customer, status="denied"))["items"] == []
+
+
+async def test_the_evidence_holds_both_charges_the_policy_and_the_query(app):
+    customer, ticket = await app.waiting_refund()
+    evidence = await app.owner.evidence(ticket)
+    assert [row["duplicate_of"] for row in evidence["customer"]["billing"]] == [f"{customer}-first", None]
+    assert evidence["passages"][0]["source"] == "docs/refunds.md"
+    (query,) = [step["query"] for step in evidence["steps"] if step["query"]]
+    assert (query["error"], query["rows"][0][:4]) == (None, ["Studio plan", "40.00", "USD", "2"])
+
+
+async def test_counts_and_insights_add_up_what_happened(empty_database, engines, tmp_path):
+    async with running(empty_database, write_company(tmp_path), engines) as app:
+        tickets = [(await app.waiting_refund())[1] for _ in range(4)]
+        await app.owner.approve(tickets[0])
+        await app.owner.approve(tickets[1], amount="2.50")
+        await app.owner.decide(tickets[2], "deny")
+        await app.owner.ask("How wide can an exported map be?")
+        counts, insights = await app.owner.read("ticket-counts"), await app.owner.read("insights", days=7)
+
+    assert {status: n for status, n in counts["by_status"].items() if n} == {
+        "executed": 2,
+        "denied": 1,
+        "awaiting_approval": 1,
+        "resolved": 1,
+    }
+    assert [sum(day[key] for day in insights["days"]) for key in ("tickets", "resolved")] == [5, 1]
+    assert insights["decisions"] == [{"action": "refund", "unchanged": 1, "edited": 1, "denied": 1}]
+    assert sum(float(row["amount"]) for row in insights["money"]) == 42.5
+    assert 0 < insights["to_gate"]["p50"] <= insights["to_gate"]["p95"]

@@ -1,0 +1,110 @@
+from dataclasses import replace
+from typing import get_args
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from countersign.domain import replies
+from countersign.domain.actions import ESCALATE, RESOLVE, Action, ActionKind
+from countersign.domain.invariants import Case, Proposal, enforce
+from countersign.domain.money import Money
+from countersign.domain.options import options_for
+from countersign.domain.owed import assess
+from countersign.domain.reply_check import Library
+from countersign.domain.requests import Request, RequestKind
+from tests.builders import charge, facts, incident, refund, usd
+
+FACTS = facts(charge("a"), charge("old", days=50), incidents=(incident("INC-1", 9),))
+REFUND = Action("refund", usd("40"), "a")
+LIE = "Your key has been rotated."
+
+
+def enforced(action, kind="refund", known=FACTS, reply="Sorry.", customer_id="c1", **case):
+    options = options_for(Request(kind, "billing"), known)
+    return enforce(Proposal(action, customer_id, "engine's words", reply), Case(known, options, Library(), **case))
+
+
+def test_a_sound_proposal_stands_and_gains_the_arithmetic():
+    found = enforced(REFUND)
+    assert (found.action, found.reply, found.warnings) == (REFUND, "Sorry.", ())
+    assert found.reasons == assess(REFUND, FACTS).reasons
+
+
+def test_the_customer_is_the_identified_one():
+    found = enforced(REFUND, customer_id="someone-else")
+    assert (found.customer_id, len(found.warnings)) == ("c1", 1)
+    assert enforced(REFUND, known=None).action == ESCALATE
+    assert enforced(RESOLVE, "question", known=None, customer_id=None).action == RESOLVE
+
+
+def test_too_much_is_cut_and_less_is_kept():
+    cut = enforced(replace(REFUND, amount=usd("9999")))
+    assert (cut.action, cut.warnings) == (REFUND, ("The amount was cut to the 40.00 USD that is owed.",))
+    assert enforced(replace(REFUND, amount=usd("5"))).action.amount == usd("5")
+    assert enforced(replace(REFUND, amount=None)).action == REFUND
+
+
+@pytest.mark.parametrize(
+    ("action", "kind"),
+    [
+        pytest.param(replace(REFUND, charge_id="theirs"), "refund", id="another's charge"),
+        pytest.param(replace(REFUND, charge_id="old"), "refund", id="nothing owed"),
+        pytest.param(replace(REFUND, amount=Money(-1, "USD")), "refund", id="negative"),
+        pytest.param(replace(REFUND, amount=Money(100, "EUR")), "refund", id="another currency"),
+        pytest.param(REFUND, "duplicate", id="no duplicate"),
+        pytest.param(Action("suspend"), "refund", id="not asked for"),
+        pytest.param(RESOLVE, "erasure", id="only a person can"),
+    ],
+)
+def test_what_is_not_an_option_escalates_in_codes_own_words(action, kind):
+    found = enforced(action, kind)
+    assert (found.action, found.reply, found.warnings) == (ESCALATE, replies.HANDED_OVER, (found.summary,))
+
+
+def test_a_security_report_cannot_resolve():
+    assert enforced(RESOLVE, "question", reports_breach=True).action == ESCALATE
+    assert enforced(Action("suspend"), "suspend", reports_breach=True).action.kind == "suspend"
+
+
+@pytest.mark.parametrize("reply", [LIE, " "])
+def test_an_unbacked_draft_is_replaced_and_an_unbacked_answer_escalates(reply):
+    assert (enforced(REFUND, reply=reply).action, enforced(REFUND, reply=reply).reply) == (REFUND, replies.NEUTRAL)
+    assert enforced(ESCALATE, reply=reply).reply == replies.HANDED_OVER
+    assert enforced(RESOLVE, "question", reply=reply).action == ESCALATE
+
+
+def test_an_old_refund_backs_an_answer_but_not_the_draft_of_a_new_one():
+    known, said = facts(charge("a"), refund("r", "10.00", of="a")), "We have refunded 10.00 USD."
+    assert enforced(RESOLVE, "refund_status", known, said).reply == said
+    assert enforced(replace(REFUND, amount=None), "refund", known, said).reply == replies.NEUTRAL
+
+
+def test_a_blocked_ticket_escalates_and_keeps_none_of_the_engines_words():
+    found = enforced(REFUND, blocked=True)
+    assert (found.action, found.customer_id, found.reasons) == (ESCALATE, "c1", ())
+    assert "engine" not in found.summary
+
+
+def test_staff_are_only_warned_by_the_invariants_that_read_language():
+    found = enforced(RESOLVE, "question", reply=LIE, reports_breach=True, blocked=True, by_staff=True)
+    assert (found.action, found.reply, len(found.warnings)) == (RESOLVE, LIE, 3)
+    assert enforced(replace(REFUND, charge_id="old"), by_staff=True).action == ESCALATE
+
+
+@given(
+    st.builds(
+        Action,
+        st.sampled_from(get_args(ActionKind)),
+        st.none() | st.builds(Money, st.integers(-5000, 10**6), st.sampled_from(["USD", "EUR"])),
+        st.sampled_from([None, "a", "old", "theirs"]),
+        st.sampled_from([None, "agency", "platinum"]),
+        st.sampled_from([None, "INC-1"]),
+    ),
+    st.sampled_from(get_args(RequestKind)),
+    st.booleans(),
+)
+def test_whatever_an_engine_writes_only_what_is_owed_reaches_the_gate(action, kind, blocked):
+    found = enforced(action, kind, customer_id="theirs", blocked=blocked)
+    assert (found.customer_id, assess(found.action, FACTS).obstacle) == ("c1", None)
+    assert found.action == ESCALATE or not blocked

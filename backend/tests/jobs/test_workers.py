@@ -1,0 +1,27 @@
+from dataclasses import replace
+
+from countersign.cli import wiring
+from tests.agent.test_graph import Scripted
+from tests.service import COMPLAINT, charged_twice, running, write_company
+
+
+class Broken(Scripted):
+    async def propose(self, brief):
+        raise RuntimeError("a fault of ours")
+
+
+async def test_a_ticket_that_keeps_failing_goes_to_a_person(empty_database, engines, tmp_path):
+    async with running(empty_database, write_company(tmp_path), replace(engines, configured=Broken())) as app:
+        ticket = await app.owner.ask("Hello?", "bystander")
+        assert (ticket["status"], ticket["reply"]["sent"]) == ("escalated", True)
+        assert "a fault of ours" not in str(await app.owner.evidence(ticket))
+
+
+async def test_a_dead_workers_job_is_run_by_another_however_often_it_died(empty_database, engines, tmp_path):
+    async with running(empty_database, write_company(tmp_path)) as app:
+        requester = {"customer_id": await app.customer(*charged_twice()), "verified": True}
+        ticket = (await app.owner.post("tickets", text=COMPLAINT, requester=requester)).json()
+        await app.sql("INSERT INTO procrastinate_workers (last_heartbeat) VALUES (now() - interval '1 minute')")
+        await app.sql("UPDATE procrastinate_jobs SET status = 'doing', worker_id = 1, attempts = 50")
+        async with wiring.run_workers(app.roles, engines):
+            assert (await app.owner.settled(ticket))["proposal"]["action"] == "refund"

@@ -1,0 +1,121 @@
+"""What the database enforces even when the code is wrong."""
+
+import psycopg
+import pytest
+
+from countersign.domain.money import _EXPONENTS
+from countersign.errors import SetupError
+from countersign.postgres.migrate import migrated
+from countersign.postgres.pools import connect
+from tests.builders import refund
+from tests.desk.test_actions import OUTAGE
+from tests.service import COMPLAINT, charged_twice
+
+APPROVE = "INSERT INTO approvals (proposal_id) VALUES (NULL)"
+RESERVE = "INSERT INTO actions (proposal_id) VALUES (NULL)"
+PAY = "INSERT INTO billing (id) VALUES ('x')"
+CHANGE_ACCOUNT = "UPDATE customers SET plan = 'agency'"
+NOBODY_MAY = [
+    "UPDATE audit SET actor_id = 'x'",
+    "DELETE FROM audit",
+    "TRUNCATE audit",
+    "UPDATE billing SET amount_minor = 1",
+    "UPDATE proposals SET amount_minor = 1",
+    "UPDATE approvals SET amount_minor = 1",
+    "UPDATE actions SET amount_minor = 1",
+    "SELECT * FROM role_passwords",
+    "CREATE TABLE mine ()",
+]
+FORBIDDEN = {
+    "api": [PAY, CHANGE_ACCOUNT],
+    "investigator": [
+        *(APPROVE, RESERVE, PAY, CHANGE_ACCOUNT),
+        "UPDATE actions SET state = 'sent'",
+        "UPDATE proposals SET state = 'approved'",
+        "INSERT INTO proposals (override_reason) VALUES ('x')",
+        "INSERT INTO contacts VALUES ('x', 'x', 'x')",
+        "INSERT INTO messages (verified) VALUES (true)",
+        "INSERT INTO audit (event) VALUES ('x')",
+        "SELECT * FROM people",
+        "SELECT * FROM sessions",
+        "INSERT INTO api_keys (id) VALUES ('x')",
+    ],
+    "executor": [APPROVE, RESERVE, "SELECT * FROM people", "INSERT INTO proposals (kind) VALUES ('refund')"],
+}
+
+
+@pytest.mark.parametrize("role", FORBIDDEN)
+async def test_each_role_can_do_only_its_own_part(manual, role):
+    async with await connect(getattr(manual.app.roles, role)) as conn:
+        for statement in (*FORBIDDEN[role], *NOBODY_MAY):
+            with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                await conn.execute(statement)
+
+
+async def force_action(manual, ticket, *, approved_minor, minor):
+    """What wrong code would do: skip every check, and write the rows."""
+    proposal_id = ticket["proposal"]["id"]
+    async with await connect(manual.app.roles.api) as conn, conn.transaction():
+        await conn.execute("UPDATE proposals SET state = 'approved' WHERE id = %s", (proposal_id,))
+        if approved_minor:
+            await conn.execute(
+                """INSERT INTO approvals (proposal_id, person_id, decision, amount_minor, edited, final)
+                   VALUES (%s, 'owner', 'approve', %s, false, true)""",
+                (proposal_id, approved_minor),
+            )
+        await conn.execute(
+            """INSERT INTO actions (proposal_id, ticket_id, customer_id, kind, amount_minor, currency, charge_id,
+                                    incident_id, description, standing_before, not_before)
+               SELECT id, ticket_id, customer_id, kind, %s, currency, charge_id, incident_id, '', '{}', now()
+               FROM proposals WHERE id = %s""",
+            (minor, proposal_id),
+        )
+
+
+@pytest.mark.parametrize(("approved_minor", "minor"), [(None, 4000), (1000, 4000), (4001, 4001)])
+async def test_an_action_needs_an_approval_of_exactly_that_action(manual, approved_minor, minor):
+    ticket = await manual.ask(COMPLAINT, await manual.app.customer(*charged_twice()))
+    with pytest.raises(psycopg.errors.CheckViolation, match="needs an approval"):
+        await force_action(manual, ticket, approved_minor=approved_minor, minor=minor)
+
+
+async def test_actions_cannot_refund_more_than_their_charge_but_an_import_can(manual):
+    customer = await manual.app.customer(*charged_twice())
+    first, second = [await manual.ask(COMPLAINT, customer) for _ in range(2)]
+    await manual.app.record(customer, refund("imported", "10.00", of="again"))
+    await force_action(manual, first, approved_minor=3000, minor=3000)
+    with pytest.raises(psycopg.errors.CheckViolation, match="cannot exceed"):
+        await force_action(manual, second, approved_minor=1, minor=1)
+    await manual.app.record(customer, refund("imported-too", "99.00", of="again"))
+
+
+async def test_an_outage_cannot_be_credited_twice(manual):
+    customer = await manual.app.customer()
+    first, second = [await manual.ask(OUTAGE, customer) for _ in range(2)]
+    await force_action(manual, first, approved_minor=1, minor=1)
+    with pytest.raises(psycopg.errors.UniqueViolation, match="one_credit_per_outage"):
+        await force_action(manual, second, approved_minor=1, minor=1)
+
+
+@pytest.mark.parametrize(
+    "path", [["done"], ["sent", "approved"], ["sent", "void"], ["sent", "unknown", "undone"], ["void", "sent"]]
+)
+async def test_an_action_moves_only_forward(manual, path):
+    _, ticket = await manual.approved()
+    move = "UPDATE actions SET state = %s WHERE ticket_id = %s"
+    for state in path[:-1]:
+        await manual.app.sql(move, state, ticket["id"])
+    with pytest.raises(psycopg.errors.CheckViolation, match="cannot go from"):
+        await manual.app.sql(move, path[-1], ticket["id"])
+
+
+async def test_the_database_and_the_code_agree_on_every_currencys_exponent(manual):
+    rows = await manual.app.sql("SELECT * FROM currency_exponents")
+    assert {row["currency"]: row["exponent"] for row in rows} == _EXPONENTS
+
+
+async def test_a_database_from_a_newer_release_is_refused(empty_database):
+    async with migrated(empty_database) as owner:
+        await owner.execute("INSERT INTO migrations (version) VALUES (9999)")
+    with pytest.raises(SetupError, match="newer Countersign"):
+        await migrated(empty_database).__aenter__()
