@@ -12,7 +12,8 @@ from countersign.engines.builtin.prose import sentences
 PLAN = "Premium"
 
 MAX_PASSAGES = 12
-MAX_PASSAGE_LENGTH = 500
+# A sentence that never stops is cut between words.
+_PASSAGE = re.compile(r"\S.{0,399}(?!\S)|\S{400}")
 
 _MASKS = (
     (re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++"), "email"),
@@ -41,11 +42,11 @@ _CLAUSE_ENDS = {*"?.,;:!", "but", "just", "only", "so", "please"}
 
 def passages(text: str, plan_names: Iterable[str]) -> list[str]:
     """The masked sentences of the text. Of a long one, the start and the end, where people say what they want."""
-    found = sentences(text)
+    found = [part for sentence in sentences(text) for part in _PASSAGE.findall(sentence)]
     if len(found) > MAX_PASSAGES:
         found = found[: MAX_PASSAGES // 2] + found[-MAX_PASSAGES // 2 :]
     names = list(plan_names)
-    return [mask(sentence[:MAX_PASSAGE_LENGTH], names) for sentence in found]
+    return [mask(passage, names) for passage in found]
 
 
 def mask(sentence: str, plan_names: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]++(?:['’][^\W\d_]++)*+(?!\w)")
 _MIN_ENGLISH_SHARE = 0.55
 # Many foreign words are also one slip away from an English one, so a near miss is only some evidence.
-_TYPO_WORTH = 0.6
+_TYPO_WORTH = 0.5
 _TYPO_LENGTHS = range(4, 20)
 
 
@@ -15,7 +15,7 @@ def words(text: str) -> list[str]:
 
 
 class English:
-    """Judges by the share of a text's letters that stand in known words."""
+    """Judges by the share of a text that is known words."""
 
     def __init__(self, lexicon: Iterable[str]) -> None:
         self._lexicon = frozenset(lexicon)
@@ -29,8 +29,8 @@ class English:
         counted = [
             word for word in words(text) if len(word) > 1 and (word.lower() in self._lexicon or not _is_name(word))
         ]
-        english = sum(len(word) * self._worth(word.lower()) for word in counted)
-        return english / sum(map(len, counted)) if counted else 0.0
+        english = sum(_weight(word) * self._worth(word.lower()) for word in counted)
+        return english / sum(map(_weight, counted)) if counted else 0.0
 
     def _worth(self, word: str) -> float:
         if word in self._lexicon:
@@ -39,6 +39,11 @@ class English:
             return 0.0
         is_typo = any(form in self._lexicon or form in self._near_misses for form in (word, *_less_one_letter(word)))
         return _TYPO_WORTH if is_typo else 0.0
+
+
+def _weight(word: str) -> int:
+    """Short words tell languages apart as well as long ones. A longer run may be a whole clause of Chinese."""
+    return max(len(word), 8)
 
 
 def _is_name(word: str) -> bool:

@@ -62,7 +62,8 @@ class Weights:
     temperature: float
 
     def save(self, path: Path) -> None:
-        arrays = {name: array.astype(np.float16) for name, array in vars(self.network).items()}
+        # Rounding to 1/256 halves the compressed file.
+        arrays = {name: (np.round(array * 256) / 256).astype(np.float16) for name, array in vars(self.network).items()}
         np.savez_compressed(
             path,
             allow_pickle=False,

@@ -19,8 +19,9 @@ _ORIGINAL = re.compile(r"[-_= ]{2,}(?:original message|reply above this line)[-_
 _FORWARDED = re.compile(r"[-_= ]*(?:begin )?forwarded message:?[-_= ]*", re.IGNORECASE)
 _HEADER = re.compile(r"(?:from|to|cc|bcc|sent|date|reply-to): ", re.IGNORECASE)
 _SUBJECT = re.compile(r"^(?:(?:subject|re|fwd?|aw): ?)+", re.IGNORECASE)
+_DEVICE = re.compile(r"(?:sent from (?:my|mail|outlook|yahoo)|get outlook for)\b.{0,30}", re.IGNORECASE)
 _FOOTER = re.compile(
-    r"\W*(?:sent from (?:my|mail|outlook|yahoo)\b.{0,40}$|get outlook for|confidentiality (?:notice|note)|disclaimer:"
+    r"\W*(?:confidentiality (?:notice|note)|disclaimer:"
     r"|(?:\w+: )?(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication|transmission)\b"
     r".{0,120}\b(?:confidential|privileged|intended (?:only|solely|for the))"
     r"|if you (?:are not the intended recipient|(?:have )?received this \S+ in error)"
@@ -29,7 +30,8 @@ _FOOTER = re.compile(
 )
 _GREETING = re.compile(
     r"(?i:hi|hello|hey|hiya|dear|greetings|good (?:morning|afternoon|evening|day)|to whom it may concern)"
-    r"(?: (?:(?i:there|all|team|support|folks|guys|everyone|again|sirs?|or|madam|customer|service)|[A-Z][a-z]+\.?)){0,4}"
+    r"(?: (?:(?i:there|all|team|support|folks|guys|everyone|again|sirs?|or|madam|customer|service)"
+    r"|[A-Z][a-z]+\.?)){0,4}"
     r"(?: ?[,!:.–—-]+ *|$)"
 )
 _SIGN_OFF = re.compile(
@@ -94,13 +96,19 @@ def _without_history(lines: list[str]) -> list[str]:
             following.endswith("wrote:") and line[-1:] not in ".?!" and _ATTRIBUTION.fullmatch(f"{line} {following}")
         )
         quotes_are_marked = any(later.startswith(">") for later in lines[number + 1 : number + 5])
-        headers_start = _HEADER.match(line) and _HEADER.match(following) and not forwarding
+        headers_start = not forwarding and _starts_headers(lines[number : number + 5])
         if any(kept[-50:]) and (_ORIGINAL.fullmatch(line) or headers_start or (attribution and not quotes_are_marked)):
             break
         framing = attribution or _ORIGINAL.fullmatch(line) or _FORWARDED.fullmatch(line) or _is_header(line)
         if not (framing or line.startswith(">") or line.endswith("> wrote:") or line == "wrote:"):
             kept.append(_SUBJECT.sub("", line))
     return kept
+
+
+def _starts_headers(lines: list[str]) -> bool:
+    """Mail headers include a date or a subject, which "From: one plan, To: another" does not."""
+    fields = [line.partition(": ")[0].lower() for line in lines]
+    return fields[0] == "from" and not {"sent", "date", "subject"}.isdisjoint(fields)
 
 
 def _is_header(line: str) -> bool:
@@ -113,7 +121,7 @@ def _without_footer(lines: list[str]) -> list[str]:
     in_footer = False
     for line in lines:
         in_footer = bool(line) and not _POSTSCRIPT.match(line) and (in_footer or bool(_FOOTER.match(line)))
-        if not in_footer:
+        if not (in_footer or _DEVICE.fullmatch(line)):
             kept.append(line)
     return kept
 

@@ -1,0 +1,1 @@
+"""Trains the built-in engine's classifier. README.md describes the data and the method."""
