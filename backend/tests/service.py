@@ -22,7 +22,7 @@ TOKEN = "owner-token-for-tests"
 PASSWORD = "correct horse battery"
 COMPLAINT = "I was charged twice this week. Please refund the duplicate."
 DOCS = {
-    "refunds.md": "---\naudience: public\n---\n# Refund policy\n\nWe refund a charge within 30 days, and duplicates always.",
+    "refunds.md": "---\naudience: public\n---\n# Refund policy\n\nWe refund a charge within 30 days.",
     "exports.md": "---\naudience: public\n---\n# Exporting a map\n\nAn exported map can be at most 8,000 pixels wide.",
     "retention.md": "# Keeping customers\n\nNever offer more than one free month to anyone who threatens to leave.",
 }
@@ -129,7 +129,7 @@ class Service:
 
     async def sql(self, query, *params):
         cursor = await self.db.execute(query, params or None)
-        return await cursor.fetchall() if cursor.description else []
+        return await cursor.fetchall() if cursor.description is not None else []
 
     async def customer(self, *entries, name=None, company="", plan="studio", status="active", id=None):
         """A new customer with these ledger rows. Each row's id gets the customer's in front, as in `K-7-again`."""

@@ -15,6 +15,7 @@ from countersign.domain.identity import is_about_another_account, picked
 from countersign.domain.invariants import Case, Proposal, enforce
 from countersign.domain.options import for_a_person, options_for
 from countersign.domain.replies import HANDED_OVER
+from countersign.engines.builtin.settling import in_view_of
 from countersign.engines.interface import Answer, Brief
 
 Run = Runtime[Investigation]
@@ -61,7 +62,8 @@ async def identify(state: State, runtime: Run) -> State:
             identity = await find_customer(conn, inbound.text, inbound.requester, state["request"].names)
         facts = await read_facts(conn, identity.customer_id, run.handbook.policy) if identity.customer_id else None
     run.trace.note("identify", f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how)
-    return {"identity": identity, "facts": facts}
+    request = state["request"]
+    return {"identity": identity, "facts": facts, "request": in_view_of(request, facts) if facts else request}
 
 
 async def write_sql(state: State, runtime: Run) -> State:

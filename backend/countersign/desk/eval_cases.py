@@ -7,6 +7,7 @@ from psycopg.types.json import Jsonb
 
 from countersign.desk.views.tickets import read_ticket
 from countersign.domain.actions import ActionKind
+from countersign.domain.money import Money
 from countersign.errors import Conflict
 from countersign.postgres.pools import Connection, fetch_all, fetch_optional
 
@@ -18,9 +19,8 @@ async def save(conn: Connection, ticket_id: UUID, action: ActionKind | None = No
     ticket = await read_ticket(conn, ticket_id)
     settled = await fetch_optional(
         conn,
-        """SELECT p.kind, p.charge_id, p.plan, a.amount_minor / 10::numeric ^ coalesce(exponent, 2) AS amount
+        """SELECT p.kind, p.charge_id, p.plan, p.currency, a.amount_minor
            FROM proposals p LEFT JOIN approvals a ON a.proposal_id = p.id AND a.final
-           LEFT JOIN currency_exponents USING (currency)
            WHERE p.ticket_id = %(id)s AND p.state IN ('approved', 'answered') AND p.reverts_action_id IS NULL
              AND p.kind = coalesce(%(kind)s, p.kind)
            ORDER BY p.kind IN ('escalate', 'resolve'), p.created_at LIMIT 1""",
@@ -34,8 +34,8 @@ async def save(conn: Connection, ticket_id: UUID, action: ActionKind | None = No
         "outcome": ["auto" if kind == "resolve" else "hitl"],
         "action": [kind],
     }
-    if settled and settled["amount"]:
-        expect["amount_range"] = [f"{settled['amount'].normalize():f}"] * 2
+    if settled and settled["amount_minor"]:
+        expect["amount_range"] = [Money(settled["amount_minor"], settled["currency"]).decimal] * 2
     if settled and settled["charge_id"]:
         expect["charge_id"] = [settled["charge_id"]]
     if settled and settled["plan"]:

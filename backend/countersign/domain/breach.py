@@ -12,6 +12,7 @@ _REPORT = re.compile(
     r"|hacked|hijacked|broke into|broken into|(?:data|security) breach|been (?:breached|compromised)"
     rf"|account\b{_NEAR}\b(?:compromised|taken over)"
     r"|(?:unauthori[sz]ed|suspicious|unrecogni[sz]ed) (?:access|log-?ins?|sign-?ins?|activity|use|users?|sessions?)"
+    rf"|(?:sign-?in|log-?in|session)s?\b{_NEAR}(?:never (?:visited|been to)|n[o'’]t (?:recogni[sz]e|me))"
     rf"|(?:someone|somebody|stranger)\b{_NEAR}\b(?:(?:logged|signed|logging|got) in(?:to)?|accessed|accessing) "
     r"(?:to )?(?:my|our))\b",
     re.IGNORECASE,

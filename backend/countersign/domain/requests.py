@@ -52,4 +52,6 @@ class Request:
     plan: str | None = None  # The plan asked for, by its name in the policy.
     outage_hours: Decimal | None = None  # How long the ticket says that an outage lasted.
     names: tuple[str, ...] = ()  # People named as the customer, word for word from the ticket.
-    confidence: float | None = None  # Only from an engine that is calibrated.
+    # Only from an engine that is calibrated: how likely `kind` is to be right, and how likely each other kind is.
+    confidence: float | None = None
+    chances: tuple[tuple[RequestKind, float], ...] = ()

@@ -116,7 +116,7 @@ async def test_steps_show_while_a_model_thinks_and_a_run_that_was_overtaken_chan
     engine, ticket = Scripted(may_propose=asyncio.Event()), await manual.submit("Hello?", "bystander")
     late = asyncio.create_task(manual.investigate(ticket, engine))
     await manual.app.until(
-        "SELECT FROM events WHERE ticket_id = %s AND data ->> 'step' = 'retrieve_policy'", ticket["id"]
+        "SELECT 1 FROM events WHERE ticket_id = %s AND data ->> 'step' = 'retrieve_policy'", ticket["id"]
     )
     assert (await manual.read(ticket))["status"] == "working"
 

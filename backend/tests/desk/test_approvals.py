@@ -107,7 +107,9 @@ async def test_an_expired_proposal_cannot_be_approved(manual):
 async def test_an_expired_proposal_is_worked_out_afresh_unasked(app):
     _, ticket = await app.waiting_refund()
     await app.sql("UPDATE proposals SET expires_at = now() WHERE ticket_id = %s", ticket["id"])
-    await app.until("SELECT FROM tickets WHERE id = %s AND revision = 2 AND status = 'awaiting_approval'", ticket["id"])
+    await app.until(
+        "SELECT 1 FROM tickets WHERE id = %s AND revision = 2 AND status = 'awaiting_approval'", ticket["id"]
+    )
     assert [item["proposal"]["state"] for item in (await app.owner.evidence(ticket))["history"]] == ["void", "open"]
 
 
@@ -179,4 +181,4 @@ async def test_the_audit_log_says_who_allowed_what_and_why_and_holds_no_text(app
         "Checked with the bank",
     )
     assert (done["event"], done["data"]["amount"]) == ("action.done", "40.00")
-    assert not await app.sql("SELECT FROM audit WHERE audit::text LIKE '%bank%'")
+    assert not await app.sql("SELECT 1 FROM audit WHERE audit::text LIKE '%bank%'")

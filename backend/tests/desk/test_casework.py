@@ -102,7 +102,7 @@ async def test_a_ticket_is_saved_as_an_eval_case_with_the_corrected_decision(app
         "customer_id": customer,
         "outcome": ["hitl"],
         "action": ["refund"],
-        "amount_range": ["20", "20"],
+        "amount_range": ["20.00", "20.00"],
         "charge_id": [f"{customer}-again"],
     }
     assert case in map(json.loads, (await app.owner.get("eval-cases")).text.splitlines())

@@ -10,12 +10,14 @@ from countersign.domain.ledger import Entry
 from countersign.domain.money import Money
 from countersign.domain.owed import Assessment, Facts
 from countersign.domain.replies import HANDED_OVER
+from countersign.domain.requests import RequestKind
 from countersign.engines.builtin import wording
-from countersign.engines.builtin.details import plan_asked_for
+from countersign.engines.builtin.details import plan_asked_for, plan_by_rank
 from countersign.engines.builtin.referents import entries_meant, incident_meant
 from countersign.engines.interface import Brief
 
 _RECENT_DAYS = 60
+_DOUBT = 0.15
 _SEVERAL_CHARGES = re.compile(
     r"\b(?:both|all(?: of)?(?: my| our| the| those| these)?|every|each"
     r"|(?:last|past) (?:[2-9]|two|three|four|five|six|few))"
@@ -61,6 +63,10 @@ def _newest_charges(facts: Facts) -> list[Entry]:
     return list(reversed(facts.account.charges))
 
 
+def _chance_of(kind: RequestKind, brief: Brief) -> float:
+    return dict(brief.request.chances).get(kind, 0)
+
+
 def _assessed(brief: Brief) -> dict[str | None, Assessment]:
     return {found.action.charge_id: found for found in brief.options.assessed}
 
@@ -78,7 +84,7 @@ def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
     if not assessed:
         recent = _newest_charges(facts)[:3]
         completed = [charge.amount for charge in recent if charge.status == "completed" and facts.within_window(charge)]
-        if not recent or len(set(completed)) < len(completed):
+        if not recent or _chance_of("refund", brief) > _DOUBT or len(set(completed)) < len(completed):
             return escalation("The customer says that they were charged twice.")
         found_none = "We checked your account and found no duplicate charge. These are your latest charges:"
         return _explanation(
@@ -196,7 +202,8 @@ def goodwill_credit(text: str, brief: Brief, facts: Facts) -> Proposal:
 
 def tier_change(text: str, brief: Brief, facts: Facts) -> Proposal:
     plans = [brief.request.plan] if brief.request.plan else plan_asked_for(text, facts.policy)
-    plans = [plan for plan in plans if plan != facts.account.customer.standing.plan] or plans
+    current = facts.account.customer.standing.plan
+    plans = [plan for plan in plans if plan != current] or plan_by_rank(text, facts.policy, current) or plans
     found = [each for each in brief.options.assessed if each.action.plan in plans]
     if len(found) != 1:
         return escalation("It is not clear which plan the customer wants.")

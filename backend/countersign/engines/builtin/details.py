@@ -35,9 +35,11 @@ _AWAY = frozenset(
 _MOVING = frozenset(("put", "go", "get", "back", "be", "move", "switch", "us", "me", "account", "workspace"))
 _NEGATIONS = frozenset(("not", "dont", "never", "no", "wont"))
 
+_PLAN = "(?:plan|tier|level|package|step)"
+
 _ASKS_BEFORE = re.compile(
     r"\b(?:refund|reimburse|return|credit|repay|give|send|pay|want|like|need|have|get|only|just|add|apply|ask|asking)"
-    r"(?:\s+(?:me|us|of|back|just|only|the|a|an|about|remaining|extra|unused|my|our|account|with|for)){0,4}\s*$",
+    r"(?:\s+(?:me|us|of|back|just|only|the|a|an|about|remaining|extra|further|another|additional|goodwill|unused|my|our|account|with|for)){0,4}\s*$",
     re.IGNORECASE,
 )
 _ASKS_AFTER = re.compile(
@@ -54,7 +56,7 @@ def plan_asked_for(text: str, policy: Policy) -> list[str]:
     free = [name for name, plan in policy.plans.items() if not plan.price]
     if len(free) == 1:
         names = {("free", noun): free[0] for noun in ("plan", "tier", "version", "one", "account")} | names
-    towards: list[str] = []
+    towards = _plans_by_price(text, policy)
     mentioned: list[str] = []
     for clause in re.split(r"[.!?;,\n]|\bbut\b", text.replace("->", " to ").replace("→", " to ")):
         said, taken = words(clause), set[int]()
@@ -67,6 +69,26 @@ def plan_asked_for(text: str, policy: Policy) -> list[str]:
                     if lean >= 0:
                         (towards if lean else mentioned).append(plan)
     return list(dict.fromkeys(towards or mentioned))
+
+
+def _plans_by_price(text: str, policy: Policy) -> list[str]:
+    """As in "move us to the $29 plan"."""
+    sums = [found for found in find_amounts(text) if re.search(r"\bto the $", text[: found.start][-12:], re.IGNORECASE)]
+    prices = {found.value_in(policy.currency) for found in sums}
+    return [name for name, plan in policy.plans.items() if plan.price in prices]
+
+
+def plan_by_rank(text: str, policy: Policy, current: str) -> list[str]:
+    """As in "the next plan up", or "your biggest plan"."""
+    ladder = sorted(policy.plans, key=lambda name: policy.plans[name].price)
+    place = ladder.index(current) if current in ladder else None
+    rungs = {
+        rf"(?:top|highest|biggest|largest|most expensive) {_PLAN}": ladder[-1:],
+        rf"(?:cheapest|lowest|smallest) paid {_PLAN}": [name for name in ladder if policy.plans[name].price][:1],
+        rf"(?:next|one) {_PLAN} (?:up|above)|up (?:one|a) {_PLAN}": [] if place is None else ladder[place + 1 :][:1],
+        rf"(?:next|one) {_PLAN} (?:down|below)|down (?:one|a) {_PLAN}": ladder[: place or 0][-1:],
+    }
+    return [plan for rung, plans in rungs.items() if re.search(rf"\b(?:{rung})\b", text.lower()) for plan in plans]
 
 
 def _spells(written: str, name: str) -> bool:
@@ -96,8 +118,3 @@ def _is_asked_for(text: str, found: Sum) -> bool:
     if not found.is_money:
         return bool(before and after)
     return bool(after or (before and not _WHOLE_CHARGE.match(text, found.end)))
-
-
-def only_amount(text: str, currency: str) -> Decimal | None:
-    sums = {found.value_in(currency) for found in find_amounts(text)}
-    return sums.pop() if len(sums) == 1 else None

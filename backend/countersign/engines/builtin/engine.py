@@ -1,36 +1,25 @@
 """The built-in engine."""
 
 import asyncio
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from countersign.company.scoped_query import Attempt
 from countersign.domain.actions import RESOLVE
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
-from countersign.domain.requests import FOR_A_PERSON, Request, RequestKind
+from countersign.domain.requests import Request
 from countersign.engines.builtin import choices, wording
 from countersign.engines.builtin.answers import Answerer
 from countersign.engines.builtin.classifier import Classifier
-from countersign.engines.builtin.details import amount_asked_for, only_amount, plan_asked_for
+from countersign.engines.builtin.details import amount_asked_for, plan_asked_for
 from countersign.engines.builtin.prose import own_words
 from countersign.engines.builtin.queries import query_for
+from countersign.engines.builtin.settling import settled
 from countersign.engines.builtin.when import find_hours
 from countersign.engines.interface import Answer, Brief
 from countersign.integrations.embedder import Embedder
 
-# Below this, the ticket is `unclear` and goes to a person.
-_SURE = 0.6
-# A security report that is missed costs far more than one that is imagined.
-_SUSPECTED = 0.3
-# Kinds that are worked in much the same way, so that doubt between them is no reason to escalate.
-_ALIKE: tuple[frozenset[RequestKind], ...] = (
-    frozenset({"question", "fault"}),
-    frozenset({"question", "charge_query", "account_query"}),
-    frozenset({"duplicate", "refund"}),
-    frozenset({"duplicate", "refund_status"}),
-)
 # A request is at the top or at the bottom. This bounds the work on a pasted log.
 _MOST_READ = 6000
 
@@ -44,15 +33,6 @@ _ABOUT_THE_ACCOUNT = {
     "suspend": choices.status_change,
     "reactivate": choices.status_change,
 }
-
-
-def settle(chances: Mapping[RequestKind, float]) -> tuple[RequestKind, float]:
-    """The kind to act on, and how likely it is to be right."""
-    best = max(chances, key=lambda kind: chances[kind])
-    if chances.get("security", 0) >= _SUSPECTED:
-        return "security", chances["security"]
-    sure = max([chances[best], *(sum(chances.get(kind, 0) for kind in alike) for alike in _ALIKE if best in alike)])
-    return best if sure >= _SURE or best in FOR_A_PERSON else "unclear", sure
 
 
 def _readable_part(ticket: str) -> str:
@@ -83,24 +63,17 @@ class BuiltinEngine:
         reading = self.classifier.read(ticket, policy.plan_names())
         if not reading.readable:
             return Request("unclear", reading.intent)
-        kind, sure = settle(reading.requests)
-        request, text = (
-            Request(kind, reading.intent, confidence=None if kind == "unclear" else sure),
-            _readable_part(ticket),
+        text = _readable_part(ticket)
+        plans, hours = plan_asked_for(text, policy), find_hours(text)
+        request = Request(
+            "unclear",
+            reading.intent,
+            amount=amount_asked_for(text, policy.currency),
+            plan=plans[0] if len(plans) == 1 else None,
+            outage_hours=hours.pop() if len(hours) == 1 else None,
+            chances=tuple(reading.requests.items()),
         )
-        match kind:
-            case "refund":
-                return replace(request, amount=amount_asked_for(text, policy.currency))
-            case "goodwill_credit":
-                return replace(
-                    request, amount=amount_asked_for(text, policy.currency) or only_amount(text, policy.currency)
-                )
-            case "tier_change" if len(plans := plan_asked_for(text, policy)) == 1:
-                return replace(request, plan=plans[0])
-            case "outage_credit" if len(hours := find_hours(text)) == 1:
-                return replace(request, outage_hours=hours.pop())
-            case _:
-                return request
+        return settled(request, reading.requests)
 
     def _choose(self, brief: Brief) -> Proposal:
         kind, facts, options = brief.request.kind, brief.facts, brief.options
