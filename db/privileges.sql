@@ -51,3 +51,13 @@ GRANT UPDATE (plan, status, monthly_minor, monthly_currency) ON customers TO {ex
 GRANT UPDATE (status, revision, last_event, proposal_id, updated_at) ON tickets TO {executor};
 GRANT UPDATE (state) ON proposals TO {executor};
 GRANT UPDATE (state, reference, problem, finished_at) ON actions TO {executor};
+
+-- Oversight. Only the API accepts a policy or moves the stop switch.
+GRANT SELECT ON policy_standing, stop_switch, workers TO {api}, {investigator}, {executor};
+GRANT INSERT ON policy_versions TO {api};
+GRANT SELECT, INSERT, UPDATE, DELETE ON policy_changes TO {api};
+GRANT UPDATE ON stop_switch TO {api};
+GRANT INSERT ON workers TO {investigator}, {executor};
+GRANT SELECT, UPDATE (replay, replay_version, replay_started_at) ON policy_changes TO {investigator};
+GRANT UPDATE (paused) ON runs TO {investigator};
+GRANT UPDATE (sent_at, held_for) ON actions TO {executor};

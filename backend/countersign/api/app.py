@@ -6,7 +6,19 @@ from typing import Any
 from fastapi import APIRouter, FastAPI
 from starlette.types import Receive, Scope, Send
 
-from countersign.api import casework, decisions, people, problems, records, reference, sessions, streams, tickets
+from countersign.api import (
+    audit,
+    casework,
+    decisions,
+    oversight,
+    people,
+    problems,
+    records,
+    reference,
+    sessions,
+    streams,
+    tickets,
+)
 from countersign.api.console import Console
 from countersign.api.context import Backend, Conn
 from countersign.api.middleware import Boundary
@@ -59,7 +71,7 @@ def create_app(backend: Backend | None) -> FastAPI:
     app.state.backend = backend
     app.add_middleware(Boundary)
     problems.install(app)
-    for routes in (tickets, streams, decisions, casework, records, people, sessions):
+    for routes in (tickets, streams, decisions, casework, records, audit, oversight, people, sessions):
         app.include_router(routes.router, prefix="/api/v1")
     for router in (sessions.public, health, reference.router):
         app.include_router(router)

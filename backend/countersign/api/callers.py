@@ -68,4 +68,5 @@ Anyone = Annotated[Actor, Depends(_allowing("intake", "viewer", "agent", "lead",
 Submitter = Annotated[Actor, Depends(_allowing("intake", "agent", "lead", "admin"))]
 Viewer = Annotated[Actor, Depends(_allowing("viewer", "agent", "lead", "admin"))]
 Agent = Annotated[Actor, Depends(_allowing("agent", "lead", "admin"))]
+Lead = Annotated[Actor, Depends(_allowing("lead", "admin"))]
 Admin = Annotated[Actor, Depends(_allowing("admin"))]

@@ -13,7 +13,7 @@ from countersign.company.folder import read_handbook_files
 from countersign.company.handbook import Handbook
 from countersign.company.load import load_company
 from countersign.company.scoped_query import ScopedQueries
-from countersign.desk import audit, tickets
+from countersign.desk import audit, sentinel, tickets
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.engines.failover import Failover
 from countersign.engines.interface import Engine
@@ -58,11 +58,8 @@ async def prepare(owner_conninfo: str, company: Company) -> Logins:
     """Migrate, and load the company if the database is empty. The owner's connection ends here."""
     async with migrated(owner_conninfo) as owner:
         await load_company(owner, company.folder, company.handbook.policy)
-        async with owner.transaction():
-            if version := await handbooks.store(owner, company.handbook, accepted_by=audit.SYSTEM):
-                await audit.record(
-                    owner, audit.SYSTEM, "policy.accepted", version=version, digest=company.handbook.digest
-                )
+        if await handbooks.last_accepted(owner) is None:
+            await sentinel.put_in_force(owner, company.handbook, audit.SYSTEM)
         return await logins(owner, owner_conninfo)
 
 

@@ -12,6 +12,7 @@ from countersign.company.docs import Doc, parse_doc
 from countersign.company.policy_file import POLICY_FILE, parse_policy
 from countersign.domain.policy import Policy
 from countersign.domain.reply_check import Library
+from countersign.errors import Conflict
 from countersign.guard.rules import load_rules
 from countersign.guard.screen import Screen
 from countersign.postgres.pools import Connection, fetch_one, fetch_optional
@@ -33,7 +34,7 @@ class Handbook:
             public=(doc.body for doc in docs if doc.public), internal=(doc.body for doc in docs if not doc.public)
         )
         rules = load_rules({path: text for path, text in files.items() if path.startswith("rules/")})
-        return cls(files, digest_of(files), parse_policy(files[POLICY_FILE]), docs, library, Screen(rules))
+        return cls(files, digest_of(dict(files)), parse_policy(files[POLICY_FILE]), docs, library, Screen(rules))
 
 
 @dataclass(frozen=True)
@@ -46,30 +47,88 @@ class InForce:
         return self.handbook.policy
 
 
+@dataclass(frozen=True)
+class Accepted:
+    """What the audit log says was last accepted, and whether the newest stored version is still that."""
+
+    version: int | None
+    digest: str | None
+    tampered: bool
+
+
+class Tampered(Conflict):
+    def __init__(self) -> None:
+        super().__init__(
+            "policy_tampered",
+            "The stored policy is not the one that was accepted. An admin must accept the company's files again.",
+        )
+
+
+_KEPT = 8
 _parsed: dict[str, Handbook] = {}
+# Whether the files hash to the digest, for each write of a stored version.
+_verdicts: dict[tuple[int, str, str], bool] = {}
 
 
-def digest_of(files: Mapping[str, str]) -> str:
-    return hashlib.sha256(json.dumps(dict(files), sort_keys=True).encode()).hexdigest()
+def digest_of(files: object) -> str:
+    return hashlib.sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()
+
+
+def remember(handbook: Handbook) -> None:
+    """A handbook is known by its digest, so a copy from any source can stand in for an altered row."""
+    _parsed.pop(handbook.digest, None)
+    _parsed[handbook.digest] = handbook
+    if len(_parsed) > _KEPT:
+        del _parsed[next(iter(_parsed))]
+
+
+async def last_accepted(conn: Connection) -> Accepted | None:
+    """None before the first start."""
+    row = await fetch_optional(conn, "SELECT * FROM policy_standing")
+    if row is None:
+        return None
+    version, digest = row["audited_version"] and int(row["audited_version"]), row["audited_digest"]
+    if (row["stored_version"], row["stored_digest"]) != (version, digest):
+        return Accepted(version, digest, tampered=True)
+    write = (version, row["written_by"], digest)
+    if write not in _verdicts:
+        _verdicts[write] = digest_of(await stored_files(conn, version)) == digest
+    return Accepted(version, digest, tampered=not _verdicts[write])
+
+
+async def is_tampered(conn: Connection) -> bool:
+    accepted = await last_accepted(conn)
+    return accepted is not None and accepted.tampered
 
 
 async def in_force(conn: Connection) -> InForce:
-    row = await fetch_one(conn, "SELECT id, digest FROM policy_versions ORDER BY id DESC LIMIT 1")
-    if row["digest"] not in _parsed:
-        stored = await fetch_one(conn, "SELECT files FROM policy_versions WHERE id = %s", (row["id"],))
-        _parsed[row["digest"]] = Handbook.of(stored["files"])
-    return InForce(row["id"], _parsed[row["digest"]])
+    """Never altered files: the accepted ones, or `Tampered` if this process can find no true copy of them."""
+    accepted = await last_accepted(conn)
+    if accepted is None or accepted.version is None or accepted.digest is None:
+        raise Tampered
+    if accepted.digest not in _parsed:
+        files = await stored_files(conn, accepted.version)
+        if digest_of(files) != accepted.digest:
+            raise Tampered
+        remember(Handbook.of(files))
+    return InForce(accepted.version, _parsed[accepted.digest])
 
 
-async def store(conn: Connection, handbook: Handbook, *, accepted_by: str) -> int | None:
-    """Put a handbook in force and return its version, or None if it is in force already."""
-    _parsed[handbook.digest] = handbook
+async def stored_files(conn: Connection, version: int | None = None) -> dict[str, str]:
+    """Unchecked, and by default those of the newest version. An altered row may hold any JSON."""
     row = await fetch_optional(
-        conn,
-        """INSERT INTO policy_versions (digest, files, accepted_by)
-           SELECT %(digest)s, %(files)s, %(by)s
-           WHERE %(digest)s IS DISTINCT FROM (SELECT digest FROM policy_versions ORDER BY id DESC LIMIT 1)
-           RETURNING id""",
-        {"digest": handbook.digest, "files": Jsonb(dict(handbook.files)), "by": accepted_by},
+        conn, "SELECT files FROM policy_versions WHERE id = coalesce(%s, id) ORDER BY id DESC LIMIT 1", (version,)
     )
-    return row["id"] if row else None
+    files = row["files"] if row and isinstance(row["files"], dict) else {}
+    return {path: text if isinstance(text, str) else json.dumps(text) for path, text in files.items()}
+
+
+async def store(conn: Connection, handbook: Handbook, *, accepted_by: str) -> int:
+    """Returns the new version. It counts as tampering until the same transaction audits it."""
+    remember(handbook)
+    row = await fetch_one(
+        conn,
+        "INSERT INTO policy_versions (digest, files, accepted_by) VALUES (%s, %s, %s) RETURNING id",
+        (handbook.digest, Jsonb(dict(handbook.files)), accepted_by),
+    )
+    return int(row["id"])

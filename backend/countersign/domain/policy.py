@@ -41,6 +41,7 @@ class CreditRules(_Section):
 class ApprovalRules(_Section):
     agent_limit: Amount = Decimal(0)
     second_approver_above: Amount | None = None
+    daily_limit: Amount | None = None
     expire_hours: Annotated[float, Field(gt=0, le=100_000)] = 72
     undo_seconds: Annotated[float, Field(ge=0, le=86_400)] = 0
 

@@ -1,11 +1,13 @@
 """The policy, docs and outages as the agent sees them."""
 
 from datetime import datetime
+from decimal import Decimal
 
 from pydantic import Field
 
 from countersign.company.accounts import read_incidents
-from countersign.company.handbook import in_force
+from countersign.company.handbook import in_force, is_tampered
+from countersign.desk import halting, sentinel
 from countersign.desk.views.base import View
 from countersign.domain.policy import Policy
 from countersign.postgres.pools import Connection, fetch_one
@@ -32,10 +34,24 @@ class CompanyView(View):
     incidents: list[IncidentView] | None = Field(description="Null if the company lists none.")
 
 
+class DailyLimit(View):
+    limit: str
+    moved: str = Field(description="Refunds and credits since midnight UTC, with every currency at par.")
+    currency: str
+
+
 class ServiceStatus(View):
     company: str
     model: str | None = Field(description="Null when the built-in engine answers.")
     failing_over: bool = Field(description="A model failed to answer in the last five minutes.")
+    stopped: bool = Field(description="The stop switch is on.")
+    stopped_by: str | None = Field(description="The name of whoever stopped execution.")
+    stopped_at: datetime | None
+    daily_limit: DailyLimit | None = Field(description="Null if the policy sets none, or was tampered with.")
+    daily_limit_reached: bool = Field(description="The limit is used up, or an action waits because of it.")
+    tampered: bool = Field(description="The stored policy was altered, so the agent and execution are paused.")
+    policy_change_pending: bool
+    held_actions: int = Field(description="Approved actions that wait for any of these causes.")
 
 
 async def read_company(conn: Connection) -> CompanyView:
@@ -48,9 +64,31 @@ async def read_company(conn: Connection) -> CompanyView:
 async def read_status(conn: Connection, model: str | None) -> ServiceStatus:
     row = await fetch_one(
         conn,
-        """SELECT name AS company,
+        """SELECT c.name AS company, s.stopped_at, s.stopped_at IS NOT NULL AS stopped,
+                  coalesce((SELECT name FROM actors WHERE id = s.stopped_by), s.stopped_by) AS stopped_by,
                   EXISTS (SELECT FROM runs WHERE failed_over AND published_at > now() - interval '5 minutes')
-                      AS failing_over
-           FROM company""",
+                      AS failing_over,
+                  held.*
+           FROM company c, stop_switch s, (
+               SELECT count(*) AS held_actions, bool_or(held_for = 'daily_limit') IS TRUE AS held_by_limit
+               FROM actions WHERE state = 'approved' AND held_for IS NOT NULL
+           ) AS held""",
     )
-    return ServiceStatus(**row, model=model)
+    held_by_limit, tampered = row.pop("held_by_limit"), await is_tampered(conn)
+    daily = None if tampered else await _daily_limit(conn)
+    return ServiceStatus(
+        **row,
+        model=model,
+        daily_limit=daily,
+        daily_limit_reached=daily is not None and (held_by_limit or Decimal(daily.moved) >= Decimal(daily.limit)),
+        tampered=tampered,
+        policy_change_pending=await sentinel.pending_digest(conn) is not None,
+    )
+
+
+async def _daily_limit(conn: Connection) -> DailyLimit | None:
+    policy = (await in_force(conn)).policy
+    if policy.approval.daily_limit is None:
+        return None
+    limit, moved = policy.money(policy.approval.daily_limit), policy.money(await halting.moved_today(conn))
+    return DailyLimit(limit=limit.decimal, moved=moved.decimal, currency=policy.currency)

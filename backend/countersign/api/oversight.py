@@ -1,0 +1,49 @@
+"""Changes to the policy, the stop switch and the workers."""
+
+from fastapi import APIRouter
+from pydantic import StrictBool
+
+from countersign.api.callers import Lead, Viewer
+from countersign.api.context import Conn, Services
+from countersign.api.fields import Body, Short
+from countersign.desk import halting, sentinel
+from countersign.desk.views.company import ServiceStatus, read_status
+from countersign.desk.views.policy_change import PolicyChange, change_view
+from countersign.desk.views.workers import WorkerView, live_workers
+
+router = APIRouter(tags=["Oversight"])
+
+
+class PolicyDecision(Body):
+    digest: Short
+    decision: sentinel.Verdict
+
+
+class ExecutionSwitch(Body):
+    stopped: StrictBool
+
+
+@router.get("/policy/change")
+async def get_policy_change(caller: Viewer, conn: Conn) -> PolicyChange | None:
+    """How the files on disk differ from the version in force. Null if there is nothing to decide."""
+    change = await sentinel.pending(conn)
+    return change_view(change, caller) if change else None
+
+
+@router.post("/policy/decision")
+async def decide_policy_change(body: PolicyDecision, caller: Lead, conn: Conn, services: Services) -> ServiceStatus:
+    """Needs an admin, or a lead if only docs changed. 409 if the digest is not that of the pending change."""
+    await sentinel.decide(conn, body.digest, body.decision, caller)
+    return await read_status(conn, services.model)
+
+
+@router.post("/execution")
+async def switch_execution(body: ExecutionSwitch, caller: Lead, conn: Conn, services: Services) -> ServiceStatus:
+    """A lead or an admin may stop execution. Only an admin may start it."""
+    await halting.set_stopped(conn, caller, stopped=body.stopped)
+    return await read_status(conn, services.model)
+
+
+@router.get("/workers")
+async def list_workers(_: Viewer, conn: Conn) -> list[WorkerView]:
+    return await live_workers(conn)

@@ -1,0 +1,38 @@
+"""The policy, docs and rules as they lie on disk, which may be unreadable or wrong."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from countersign.company.folder import readable_handbook_files
+from countersign.company.handbook import Handbook, digest_of
+from countersign.company.problems import Problems
+from countersign.errors import SetupError
+
+
+@dataclass(frozen=True)
+class Candidate:
+    files: dict[str, str]
+    unreadable: str | None = None  # Why `files` is not all that the folder holds.
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        files, problems = dict[str, str](), Problems()
+        try:
+            files = readable_handbook_files(folder, problems)
+            problems.raise_if_any(f"Cannot read {folder}.")
+        except SetupError as error:
+            return cls(files, str(error))
+        except OSError as error:
+            return cls(files, f"Cannot read {folder}: {error.strerror}.")
+        return cls(files)
+
+    @property
+    def digest(self) -> str:
+        # An unreadable file beside the accepted ones is a change too.
+        return digest_of([self.files, self.unreadable] if self.unreadable else self.files)
+
+    def parse(self) -> Handbook:
+        if self.unreadable:
+            raise SetupError(self.unreadable)
+        return Handbook.of(self.files)

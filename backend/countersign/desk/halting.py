@@ -1,0 +1,131 @@
+"""What holds work back: the stop switch, the daily limit, and a stored policy that was tampered with.
+
+Held work has no job. A mark on its row says that it waits, and a worker's chore queues it again when it may go on.
+"""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+from uuid import UUID
+
+from psycopg.rows import DictRow
+
+from countersign.company.handbook import in_force, is_tampered
+from countersign.desk import audit, enqueue, tickets
+from countersign.desk.steps import Step
+from countersign.domain.authority import Actor
+from countersign.domain.money import Money
+from countersign.domain.policy import Policy
+from countersign.errors import Forbidden
+from countersign.postgres.pools import Connection, fetch_all, fetch_one
+
+_PAYING_OUT = ("refund", "credit")
+_TAMPERED = "The stored policy is not the one that was accepted. This goes on once an admin accepts the files again."
+
+
+@dataclass(frozen=True)
+class Hold:
+    cause: Literal["stopped", "tampered", "daily_limit"]
+    message: str
+
+
+async def set_stopped(conn: Connection, actor: Actor, *, stopped: bool) -> None:
+    if not actor.is_at_least("lead" if stopped else "admin"):
+        raise Forbidden("role_too_low", "A lead or an admin can stop execution, and only an admin can start it.")
+    async with conn.transaction():
+        # Waits for those who are past the switch, so that nothing is sent after this returns.
+        await conn.execute("SELECT pg_advisory_xact_lock(4, 1)")
+        moved = await conn.execute(
+            """UPDATE stop_switch SET stopped_by = %(by)s, stopped_at = CASE WHEN %(stopped)s THEN now() END
+               WHERE (stopped_by IS NOT NULL) <> %(stopped)s""",
+            {"by": actor.id if stopped else None, "stopped": stopped},
+        )
+        if moved.rowcount:
+            await audit.record(conn, actor.id, "execution.stopped" if stopped else "execution.started")
+
+
+async def _halt(conn: Connection) -> Hold | None:
+    if (await fetch_one(conn, "SELECT stopped_by FROM stop_switch"))["stopped_by"]:
+        return Hold("stopped", "Execution is stopped. This goes on once an admin starts it.")
+    return Hold("tampered", _TAMPERED) if await is_tampered(conn) else None
+
+
+async def moved_today(conn: Connection) -> Decimal:
+    """Refunds and credits sent since midnight UTC. There are no exchange rates, so every currency counts at par."""
+    rows = await fetch_all(
+        conn,
+        """SELECT currency, sum(amount_minor)::bigint AS minor FROM actions
+           WHERE sent_at >= date_trunc('day', statement_timestamp(), 'UTC') AND is_live AND kind = ANY(%s)
+           GROUP BY currency""",
+        (list(_PAYING_OUT),),
+    )
+    return sum((Money(row["minor"], row["currency"]).major for row in rows), Decimal(0))
+
+
+def _pays_out(action: DictRow) -> Decimal:
+    return Money(action["amount_minor"], action["currency"]).major if action["kind"] in _PAYING_OUT else Decimal(0)
+
+
+async def hold_on(conn: Connection, action: DictRow) -> Hold | None:
+    """Why an approved action must wait. The answer stays true until the caller's transaction ends."""
+    await conn.execute("SELECT pg_advisory_xact_lock_shared(4, 1)")
+    return await _halt(conn) or await _over_the_limit(conn, _pays_out(action), (await in_force(conn)).policy)
+
+
+async def _over_the_limit(conn: Connection, amount: Decimal, policy: Policy) -> Hold | None:
+    limit = policy.approval.daily_limit
+    if limit is None or not amount:
+        return None
+    # One at a time, or two workers would each find room for the same money.
+    await conn.execute("SELECT pg_advisory_xact_lock(4, 2)")
+    if await moved_today(conn) + amount <= limit:
+        return None
+    until = "once the limit is raised" if amount > limit else "after midnight UTC, or once the limit is raised"
+    return Hold("daily_limit", f"It would pass the daily limit of {policy.money(limit)}. This goes on {until}.")
+
+
+async def hold(conn: Connection, action: DictRow, why: Hold) -> None:
+    if action["held_for"] != why.cause:
+        await tickets.advance(conn, action["ticket_id"], Step(step="held", message=f"Waiting. {why.message}"))
+        await conn.execute("UPDATE actions SET held_for = %s WHERE id = %s", (why.cause, action["id"]))
+
+
+async def release_actions(conn: Connection) -> None:
+    """Queue the held actions that may go on, oldest first. Each is checked again when its job runs."""
+    if await _halt(conn):
+        return
+    held = await fetch_all(
+        conn,
+        """SELECT * FROM actions WHERE state = 'approved' AND held_for IS NOT NULL AND proposal_id::text NOT IN (
+               SELECT args ->> 'proposal_id' FROM procrastinate_jobs WHERE args ? 'proposal_id'
+           ) ORDER BY position""",
+    )
+    if not held:
+        return
+    limit = (await in_force(conn)).policy.approval.daily_limit
+    room = Decimal("Infinity") if limit is None else max(limit - await moved_today(conn), Decimal(0))
+    for action in held:
+        fits = _pays_out(action) <= room
+        room -= _pays_out(action) if fits else 0
+        # One that waited for another cause runs even so, to tell its ticket what it waits for now.
+        if fits or action["held_for"] != "daily_limit":
+            await enqueue.conclusion(conn, action["ticket_id"], action["proposal_id"])
+
+
+async def pause_run(conn: Connection, run_id: UUID) -> None:
+    run = await fetch_one(conn, "SELECT ticket_id FROM runs WHERE id = %s", (run_id,))
+    async with conn.transaction():
+        await tickets.lock(conn, run["ticket_id"])
+        if (await conn.execute("UPDATE runs SET paused = true WHERE id = %s AND NOT paused", (run_id,))).rowcount:
+            await tickets.advance(conn, run["ticket_id"], Step(step="held", message=f"Waiting. {_TAMPERED}"))
+
+
+async def release_runs(conn: Connection) -> None:
+    if await is_tampered(conn):
+        return
+    async with conn.transaction():
+        paused = await fetch_all(
+            conn, "UPDATE runs SET paused = false WHERE paused RETURNING id, ticket_id, created_at"
+        )
+        for run in sorted(paused, key=lambda run: run["created_at"]):
+            await enqueue.investigation(conn, run["ticket_id"], run["id"])
