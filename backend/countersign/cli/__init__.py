@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from countersign.cli import access, ask, company, config, evals, preflight
+from countersign.cli import access, ask, audit, company, config, evals, guard, preflight, rules
 from countersign.errors import Refusal, SetupError
 
 app = typer.Typer(
@@ -48,6 +48,9 @@ app.command()(preflight.preflight)
 app.command()(config.config)
 app.add_typer(access.users, name="users")
 app.add_typer(access.keys, name="keys")
+app.add_typer(audit.audit, name="audit")
+app.add_typer(guard.guard, name="guard")
+app.add_typer(rules.rules, name="rules")
 
 
 def main() -> None:

@@ -11,11 +11,12 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from countersign.errors import SetupError
+from countersign.guard.hit_rates import hit_rates, too_broad
 from countersign.guard.matching import Rule, Severity, Target, View, compile_pattern
 from countersign.guard.normalise import fold
 from countersign.guard.screen import Screen
 
-__all__ = ["Rule", "failed_examples", "harmless_tickets", "load_rules"]
+__all__ = ["Rule", "failed_examples", "harmless_tickets", "load_rules", "read_untried_rules"]
 
 _DATA = Path(__file__).parent / "data"
 _TERM = re.compile(r"\{\{(\w+)\}\}")
@@ -48,15 +49,29 @@ class _RuleFile(BaseModel):
 def load_rules(company_rules: Mapping[str, str] = {}) -> tuple[Rule, ...]:
     """The built-in rules, then the company's, which are given as YAML text by file name.
 
-    Raises `SetupError` for a company rule that is malformed, reuses an id, or fails one of its own examples.
+    Raises `SetupError` for a company rule that is malformed, reuses an id, fails one of its own examples, or hits too
+    many harmless tickets.
     """
-    rules = {rule.id: rule for rule in _built_in_rules()}
-    for file_name, source in sorted(company_rules.items()):
-        for rule in _read_company_rules(file_name, source):
-            if rule.id in rules:
+    by_file = read_untried_rules(company_rules)
+    own = [rule for rules in by_file.values() for rule in rules]
+    rates = hit_rates(own, harmless_tickets()) if own else {}
+    for file_name, rules in by_file.items():
+        for rule in rules:
+            if failure := next(failed_examples(rule), None) or too_broad(rates.get(rule.id), "harmless"):
+                raise SetupError(f"{file_name}, rule {rule.id}: {failure}")
+    return (*_built_in_rules(), *own)
+
+
+def read_untried_rules(company_rules: Mapping[str, str]) -> dict[str, list[Rule]]:
+    """A company's rules by file name, checked for their form and their ids but not run on anything."""
+    ids = {rule.id for rule in _built_in_rules()}
+    by_file = {name: _read_company_rules(name, source) for name, source in sorted(company_rules.items())}
+    for file_name, rules in by_file.items():
+        for rule in rules:
+            if rule.id in ids:
                 raise SetupError(f"{file_name}, rule {rule.id}: another rule has this id. Choose a new one.")
-            rules[rule.id] = rule
-    return tuple(rules.values())
+            ids.add(rule.id)
+    return by_file
 
 
 def failed_examples(rule: Rule) -> Iterator[str]:
@@ -70,6 +85,7 @@ def failed_examples(rule: Rule) -> Iterator[str]:
             yield f"it must not match {example!r}, and does."
 
 
+@cache
 def harmless_tickets() -> tuple[str, ...]:
     """Ordinary tickets that are full of the words that rules look for."""
     return tuple(yaml.safe_load((_DATA / "harmless.yaml").read_text(encoding="utf-8")))
@@ -92,9 +108,6 @@ def _read_company_rules(file_name: str, source: str) -> list[Rule]:
         Screen(rules)
     except re2.error as error:
         raise SetupError(f"{file_name}: the patterns are too large. Use smaller counts in {{n,m}}.") from error
-    for rule in rules:
-        if failure := next(failed_examples(rule), None):
-            raise SetupError(f"{file_name}, rule {rule.id}: {failure}")
     return rules
 
 
