@@ -1,4 +1,5 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect, useEffectEvent } from "react";
 
 import { api, unwrap } from "@/lib/api/client";
 import { keys, refresh } from "@/lib/api/query-client";
@@ -14,12 +15,23 @@ export async function fetchPage(query: TicketQuery, place: Place) {
     : { tickets: page.items, hasPrevious: Boolean(place.after), hasNext: goesOn };
 }
 
-export const useTicketPage = (query: TicketQuery, place: Place = {}) =>
-  useQuery({
-    queryKey: [...keys.lists, "tickets", query, place],
+const pageQuery = (query: TicketQuery, place: Place) =>
+  queryOptions({
+    queryKey: [...keys.lists, "tickets", query, place.after ?? null, place.before ?? null],
     queryFn: () => fetchPage(query, place),
-    placeholderData: keepPreviousData,
   });
+
+export const useTicketPage = (query: TicketQuery, place: Place = {}) =>
+  useQuery({ ...pageQuery(query, place), placeholderData: keepPreviousData });
+
+/** Fetches the page after ticket `number` ahead of time, so that turning to it does not wait. */
+export function usePrefetchAfter(query: TicketQuery, number: number | undefined) {
+  const client = useQueryClient();
+  const prefetch = useEffectEvent((after: string) => void client.prefetchQuery(pageQuery(query, { after })));
+  useEffect(() => {
+    if (number !== undefined) prefetch(String(number));
+  }, [number]);
+}
 
 export const useCounts = () =>
   useQuery({ queryKey: [...keys.lists, "counts"], queryFn: () => unwrap(api.GET("/api/v1/ticket-counts")) });

@@ -6,7 +6,7 @@ import { Loaded } from "@/components/ui/loaded";
 import { useUrlFilters } from "@/hooks/use-url-filters";
 import { useSession } from "@/lib/api/session";
 
-import { useTicketPage } from "./api";
+import { usePrefetchAfter, useTicketPage } from "./api";
 import { TicketList } from "./ticket-list";
 import { FILTERS, queryOf, tabOf } from "./view";
 
@@ -37,10 +37,9 @@ function NoTickets({ params }: { params: URLSearchParams }) {
 /** One page at a time, so that a live update costs the same however long the queue is. */
 export function Queue() {
   const [params, change] = useUrlFilters();
-  const page = useTicketPage(queryOf(params, useSession().id), {
-    after: params.get("after"),
-    before: params.get("before"),
-  });
+  const query = queryOf(params, useSession().id);
+  const page = useTicketPage(query, { after: params.get("after"), before: params.get("before") });
+  usePrefetchAfter(query, page.data?.hasNext ? page.data.tickets.at(-1)?.number : undefined);
 
   return (
     <Loaded query={page}>
