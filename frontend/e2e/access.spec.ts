@@ -71,3 +71,19 @@ test("too many wrong passwords start a countdown @desktop", async ({ page, desk 
   await expect(button(page, "Sign in")).toBeDisabled();
   await expect(timer).not.toHaveText(await timer.innerText());
 });
+
+test("a key works until an admin revokes it @desktop", async ({ page, desk, request }) => {
+  await desk.signIn(page, "admin", "/people");
+  await button(page, "New key").click();
+  await page.getByLabel("Name").fill("Help desk");
+  await button(page, "Create key").click();
+  const token = await page.getByRole("textbox", { name: "Key" }).inputValue();
+  const statusWithKey = async () =>
+    (await request.get("/api/v1/session", { headers: { Authorization: `Bearer ${token}` } })).status();
+  expect(await statusWithKey()).toBe(200);
+
+  await button(page, "Close dialog").click();
+  await button(page, "Revoke").click();
+  await button(page, "Revoke key").click();
+  await expect.poll(statusWithKey).toBe(401);
+});

@@ -43,7 +43,7 @@ test("a person takes a ticket over, notes, replies and closes it", async ({ page
   expect(await desk.refundsTo(customer.id)).toEqual([]);
 });
 
-test("several tickets are found by search and closed at once", async ({ page, desk }) => {
+test("several tickets are found by search and closed at once @desktop", async ({ page, desk }) => {
   const word = `spam${desk.customer().id.slice(2)}`;
   const tickets = await Promise.all([1, 2].map(() => desk.submit({ subject: word, text: "Thanks!" })));
   await desk.signIn(page, "agent", "/?tab=all");
@@ -78,4 +78,19 @@ test("markup in a ticket is only text, and what it hides is shown", async ({ pag
   ]);
   await expect(page.getByRole("main").locator("img, script")).toHaveCount(0);
   await expect(page).toHaveTitle(/^Ticket \d+/);
+});
+
+test("a ticket is assigned, and saved as an eval case with the right action @desktop", async ({
+  page,
+  desk,
+}) => {
+  const { ticket, path } = await desk.doubleCharge();
+  const person = await desk.signIn(page, "agent", path);
+  await page.getByLabel("Assignee").selectOption(person.name);
+  await expect.poll(async () => (await desk.settled(ticket.id)).assignee?.id).toBe(person.id);
+
+  await button(page, "Save as eval case").click();
+  await page.getByLabel("The right action").selectOption("Escalation");
+  await button(page, "Save case").click();
+  await expect(page.getByRole("link", { name: "Download all saved cases" })).toBeVisible();
 });

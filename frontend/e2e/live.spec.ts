@@ -34,7 +34,7 @@ test("someone else's decision shows at once", async ({ page, desk }) => {
   await expect(approveButton(page)).toBeHidden();
 });
 
-test("a proposal that changes under the reader must be read again", async ({ page, desk }) => {
+test("a proposal that changes under the reader must be read again @desktop", async ({ page, desk }) => {
   const { ticket, path } = await desk.doubleCharge();
   await desk.signIn(page, "agent", path);
   await expect(approveButton(page)).toBeEnabled();
