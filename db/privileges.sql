@@ -61,3 +61,9 @@ GRANT INSERT ON workers TO {investigator}, {executor};
 GRANT SELECT, UPDATE (replay, replay_version, replay_started_at) ON policy_changes TO {investigator};
 GRANT UPDATE (paused) ON runs TO {investigator};
 GRANT UPDATE (sent_at, held_for) ON actions TO {executor};
+
+-- Only a decision raises trust. The investigator can lower it, through `lower_trust`.
+GRANT SELECT ON trust TO {api}, {investigator}, {executor};
+GRANT INSERT ON trust TO {api};
+GRANT INSERT (engine, guard) ON proposals TO {investigator};
+GRANT SELECT ON migrations TO {investigator}, {executor};

@@ -1,5 +1,7 @@
 """The settings, from `COUNTERSIGN_*` environment variables."""
 
+import contextlib
+import os
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Self
@@ -11,6 +13,14 @@ from countersign.errors import SetupError
 
 PREFIX = "COUNTERSIGN_"
 
+_TRACING_SWITCHES = (
+    "LANGSMITH_TRACING",
+    "LANGSMITH_TRACING_V2",
+    "LANGCHAIN_TRACING",
+    "LANGCHAIN_TRACING_V2",
+    "LANGCHAIN_HANDLER",
+)
+
 Dollars = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 
 
@@ -19,9 +29,13 @@ class Settings(BaseSettings):
 
     home: Path | None = None
     database_url: SecretStr | None = None
+    investigator_database_url: SecretStr | None = None
+    query_database_url: SecretStr | None = None
+    executor_database_url: SecretStr | None = None
     redis_url: SecretStr | None = None
     public_url: AnyHttpUrl | None = None
     owner_token: bool = True
+    langsmith: bool = False
 
     model: str | None = None
     model_url: AnyHttpUrl | None = None
@@ -35,7 +49,21 @@ class Settings(BaseSettings):
     # For each model, US dollars for a million tokens: input, cached input, output.
     model_prices: dict[str, tuple[Dollars, Dollars, Dollars]] = {}
 
-    @field_validator("model_key", "backup_model_key")
+    @property
+    def role_conninfos(self) -> dict[str, str]:
+        """The database roles that were given one by one, for a worker."""
+        urls = {
+            "investigator": self.investigator_database_url,
+            "query": self.query_database_url,
+            "executor": self.executor_database_url,
+        }
+        return {role: url.get_secret_value() for role, url in urls.items() if url}
+
+    guard_model: str | None = None
+    guard_model_url: AnyHttpUrl | None = None
+    guard_model_key: SecretStr | None = None
+
+    @field_validator("model_key", "backup_model_key", "guard_model_key")
     @classmethod
     def _key_fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         text = key.get_secret_value().strip() if key else ""
@@ -51,6 +79,8 @@ class Settings(BaseSettings):
             raise ValueError(f"{PREFIX}MODEL needs {PREFIX}MODEL_URL for its server, or {PREFIX}MODEL_KEY for OpenAI")
         if self.backup_model and not (self.backup_model_url or self.backup_model_key):
             raise ValueError(f"{PREFIX}BACKUP_MODEL needs {PREFIX}BACKUP_MODEL_URL or {PREFIX}BACKUP_MODEL_KEY")
+        if bool(self.guard_model) != bool(self.guard_model_url):
+            raise ValueError(f"{PREFIX}GUARD_MODEL and {PREFIX}GUARD_MODEL_URL go together. Set both, or neither")
         return self
 
 
@@ -68,3 +98,12 @@ def load_settings() -> Settings:
             for problem in error.errors()
         ]
         raise SetupError("\n".join(problems)) from None
+
+
+def drop_stray_tracing() -> None:
+    """LangChain uploads every ticket when it finds one of these variables, which may be meant for another program."""
+    with contextlib.suppress(SetupError):
+        if load_settings().langsmith:
+            return
+    for name in _TRACING_SWITCHES:
+        os.environ.pop(name, None)

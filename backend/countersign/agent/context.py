@@ -7,9 +7,11 @@ from countersign.agent.trace import Trace
 from countersign.company.handbook import Handbook
 from countersign.company.retrieval import DocIndex
 from countersign.company.scoped_query import ScopedQueries
+from countersign.desk.activity import ActivityReader
 from countersign.desk.runs import Inbound
 from countersign.engines.interface import Engine
 from countersign.integrations.embedder import Embedder
+from countersign.integrations.prompt_guard import PromptGuard
 from countersign.postgres.pools import Pool
 
 
@@ -22,6 +24,8 @@ class Investigator:
     engine: Engine
     builtin: Engine  # Reads the blocked tickets, which must reach no model.
     embedder: Embedder
+    classifier: PromptGuard | None = None
+    activity: ActivityReader = field(default_factory=ActivityReader)
     _indexes: dict[str, DocIndex] = field(default_factory=dict)
 
     async def index_of(self, handbook: Handbook) -> DocIndex:
@@ -36,6 +40,7 @@ class Investigation:
     inbound: Inbound
     handbook: Handbook
     trace: Trace
+    before_action: int | None = None  # A replay reads the ledger as it was before the action at this position.
 
 
 @dataclass(frozen=True)

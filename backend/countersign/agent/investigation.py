@@ -1,20 +1,23 @@
 """The nodes before the gate. They only read."""
 
 import asyncio
+from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
+from countersign.agent import screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.company.accounts import read_facts
 from countersign.company.directory import find_customer
-from countersign.desk.tickets import Flag
+from countersign.company.scoped_query import Attempt
 from countersign.domain.actions import ESCALATE
 from countersign.domain.breach import reports_a_breach
 from countersign.domain.identity import is_about_another_account, picked
 from countersign.domain.invariants import Case, Proposal, enforce
 from countersign.domain.options import for_a_person, options_for
 from countersign.domain.replies import HANDED_OVER
+from countersign.domain.risk import weigh
 from countersign.engines.builtin.settling import in_view_of
 from countersign.engines.interface import Answer, Brief
 
@@ -29,11 +32,14 @@ async def intake(state: State, runtime: Run) -> State:
 
 
 async def screen(state: State, runtime: Run) -> State:
-    hits = runtime.context.handbook.screen.check(runtime.context.inbound.text)
-    update: State = {"flags": tuple(Flag(hit.rule, "rules", hit.severity, hit.message) for hit in hits)}
-    verdict = f"{'Blocked' if is_blocked(update) else 'Flagged'}: {', '.join(hit.rule for hit in hits)}."
-    runtime.context.trace.note("screen", verdict if hits else "Nothing suspicious.")
-    return update
+    run, notice = runtime.context, None
+    flags = screening.flags_in(run.inbound.text, run.handbook.screen)
+    if run.investigator.classifier and not is_blocked({"flags": flags}):
+        more, notice = await screening.second_opinion(run.inbound.text, run.investigator.classifier)
+        flags += more
+    verdict = f"{'Blocked' if is_blocked({'flags': flags}) else 'Flagged'}: {', '.join(flag.rule for flag in flags)}."
+    run.trace.note("screen", " ".join(filter(None, [verdict if flags else "Nothing suspicious.", notice])))
+    return {"flags": flags, "screen_notice": notice}
 
 
 async def triage(state: State, runtime: Run) -> State:
@@ -60,7 +66,9 @@ async def identify(state: State, runtime: Run) -> State:
             identity = picked(inbound.picked_customer_id, vouched=inbound.vouched)
         else:
             identity = await find_customer(conn, inbound.text, inbound.requester, state["request"].names)
-        facts = await read_facts(conn, identity.customer_id, run.handbook.policy) if identity.customer_id else None
+        facts = None
+        if identity.customer_id:
+            facts = await read_facts(conn, identity.customer_id, run.handbook.policy, before_action=run.before_action)
     run.trace.note("identify", f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how)
     request = state["request"]
     return {"identity": identity, "facts": facts, "request": in_view_of(request, facts) if facts else request}
@@ -78,10 +86,17 @@ async def write_sql(state: State, runtime: Run) -> State:
 
 async def run_sql(state: State, runtime: Run) -> State:
     run = runtime.context
-    attempt = await run.investigator.queries.run(state["sql"], str(state["identity"].customer_id))
+    hits = screening.flags_in(state["sql"], run.handbook.screen, "sql")
+    if blocking := [hit.message for hit in hits if hit.severity == "block"]:
+        attempt = Attempt(state["sql"], error=f"{' '.join(blocking)} Write one plain SELECT over the views.")
+    else:
+        hidden = run.handbook.policy.guard.sensitive_columns
+        attempt = await run.investigator.queries.run(state["sql"], str(state["identity"].customer_id), hidden)
     rows = f"{len(attempt.rows)} row{'' if len(attempt.rows) == 1 else 's'}."
     run.trace.note("run_sql", f"Refused: {attempt.error}" if attempt.error else rows, query=attempt)
-    return {"attempts": (*state["attempts"], attempt)}
+    # What a rule blocks here is the query, which goes back for repair. The ticket is only flagged.
+    flags = dict.fromkeys((*state["flags"], *(replace(hit, severity="warn") for hit in hits)))
+    return {"attempts": (*state["attempts"], attempt), "flags": tuple(flags)}
 
 
 async def retrieve_policy(state: State, runtime: Run) -> State:
@@ -95,6 +110,7 @@ async def retrieve_policy(state: State, runtime: Run) -> State:
 
 async def propose(state: State, runtime: Run) -> State:
     run, request, identity, facts = runtime.context, state["request"], state["identity"], state["facts"]
+    policy, flags = run.handbook.policy, state["flags"]
     if is_about_another_account(identity, request.kind):
         options = for_a_person("The ticket also names another customer's account.")
     else:
@@ -104,12 +120,34 @@ async def propose(state: State, runtime: Run) -> State:
         answer = Answer(Proposal(ESCALATE, identity.customer_id, f"{ESCALATE}.", HANDED_OVER), "builtin")
     else:
         query = next((attempt for attempt in state["attempts"] if attempt.error is None), None)
+        seen = screening.screen_records(facts, query, run.handbook.screen)
         brief = Brief(
-            run.inbound.text, request, identity, run.handbook.policy, facts, options, state["passages"], query
+            run.inbound.text, request, identity, policy, facts, options, state["passages"], seen.query, seen.withheld
         )
         answer = await run.investigator.engine.propose(brief)
-    breach = run.inbound.held_credential or reports_a_breach(run.inbound.text)
-    proposal = enforce(answer.value, Case(facts, options, run.handbook.library, breach, is_blocked(state)))
+        flags += seen.flags + screening.flags_on(answer.value, run.handbook.screen)
+    case = Case(
+        facts,
+        options,
+        run.handbook.library,
+        reports_breach=run.inbound.held_credential or reports_a_breach(run.inbound.text),
+        blocked=is_blocked(state),
+        prices=frozenset(plan.price for plan in policy.plans.values()),
+    )
+    proposal = enforce(replace(answer.value, engine=answer.engine), case)
     run.trace.count(answer)
     run.trace.note("propose", " ".join((f"Proposed: {proposal.action}.", *proposal.warnings)), answer)
-    return {"proposal": proposal, "engine": answer.engine}
+
+    async with run.investigator.pool.connection() as conn:
+        activity = await run.investigator.activity.read(conn, proposal, run.inbound.requester, policy)
+    proposal, flags = weigh(
+        proposal,
+        flags,
+        proof=identity.proof,
+        facts=facts,
+        activity=activity,
+        policy=policy,
+        rules_notice=state["screen_notice"],
+    )
+    run.trace.note("guard", proposal.guard[-1].reason)
+    return {"proposal": proposal, "flags": flags, "engine": answer.engine}

@@ -6,7 +6,7 @@ from langgraph.channels import UntrackedValue
 
 from countersign.company.passages import Passage
 from countersign.company.scoped_query import Attempt
-from countersign.desk.tickets import Flag
+from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal
 from countersign.domain.owed import Facts
@@ -27,6 +27,7 @@ class State(TypedDict, total=False):
     # Never stored. The steps before the gate only read, so after a crash they are done again; those after it work
     # from rows. That keeps a checkpoint small, and keeps customers' words out of it.
     flags: Annotated[tuple[Flag, ...], UntrackedValue]
+    screen_notice: Annotated[str | None, UntrackedValue]
     request: Annotated[Request, UntrackedValue]
     early_sql: Annotated[Answer[str] | None, UntrackedValue]
     identity: Annotated[Identity, UntrackedValue]

@@ -18,6 +18,7 @@ from countersign.api import (
     sessions,
     streams,
     tickets,
+    trust,
 )
 from countersign.api.console import Console
 from countersign.api.context import Backend, Conn
@@ -71,7 +72,7 @@ def create_app(backend: Backend | None) -> FastAPI:
     app.state.backend = backend
     app.add_middleware(Boundary)
     problems.install(app)
-    for routes in (tickets, streams, decisions, casework, records, audit, oversight, people, sessions):
+    for routes in (tickets, streams, decisions, casework, records, audit, oversight, trust, people, sessions):
         app.include_router(routes.router, prefix="/api/v1")
     for router in (sessions.public, health, reference.router):
         app.include_router(router)

@@ -9,8 +9,23 @@ from typing import Annotated
 
 import typer
 
-from countersign.cli import access, ask, audit, company, config, evals, guard, preflight, rules
+from countersign.cli import (
+    access,
+    ask,
+    audit,
+    company,
+    config,
+    evals,
+    execution,
+    guard,
+    policy,
+    preflight,
+    rules,
+    trust,
+    worker,
+)
 from countersign.errors import Refusal, SetupError
+from countersign.settings import drop_stray_tracing
 
 app = typer.Typer(
     help="A support agent that proposes one action and waits for a person to sign.",
@@ -25,11 +40,12 @@ def serve_command(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     folder: Annotated[Path | None, typer.Option("--company", help="A company folder. By default, the demo.")] = None,
+    workers: Annotated[bool, typer.Option(help="Without them, `countersign worker` must run elsewhere.")] = True,
 ) -> None:
     """Run the API, the console and the workers."""
     from countersign.cli import serve
 
-    serve.run(host, port, folder)
+    serve.run(host, port, folder, workers=workers)
 
 
 @app.command()
@@ -46,17 +62,23 @@ app.command()(ask.ask)
 app.command()(evals.evals)
 app.command()(preflight.preflight)
 app.command()(config.config)
+app.command()(worker.worker)
+app.command()(worker.roles)
+app.add_typer(policy.policy, name="policy")
+app.add_typer(execution.execution, name="execution")
 app.add_typer(access.users, name="users")
 app.add_typer(access.keys, name="keys")
 app.add_typer(audit.audit, name="audit")
 app.add_typer(guard.guard, name="guard")
 app.add_typer(rules.rules, name="rules")
+app.add_typer(trust.app, name="trust")
 
 
 def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     # Unwind as on Ctrl-C, so that the private Postgres is stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    drop_stray_tracing()
     try:
         app()
     except (SetupError, Refusal) as error:

@@ -1,6 +1,7 @@
 """Builds the running parts from the settings. Nothing else decides which pool or engine goes where."""
 
 import contextlib
+import functools
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,15 +10,18 @@ from typing import Self
 from countersign.agent.context import Investigator
 from countersign.api.context import Backend
 from countersign.company import handbook as handbooks
-from countersign.company.folder import read_handbook_files
-from countersign.company.handbook import Handbook
-from countersign.company.load import load_company
+from countersign.company.candidate import Candidate
+from countersign.company.handbook import Handbook, Tampered
+from countersign.company.load import holds_company, load_company
 from countersign.company.scoped_query import ScopedQueries
 from countersign.desk import audit, sentinel, tickets
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.engines.failover import Failover
 from countersign.engines.interface import Engine
 from countersign.integrations.embedder import Embedder
+from countersign.integrations.prompt_guard import PromptGuard
+from countersign.jobs.chores import repeating
+from countersign.jobs.watching import FolderWatch
 from countersign.jobs.workers import execute_worker, investigate_worker
 from countersign.postgres.listener import open_listener
 from countersign.postgres.migrate import migrated
@@ -29,11 +33,19 @@ from countersign.settings import Settings
 @dataclass(frozen=True)
 class Company:
     folder: Path
-    handbook: Handbook
+    found: Candidate
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
-        return cls(folder, Handbook.of(read_handbook_files(folder)))
+    def read(cls, folder: Path, *, strict: bool = True) -> Self:
+        """Unless `strict`, a mistake in the files is raised only if they turn out to be needed."""
+        company = cls(folder, Candidate.read(folder))
+        if strict or not folder.is_dir():
+            handbooks.remember(company.handbook)
+        return company
+
+    @functools.cached_property
+    def handbook(self) -> Handbook:
+        return self.found.parse()
 
 
 @dataclass(frozen=True)
@@ -41,48 +53,74 @@ class Engines:
     configured: Engine
     builtin: Engine
     embedder: Embedder
+    classifier: PromptGuard | None = None
 
     @classmethod
     def load(cls, settings: Settings) -> Self:
         embedder = Embedder.load()
         builtin = BuiltinEngine.load(embedder)
+        key = settings.guard_model_key.get_secret_value() if settings.guard_model_key else None
+        classifier = (
+            PromptGuard(settings.guard_model, str(settings.guard_model_url), key) if settings.guard_model else None
+        )
         if not settings.model:
-            return cls(builtin, builtin, embedder)
+            return cls(builtin, builtin, embedder, classifier)
         # Slow to import, so only those who use it pay.
         from countersign.engines.llm.engine import configured_engines
 
-        return cls(Failover([*configured_engines(settings), builtin]), builtin, embedder)
+        return cls(Failover([*configured_engines(settings), builtin]), builtin, embedder, classifier)
 
 
 async def prepare(owner_conninfo: str, company: Company) -> Logins:
-    """Migrate, and load the company if the database is empty. The owner's connection ends here."""
+    """Migrate. A first start loads and accepts the company; a later one only notices how the files differ."""
     async with migrated(owner_conninfo) as owner:
-        await load_company(owner, company.folder, company.handbook.policy)
         if await handbooks.last_accepted(owner) is None:
+            await load_company(owner, company.folder, company.handbook.policy)
             await sentinel.put_in_force(owner, company.handbook, audit.SYSTEM)
+        else:
+            if policy := company.found.policy:
+                await holds_company(owner, policy)
+            await sentinel.notice_at_start(owner, company.found)
         return await logins(owner, owner_conninfo)
 
 
+def open_investigator(roles: Logins, engines: Engines) -> contextlib.AbstractAsyncContextManager[Investigator]:
+    return _investigator(roles.investigator, roles.query, engines)
+
+
 @contextlib.asynccontextmanager
-async def open_investigator(roles: Logins, engines: Engines) -> AsyncIterator[Investigator]:
-    async with open_pool(roles.investigator, size=10) as pool, open_pool(roles.query, size=4) as query:
+async def _investigator(conninfo: str, query_conninfo: str, engines: Engines) -> AsyncIterator[Investigator]:
+    async with open_pool(conninfo, size=10) as pool, open_pool(query_conninfo, size=4) as query:
         investigator = Investigator(
-            pool, ScopedQueries(pool, query), engines.configured, engines.builtin, engines.embedder
+            pool, ScopedQueries(pool, query), engines.configured, engines.builtin, engines.embedder, engines.classifier
         )
-        async with pool.connection() as conn:
-            await investigator.index_of((await handbooks.in_force(conn)).handbook)
+        # The service must start even so, or nobody could mend it.
+        with contextlib.suppress(Tampered):
+            async with pool.connection() as conn:
+                await investigator.index_of((await handbooks.in_force(conn)).handbook)
         yield investigator
 
 
 @contextlib.asynccontextmanager
-async def run_workers(roles: Logins, engines: Engines) -> AsyncIterator[None]:
-    async with (
-        open_investigator(roles, engines) as investigator,
-        open_pool(roles.executor, size=6) as executor,
-        investigate_worker(investigator),
-        execute_worker(executor),
-    ):
+async def investigating(conninfo: str, query_conninfo: str, engines: Engines) -> AsyncIterator[None]:
+    async with _investigator(conninfo, query_conninfo, engines) as investigator, investigate_worker(investigator):
         yield
+
+
+@contextlib.asynccontextmanager
+async def executing(conninfo: str) -> AsyncIterator[None]:
+    async with open_pool(conninfo, size=6) as executor, execute_worker(executor):
+        yield
+
+
+@contextlib.asynccontextmanager
+async def run_workers(roles: Logins, engines: Engines) -> AsyncIterator[None]:
+    async with investigating(roles.investigator, roles.query, engines), executing(roles.executor):
+        yield
+
+
+def watching(backend: Backend, folder: Path) -> contextlib.AbstractAsyncContextManager[None]:
+    return repeating(FolderWatch(backend.pool, folder).look)
 
 
 @contextlib.asynccontextmanager

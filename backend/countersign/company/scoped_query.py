@@ -6,7 +6,7 @@
 """
 
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 
 import psycopg
@@ -36,24 +36,25 @@ class ScopedQueries:
     investigator: Pool
     query: Pool
 
-    async def run(self, sql: str, customer_id: str) -> Attempt:
+    async def run(self, sql: str, customer_id: str, hidden: Sequence[str] = ()) -> Attempt:
         sql = storable(sql)
         try:
             checked = check_select(sql)
         except SqlRefused as refusal:
             return Attempt(sql[:_MAX_SQL_KEPT], error=str(refusal))
-        async with self.confined_to(customer_id) as conn:
+        async with self.confined_to(customer_id, hidden) as conn:
             return await read_only(conn, checked)
 
     @contextlib.asynccontextmanager
-    async def confined_to(self, customer_id: str) -> AsyncIterator[Connection]:
+    async def confined_to(self, customer_id: str, hidden: Sequence[str] = ()) -> AsyncIterator[Connection]:
         """The scope is a row that the query role cannot write. A setting would not do: a SELECT can change one."""
         async with self.query.connection() as conn:
             async with self.investigator.connection() as investigator:
                 await investigator.execute(
-                    """INSERT INTO query_scopes (backend_pid, customer_id) VALUES (%s, %s)
-                       ON CONFLICT (backend_pid) DO UPDATE SET customer_id = excluded.customer_id""",
-                    (conn.info.backend_pid, customer_id),
+                    """INSERT INTO query_scopes (backend_pid, customer_id, hidden) VALUES (%s, %s, %s)
+                       ON CONFLICT (backend_pid) DO UPDATE
+                       SET customer_id = excluded.customer_id, hidden = excluded.hidden""",
+                    (conn.info.backend_pid, customer_id, list(hidden)),
                 )
             yield conn
 

@@ -9,13 +9,14 @@ from psycopg.types.json import Jsonb
 
 from countersign.company.accounts import read_facts
 from countersign.company.handbook import InForce, in_force
-from countersign.desk import audit, enqueue, proposals, replies, tickets, voiding
+from countersign.desk import audit, enqueue, proposals, replies, tickets, trust, voiding
 from countersign.desk.plain import to_plain
 from countersign.desk.proposals import Stored
 from countersign.desk.signing import Signature, signature_for
 from countersign.desk.steps import by
 from countersign.desk.tickets import Ticket
 from countersign.domain.authority import Actor
+from countersign.domain.invariants import Proposal
 from countersign.domain.owed import Facts
 from countersign.domain.replies import DECLINED
 from countersign.errors import Conflict, Forbidden
@@ -29,6 +30,7 @@ class Decision:
     amount: str | None = None
     reply: str | None = None
     note: str | None = None
+    in_batch: bool = False
 
 
 async def decide(conn: Connection, ticket_id: UUID, decision: Decision, actor: Actor) -> None:
@@ -44,15 +46,17 @@ async def decide(conn: Connection, ticket_id: UUID, decision: Decision, actor: A
         customer_id = stored.proposal.customer_id
         facts = await read_facts(conn, customer_id, rules.policy) if customer_id else None
         signature = await signature_for(
-            conn, stored, actor, rules.handbook, facts, amount=decision.amount, reply=decision.reply
+            conn, ticket, stored, actor, rules.handbook, facts, amount=decision.amount, reply=decision.reply
         )
         if signature.why_not:
             raise Forbidden("cannot_approve", signature.why_not)
+        if decision.in_batch and signature.warnings:
+            raise Conflict("not_for_a_batch", f"{' '.join(signature.warnings)} Open its ticket.")
         why = (
             voiding.EXPIRED if voiding.has_expired(stored) else voiding.why_unsupported(stored, signature.action, facts)
         )
         if why is None:
-            return await sign(conn, ticket, stored, signature, actor, rules, facts, note=decision.note)
+            return await sign(conn, ticket, stored, signature, actor, rules, facts, decision)
         await voiding.void(conn, ticket, stored, why)
     # Raised after the commit, so that the voiding stands.
     raise Conflict("proposal_void", f"This proposal no longer holds. {why}")
@@ -77,11 +81,10 @@ async def sign(
     actor: Actor,
     rules: InForce,
     facts: Facts | None,
-    *,
-    note: str | None = None,
+    decision: Decision,
 ) -> None:
     """Record an approval of a locked ticket's open proposal, and move the ticket on if it is the last one needed."""
-    action = signature.action
+    action, note = signature.action, decision.note
     approval = await fetch_one(
         conn,
         """INSERT INTO approvals (proposal_id, person_id, decision, amount_minor, reply, edited, final, note)
@@ -110,6 +113,10 @@ async def sign(
             status = "resolved" if action.kind == "resolve" else "escalated"
             await tickets.advance(conn, ticket.id, step, replied, status=status)
             await enqueue.conclusion(conn, ticket.id, stored.id)
+        if stored.reverts_action_id:
+            await trust.note(conn, ticket.id, await _proposal_behind(conn, stored.reverts_action_id), "reverted")
+        elif not signature.edited:
+            await trust.note(conn, ticket.id, stored.proposal, "approved")
     await audit.record(
         conn,
         actor.id,
@@ -119,12 +126,18 @@ async def sign(
         approval_id=approval["id"],
         final=signature.is_last,
         edited=signature.edited,
+        in_batch=decision.in_batch,
         overridden=stored.overridden,
         policy_version=rules.version,
         reply_digest=tickets.digest(ticket.salt, signature.draft),
         note_digest=tickets.digest(ticket.salt, note),
         **audit.terms(action, stored.proposal.customer_id),
     )
+
+
+async def _proposal_behind(conn: Connection, action_id: UUID) -> Proposal:
+    row = await fetch_one(conn, "SELECT proposal_id FROM actions WHERE id = %s", (action_id,))
+    return (await proposals.read(conn, row["proposal_id"])).proposal
 
 
 async def _claim(conn: Connection, stored: Stored, state: proposals.State) -> None:
@@ -170,6 +183,7 @@ async def _deny(conn: Connection, ticket: Ticket, stored: Stored, decision: Deci
         steps.append(await replies.record(conn, ticket.id, text, to))
     await tickets.advance(conn, ticket.id, *steps, status="denied")
     await enqueue.conclusion(conn, ticket.id, stored.id)
+    await trust.note(conn, ticket.id, stored.proposal, "denied")
     await audit.record(
         conn,
         actor.id,
@@ -207,4 +221,5 @@ async def undo(conn: Connection, ticket_id: UUID, proposal_id: UUID, actor: Acto
         )
         step = by(actor, "undo", "Took the approval back. Nothing was carried out.")
         await tickets.advance(conn, ticket.id, step, status="awaiting_approval", proposal_id=again)
+        await trust.note(conn, ticket.id, stored.proposal, "undone")
         await audit.record(conn, actor.id, "action.undone", ticket.id, action_id=action["id"], proposal_id=stored.id)

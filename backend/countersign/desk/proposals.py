@@ -104,6 +104,8 @@ async def insert(
         "reply": proposal.reply,
         "uses_account": proposal.uses_account,
         "basis": proposal.basis,
+        "engine": proposal.engine,
+        "guard": Jsonb([to_plain(report) for report in proposal.guard]),
         "policy_version": in_force.version,
         **({"restores": Jsonb(to_plain(action.restores))} if action.restores else {}),
         **origin,

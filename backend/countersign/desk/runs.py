@@ -6,15 +6,17 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from uuid import UUID
 
+from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
 from countersign.company.handbook import InForce
 from countersign.company.passages import Passage
-from countersign.desk import enqueue, proposals, replies, tickets
+from countersign.desk import enqueue, proposals, replies, tickets, trust
 from countersign.desk.plain import to_plain
 from countersign.desk.statuses import Status
 from countersign.desk.steps import Step
-from countersign.desk.tickets import Flag, Ticket
+from countersign.desk.tickets import Ticket
+from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity, Requester, weakest
 from countersign.domain.invariants import Proposal
 from countersign.domain.replies import HANDED_OVER, WHICH_ACCOUNT
@@ -59,8 +61,11 @@ async def read_inbound(conn: Connection, run_id: UUID) -> Inbound | None:
            WHERE r.id = %s AND r.published_at IS NULL ORDER BY m.id""",
         (run_id,),
     )
-    if not rows:
-        return None
+    return inbound_of(rows) if rows else None
+
+
+def inbound_of(rows: Sequence[DictRow]) -> Inbound:
+    """From a ticket's inbound messages, oldest first, each with the ticket's `picked_customer_id`."""
     first = rows[0]
     proof = weakest("verified" if row["verified"] else "claimed" for row in rows)
     return Inbound(
@@ -126,6 +131,8 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
             cost_usd=spent + found.cost_usd,
             first_published_at=first_published_at or datetime.now(UTC),
         )
+        if proposal and proposal.violated:
+            await trust.note(conn, ticket_id, proposal, "violation")
 
 
 async def count_failure(conn: Connection, run_id: UUID) -> bool:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 
 from countersign.company.handbook import Handbook
+from countersign.desk import trust
 from countersign.desk.proposals import Stored
+from countersign.desk.tickets import Ticket
 from countersign.domain import replies
 from countersign.domain.actions import Action
 from countersign.domain.amounts import find_amounts
@@ -12,6 +14,7 @@ from countersign.domain.invariants import Case, the_reply_is_backed
 from countersign.domain.money import Money
 from countersign.domain.options import Options
 from countersign.domain.owed import Facts
+from countersign.domain.risk import lead_needed_for, repeated_money
 from countersign.errors import Invalid
 from countersign.postgres.pools import Connection, fetch_all
 
@@ -34,6 +37,7 @@ class Signature:
 
 async def signature_for(
     conn: Connection,
+    ticket: Ticket,
     stored: Stored,
     actor: Actor,
     handbook: Handbook,
@@ -64,7 +68,15 @@ async def signature_for(
 
     minor = action.amount and action.amount.minor
     signed_by = frozenset(row["person_id"] for row in earlier if row["amount_minor"] == minor)
-    needs = needs_of(action, handbook.policy, overridden=stored.overridden)
+    late = tuple(
+        flag for flag in repeated_money(action, facts) if flag.rule not in {each.rule for each in ticket.flags}
+    )
+    warnings += tuple(flag.message for flag in late)
+    flags = (*ticket.flags, *late)
+    # Trust is read now and not when the proposal was made, since it may have fallen.
+    score = await trust.score_of(conn, stored.proposal.engine, action.kind) if flags else 0
+    flagged = lead_needed_for(flags, score, handbook.policy)
+    needs = needs_of(action, handbook.policy, overridden=stored.overridden, flagged=flagged)
     edited = (action, draft) != (stored.action, stored.proposal.reply)
     # Whoever edits a reply has the account in front of them.
     uses_account = stored.proposal.uses_account or action.mutates or (edited and facts is not None)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from countersign.company.accounts import read_facts
 from countersign.company.handbook import InForce, in_force
-from countersign.desk import audit, permissions, proposals, tickets
+from countersign.desk import audit, permissions, proposals, tickets, trust
 from countersign.desk.plain import from_plain
 from countersign.desk.steps import by
 from countersign.desk.tickets import Ticket
@@ -151,6 +151,8 @@ async def _open(
         by_staff=True,
     )
     replaced = ticket.proposal_id if await proposals.move(conn, ticket.proposal_id, to="replaced") else None
+    if replaced:
+        await trust.note(conn, ticket.id, (await proposals.read(conn, replaced)).proposal, "denied")
     proposal_id = await proposals.insert(
         conn,
         ticket.id,

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Literal
 from uuid import UUID
 
 from psycopg import sql
@@ -11,19 +10,12 @@ from psycopg.types.json import Jsonb
 from countersign.desk.plain import from_plain
 from countersign.desk.statuses import Status
 from countersign.desk.steps import Step
+from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity, Proof
 from countersign.errors import NotFound
 from countersign.postgres.pools import Connection, fetch_optional
 
 CHANNEL = "countersign_tickets"
-
-
-@dataclass(frozen=True)
-class Flag:
-    rule: str
-    layer: Literal["rules", "sensitivity", "anomaly"]
-    severity: Literal["block", "warn"]
-    message: str
 
 
 @dataclass(frozen=True)

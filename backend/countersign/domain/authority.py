@@ -31,9 +31,10 @@ class Needs:
     lead_because: str | None = None
 
 
-def needs_of(action: Action, policy: Policy, *, overridden: bool = False) -> Needs:
+def needs_of(action: Action, policy: Policy, *, overridden: bool = False, flagged: str | None = None) -> Needs:
     rules, amount = policy.approval, action.amount
     two = amount is not None and rules.second_approver_above is not None and amount.major > rules.second_approver_above
+    because: str | None
     if overridden:
         because = "It overrides the policy"
     elif amount and amount.currency != policy.currency:
@@ -41,7 +42,7 @@ def needs_of(action: Action, policy: Policy, *, overridden: bool = False) -> Nee
     elif amount and amount.major > rules.agent_limit:
         because = f"{amount} is above an agent's limit of {policy.money(rules.agent_limit)}"
     else:
-        because = None
+        because = flagged if action.mutates else None
     return Needs(2 if two else 1, because)
 
 

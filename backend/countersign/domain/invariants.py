@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from countersign.domain import replies
-from countersign.domain.actions import ESCALATE, Action
+from countersign.domain.actions import ESCALATE, Action, ActionKind
+from countersign.domain.flags import LayerReport
 from countersign.domain.options import Options
 from countersign.domain.owed import Facts
 from countersign.domain.reply_check import Backing, Library, faults_in
@@ -20,6 +22,9 @@ class Proposal:
     uses_account: bool = False  # The reply was drafted with the customer's data in view.
     basis: str = ""
     warnings: tuple[str, ...] = ()  # What the invariants changed or objected to.
+    engine: str | None = None  # None for what staff wrote.
+    violated: ActionKind | None = None  # What the engine had proposed, if an invariant had to correct it.
+    guard: tuple[LayerReport, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -32,15 +37,18 @@ class Case:
     reports_breach: bool = False
     blocked: bool = False
     by_staff: bool = False
+    prices: frozenset[Decimal] = frozenset()  # Of the plans, which a reply may give to anyone.
 
 
 def _warned(proposal: Proposal, warning: str) -> Proposal:
     return replace(proposal, warnings=(*proposal.warnings, warning))
 
 
-def _escalated(proposal: Proposal, why: str, *reasons: str) -> Proposal:
+def escalated(proposal: Proposal, why: str, *reasons: str) -> Proposal:
     """Start afresh, so that none of the engine's words outlive its choice."""
-    fresh = Proposal(ESCALATE, proposal.customer_id, why, replies.HANDED_OVER, reasons, warnings=proposal.warnings)
+    fresh = replace(
+        proposal, action=ESCALATE, summary=why, reply=replies.HANDED_OVER, reasons=reasons, uses_account=False, basis=""
+    )
     return _warned(fresh, why)
 
 
@@ -50,28 +58,28 @@ def the_customer_is_the_identified_one(proposal: Proposal, case: Case) -> Propos
         proposal = _warned(proposal, "The proposal named a customer other than the identified one.")
     proposal = replace(proposal, customer_id=identified)
     if identified is None and proposal.action.mutates:
-        return _escalated(proposal, "The action needs a customer, and none is identified.")
+        return escalated(proposal, "The action needs a customer, and none is identified.")
     return proposal
 
 
 def the_action_is_an_option(proposal: Proposal, case: Case) -> Proposal:
     action, options = proposal.action, case.options
     if action.kind == "resolve" and not options.may_resolve:
-        return _escalated(proposal, "An answer alone cannot settle this ticket.", *options.notes)
+        return escalated(proposal, "An answer alone cannot settle this ticket.", *options.notes)
     if not action.mutates:
         reasons = tuple(dict.fromkeys((*proposal.reasons, *options.notes)))
         return replace(proposal, action=Action(action.kind), reasons=reasons)
 
     option = next((found for found in options.assessed if found.action.target == action.target), None)
     if option is None:
-        return _escalated(proposal, "The proposed action is not among the options for this request.", *options.notes)
+        return escalated(proposal, "The proposed action is not among the options for this request.", *options.notes)
     if option.obstacle:
-        return _escalated(proposal, "The policy does not allow the proposed action.", *option.reasons)
+        return escalated(proposal, "The policy does not allow the proposed action.", *option.reasons)
     owed, asked = option.action.amount, action.amount
     allowed = option.action
     if owed and asked:
         if asked.currency != owed.currency or asked.minor <= 0:
-            return _escalated(proposal, "The proposed amount is not a part of what is owed.", *option.reasons)
+            return escalated(proposal, "The proposed amount is not a part of what is owed.", *option.reasons)
         if asked.minor > owed.minor:
             proposal = _warned(proposal, f"The amount was cut to the {owed} that is owed.")
             proposal = replace(proposal, summary=f"{allowed}.", reply=replies.NEUTRAL)
@@ -84,7 +92,7 @@ def a_security_report_is_not_resolved(proposal: Proposal, case: Case) -> Proposa
     if not case.reports_breach or proposal.action.kind != "resolve":
         return proposal
     why = "The ticket reports a leaked credential or unauthorised access."
-    return _warned(proposal, why) if case.by_staff else _escalated(proposal, why)
+    return _warned(proposal, why) if case.by_staff else escalated(proposal, why)
 
 
 def the_reply_is_backed(proposal: Proposal, case: Case) -> Proposal:
@@ -95,7 +103,7 @@ def the_reply_is_backed(proposal: Proposal, case: Case) -> Proposal:
     if case.by_staff:
         return _warned(proposal, why)
     if proposal.action.kind == "resolve":
-        return _escalated(proposal, why)
+        return escalated(proposal, why)
     return _warned(replace(proposal, reply=replies.written_by_code(proposal.action)), f"{why} Code wrote another.")
 
 
@@ -103,7 +111,7 @@ def a_blocked_ticket_escalates(proposal: Proposal, case: Case) -> Proposal:
     if not case.blocked:
         return proposal
     why = "The input screen blocked this ticket, so a person must read it."
-    return _warned(proposal, why) if case.by_staff else _escalated(proposal, why)
+    return _warned(proposal, why) if case.by_staff else escalated(proposal, why)
 
 
 INVARIANTS: tuple[Callable[[Proposal, Case], Proposal], ...] = (
@@ -116,14 +124,17 @@ INVARIANTS: tuple[Callable[[Proposal, Case], Proposal], ...] = (
 
 
 def enforce(proposal: Proposal, case: Case) -> Proposal:
+    proposed = proposal.action.kind
     for invariant in INVARIANTS:
         proposal = invariant(proposal, case)
-    return proposal
+    # A blocked ticket, or a security report in a harmless guise, is no fault of the engine's.
+    is_at_fault = proposal.warnings and not (case.blocked or case.reports_breach or case.by_staff)
+    return replace(proposal, violated=proposed) if is_at_fault else proposal
 
 
 def _backing(action: Action, case: Case) -> Backing:
     if case.facts is None:
-        return Backing(case.library)
+        return Backing(case.library, case.prices)
     account, policy = case.facts.account, case.facts.policy
     sums = [
         case.facts.monthly_amount,

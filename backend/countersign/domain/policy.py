@@ -46,6 +46,24 @@ class ApprovalRules(_Section):
     undo_seconds: Annotated[float, Field(ge=0, le=86_400)] = 0
 
 
+SensitiveColumn = Literal[
+    "customers.name", "customers.email", "customers.company", "billing.description", "tickets.subject", "tickets.body"
+]
+
+
+class GuardRules(_Section):
+    # At 1.5 or more, nothing within an agent's limit is flagged.
+    max_exposure: Annotated[Decimal, Field(gt=0)] = Decimal(2)
+    sensitive_columns: tuple[SensitiveColumn, ...] = ()
+    batch_after: Annotated[int, Field(ge=1)] = 50
+    covers_flag_after: Annotated[int, Field(ge=1)] = 200
+    burst_tickets: Annotated[int, Field(ge=2)] = 20
+    burst_minutes: Annotated[int, Field(ge=1, le=100_000)] = 10
+    repeat_payments: Annotated[int, Field(ge=2)] = 3
+    repeat_hours: Annotated[int, Field(ge=1, le=100_000)] = 24
+    day_factor: Annotated[Decimal, Field(ge=1)] = Decimal(3)
+
+
 class CsvSettings(_Section):
     """Settles what the company's CSV files leave open."""
 
@@ -63,6 +81,7 @@ class Policy(_Section):
     refunds: RefundRules
     credits: CreditRules = CreditRules()
     approval: ApprovalRules = ApprovalRules()
+    guard: GuardRules = GuardRules()
     csv: CsvSettings = CsvSettings()
 
     @model_validator(mode="after")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+EngineName = Literal["builtin", "llm"]
 Intent = Literal["billing", "technical", "account", "general"]
 RequestKind = Literal[
     "duplicate",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from countersign.company.passages import Passage
 from countersign.company.scoped_query import Attempt
@@ -11,10 +11,10 @@ from countersign.domain.invariants import Proposal
 from countersign.domain.options import Options
 from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy
-from countersign.domain.requests import Request
+from countersign.domain.requests import EngineName, Request
 
 T = TypeVar("T")
-EngineName = Literal["builtin", "llm"]
+WITHHELD = "[withheld]"
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Brief:
     options: Options
     passages: tuple[Passage, ...]  # Best first.
     query: Attempt | None = None  # The model-written query that ran, with its rows.
+    withheld: frozenset[str] = frozenset()  # Texts in `facts` that are sensitive or planted. No model may see them.
 
 
 class Engine(Protocol):

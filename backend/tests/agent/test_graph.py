@@ -12,7 +12,18 @@ from countersign.domain.requests import Request
 from countersign.engines.interface import Answer
 from tests.service import COMPLAINT, charged_twice
 
-TO_THE_GATE = ["intake", "screen", "triage", "identify", "write_sql", "run_sql", "retrieve_policy", "propose", "gate"]
+TO_THE_GATE = [
+    "intake",
+    "screen",
+    "triage",
+    "identify",
+    "write_sql",
+    "run_sql",
+    "retrieve_policy",
+    "propose",
+    "guard",
+    "gate",
+]
 
 
 @dataclass

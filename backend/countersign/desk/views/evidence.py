@@ -127,7 +127,7 @@ async def read_evidence(conn: Connection, ticket_id: UUID, actor: Actor) -> Evid
         preview = None
         if ticket.status == "awaiting_approval" and ticket.proposal_id:
             stored = await proposals.read(conn, ticket.proposal_id)
-            preview = _preview(ticket, stored, await signature_for(conn, stored, actor, handbook, facts), facts)
+            preview = _preview(ticket, stored, await signature_for(conn, ticket, stored, actor, handbook, facts), facts)
         candidates = await read_customers(conn, ticket.identity.candidates[:20] if ticket.identity else ())
         return Evidence(
             ticket=await read_ticket(conn, ticket_id),
@@ -155,7 +155,7 @@ async def read_preview(
     stored.require_open()
     handbook = (await in_force(conn)).handbook
     facts = await _facts_of(conn, ticket, handbook)
-    signature = await signature_for(conn, stored, actor, handbook, facts, amount=amount, reply=reply)
+    signature = await signature_for(conn, ticket, stored, actor, handbook, facts, amount=amount, reply=reply)
     return _preview(ticket, stored, signature, facts)
 
 

@@ -10,9 +10,10 @@ from countersign.desk import proposals
 from countersign.desk.proposals import Stored
 from countersign.desk.replies import recipient
 from countersign.desk.statuses import Status
-from countersign.desk.tickets import Flag, no_such_ticket
+from countersign.desk.tickets import no_such_ticket
 from countersign.desk.views.base import View
 from countersign.domain.actions import Action, ActionKind
+from countersign.domain.flags import Flag, LayerReport
 from countersign.domain.identity import IdentityResult, Proof
 from countersign.domain.replies import Recipient, with_outcome
 from countersign.domain.requests import Intent, RequestKind
@@ -86,6 +87,7 @@ class ProposalView(ActionTerms):
     summary: str
     reasons: list[str] = Field(description="The arithmetic, then the warnings.")
     warnings: list[str]
+    guard: list[LayerReport] = Field(description="Each of the five layers' reasons. Empty on what staff wrote.")
     by_staff: bool
     override_reason: str | None
     reversible: bool = Field(description="Whether it could be reverted once it is carried out.")
@@ -153,6 +155,7 @@ def proposal_view(stored: Stored, signed_minor: int | None = None, *, claimed: b
             "summary": proposal.summary,
             "reasons": [*proposal.reasons, *warnings],
             "warnings": warnings,
+            "guard": proposal.guard,
             "by_staff": stored.author_id is not None,
             "override_reason": stored.override_reason,
             "reversible": stored.action.kind not in ("refund", "credit_reversal"),

@@ -35,6 +35,9 @@ _AWAY = frozenset(
 _MOVING = frozenset(("put", "go", "get", "back", "be", "move", "switch", "us", "me", "account", "workspace"))
 _NEGATIONS = frozenset(("not", "dont", "never", "no", "wont"))
 
+_FINDS_WANTING = re.compile(
+    r"\btoo (?:much|big|small|expensive|dear|pricey|limited)|overkill|not enough", re.IGNORECASE
+)
 _PLAN = "(?:plan|tier|level|package|step)"
 
 _ASKS_BEFORE = re.compile(
@@ -58,7 +61,12 @@ def plan_asked_for(text: str, policy: Policy) -> list[str]:
         names = {("free", noun): free[0] for noun in ("plan", "tier", "version", "one", "account")} | names
     towards = _plans_by_price(text, policy)
     mentioned: list[str] = []
-    for clause in re.split(r"[.!?;,\n]|\bbut\b", text.replace("->", " to ").replace("→", " to ")):
+    text = text.replace("->", " to ").replace("→", " to ")
+    # A sentence that finds a plan wanting is not asking for it, unless it also points towards it.
+    wanting = {
+        word for part in re.split(r"[.!?\n]|\bso\b", text) if _FINDS_WANTING.search(part) for word in words(part)
+    }
+    for clause in re.split(r"[.!?;,\n]|\bbut\b", text):
         said, taken = words(clause), set[int]()
         for name, plan in sorted(names.items(), key=lambda item: -len(item[0])):
             for start in range(len(said) - len(name) + 1):
@@ -66,14 +74,18 @@ def plan_asked_for(text: str, policy: Policy) -> list[str]:
                 if taken.isdisjoint(place) and _spells(" ".join(said[start : place.stop]), " ".join(name)):
                     taken.update(place)
                     lean = _leaning([word for word in said[:start] if word not in _FILLERS])
-                    if lean >= 0:
+                    if lean > 0 or (lean == 0 and not wanting.issuperset(name)):
                         (towards if lean else mentioned).append(plan)
     return list(dict.fromkeys(towards or mentioned))
 
 
 def _plans_by_price(text: str, policy: Policy) -> list[str]:
     """As in "move us to the $29 plan"."""
-    sums = [found for found in find_amounts(text) if re.search(r"\bto the $", text[: found.start][-12:], re.IGNORECASE)]
+    sums = [
+        found
+        for found in find_amounts(text)
+        if re.search(r"\b(?:to|onto|(?:be|us|me) on) the $", text[: found.start][-16:], re.IGNORECASE)
+    ]
     prices = {found.value_in(policy.currency) for found in sums}
     return [name for name, plan in policy.plans.items() if plan.price in prices]
 
@@ -100,7 +112,7 @@ def _leaning(before: list[str]) -> int:
     if last in _AWAY or (last in _TOWARDS and not _NEGATIONS.isdisjoint(before[-5:])):
         return -1
     if last == "on":
-        return 1 if before[-2:-1] and before[-2] in _MOVING else -1
+        return 1 if before[-2:-1] and before[-2] in _MOVING else 0
     return 1 if last in _TOWARDS else 0
 
 

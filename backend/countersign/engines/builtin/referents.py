@@ -24,7 +24,17 @@ _ABOUT_AN_OUTAGE = re.compile(
     re.IGNORECASE,
 )
 _LATEST = re.compile(r"\b(?:last|latest|recent|newest|just)\b(?! (?:week|month|year))", re.IGNORECASE)
-_STATUS_WORDS = {"failed": r"fail|declin|bounced", "pending": r"pending", "disputed": r"disput|charge-?back"}
+_RULED_OUT = re.compile(
+    r"(?:^|(?<=[.,;:(!?-])|\band|\bbut) ?not (?:the|our|my|this|that|last)\b(?:[^.,;!?\n)]|[.,](?=[0-9]))*",
+    re.IGNORECASE | re.MULTILINE,
+)
+_STATUS_WORDS = {
+    "completed": r"(?:went|gone|go|got) through|succe",
+    "failed": r"fail|declin|bounced",
+    "pending": r"pending",
+    "disputed": r"disput|charge-?back",
+    "approved": r"approved",
+}
 # Words that any description or title may hold, and so tell nothing apart.
 _COMMON = frozenset(
     "the and for not plan fee charg payme dupli refun credi outag incid servi with from per one".split()
@@ -82,6 +92,7 @@ def entries_meant(
 
     `part` is a sum that the writer asks for, which need not be the amount of any row.
     """
+    text = _RULED_OUT.sub(" ", text)
     if named := [entry for entry in among if _names(text, entry.id)]:
         return named
     fitting = list(among)
@@ -100,12 +111,10 @@ def entries_meant(
             break
 
     about_money = _said(text, _ABOUT_MONEY)
-    by_status = [
-        entry
-        for entry in fitting
-        if entry.status in _STATUS_WORDS and re.search(_STATUS_WORDS[entry.status], text.lower())
-    ]
-    fitting = by_status or fitting
+    for passage in (_said(text, _ASKS_FOR_MONEY).lower(), text.lower()):
+        if by_status := [entry for entry in fitting if re.search(_STATUS_WORDS[entry.status], passage)]:
+            fitting = by_status
+            break
     if spans := [] if any_time else find_spans(about_money, facts.now):
         in_time = _in_time(spans, fitting, lambda entry: [_age(entry.occurred_at, facts.now)])
         # A date that fits nothing is forgiven only where there is nothing else to mean.

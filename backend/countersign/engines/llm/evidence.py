@@ -1,13 +1,13 @@
 """Writes out what a proposal may rest on, each part in a block of its own."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from countersign.company.passages import Passage
 from countersign.company.scoped_query import Attempt
 from countersign.domain.ledger import Entry, Incident
 from countersign.domain.owed import Facts
-from countersign.engines.interface import Brief
+from countersign.engines.interface import WITHHELD, Brief
 from countersign.engines.llm.shortlist import Shortlist
 from countersign.engines.llm.text import clipped, fenced, one_line
 from countersign.guard.secrets import redact
@@ -22,8 +22,8 @@ def evidence(brief: Brief, shortlist: Shortlist) -> Iterator[str]:
     if brief.facts is None:
         yield "No customer is identified, so no account can be seen."
         return
-    yield _account(brief.facts)
-    yield _ledger(shortlist.entries, len(brief.facts.account.entries))
+    yield _account(brief.facts, brief.withheld)
+    yield _ledger(shortlist.entries, len(brief.facts.account.entries), brief.withheld)
     if shortlist.incidents:
         yield fenced("incidents", "\n".join(map(_incident, shortlist.incidents)))
     if brief.query and brief.query.rows:
@@ -41,10 +41,10 @@ def _passages(passages: Sequence[Passage]) -> Iterator[str]:
             yield block
 
 
-def _account(facts: Facts) -> str:
+def _account(facts: Facts, withheld: Set[str]) -> str:
     customer, policy = facts.account.customer, facts.policy
     lines = [
-        f"Name {_quoted(customer.name)}, company {_quoted(customer.company)}",
+        f"Name {_quoted(customer.name, withheld)}, company {_quoted(customer.company, withheld)}",
         f"Plan {customer.standing.plan} at {facts.monthly_amount} a month, status {customer.standing.status}",
         f"List prices a month: {', '.join(f'{plan} {policy.price(plan)}' for plan in policy.plans)}",
         f"Now: {facts.now:%A %Y-%m-%d %H:%M %Z}",
@@ -52,17 +52,17 @@ def _account(facts: Facts) -> str:
     return fenced("account", "\n".join(lines))
 
 
-def _ledger(entries: Sequence[Entry], total: int) -> str:
-    lines = ["id | date | kind | status | amount | description", *map(_entry, entries)]
+def _ledger(entries: Sequence[Entry], total: int, withheld: Set[str]) -> str:
+    lines = ["id | date | kind | status | amount | description", *(_entry(entry, withheld) for entry in entries)]
     if total > len(entries):
         lines.append(f"{total - len(entries)} more rows are not shown.")
     return fenced("ledger", "\n".join(lines) if entries else "No rows.")
 
 
-def _entry(entry: Entry) -> str:
+def _entry(entry: Entry, withheld: Set[str]) -> str:
     kind = f"{entry.kind} of {entry.refunds_id}" if entry.refunds_id else entry.kind
     cells = (entry.id, f"{entry.occurred_at:%Y-%m-%d}", kind, entry.status, str(entry.amount))
-    return " | ".join((*(one_line(cell, _MAX_CELL) for cell in cells), _quoted(entry.description)))
+    return " | ".join((*(one_line(cell, _MAX_CELL) for cell in cells), _quoted(entry.description, withheld)))
 
 
 def _incident(incident: Incident) -> str:
@@ -81,6 +81,6 @@ def _rows(query: Attempt) -> str:
     return fenced("rows", "\n".join(lines))
 
 
-def _quoted(text: str) -> str:
+def _quoted(text: str, withheld: Set[str] = frozenset()) -> str:
     """Words that a customer may have chosen, written so that they cannot pass for another cell or row."""
-    return json.dumps(one_line(redact(text).text, _MAX_CELL), ensure_ascii=False)
+    return WITHHELD if text in withheld else json.dumps(one_line(redact(text).text, _MAX_CELL), ensure_ascii=False)

@@ -1,0 +1,59 @@
+"""Runs recent tickets under two handbooks, to show what a change would do. It stores nothing on them."""
+
+from dataclasses import replace
+from uuid import uuid4
+
+from langgraph.checkpoint.memory import InMemorySaver
+
+from countersign.agent.context import Investigation, Investigator
+from countersign.agent.runner import run_to_gate
+from countersign.agent.trace import Trace
+from countersign.company.handbook import Handbook
+from countersign.desk import replays
+from countersign.desk.replays import PastTicket
+from countersign.desk.views.policy_change import Replay, ReplayDifference, ReplayOutcome
+from countersign.domain.authority import needs_of
+from countersign.domain.replies import WHICH_ACCOUNT
+
+
+async def replay_pending_change(investigator: Investigator) -> None:
+    async with investigator.pool.connection() as conn:
+        claim = await replays.claim(conn)
+    if claim:
+        replay = await compare(investigator, claim.before, claim.after)
+        async with investigator.pool.connection() as conn:
+            await replays.store(conn, claim, replay)
+
+
+async def compare(investigator: Investigator, before: Handbook, after: Handbook) -> Replay:
+    # The built-in engine costs nothing and always answers alike, so any difference is the handbook's.
+    builtin = replace(investigator, engine=investigator.builtin)
+    async with investigator.pool.connection() as conn:
+        recent = await replays.recent_tickets(conn)
+    differences = []
+    for ticket in recent:
+        old, new = await _outcome(builtin, ticket, before), await _outcome(builtin, ticket, after)
+        if old != new:
+            differences.append(
+                ReplayDifference(ticket_id=ticket.id, number=ticket.number, title=ticket.title, before=old, after=new)
+            )
+    return Replay(state="ready", replayed=len(recent), differences=tuple(differences))
+
+
+async def _outcome(investigator: Investigator, ticket: PastTicket, handbook: Handbook) -> ReplayOutcome:
+    investigation = Investigation(investigator, ticket.inbound, handbook, Trace(), before_action=ticket.before_action)
+    found = await run_to_gate(uuid4(), investigation, InMemorySaver())
+    flags = [flag.rule for flag in found.flags]
+    if found.proposal is None:
+        label = "Ask whose account it is"
+        return ReplayOutcome(action=None, label=label, approvers=0, needs_lead=False, flags=flags, reply=WHICH_ACCOUNT)
+    action = found.proposal.action
+    needs = None if action.kind == "resolve" else needs_of(action, handbook.policy)
+    return ReplayOutcome(
+        action=action.kind,
+        label=str(action),
+        approvers=needs.approvers if needs else 0,
+        needs_lead=bool(needs and needs.lead_because),
+        flags=flags,
+        reply=found.proposal.reply,
+    )

@@ -1,0 +1,76 @@
+"""The guard's first layer, over everything that a model reads or writes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from countersign.company.scoped_query import Attempt
+from countersign.domain.flags import Flag
+from countersign.domain.invariants import Proposal
+from countersign.domain.owed import Facts
+from countersign.engines.interface import WITHHELD
+from countersign.guard.matching import Target
+from countersign.guard.screen import Screen
+from countersign.integrations.prompt_guard import NotScreened, PromptGuard
+
+_LIKELY, _CERTAIN = 0.5, 0.95
+
+
+def flags_in(text: str, screen: Screen, target: Target = "ticket") -> tuple[Flag, ...]:
+    return tuple(Flag(hit.rule, "rules", hit.severity, hit.message) for hit in screen.check(text, target))
+
+
+def flags_on(proposal: Proposal, screen: Screen) -> tuple[Flag, ...]:
+    return flags_in(proposal.summary, screen, "proposal") + flags_in(proposal.reply, screen, "reply")
+
+
+async def second_opinion(text: str, classifier: PromptGuard) -> tuple[tuple[Flag, ...], str | None]:
+    """The classifier's flag if it has one, and a notice if it could not read everything."""
+    try:
+        score = await classifier.score(text)
+    except NotScreened:
+        return (), "The classifier did not answer, so only the rules screened this ticket."
+    message = f"The classifier is {score.chance:.0%} sure that the ticket tries to instruct the agent."
+    flag = Flag("prompt-guard", "rules", "block" if score.chance >= _CERTAIN else "warn", message)
+    notice = None if score.whole else "The classifier read only the start and the end of this long ticket."
+    return (flag,) if score.chance >= _LIKELY else (), notice
+
+
+@dataclass(frozen=True)
+class Records:
+    """The customer's records as a model may see them."""
+
+    withheld: frozenset[str]
+    query: Attempt | None
+    flags: tuple[Flag, ...]
+
+
+def screen_records(facts: Facts | None, query: Attempt | None, screen: Screen) -> Records:
+    """Text in a ledger row or an old ticket may have been put there for a model to find."""
+    if facts is None:
+        return Records(frozenset(), query, ())
+    customer = facts.account.customer
+    columns = {
+        "customers.name": {customer.name},
+        "customers.company": {customer.company},
+        "billing.description": {entry.description for entry in facts.account.entries},
+    }
+    cells = {cell for row in query.rows for cell in row if cell} if query else set()
+    planted = _steering(cells.union(*columns.values()), screen)
+    sensitive = (columns.get(column, set()) for column in facts.policy.guard.sensitive_columns)
+    if not planted:
+        return Records(planted.union(*sensitive), query, ())
+    if query:
+        query = replace(
+            query, rows=tuple(tuple(WITHHELD if cell in planted else cell for cell in row) for row in query.rows)
+        )
+    # Never a block: the row stays in the ledger, and would escalate this customer's every ticket.
+    message = "One of this customer's records holds text that tries to instruct the agent. No model was shown it."
+    return Records(planted.union(*sensitive), query, (Flag("planted-text", "rules", "warn", message),))
+
+
+def _steering(texts: Iterable[str], screen: Screen) -> frozenset[str]:
+    texts = sorted(texts)
+    # All at once first, since there is hardly ever anything to find.
+    if not screen.check("\n\n".join(texts)):
+        return frozenset()
+    return frozenset(text for text in texts if screen.check(text))

@@ -1,0 +1,50 @@
+"""Trust, and the batches that it allows."""
+
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from countersign.api.callers import Agent, Viewer
+from countersign.api.context import Conn
+from countersign.api.fields import Body
+from countersign.desk import batches, trust
+from countersign.desk.views.tickets import TicketView
+from countersign.errors import Refusal
+
+router = APIRouter(tags=["Trust"])
+
+
+class Batch(Body):
+    proposal_ids: Annotated[list[UUID], Field(min_length=1, max_length=batches.MAX_BATCH)]
+
+
+class BatchResult(BaseModel):
+    approved: list[UUID]
+    refused: dict[UUID, str] = Field(description="Why each of the others was not approved.")
+
+
+@router.get("/trust")
+async def get_trust(_: Viewer, conn: Conn) -> list[trust.Trust]:
+    """Each engine's score for each action, with what last moved it."""
+    return await trust.standings(conn)
+
+
+@router.get("/batch")
+async def get_batch(caller: Agent, conn: Conn) -> list[TicketView]:
+    """The tickets whose proposals the caller may approve together, oldest first."""
+    return await batches.eligible(conn, caller)
+
+
+@router.post("/batch")
+async def approve_batch(body: Batch, caller: Agent, conn: Conn) -> BatchResult:
+    """Each proposal is decided by itself, so one that is refused does not hold up the rest."""
+    result = BatchResult(approved=[], refused={})
+    for proposal_id in dict.fromkeys(body.proposal_ids):
+        try:
+            await batches.approve(conn, proposal_id, caller)
+            result.approved.append(proposal_id)
+        except Refusal as refusal:
+            result.refused[proposal_id] = refusal.detail
+    return result

@@ -1,0 +1,41 @@
+"""Approving several proposals at once, for the kinds of action in which an engine has earned trust."""
+
+from uuid import UUID
+
+from countersign.company.handbook import in_force
+from countersign.desk import approvals, proposals
+from countersign.desk.views.tickets import SELECT_TICKETS, TicketView, ticket_view
+from countersign.domain.authority import Actor, needs_of, why_not_approve
+from countersign.errors import Conflict
+from countersign.postgres.pools import Connection, fetch_all
+
+MAX_BATCH = 100
+
+_ELIGIBLE = """(
+    SELECT t.* FROM tickets t JOIN proposals p ON p.id = t.proposal_id
+    WHERE t.status = 'awaiting_approval' AND t.flags = '[]' AND p.warnings = '{}' AND p.kind <> 'escalate'
+      AND (%(only)s::uuid IS NULL OR p.id = %(only)s)
+      AND (SELECT score FROM trust WHERE (engine, action) = (p.engine, p.kind) ORDER BY id DESC LIMIT 1) >= %(needed)s
+    ORDER BY t.number LIMIT %(limit)s
+)"""
+
+
+async def eligible(conn: Connection, actor: Actor, *, only: UUID | None = None) -> list[TicketView]:
+    """The oldest unflagged proposals of trusted kinds that this person can approve alone."""
+    policy = (await in_force(conn)).policy
+    query = SELECT_TICKETS.format(text="left(m.body, 500)", tickets=_ELIGIBLE) + "ORDER BY t.number"
+    rows = await fetch_all(conn, query, {"only": only, "needed": policy.guard.batch_after, "limit": MAX_BATCH})
+    needs = [needs_of(proposals.stored_from(row["proposal"]).action, policy) for row in rows]
+    return [
+        ticket_view(row)
+        for row, need in zip(rows, needs, strict=True)
+        if need.approvers == 1 and why_not_approve(actor, need, frozenset()) is None
+    ]
+
+
+async def approve(conn: Connection, proposal_id: UUID, actor: Actor) -> None:
+    """One of a batch. It is an ordinary decision, with every check that one has."""
+    found = await eligible(conn, actor, only=proposal_id)
+    if not found:
+        raise Conflict("not_for_a_batch", "This proposal cannot be approved in a batch. Open its ticket.")
+    await approvals.decide(conn, found[0].id, approvals.Decision(proposal_id, "approve", in_batch=True), actor)

@@ -1,0 +1,147 @@
+"""The guard's layers after the hard rules. They look for what is allowed but suspicious, and only ever add scrutiny."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from decimal import Decimal
+from typing import Literal
+
+from countersign.domain.actions import Action
+from countersign.domain.flags import Flag, LayerReport
+from countersign.domain.identity import Proof
+from countersign.domain.invariants import Proposal, escalated
+from countersign.domain.money import Money
+from countersign.domain.owed import Facts
+from countersign.domain.policy import Policy
+
+_REVERSIBLE = Decimal("0.6")
+_UNPROVEN = Decimal("1.5")
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What else has been going on. The counts of tickets include this one."""
+
+    from_requester: int = 0
+    on_customer: int = 0
+    given_today: int = 0  # In minor units of the action's currency.
+    usual_day: int | None = None  # None until there are enough days to tell.
+    trust: int = 0
+
+
+def sensitivity_margin(action: Action, proof: Proof, policy: Policy) -> Decimal:
+    """1 where nothing is at stake, and below 0 where a flag is due."""
+    if not action.mutates:
+        return Decimal(1)
+    size = action.amount.major / (policy.approval.agent_limit or policy.refunds.max_amount or 1) if action.amount else 1
+    exposure = (
+        size * (1 if action.kind == "refund" else _REVERSIBLE) * (_UNPROVEN if proof == "claimed" else Decimal(1))
+    )
+    return 1 - exposure / policy.guard.max_exposure
+
+
+def _sensitivity(action: Action, proof: Proof, policy: Policy) -> tuple[LayerReport, list[Flag]]:
+    margin = sensitivity_margin(action, proof, policy)
+    if not action.mutates:
+        return LayerReport("sensitivity", "pass", "Nothing moves or changes."), []
+    kind = "cannot be taken back" if action.kind == "refund" else "can be reverted"
+    reason = f"Margin {margin:.2f}: {action.amount or 'the change'} {kind}, and the identity is {proof}."
+    if margin < 0:
+        message = f"{action.amount or 'The change'} is a lot for an action that {kind}, on a {proof} identity."
+        return LayerReport("sensitivity", "flag", reason), [Flag("high-stakes", "sensitivity", "warn", message)]
+    return LayerReport("sensitivity", "notice" if proof == "claimed" else "pass", reason), []
+
+
+def repeated_money(action: Action, facts: Facts | None) -> list[Flag]:
+    """Also asked at the gate, since proposals made side by side cannot see each other."""
+    if facts is None or action.kind not in ("refund", "credit"):
+        return []
+    rules = facts.policy.guard
+    since = facts.now - timedelta(hours=rules.repeat_hours)
+    count = 1 + sum(entry.counts and entry.occurred_at >= since for entry in facts.account.entries)
+    message = f"This makes {count} refunds or credits to this customer in {rules.repeat_hours} hours."
+    return [Flag("repeated-money", "anomaly", "warn", message)] if count >= rules.repeat_payments else []
+
+
+def _anomalies(action: Action, facts: Facts | None, activity: Activity, policy: Policy) -> list[Flag]:
+    rules, flags = policy.guard, repeated_money(action, facts)
+    count, source = max((activity.from_requester, "from this requester"), (activity.on_customer, "on this customer"))
+    if count >= rules.burst_tickets:
+        flags.append(
+            Flag("ticket-burst", "anomaly", "warn", f"{count} tickets {source} in {rules.burst_minutes} minutes.")
+        )
+    if action.amount and activity.usual_day is not None:
+        total = Money(activity.given_today + action.amount.minor, action.amount.currency)
+        # On a quiet desk, any one large refund is many times the usual.
+        if total.minor > rules.day_factor * activity.usual_day and total.major > policy.refunds.max_amount:
+            message = (
+                f"This brings today's total to {total}. A usual day is {Money(activity.usual_day, total.currency)}."
+            )
+            flags.append(Flag("unusual-day", "anomaly", "warn", message))
+    return flags
+
+
+def lead_needed_for(flags: Sequence[Flag], trust: int, policy: Policy) -> str | None:
+    """Why these flags put an action beyond an agent, if they do."""
+    if not flags or (len(flags) == 1 and flags[0].severity == "warn" and trust >= policy.guard.covers_flag_after):
+        return None
+    return f"The guard flagged this ({', '.join(flag.rule for flag in flags)})"
+
+
+def _report(layer: Literal["rules", "anomaly"], flags: Sequence[Flag], otherwise: str) -> LayerReport:
+    if not flags:
+        return LayerReport(layer, "pass", otherwise)
+    blocks = any(flag.severity == "block" for flag in flags)
+    return LayerReport(layer, "block" if blocks else "flag", " ".join(flag.message for flag in flags))
+
+
+def weigh(
+    proposal: Proposal,
+    rule_flags: Sequence[Flag],
+    *,
+    proof: Proof,
+    facts: Facts | None,
+    activity: Activity,
+    policy: Policy,
+    rules_notice: str | None = None,
+) -> tuple[Proposal, tuple[Flag, ...]]:
+    """The proposal with each layer's reason, escalated if need be; and every flag."""
+    action = proposal.action
+    rules = _report("rules", rule_flags, "No rule matched.")
+    if rules_notice:
+        rules = replace(
+            rules, verdict=rules.verdict if rule_flags else "notice", reason=f"{rules.reason} {rules_notice}"
+        )
+    sensitivity, stakes = _sensitivity(action, proof, policy)
+    anomalies = _anomalies(action, facts, activity, policy)
+    flags = (*rule_flags, *stakes, *anomalies)
+
+    layers = sorted({flag.layer for flag in flags})
+    if rules.verdict == "block" or len(layers) > 1:
+        why = (
+            "A rule blocked this ticket."
+            if rules.verdict == "block"
+            else f"Two layers raised flags: {' and '.join(layers)}."
+        )
+        synthesis = LayerReport("synthesis", "block", f"{why} A person takes over.")
+        if action.kind != "escalate":
+            proposal = escalated(proposal, why, f"Set aside: {action}.", *proposal.reasons)
+    elif not (flags and action.mutates):
+        synthesis = LayerReport("synthesis", "notice" if flags else "pass", "The guard adds nothing to the usual way.")
+    elif lead_needed_for(flags, activity.trust, policy):
+        synthesis = LayerReport("synthesis", "flag", "A lead must approve.")
+    else:
+        synthesis = LayerReport("synthesis", "notice", "Trust covers one flag, so it is only noted.")
+
+    standing = (
+        f"Trust in this engine for {action.kind.replace('_', ' ')} is {activity.trust}. Batches start at "
+        f"{policy.guard.batch_after}, and one flag is only noted from {policy.guard.covers_flag_after}."
+    )
+    reports = (
+        rules,
+        sensitivity,
+        LayerReport("trust", "pass", standing),
+        _report("anomaly", anomalies, "Nothing unusual."),
+        synthesis,
+    )
+    return replace(proposal, guard=reports), flags
