@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from countersign.errors import SetupError
+from countersign.guard.hit_rates import HitRate
 from countersign.guard.rules import failed_examples, load_rules
 from countersign.guard.screen import Hit, Screen
 
@@ -70,12 +71,22 @@ def test_an_empty_file_adds_no_rules():
         ({"terms": {"loop": ["{{loop}}"]}, "patterns": ["{{loop}}"]}, "refers to itself"),
         ({"patterns": ["solicitor"]}, "it must match 'My lawyer will write.'"),
         ({"patterns": ["lawyer"]}, "it must not match 'I am a lawyer.'"),
+        ({"patterns": ["my"]}, "harmless tickets, such as"),
     ],
 )
 def test_a_bad_rule_is_refused_with_its_file_its_id_and_the_cause(changes, cause):
     with pytest.raises(SetupError, match=r"^legal\.yaml, rule legal-threat: ") as refusal:
         load_rules(company_file(**changes))
     assert cause in str(refusal.value)
+
+
+def test_a_rule_may_hit_five_percent_and_no_more():
+    assert not HitRate(("a",), tried=20).is_too_high
+    assert HitRate(("a",), tried=19).is_too_high
+
+
+def test_a_rule_for_replies_is_not_judged_on_tickets():
+    assert screen_of(patterns=["my"], targets=["reply"]).check("my", "reply")
 
 
 def test_a_company_cannot_replace_a_built_in_rule():
