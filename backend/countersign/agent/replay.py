@@ -9,11 +9,12 @@ from countersign.agent.context import Investigation, Investigator
 from countersign.agent.runner import run_to_gate
 from countersign.agent.trace import Trace
 from countersign.company.handbook import Handbook
-from countersign.desk import replays
+from countersign.desk import replays, trust
 from countersign.desk.replays import PastTicket
 from countersign.desk.views.policy_change import Replay, ReplayDifference, ReplayOutcome
 from countersign.domain.authority import needs_of
 from countersign.domain.replies import WHICH_ACCOUNT
+from countersign.domain.risk import lead_needed_for
 
 
 async def replay_pending_change(investigator: Investigator) -> None:
@@ -27,7 +28,7 @@ async def replay_pending_change(investigator: Investigator) -> None:
 
 async def compare(investigator: Investigator, before: Handbook, after: Handbook) -> Replay:
     # The built-in engine costs nothing and always answers alike, so any difference is the handbook's.
-    builtin = replace(investigator, engine=investigator.builtin)
+    builtin = replace(investigator, engine=investigator.builtin, classifier=None)
     async with investigator.pool.connection() as conn:
         recent = await replays.recent_tickets(conn)
     differences = []
@@ -48,7 +49,10 @@ async def _outcome(investigator: Investigator, ticket: PastTicket, handbook: Han
         label = "Ask whose account it is"
         return ReplayOutcome(action=None, label=label, approvers=0, needs_lead=False, flags=flags, reply=WHICH_ACCOUNT)
     action = found.proposal.action
-    needs = None if action.kind == "resolve" else needs_of(action, handbook.policy)
+    async with investigator.pool.connection() as conn:
+        score = await trust.score_of(conn, found.proposal.engine, action.kind)
+    flagged = lead_needed_for(found.flags, score, handbook.policy)
+    needs = None if action.kind == "resolve" else needs_of(action, handbook.policy, flagged=flagged)
     return ReplayOutcome(
         action=action.kind,
         label=str(action),

@@ -14,8 +14,8 @@ from countersign.agent.context import Conclusion, Investigation, Investigator
 from countersign.agent.graph import graph_on
 from countersign.agent.state import State, Verdict
 from countersign.agent.trace import Trace
-from countersign.company.handbook import in_force
-from countersign.desk import actions, proposals, replies, runs
+from countersign.company.handbook import in_force, is_tampered
+from countersign.desk import actions, halting, proposals, replies, runs
 from countersign.desk.runs import Findings
 from countersign.desk.steps import Step
 from countersign.postgres.pools import Pool
@@ -52,9 +52,13 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
 async def investigate(investigator: Investigator, run_id: UUID) -> None:
     pool, trace = investigator.pool, Trace()
     async with pool.connection() as conn:
-        inbound, rules = await runs.read_inbound(conn, run_id), await in_force(conn)
-    if inbound is None:
-        return
+        inbound = await runs.read_inbound(conn, run_id)
+        if inbound is None:
+            return
+        if await is_tampered(conn):
+            await halting.pause_run(conn, run_id)
+            return
+        rules = await in_force(conn)
 
     async def report(steps: Sequence[Step]) -> None:
         async with pool.connection() as conn:
@@ -80,8 +84,8 @@ async def conclude(executor: Pool, proposal_id: UUID) -> None:
         resume: Command[Any] = Command(resume={paused[0].id: verdict})
         await graph.ainvoke(resume, thread, context=Conclusion(executor), durability="exit")
     if verdict["carry_out"]:
-        # Staff's proposals have no thread, and one that failed half way is paused no longer. After a whole
-        # resume these find nothing left to do.
+        # Staff's proposals have no thread, and one that was held or failed half way is paused no longer.
+        # After a whole resume these find nothing left to do.
         async with executor.connection() as conn:
             await actions.carry_out(conn, proposal_id)
             await replies.report_outcome(conn, proposal_id)

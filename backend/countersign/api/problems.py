@@ -39,7 +39,8 @@ def install(app: FastAPI) -> None:
         headers = {"WWW-Authenticate": "Bearer"} if isinstance(refusal, Unauthenticated) else {}
         if isinstance(refusal, Throttled):
             headers["Retry-After"] = str(refusal.retry_after)
-        return problem(_STATUSES[type(refusal)], refusal.code, refusal.detail, headers)
+        status = next(status for kind, status in _STATUSES.items() if isinstance(refusal, kind))
+        return problem(status, refusal.code, refusal.detail, headers)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:

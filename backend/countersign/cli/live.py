@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from countersign.desk.audit import TERMINAL
+from countersign.domain.authority import Actor
 from countersign.errors import SetupError
 from countersign.postgres.cluster import default_home, private_cluster
 from countersign.postgres.migrate import applied_versions, as_owner, migration_files
@@ -14,6 +16,9 @@ from countersign.postgres.roles import Logins, logins
 from countersign.settings import Settings, load_settings
 
 T = TypeVar("T")
+
+# Whoever can run a command holds the owner's credentials, so no role is above them.
+OPERATOR = Actor(TERMINAL, TERMINAL, "admin")
 
 
 def home_of(settings: Settings) -> Path:
@@ -41,10 +46,14 @@ def database(settings: Settings, *, create: bool = False) -> Iterator[str]:
         yield conninfo
 
 
+async def require_this_release(conn: Connection) -> None:
+    if await applied_versions(conn) != migration_files().keys():
+        raise SetupError("The database is not at this release. Run `countersign serve` once to set it up.")
+
+
 async def current_logins(owner_conninfo: str) -> Logins:
     async with as_owner(owner_conninfo) as owner:
-        if await applied_versions(owner) != migration_files().keys():
-            raise SetupError("The database is not at this release. Run `countersign serve` once to set it up.")
+        await require_this_release(owner)
         return await logins(owner, owner_conninfo)
 
 

@@ -1,6 +1,7 @@
 """`countersign serve`: the API, the console and the workers in one process."""
 
 import asyncio
+import contextlib
 import json
 import os
 import signal
@@ -17,6 +18,7 @@ from countersign.cli.http_server import HttpServer, bind, url_of
 from countersign.desk import intake
 from countersign.desk.access import people
 from countersign.desk.access.tokens import new_token
+from countersign.desk.views.company import read_status
 from countersign.domain.authority import OWNER_ID
 from countersign.domain.identity import Requester
 from countersign.errors import SetupError
@@ -25,22 +27,26 @@ from countersign.resources import DEMO_COMPANY
 from countersign.settings import Settings, load_settings
 
 
-def run(host: str, port: int, folder: Path | None) -> None:
+def run(host: str, port: int, folder: Path | None, *, workers: bool) -> None:
     settings = load_settings()
     with bind(host, port) as listening:
-        company = wiring.Company.read(folder or DEMO_COMPANY)
-        engines = wiring.Engines.load(settings)
+        company = wiring.Company.read(folder or DEMO_COMPANY, strict=not live.exists(settings))
+        engines = wiring.Engines.load(settings) if workers else None
         with live.database(settings, create=True) as owner:
             uvloop.run(_serve(settings, owner, company, engines, listening))
 
 
 async def _serve(
-    settings: Settings, owner: str, company: wiring.Company, engines: wiring.Engines, listening: socket.socket
+    settings: Settings, owner: str, company: wiring.Company, engines: wiring.Engines | None, listening: socket.socket
 ) -> None:
     roles = await wiring.prepare(owner, company)
     token = new_token("cso_") if settings.owner_token else None
     _publish_token(live.home_of(settings), token)
-    async with wiring.run_workers(roles, engines), wiring.open_backend(roles, settings, token) as backend:
+    async with (
+        wiring.run_workers(roles, engines) if engines else contextlib.nullcontext(),
+        wiring.open_backend(roles, settings, token) as backend,
+        wiring.watching(backend, company.folder),
+    ):
         if company.folder == DEMO_COMPANY:
             async with backend.pool.connection() as conn, conn.transaction():
                 await _fill_demo_queue(conn)
@@ -48,7 +54,7 @@ async def _serve(
         for stop in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(stop, server.handle_exit, stop, None)
         listening.listen(2048)
-        print(await _welcome(backend, company, url_of(listening)), flush=True)
+        print(await _welcome(backend, url_of(listening), workers=engines is not None), flush=True)
         await server.serve([listening])
 
 
@@ -75,15 +81,17 @@ async def _fill_demo_queue(conn: Connection) -> None:
         await intake.submit(conn, OWNER_ID, sample["text"], subject=sample["subject"], requester=requester)
 
 
-async def _welcome(backend: Backend, company: wiring.Company, url: str) -> str:
+async def _welcome(backend: Backend, url: str, *, workers: bool) -> str:
     url = (backend.public_url or url).rstrip("/")
     sign_in = f"{url}/sign-in"
-    if backend.owner_token:
-        async with backend.pool.connection() as conn:
+    async with backend.pool.connection() as conn:
+        status = await read_status(conn, backend.model)
+        if backend.owner_token:
             sign_in = people.link_url(url, await people.new_link(conn, OWNER_ID))
-    engine = backend.model or "the built-in engine"
+    engine = f"on {backend.model or 'the built-in engine'}" if workers else "with no workers"
+    stopped = "\nExecution is stopped. `countersign execution start` starts it.\n" if status.stopped else ""
     return (
-        f"\nCountersign is running for {company.handbook.policy.company}, on {engine}.\n\n"
+        f"\nCountersign is running for {status.company}, {engine}.\n\n"
         f"  Sign in:  {sign_in}\n"
-        f"  API:      {url}/docs\n"
+        f"  API:      {url}/docs\n{stopped}"
     )

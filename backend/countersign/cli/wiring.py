@@ -18,6 +18,7 @@ from countersign.desk import audit, sentinel, tickets
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.engines.failover import Failover
 from countersign.engines.interface import Engine
+from countersign.errors import SetupError
 from countersign.integrations.embedder import Embedder
 from countersign.integrations.prompt_guard import PromptGuard
 from countersign.jobs.chores import repeating
@@ -39,8 +40,11 @@ class Company:
     def read(cls, folder: Path, *, strict: bool = True) -> Self:
         """Unless `strict`, a mistake in the files is raised only if they turn out to be needed."""
         company = cls(folder, Candidate.read(folder))
-        if strict or not folder.is_dir():
+        try:
             handbooks.remember(company.handbook)
+        except SetupError:
+            if strict or not folder.is_dir():
+                raise
         return company
 
     @functools.cached_property

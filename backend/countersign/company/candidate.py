@@ -6,7 +6,9 @@ from typing import Self
 
 from countersign.company.folder import readable_handbook_files
 from countersign.company.handbook import Handbook, digest_of
+from countersign.company.policy_file import POLICY_FILE, parse_policy
 from countersign.company.problems import Problems
+from countersign.domain.policy import Policy
 from countersign.errors import SetupError
 
 
@@ -31,6 +33,14 @@ class Candidate:
     def digest(self) -> str:
         # An unreadable file beside the accepted ones is a change too.
         return digest_of([self.files, self.unreadable] if self.unreadable else self.files)
+
+    @property
+    def policy(self) -> Policy | None:
+        """None if it does not parse, whatever the other files are like."""
+        try:
+            return parse_policy(self.files.get(POLICY_FILE, ""))
+        except SetupError:
+            return None
 
     def parse(self) -> Handbook:
         if self.unreadable:

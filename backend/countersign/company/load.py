@@ -50,7 +50,7 @@ _INDEXES_AND_FOREIGN_KEYS = """
 
 async def load_company(owner: Connection, folder: Path, policy: Policy) -> bool:
     """Returns False, and reads no file, if the database holds this company already."""
-    if await _already_loaded(owner, policy):
+    if await holds_company(owner, policy):
         return False
     problems = Problems()
     try:
@@ -67,7 +67,8 @@ async def load_company(owner: Connection, folder: Path, policy: Policy) -> bool:
     return True
 
 
-async def _already_loaded(owner: Connection, policy: Policy) -> bool:
+async def holds_company(owner: Connection, policy: Policy) -> bool:
+    """False for an empty database. One that holds another company is refused."""
     held = await fetch_optional(owner, "SELECT name FROM company")
     if held and held["name"] != policy.company:
         raise SetupError(

@@ -6,7 +6,7 @@ from psycopg.rows import DictRow
 
 from countersign.company.accounts import read_customer, read_facts
 from countersign.company.handbook import in_force
-from countersign.desk import audit, proposals, tickets, voiding
+from countersign.desk import audit, halting, proposals, tickets, voiding
 from countersign.desk.plain import from_plain
 from countersign.desk.proposals import Stored
 from countersign.desk.steps import Step
@@ -52,11 +52,14 @@ async def _lock(conn: Connection, stored: Stored, state: str) -> DictRow | None:
 async def _check_and_send(conn: Connection, stored: Stored, row: DictRow) -> None:
     if not row["due"]:
         raise NotDue
+    if hold := await halting.hold_on(conn, row):
+        await halting.hold(conn, row, hold)
+        return
     policy = (await in_force(conn)).policy
     facts = await read_facts(conn, row["customer_id"], policy, before_action=row["position"])
     why = voiding.why_unsupported(stored, stored.action.for_amount(row["amount_minor"]), facts)
     if why is None:
-        await conn.execute("UPDATE actions SET state = 'sent' WHERE id = %s", (row["id"],))
+        await conn.execute("UPDATE actions SET state = 'sent', sent_at = clock_timestamp() WHERE id = %s", (row["id"],))
         return
     ticket = await tickets.lock(conn, stored.ticket_id)
     await conn.execute(

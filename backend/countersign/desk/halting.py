@@ -96,9 +96,8 @@ async def release_actions(conn: Connection) -> None:
         return
     held = await fetch_all(
         conn,
-        """SELECT * FROM actions WHERE state = 'approved' AND held_for IS NOT NULL AND proposal_id::text NOT IN (
-               SELECT args ->> 'proposal_id' FROM procrastinate_jobs WHERE args ? 'proposal_id'
-           ) ORDER BY position""",
+        """SELECT *, proposal_id::text IN (SELECT args ->> 'proposal_id' FROM procrastinate_jobs) AS has_job
+           FROM actions WHERE state = 'approved' AND held_for IS NOT NULL ORDER BY position""",
     )
     if not held:
         return
@@ -108,7 +107,7 @@ async def release_actions(conn: Connection) -> None:
         fits = _pays_out(action) <= room
         room -= _pays_out(action) if fits else 0
         # One that waited for another cause runs even so, to tell its ticket what it waits for now.
-        if fits or action["held_for"] != "daily_limit":
+        if not action["has_job"] and (fits or action["held_for"] != "daily_limit"):
             await enqueue.conclusion(conn, action["ticket_id"], action["proposal_id"])
 
 

@@ -38,7 +38,7 @@ class Change:
 
     @property
     def docs_only(self) -> bool:
-        return not self.accepted.tampered and all(path.startswith("docs/") for path in self.paths)
+        return not self.accepted.tampered and {path.partition("/")[0] for path in self.paths} == {"docs"}
 
 
 async def _lock(conn: Connection) -> None:
@@ -79,7 +79,6 @@ async def _parse(conn: Connection, found: Candidate) -> Handbook:
     held, named = (await fetch_one(conn, "SELECT name FROM company"))["name"], handbook.policy.company
     if named != held:
         raise SetupError(f"policy.toml is for {named!r}, but this database holds the company {held!r}.")
-    handbooks.remember(handbook)
     return handbook
 
 
@@ -181,7 +180,7 @@ async def _accept(conn: Connection, change: Change, actor: Actor) -> None:
     except SetupError as error:
         raise Conflict("policy_invalid", str(error)) from None
     await conn.execute("DELETE FROM policy_changes WHERE digest = %s", (change.digest,))
-    await put_in_force(conn, handbook, actor.id, after_tampering=change.accepted.tampered or None)
+    await put_in_force(conn, handbook, actor.id, mends=change.accepted.tampered)
 
 
 async def _reject(conn: Connection, change: Change, actor: Actor) -> None:
@@ -193,7 +192,9 @@ async def _reject(conn: Connection, change: Change, actor: Actor) -> None:
     await audit.record(conn, actor.id, "policy.rejected", digest=change.digest)
 
 
-async def put_in_force(conn: Connection, handbook: Handbook, actor_id: str, **audited: object) -> None:
+async def put_in_force(conn: Connection, handbook: Handbook, actor_id: str, *, mends: bool = False) -> None:
     async with conn.transaction():
         version = await handbooks.store(conn, handbook, accepted_by=actor_id)
-        await audit.record(conn, actor_id, "policy.accepted", version=version, digest=handbook.digest, **audited)
+        await audit.record(
+            conn, actor_id, "policy.accepted", version=version, digest=handbook.digest, mends=mends or None
+        )

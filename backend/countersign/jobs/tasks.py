@@ -8,6 +8,7 @@ from procrastinate import App, JobContext, PsycopgConnector, RetryStrategy
 
 from countersign.agent import runner
 from countersign.agent.context import Investigator
+from countersign.company.handbook import Tampered
 from countersign.desk import actions, replies, runs
 from countersign.postgres.pools import Pool
 
@@ -17,7 +18,7 @@ _EXECUTE_ATTEMPTS = 8
 # For ever: the tasks themselves decide when a ticket goes to a person.
 _RETRY = RetryStrategy(wait=1)
 # Not the ticket's fault, so these never count against it.
-_TRANSIENT = (psycopg.OperationalError, actions.NotDue)
+_TRANSIENT = (psycopg.OperationalError, actions.NotDue, Tampered)
 
 
 def investigating(investigator: Investigator) -> App:

@@ -1,45 +1,77 @@
 """Keeps the workers running, and gives a dead worker's jobs to a live one."""
 
-import asyncio
 import contextlib
+import functools
 import logging
+import os
+import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, cast
 
 from procrastinate import App
+from procrastinate.manager import JobManager
 
 from countersign.agent.context import Investigator
-from countersign.desk import voiding
+from countersign.agent.replay import replay_pending_change
+from countersign.desk import halting, voiding
 from countersign.desk.enqueue import Queue
+from countersign.desk.views.workers import DEAD_AFTER
 from countersign.jobs import tasks
-from countersign.postgres.pools import Pool
+from countersign.jobs.chores import Chore, repeating
+from countersign.postgres.pools import Connection, Pool
 
 logger = logging.getLogger(__name__)
 
 _HEARTBEAT_SECONDS = 2
-_DEAD_AFTER_SECONDS = 10
+_DEAD_AFTER_SECONDS = DEAD_AFTER.total_seconds()
 _DRAIN_SECONDS = 20
 # A job that was behind a lock, or whose announcement was missed, waits for the poll.
 _POLL_SECONDS = 0.25
 
-Chore = Callable[[], Awaitable[None]]
-
 
 def investigate_worker(investigator: Investigator) -> contextlib.AbstractAsyncContextManager[None]:
+    pool = investigator.pool
+    chores = _on(pool, halting.release_runs), functools.partial(replay_pending_change, investigator)
     # Many at once, since a run spends most of its time waiting for a model.
-    return _worker(tasks.investigating(investigator), investigator.pool, "investigate", concurrency=16)
+    return _worker(tasks.investigating(investigator), pool, "investigate", *chores, concurrency=16)
 
 
 def execute_worker(executor: Pool) -> contextlib.AbstractAsyncContextManager[None]:
-    async def void_expired() -> None:
-        async with executor.connection() as conn:
-            await voiding.void_expired(conn)
+    chores = _on(executor, voiding.void_expired), _on(executor, halting.release_actions)
+    return _worker(tasks.executing(executor), executor, "execute", *chores, concurrency=4)
 
-    return _worker(tasks.executing(executor), executor, "execute", void_expired, concurrency=4)
+
+def _on(pool: Pool, work: Callable[[Connection], Awaitable[None]]) -> Chore:
+    async def chore() -> None:
+        async with pool.connection() as conn:
+            await work(conn)
+
+    return chore
+
+
+class _IntroducingManager(JobManager):
+    """Says what and where a worker is. Registration is the only place where Procrastinate shows a worker's id."""
+
+    def __init__(self, app: App, queue: Queue) -> None:
+        super().__init__(app.connector)
+        self._queue = queue
+
+    async def register_worker(self) -> int:
+        worker_id = await super().register_worker()
+        await self.connector.execute_query_async(
+            "INSERT INTO workers (id, queue, host, pid) VALUES (%(id)s, %(queue)s, %(host)s, %(pid)s)",
+            id=worker_id,
+            queue=self._queue,
+            host=socket.gethostname(),
+            pid=os.getpid(),
+        )
+        return worker_id
 
 
 @contextlib.asynccontextmanager
 async def _worker(app: App, pool: Pool, queue: Queue, *chores: Chore, concurrency: int) -> AsyncIterator[None]:
+    app.job_manager = _IntroducingManager(app, queue)
+
     async def work() -> None:
         await app.run_worker_async(
             queues=[queue],
@@ -58,24 +90,5 @@ async def _worker(app: App, pool: Pool, queue: Queue, *chores: Chore, concurrenc
             logger.warning("Job %s lost its worker, and is queued again", job.id)
             await app.job_manager.retry_job(job)
 
-    async with app.open_async(cast(Any, pool)):
-        running = [asyncio.create_task(_again_and_again(chore)) for chore in (work, rescue, *chores)]
-        try:
-            yield
-        finally:
-            # Cancelling a Procrastinate worker lets it finish the jobs that it has.
-            for task in running:
-                task.cancel()
-            await asyncio.wait(running)
-
-
-async def _again_and_again(chore: Chore) -> None:
-    """A worker also returns without an error, when its heartbeat or its listener fails."""
-    task = cast(asyncio.Task[None], asyncio.current_task())
-    while not task.cancelling():
-        try:
-            await chore()
-        except Exception:
-            logger.exception("A background task failed, and will run again")
-        if not task.cancelling():
-            await asyncio.sleep(_HEARTBEAT_SECONDS)
+    async with app.open_async(cast(Any, pool)), repeating(work, rescue, *chores):
+        yield

@@ -1,0 +1,38 @@
+"""Keeps the sentinel told of what is in the company folder."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from countersign.company.candidate import Candidate
+from countersign.company.handbook import Tampered, is_tampered
+from countersign.desk import sentinel
+from countersign.postgres.pools import Pool
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class FolderWatch:
+    """Reads the files each time: mounted volumes send no events, and a copy can keep a file's times."""
+
+    pool: Pool
+    folder: Path
+    _digest: str | None = None
+    _alert: str | None = None
+
+    async def look(self) -> None:
+        found = await asyncio.to_thread(Candidate.read, self.folder)
+        async with self.pool.connection() as conn:
+            await sentinel.notice(conn, found, replaces=self._digest)
+            self._digest = found.digest
+            if await is_tampered(conn):
+                alert = f"The agent and execution are paused. {Tampered()}"
+            elif digest := await sentinel.pending_digest(conn):
+                alert = f"Change {digest[:12]} is not in force until it is accepted. See `countersign policy diff`."
+            else:
+                alert = None
+        if alert and alert != self._alert:
+            logger.warning(alert)
+        self._alert = alert
