@@ -15,6 +15,7 @@ from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.integrations.embedder import Embedder
 from countersign.postgres.cluster import private_cluster
 from countersign.postgres.pools import open_pool
+from tests.overseen import overseen
 from tests.service import running, write_company
 from tests.stepwise import Stepwise
 
@@ -77,3 +78,16 @@ async def manual(new_database, engines, tmp_path_factory):
         open_pool(service.roles.executor, size=8) as executor,
     ):
         yield Stepwise(service, investigator, executor)
+
+
+@pytest.fixture(scope="session")
+async def _overseen(new_database, engines, tmp_path_factory):
+    async with overseen(new_database(), tmp_path_factory.mktemp("company"), engines) as service:
+        yield service
+
+
+@pytest.fixture
+async def desk(_overseen):
+    """Like `manual`, for tests that change the policy or stop execution. Each starts from the same policy."""
+    await _overseen.reset()
+    return _overseen

@@ -1,0 +1,86 @@
+import asyncio
+
+from countersign.cli import wiring
+from countersign.desk import halting
+from tests.builders import charge, refund
+from tests.service import COMPLAINT, refusal
+
+
+async def limit_to(desk, amount):
+    await desk.enact("undo_seconds = 0", f'undo_seconds = 0\ndaily_limit = "{amount}"')
+
+
+async def released(desk):
+    """The tickets that the executor's chore queues again."""
+    await desk.app.sql("DELETE FROM procrastinate_jobs")
+    async with desk.manual.executor.connection() as conn:
+        for _ in range(2):
+            await halting.release_actions(conn)
+    return [row["lock"].removeprefix("execute:") for row in await desk.app.sql("SELECT lock FROM procrastinate_jobs")]
+
+
+async def test_a_lead_may_stop_and_only_an_admin_may_start(desk):
+    lead = await desk.app.person("lead")
+    for _ in range(2):
+        status = (await lead.post("execution", stopped=True)).json()
+    assert (status["stopped"], status["stopped_by"]) == (True, "The lead")
+    assert refusal(await lead.post("execution", stopped=False)) == (403, "role_too_low")
+    assert (await desk.app.owner.post("execution", stopped=False)).json()["stopped"] is False
+    entries = await desk.app.sql("SELECT event FROM audit WHERE actor_id = %s AND event ^@ 'execution'", lead.id)
+    assert entries == [{"event": "execution.stopped"}]
+
+
+async def test_while_stopped_an_approval_waits_and_says_why_once(desk):
+    await desk.app.owner.post("execution", stopped=True)
+    customer, ticket = await desk.manual.approved()
+    for _ in range(3):
+        assert (await desk.manual.conclude(ticket))["status"] == "executing"
+    assert (await desk.manual.action_state(ticket), await desk.app.owner.given(customer)) == ("approved", [])
+    assert await desk.held_steps(ticket) == ["Waiting. Execution is stopped. This goes on once an admin starts it."]
+    assert (await released(desk), (await desk.status())["held_actions"]) == ([], 1)
+
+
+async def test_after_a_start_the_workers_carry_on_by_themselves_and_check_the_facts_again(desk):
+    await desk.app.owner.post("execution", stopped=True)
+    (paid, first), (refunded, second) = await desk.manual.approved(), await desk.manual.approved()
+    async with wiring.executing(desk.app.roles.executor):
+        await desk.app.until("SELECT FROM actions WHERE held_for = 'stopped' HAVING count(*) = 2")
+        await desk.app.record(refunded, refund("elsewhere", of="again"))
+        await desk.app.owner.post("execution", stopped=False)
+        assert (await desk.app.owner.settled(first))["status"] == "executed"
+        await desk.app.until("SELECT FROM actions WHERE ticket_id = %s AND state = 'void'", second["id"])
+    assert [len(await desk.app.owner.given(customer)) for customer in (paid, refunded)] == [1, 1]
+
+
+async def test_workers_at_once_do_not_pass_the_daily_limit_and_the_rest_goes_on_the_next_day(desk):
+    await limit_to(desk, "100.00")
+    tickets = [(await desk.manual.approved())[1] for _ in range(6)]
+    after = await asyncio.gather(*map(desk.manual.conclude, tickets))
+    assert sorted(ticket["status"] for ticket in after) == ["executed"] * 2 + ["executing"] * 4
+    status = await desk.status()
+    assert (status["daily_limit"]["moved"], status["daily_limit_reached"]) == ("80.00", True)
+    assert await released(desk) == []
+
+    await desk.app.sql("UPDATE actions SET sent_at = sent_at - interval '1 day'")
+    oldest = [ticket for ticket in after if ticket["status"] == "executing"][:2]
+    assert await released(desk) == [ticket["id"] for ticket in oldest]
+    assert [(await desk.manual.conclude(ticket))["status"] for ticket in oldest] == ["executed"] * 2
+
+
+async def test_an_action_above_the_whole_limit_waits_for_it_to_be_raised_and_holds_up_no_other(desk):
+    await limit_to(desk, "10.00")
+    _, large = await desk.manual.approved()
+    _, upgrade = await desk.manual.approved("Please upgrade us to the Agency plan.", await desk.app.customer())
+    assert [(await desk.manual.conclude(ticket))["status"] for ticket in (large, upgrade)] == ["executing", "executed"]
+    assert (await desk.held_steps(large))[0].endswith("10.00 USD. This goes on once the limit is raised.")
+    await desk.enact('daily_limit = "10.00"', 'daily_limit = "40.00"')
+    assert await released(desk) == [large["id"]]
+    assert (await desk.manual.conclude(large))["status"] == "executed"
+
+
+async def test_another_currency_counts_at_par(desk):
+    await limit_to(desk, "100.00")
+    twice = [charge(id, "70.00", days=days, currency="EUR") for id, days in (("first", 3), ("again", 2))]
+    _, euros = await desk.manual.approved(COMPLAINT, await desk.app.customer(*twice))
+    _, dollars = await desk.manual.approved()
+    assert [(await desk.manual.conclude(ticket))["status"] for ticket in (euros, dollars)] == ["executed", "executing"]
