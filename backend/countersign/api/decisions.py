@@ -31,6 +31,7 @@ class Edits(OnProposal):
 class NewDecision(Edits):
     decision: Literal["approve", "deny"]
     note: OptionalNote = None
+    terms: Short | None = Field(None, description="From the preview. If another approver has edited since: 409.")
 
 
 class NewProposal(Body):

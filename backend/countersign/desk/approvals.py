@@ -30,6 +30,7 @@ class Decision:
     amount: str | None = None
     reply: str | None = None
     note: str | None = None
+    terms: str | None = None
     in_batch: bool = False
 
 
@@ -48,6 +49,8 @@ async def decide(conn: Connection, ticket_id: UUID, decision: Decision, actor: A
         signature = await signature_for(
             conn, ticket, stored, actor, rules.handbook, facts, amount=decision.amount, reply=decision.reply
         )
+        if decision.terms not in (None, signature.terms):
+            raise Conflict("terms_changed", "Another approver has changed the amount or the reply. Read it again.")
         if signature.why_not:
             raise Forbidden("cannot_approve", signature.why_not)
         if decision.in_batch and signature.warnings:
@@ -127,6 +130,7 @@ async def sign(
         final=signature.is_last,
         edited=signature.edited,
         in_batch=decision.in_batch,
+        proof=ticket.proof,
         overridden=stored.overridden,
         policy_version=rules.version,
         reply_digest=tickets.digest(ticket.salt, signature.draft),

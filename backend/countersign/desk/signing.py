@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from countersign.company.handbook import Handbook
 from countersign.desk import trust
 from countersign.desk.proposals import Stored
-from countersign.desk.tickets import Ticket
+from countersign.desk.tickets import Ticket, digest
 from countersign.domain import replies
 from countersign.domain.actions import Action
 from countersign.domain.amounts import find_amounts
@@ -29,6 +29,7 @@ class Signature:
     needs: Needs
     signed_by: frozenset[str]  # Those who have already approved this very amount.
     why_not: str | None
+    terms: str  # Stands for the amount and the draft as this person was shown them.
 
     @property
     def is_last(self) -> bool:
@@ -80,8 +81,9 @@ async def signature_for(
     edited = (action, draft) != (stored.action, stored.proposal.reply)
     # Whoever edits a reply has the account in front of them.
     uses_account = stored.proposal.uses_account or action.mutates or (edited and facts is not None)
+    terms = str(digest(ticket.salt, f"{shown}\n{shown_draft}"))
     why_not = why_not_approve(actor, needs, signed_by)
-    return Signature(action, draft, edited, uses_account, warnings, needs, signed_by, why_not)
+    return Signature(action, draft, edited, uses_account, warnings, needs, signed_by, why_not, terms)
 
 
 def warnings_about(draft: str, stored: Stored, handbook: Handbook, facts: Facts | None) -> tuple[str, ...]:

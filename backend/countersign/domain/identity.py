@@ -52,7 +52,9 @@ def weakest(proofs: Iterable[Proof]) -> Proof:
 def identify(clues: Clues, *, verified: bool) -> Identity:
     if verified and clues.requester:
         # One address can write for several accounts, and then the text chooses among them.
-        return _one_of(clues.requester, clues, "verified", "The requester is verified.")
+        return _one_of(
+            clues.requester, clues, "verified", "The channel vouches for the requester, who is on this account."
+        )
 
     anchors = [found for found in (clues.ids, clues.requester, clues.emails) if found]
     named = frozenset[str]().union(*clues.names)

@@ -142,6 +142,16 @@ async def test_two_approvers_must_sign_the_same_amount(app):
     assert await app.owner.given(customer) == [("refund", "400.00", f"{customer}-again")]
 
 
+async def test_nobody_signs_terms_that_another_approver_changed_after_they_read_them(app):
+    first, second = await app.person("lead"), await app.person("lead")
+    _, ticket = await app.waiting_refund("400.00")
+    read = (await second.evidence(ticket))["preview"]["terms"]
+    await first.approve(ticket, reply="Other words.")
+    assert refusal(await second.decide(ticket, terms=read)) == (409, "terms_changed")
+    read_again = (await second.evidence(ticket))["preview"]["terms"]
+    assert (await second.approve(ticket, terms=read_again))["status"] == "executed"
+
+
 async def test_the_signature_of_someone_since_disabled_does_not_count(app):
     first, second = await app.person("lead"), await app.person("lead")
     _, ticket = await app.waiting_refund("400.00")

@@ -46,6 +46,7 @@ class Preview(ActionTerms):
     """What approving now would sign."""
 
     proposal_id: UUID
+    terms: str = Field(description="Send it with the decision, so that you sign only what you were shown.")
     draft: str = Field(description="The part of the reply that can be edited.")
     outcome: str = Field(description="The sentence that code adds once the action is done.")
     to: Recipient
@@ -180,6 +181,7 @@ def _preview(ticket: Ticket, stored: proposals.Stored, signature: Signature, fac
         | change
         | {
             "proposal_id": stored.id,
+            "terms": signature.terms,
             "draft": signature.draft,
             "outcome": outcome(action, datetime.now(UTC)),
             "to": recipient(uses_account=signature.uses_account, proof=ticket.proof),
