@@ -63,7 +63,8 @@ class DocIndex:
             return ()
         ticket = ticket[:_READ_CHARACTERS]
         if kind in _POLICY_TOPICS or kind in _WITHOUT_A_TOPIC:
-            return _policy_first(self._policies.get(kind, []), self._ranked(self._keywords.scores(ticket)))
+            ranked = self._ranked(self._keywords.scores(ticket))
+            return _policy_first(self._policies.get(kind, []), ranked, by_ticket=kind == "tier_change")
         return _with_enough_public(self._ranked(self._fit_to_ticket(ticket)))
 
     def _policy_on(self, topic: str) -> list[Passage]:
@@ -98,7 +99,11 @@ def _items_in(passage: Passage) -> list[str]:
     ]
 
 
-def _policy_first(policy: list[Passage], ranked: list[Passage]) -> tuple[Passage, ...]:
+def _policy_first(policy: list[Passage], ranked: list[Passage], *, by_ticket: bool) -> tuple[Passage, ...]:
+    if by_ticket:
+        # Going up and going down are one kind of request with a policy each, and the ticket's words tell which.
+        order = [(passage.source, passage.text) for passage in ranked]
+        policy = sorted(policy, key=lambda passage: order.index((passage.source, passage.text)))
     taken = {(passage.source, passage.text) for passage in policy}
     rest = [passage for passage in ranked if passage.score and (passage.source, passage.text) not in taken]
     return (*policy, *rest)[:RESULTS]

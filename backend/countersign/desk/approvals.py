@@ -201,13 +201,14 @@ async def _deny(conn: Connection, ticket: Ticket, stored: Stored, decision: Deci
 
 
 async def undo(conn: Connection, ticket_id: UUID, proposal_id: UUID, actor: Actor) -> None:
-    """Take back an approval inside the undo window. The same proposal then waits at the gate again, as a new row."""
+    """Take back an approval that is inside the undo window, or held. Its proposal waits again, as a new row."""
     async with conn.transaction():
         ticket, stored = await _lock(conn, ticket_id, proposal_id)
         action = await fetch_optional(
             conn,
             """UPDATE actions SET state = 'undone', finished_at = now()
-               WHERE proposal_id = %s AND state = 'approved' AND clock_timestamp() < not_before RETURNING id""",
+               WHERE proposal_id = %s AND state = 'approved' AND (clock_timestamp() < not_before OR held_for IS NOT NULL)
+               RETURNING id""",
             (proposal_id,),
         )
         if action is None:

@@ -103,6 +103,11 @@ def _labelled_password(candidate: str) -> str:
     return _filled_in(value)
 
 
+def _password_parameter(candidate: str) -> str:
+    """An ampersand ends the password only where another parameter follows it."""
+    return _labelled_password(re.split(r"&[\w.-]+=", candidate, maxsplit=1)[0])
+
+
 def _password_in_prose(candidate: str) -> str:
     """In a sentence, only what is unlike a word counts."""
     value = _labelled_password(candidate)
@@ -152,7 +157,7 @@ KINDS = (
     _kind("api_key", r"\b((?:[a-z]{2,8}_(?:live|prod)|sk|pat)_[A-Za-z0-9]{20,})", _random_token),
     _kind("password", _PASSWORD + _WHOSE + _IS + r"[\"“`]([^\"”`\n]{4,128})[\"”`]", _labelled_password),
     _kind("password", _PASSWORD + _WHOSE + _IS + r"['‘]([^'’\s]{4,128})['’]", _labelled_password),
-    _kind("password", _PASSWORD + r"=([^\s;&\"']+)", _labelled_password),
+    _kind("password", _PASSWORD + r"=([^\s;\"']+)", _password_parameter),
     _kind("password", _PASSWORD + r" ?[:=] ?(\S+)[ \t\r]*(?:\n|$)", _labelled_password),
     _kind("password", _PASSWORD + _WHOSE + _IS + r"[\"'`]?(\S+)", _password_in_prose),
     _kind("password", _PASSWORD + r" \(?([^\s\d]+\d\S*)", _password_in_prose),

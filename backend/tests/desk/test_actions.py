@@ -117,3 +117,15 @@ async def test_nothing_is_carried_out_inside_the_undo_window(manual):
         await manual.conclude(ticket)
     await manual.app.sql("UPDATE actions SET not_before = now() WHERE ticket_id = %s", ticket["id"])
     assert (await manual.conclude(ticket))["status"] == "executed"
+
+
+async def test_an_approval_can_be_undone_while_execution_is_stopped(manual):
+    (customer, ticket), owner = await manual.approved(), manual.app.owner
+    await owner.post("execution", stopped=True)
+    try:
+        await manual.conclude(ticket)
+        again = await owner.do(ticket, "undo", proposal_id=ticket["proposal"]["id"])
+    finally:
+        await owner.post("execution", stopped=False)
+    await manual.conclude(ticket)
+    assert (again["status"], await owner.given(customer)) == ("awaiting_approval", [])

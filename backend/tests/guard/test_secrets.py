@@ -118,3 +118,14 @@ FRAGMENTS = ["password", " is ", ": ", "=", '"', "'", " ", "\n", "token", "x://a
 def test_redacting_twice_is_the_same_as_once(pieces):
     once = redact("".join(pieces)).text
     assert redact(once) == Redaction(once, (), False)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("password=Tr0ub4dor&3 fails", "password=[redacted password] fails"),
+        ("?password=Tr0ub&4dor&next=home now", "?password=[redacted password]&next=home now"),
+    ],
+)
+def test_an_ampersand_ends_a_password_only_before_another_parameter(text, expected):
+    assert redact(text).text == expected

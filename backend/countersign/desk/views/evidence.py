@@ -73,6 +73,7 @@ class ActionView(View):
     reference: str | None
     problem: str | None
     undo_until: datetime | None
+    held: bool = Field(description="Execution is halted. Until it goes on, the approval can be undone.")
     finished_at: datetime | None
     revert: Permission
 
@@ -217,6 +218,7 @@ async def _history(conn: Connection, ticket: Ticket, actor: Actor, facts: Facts 
     actions = {}
     for row in await fetch_all(conn, "SELECT * FROM actions WHERE ticket_id = %s", (ticket.id,)):
         can_undo = row["state"] == "approved" and row["not_before"] > datetime.now(UTC)
+        row["held"] = row["state"] == "approved" and row["held_for"] is not None
         revert = Permission.unless(await _why_not_revert(conn, row["id"], ticket, actor, facts))
         actions[row["proposal_id"]] = ActionView(
             **row, undo_until=row["not_before"] if can_undo else None, revert=revert
