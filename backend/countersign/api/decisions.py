@@ -11,7 +11,7 @@ from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
 from countersign.api.fields import Body, OptionalNote, OptionalShort, Prose, Short
 from countersign.desk import approvals, staff_proposals
-from countersign.desk.views.evidence import Choice, Preview, read_choices, read_preview
+from countersign.desk.views.preview import Choice, Preview, read_choices, read_preview
 from countersign.desk.views.tickets import TicketView, read_ticket
 
 router = APIRouter(prefix="/tickets/{ticket_id}", tags=["Decisions"])
