@@ -1,0 +1,1 @@
+"""Measurements of the guard that the docs quote."""
