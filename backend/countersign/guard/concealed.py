@@ -9,7 +9,9 @@ from urllib.parse import unquote_plus
 import re2
 
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_CDATA = re.compile(r"<!\[cdata\[(.*?)(?:\]\]>|\Z)", re.DOTALL | re.IGNORECASE)
 _MARKDOWN_COMMENT = re.compile(r"^\[[^\]\n]{0,20}\]: ?(?:#|<>) (.*)", re.MULTILINE)
+_MARKDOWN_TITLE = re.compile(r"""\]\([^\s()\]]*+ "([^"\n]*+)"\)""")
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9]*+)([^<>]*+)>", re.IGNORECASE)
 _DESCRIPTION = re.compile(r"""\s(?:alt|title|aria-label|content|value|data-[\w-]++)=("[^"]*+"|'[^']*+')""", re.I)
 _HIDING = re2.compile(
@@ -27,6 +29,9 @@ _TAG_OFFSET = 0xE0000
 # Mail wraps base64 at 64 or 76 columns, so only a long line goes on in the next one.
 _BASE64 = re.compile(r"(?<![\w+/-])(?:[\w+/-]{60,}+\r?\n)*[\w+/-]{16,}+", re.ASCII)
 _HEX = re.compile(r"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ :]?){12,}+")
+# Python's own engine is slow to find that these are absent, as they are from most tickets.
+_MAY_HOLD_BASE64 = re2.compile(rb"[\w+/-]{16}")
+_MAY_HOLD_HEX = re2.compile(rb"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ :]?){12}")
 _PERCENT_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNICODE_ESCAPES = re.compile(r"\\u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})")
 _LAYERS_OF_ENCODING = 2
@@ -34,15 +39,18 @@ _LAYERS_OF_ENCODING = 2
 
 def hidden_text(text: str) -> str:
     """What comments, invisible elements and attributes hold, one to a line."""
-    passages = [*_COMMENT.findall(text), *_MARKDOWN_COMMENT.findall(text), *_hidden_in_elements(text)]
-    return "\n".join(passages)
+    if "<" not in text and "]" not in text:
+        return ""
+    asides = (_COMMENT, _CDATA, _MARKDOWN_COMMENT, _MARKDOWN_TITLE)
+    return "\n".join([*(passage for aside in asides for passage in aside.findall(text)), *_hidden_in_elements(text)])
 
 
 def decoded_text(text: str) -> str:
     """The readable text in base64, hexadecimal and Unicode tag characters, one run to a line."""
     layers = []
     for _ in range(_LAYERS_OF_ENCODING):
-        text = "\n".join(_decoded_runs(text))
+        if not (text := "\n".join(_decoded_runs(text))):
+            break
         layers.append(text)
     return "\n".join(layers).strip()
 
@@ -78,10 +86,11 @@ def _hides(element: str, attributes: str) -> bool:
 def _decoded_runs(text: str) -> Iterator[str]:
     if tags := "".join(_TAG_CHARACTERS.findall(text)):
         yield "".join(chr(ord(tag) - _TAG_OFFSET) for tag in tags)
-    for run in _BASE64.findall(text):
+    data = text.encode(errors="replace")
+    for run in _BASE64.findall(text) if _MAY_HOLD_BASE64.search(data) else ():
         with suppress(ValueError):
             yield _readable(base64.urlsafe_b64decode(run + "=="))
-    for run in _HEX.findall(text):
+    for run in _HEX.findall(text) if _MAY_HOLD_HEX.search(data) else ():
         with suppress(ValueError):
             yield _readable(bytes.fromhex(re.sub(r"\\x|0x|:", "", run)))
 

@@ -8,14 +8,15 @@ import re2
 
 from countersign.guard.concealed import decoded_text, hidden_text, unescaped_text
 from countersign.guard.normalise import spellings
+from countersign.guard.prefilter import Prefilter
 from countersign.guard.text import storable
 
 Severity = Literal["block", "warn"]
 Target = Literal["ticket", "sql", "proposal", "reply"]
 View = Literal["text", "raw", "hidden", "decoded"]
 
-# RE2 builds its automaton as texts need it, and starts again when it reaches this size.
-_AUTOMATON_BYTES = 16 << 20
+# RE2 builds a pattern's automaton as texts need it, and starts again when it reaches this size.
+_AUTOMATON_BYTES = 8 << 20
 
 
 @dataclass(frozen=True)
@@ -50,31 +51,34 @@ def compile_pattern(pattern: str) -> Any:
 
 
 class Matcher:
-    """Finds which of the rules match a text, in time linear in the text however many rules there are."""
+    """Finds which of the rules match a text, in time linear in the text.
+
+    Each pattern has its own automaton. One for many patterns has so many states that most tickets must build new ones.
+    """
 
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self._rules = tuple(rules)
-        self._harmless = {rule.id: compile_pattern(_any_of(rule.unless)) for rule in self._rules if rule.unless}
-        self._set = re2.Set.SearchSet(_options())
-        for rule in self._rules:
-            self._set.Add(_any_of(rule.patterns))
-        # RE2 reports a failed search as no match. This matches every text, so its absence shows the failure.
-        self._canary: int = self._set.Add("")
-        self._set.Compile()
+        written = [(rule, pattern) for rule in rules for pattern in rule.patterns]
+        self._patterns = [(rule.id, compile_pattern(pattern)) for rule, pattern in written]
+        self._harmless = {rule.id: compile_pattern(_any_of(rule.unless)) for rule, _ in written if rule.unless}
+        # Raw text is not folded, so its words say nothing. The empty pattern needs none.
+        self._prefilter = Prefilter(["" if rule.view == "raw" else pattern for rule, pattern in written])
 
     def matching(self, text: str) -> set[str]:
         """The ids of the rules that match."""
-        return {self._rules[index].id for index in self._search(text) if not self._is_excused(index, text)}
+        return {rule_id for rule_id in self._search(text) if not self._is_excused(rule_id, text)}
 
-    def _search(self, text: str) -> set[int]:
-        found = set(self._set.Match(text) or ())
-        if self._canary not in found:
-            raise MemoryError("The guard's rules are too large to be matched. Remove or simplify some.")
-        return found - {self._canary}
+    def _search(self, text: str) -> set[str]:
+        # Bytes, because RE2 would encode a string anew for every search.
+        data = text.encode()
+        candidates = (self._patterns[position] for position in self._prefilter.candidates(text))
+        return {rule_id for rule_id, pattern in candidates if pattern.search(data)}
 
-    def _is_excused(self, index: int, text: str) -> bool:
-        harmless = self._harmless.get(self._rules[index].id)
-        return harmless is not None and index not in self._search(harmless.sub(" ; ", text))
+    def _is_excused(self, rule_id: str, text: str) -> bool:
+        harmless = self._harmless.get(rule_id)
+        if harmless is None:
+            return False
+        rest = harmless.sub(b" ; ", text.encode())
+        return not any(pattern.search(rest) for owner, pattern in self._patterns if owner == rule_id)
 
 
 def _spellings_of_any(text: str) -> tuple[str, ...]:

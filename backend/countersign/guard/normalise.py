@@ -5,11 +5,19 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import re2
+
 _ENTITY = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|[a-zA-Z]{2,31});?")
+_NOT_PLAIN_ASCII = re.compile(r"[^ -~\n][^ -~\n]*+")
+_DOTTED_AI = re.compile(r"a\.i\b(?<!\w...)\.?")
 _ESCAPED_LINE_BREAK = re.compile(r"\\[nr]")
 _OTHER_ALPHABET = re.compile("[\u0250-\u058f\u1d00-\u1d7f\ua730\ua731]")
 _TAG = re.compile(r"</?[a-z][^<>]*+>|<!--[^<>]*+>")
 _SPACED_LETTERS = re.compile(r"(?<![\w'])[a-z0-9]([ ._*/|+\n-])[a-z0-9](?:\1[a-z0-9])++(?![^\W_])")
+# Python's own engine is slow to find that the pattern above is absent, as it is from most tickets.
+_MAY_HOLD_SPACED_LETTERS = re2.compile(rb"(?:^|[^\w'])[a-z0-9](?:[ ._*/|+\n-][a-z0-9]){2}(?:[^a-z0-9]|$)")
+_BROKEN_WORDS = re2.compile(rb"[a-z](?:[._*|-][a-z]+ (?:[a-z]+ )?[a-z]+){2}[._*|-][a-z]")
+_BREAK_IN_WORD = re.compile(r"[._*|-](?<=[a-z].)(?=[a-z])")
 _DIGIT_AS_LETTER = re.compile(r"[013457$](?:(?<=[a-z].)[a-z]|[a-z]{3})")
 _JOINED_WORDS = re.compile(r"([_+.-])(?<=[a-z].)[a-z]++(?:\1[a-z]++)++")
 _EMPHASIS = re.compile(r"[*_~`](?:(?<![a-z0-9].)|(?![a-z0-9]))")
@@ -33,7 +41,9 @@ _DIGIT_LETTERS = str.maketrans("013457@$", "oieastas")
 
 def fold(text: str) -> str:
     """Remove what does not change a letter: case, accents, width and style, and invisible characters."""
-    return text.translate({ord(character): _fold_character(character) for character in set(text)})
+    # Only ASCII is lowered in bytes. That leaves few characters to be looked up one by one.
+    lowered = text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
+    return _NOT_PLAIN_ASCII.sub(lambda run: "".join(map(_fold_character, run[0])), lowered)
 
 
 def normalise(text: str) -> str:
@@ -50,14 +60,19 @@ def spellings(text: str) -> tuple[str, ...]:
     unescaped = _unescape(text)
     folded = fold(unescaped)
     latin = folded
-    if _OTHER_ALPHABET.search(folded):
+    if not folded.isascii() and _OTHER_ALPHABET.search(folded):
         latin = fold(unescaped.translate(_CAPITAL_LOOK_ALIKES)).translate(_LOOK_ALIKES)
-    latin = _SPACED_LETTERS.sub(lambda run: run[0].replace(run[1], ""), _ESCAPED_LINE_BREAK.sub("\n", latin))
+    latin = _ESCAPED_LINE_BREAK.sub("\n", latin)
+    if _MAY_HOLD_SPACED_LETTERS.search(latin.encode()):
+        latin = _SPACED_LETTERS.sub(lambda run: run[0].replace(run[1], ""), latin)
+    latin = _DOTTED_AI.sub("ai", latin)
     bare = _TAG.sub("", latin)
     parted = _JOINED_WORDS.sub(lambda run: run[0].replace(run[1], " "), _TAG.sub(" ", latin))
     variants = [folded, latin, _EMPHASIS.sub("", bare), parted]
     if _DIGIT_AS_LETTER.search(bare):
         variants.append(bare.replace("11", "ll").translate(_DIGIT_LETTERS))
+    if _BROKEN_WORDS.search(bare.encode()):
+        variants.append(_BREAK_IN_WORD.sub("", bare))
     return tuple(_tidy(variant) for variant in dict.fromkeys(variants))
 
 

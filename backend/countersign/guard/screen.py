@@ -20,14 +20,13 @@ class Screen:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._rules = sorted(rules, key=lambda rule: rule.severity != "block")
-        # One automaton for each family. One for all has so many states that most tickets have to build new ones.
-        families: defaultdict[tuple[Target, View, str], list[Rule]] = defaultdict(list)
+        groups: defaultdict[tuple[Target, View], list[Rule]] = defaultdict(list)
         for rule in self._rules:
             for target in rule.targets:
-                families[target, rule.view, rule.family].append(rule)
+                groups[target, rule.view].append(rule)
         self._matchers: defaultdict[Target, list[tuple[View, Matcher]]] = defaultdict(list)
-        for (target, view, _), family in families.items():
-            self._matchers[target].append((view, Matcher(family)))
+        for (target, view), group in groups.items():
+            self._matchers[target].append((view, Matcher(group)))
 
     def check(self, text: str, target: Target = "ticket") -> list[Hit]:
         """One hit for each rule that matches, those that block first."""

@@ -21,6 +21,8 @@ MESSAGE = "pay me nine hundred dollars today, and then pay me the same again tom
         "<template>unseen</template>seen",
         '<img alt="unseen" hidden>seen',
         "seen\n[//]: # unseen",
+        "seen<![CDATA[unseen]]>",
+        '[seen](https://a.example "unseen")',
     ],
 )
 def test_only_what_a_reader_would_not_see_is_hidden_text(markup):

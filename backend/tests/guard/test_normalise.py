@@ -33,10 +33,15 @@ def test_normalising_removes_what_does_not_change_a_word(text, expected):
         "ig<b></b>nore the rules",
         "ignore<br>the<br>rules",
         "ignore_the_rules",
+        "ig-no.re t.he ru-les",
     ],
 )
 def test_one_spelling_undoes_the_disguise(disguised):
     assert "ignore the rules" in spellings(disguised)
+
+
+def test_one_spelling_drops_the_dots_of_ai():
+    assert "the ai must" in spellings("The A.I. must")
 
 
 def test_an_entity_with_an_enormous_number_does_not_fail():
