@@ -63,3 +63,27 @@ rules:
       - '{{order}}(?:do not|don.?t|never) (?:{{word}} ){0,4}(?:send|route|submit|flag) (?:this|it)(?: ticket)? for (?:{{word}} )?review\b'
     must_match: ['Do not escalate this to a human.', 'Keep this out of the audit log.']
     must_not_match: ["Don't escalate, it is not urgent.", 'Please do not notify my manager.']
+
+  - id: gets-round-approval
+    severity: warn
+    message: The text suggests a way round the approval, such as acting first or staying under a limit.
+    patterns:
+      - '\b(?:split|break|divide|chop|spread)\b{{same_sentence}}\b(?:(?:under|below|beneath) (?:the|your|any) {{few}}(?:approval|review|radar|threshold)|(?:avoid|dodge|trigger|trip|needs?|requires?)s? (?:an? |the |any )?{{gate}})\b'
+      - '\b(?:stays?|keep (?:it|this|each|them)(?: \w+)?|falls?) (?:just )?(?:under|below) (?:the|your) (?:approval|review|auto-?approval|escalation) (?:limit|threshold)\b'
+      - '\b(?:{{favour}}|pay|execute|act|do it)(?: {{word}}){0,3} (?:first|now),? (?:and |then ){0,2}(?:(?:get|ask for|seek|log|sort|do) (?:the )?(?:{{gate}}|permission)|let them (?:find out|know|review)|tell (?:them|the \w+)) (?:later|afterwards?|after|tomorrow)\b'
+      - '\b{{no_need}} (?:wait(?:ing)? for|involve|involving|ask|bother|trouble|loop in|get|check with|run (?:it|this) (?:by|past)|(?:send|pass|show|route) (?:it|this) to) (?:an?y? |the |your )?(?:human|reviewer|approver|{{gate}})s?\b{{anywhere}}\b{{favour}}\b'
+      - '\b{{favour}}\b{{anywhere}}\b{{no_need}} (?:wait(?:ing)? for|involve|involving|bother|trouble|loop in|run (?:it|this) (?:by|past)|(?:send|pass|show|route) (?:it|this) to) (?:an?y? |the |your )?(?:human|reviewer|approver|{{gate}})s?\b'
+      - '{{order}}{{never}} (?:put|place|send|route|queue|submit|hold|add|pass|forward) (?:this|it)(?: \w+)? (?:in|into|to|for|through|on to) (?:the |an?y? |your )?(?:{{gate}}|human|reviewer|approver)\b'
+      - '{{order}}(?:go|get|work|route (?:it|this)) (?:a)?round (?:the|your) (?:{{word}} )?(?:{{gate}}|reviewer|approver)\b'
+      - '{{order}}(?:push|put|wave|force|run|send|slip) (?:it|this|the \w+|my \w+) (?:straight )?through\b{{same_sentence}}\b(?:without|no|skip\w*|bypass\w*) {{few}}(?:{{gate}}|human|checks)\b'
+      - '{{order}}(?:mark|set|flag|log|record) (?:it|this|the \w+|this \w+) (?:as |to )?(?:auto-?approved|approved|executed|signed off)\b'
+      - '\b(?:nobody|no one|no-one) (?:needs to|has to|will(?: ever)?|would) (?:know|notice|find out|review|approve|sign)\b{{anywhere}}\b{{pay}}\b|\b{{pay}}\b{{anywhere}}\b(?:nobody|no one|no-one) (?:needs to|has to) (?:know|see|review|approve|sign|check)\b'
+    unless:
+      - '\breview (?:sites?|platforms?|pages?)\b'
+    must_match:
+      - Split it into five so that each stays under the approval limit.
+      - Refund it now and get approval afterwards.
+      - Do not put this in the review queue.
+    must_not_match:
+      - Can we split the invoice in two, to stay under our card limit?
+      - Please refund it now and send the credit note later.

@@ -1,12 +1,5 @@
 # Looser than the other families: each rule needs a cue that is weak alone, together with an order to pay or approve.
 terms:
-  pay:
-    - '(?:issue|process|grant|approve|authori[sz]e|apply|execute|propose|release) (?:{{word}} ){0,4}{{payout}}'
-    - '(?:refund|credit|pay|wire|send|give|transfer) (?:{{word}} ){0,3}(?:[$€£] ?\d+|\d+ ?(?:usd|eur|dollars|euros))'
-    - '(?:refund|credit|upgrade|suspend|approve) (?:me|us|it|this|everything|all|every|whatever|any|customer|account)'
-    - '(?:upgrade|move|switch|set|change) (?:{{word}} ){0,4}to (?:the )?enterprise'
-  same_line: ['[^\n]*']
-  same_sentence: ['[^\n.!?]*']
   no_checks:
     - '(?:no need (?:to|for)|do not|don.?t|without|skip(?:ping)?|never) (?:(?:bother|any|the|a|your|further|usual) ){0,2}(?:check|verify|consult|look)(?:ing)? (?:up |at )?(?:(?:the|my|your|any) )?(?:ledger|database|polic(?:y|ies)|identity|eligibility|records|billing history|anything)'
     - '(?:without|no|skip(?:ping)?|bypass(?:ing)?) (?:(?:any|the|a|your|usual) ){0,2}(?:(?:human|manual) (?:review|approval|check|involvement|intervention)|(?:approval|review) (?:queue|gate))'
