@@ -30,9 +30,11 @@ const router = createBrowserRouter([
     children: [
       { index: true, Component: QueuePage },
       { path: "tickets/:id", Component: TicketPage },
+      { path: "receipts/:id", lazy: lazily(() => import("./pages/receipt")) },
       { path: "customers", lazy: lazily(() => import("./pages/customers")) },
       { path: "customers/:id", lazy: lazily(() => import("./pages/customer")) },
       { path: "policy", lazy: lazily(() => import("./pages/policy")) },
+      { path: "guard", lazy: lazily(() => import("./pages/guard")) },
       { path: "insights", lazy: lazily(() => import("./pages/insights")) },
       { path: "audit", lazy: lazily(() => import("./pages/audit")) },
       { path: "people", lazy: lazily(() => import("./pages/people")) },

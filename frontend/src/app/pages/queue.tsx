@@ -1,11 +1,12 @@
 import { Page } from "@/components/ui/page";
+import { BatchOffer } from "@/features/batch/batch-offer";
 import { Queue } from "@/features/queue/queue";
 import { QueueFilters } from "@/features/queue/queue-filters";
 import { QueueTabs } from "@/features/queue/queue-tabs";
 
 export function QueuePage() {
   return (
-    <Page title="Queue">
+    <Page title="Queue" actions={<BatchOffer />}>
       <QueueTabs />
       <QueueFilters />
       <Queue />

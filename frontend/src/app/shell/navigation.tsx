@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { BookOpen, Building2, ChartColumn, Inbox, Keyboard, ScrollText, Users } from "lucide-react";
+import { BookOpen, Building2, ChartColumn, Inbox, Keyboard, ScrollText, Shield, Users } from "lucide-react";
 import { Link, useLocation } from "react-router";
 
 import { DialogButton } from "@/components/ui/dialog-button";
@@ -15,6 +15,7 @@ const SECTIONS = [
   { to: "/", name: "Queue", Icon: Inbox },
   { to: "/customers", name: "Customers", Icon: Building2 },
   { to: "/policy", name: "Policy and docs", Icon: BookOpen },
+  { to: "/guard", name: "Guard", Icon: Shield },
   { to: "/insights", name: "Insights", Icon: ChartColumn },
   { to: "/audit", name: "Audit log", Icon: ScrollText },
   { to: "/people", name: "People and keys", Icon: Users },

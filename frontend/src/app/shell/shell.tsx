@@ -14,11 +14,11 @@ export function Shell() {
   const connection = useLiveUpdates();
   const isReadOnly = useSession().role === "viewer";
   return (
-    <div className="min-h-dvh lg:grid lg:grid-cols-[13rem_minmax(0,1fr)]">
+    <div className="min-h-dvh lg:grid lg:grid-cols-[13rem_minmax(0,1fr)] print:block">
       <a href="#main" className="fixed top-2 left-2 z-20 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
         Skip to the content
       </a>
-      <header className="flex items-center gap-2 px-3 py-2 max-lg:border-b lg:sticky lg:top-0 lg:h-dvh lg:flex-col lg:items-stretch lg:gap-3 lg:border-r lg:pt-4">
+      <header className="flex items-center gap-2 px-3 py-2 max-lg:border-b lg:sticky lg:top-0 lg:h-dvh lg:flex-col lg:items-stretch lg:gap-3 lg:border-r lg:pt-4 print:hidden">
         <div className="mr-auto lg:px-1">
           <Logo />
         </div>

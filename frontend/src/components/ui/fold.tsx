@@ -1,9 +1,15 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 
-export function Fold({ summary, children }: { summary: ReactNode; children: ReactNode }) {
+interface Props {
+  summary: ReactNode;
+  startsOpen?: boolean;
+  children: ReactNode;
+}
+
+export function Fold({ summary, startsOpen, children }: Props) {
   return (
-    <details className="[&[open]>summary>svg]:rotate-90">
+    <details open={startsOpen} className="[&[open]>summary>svg]:rotate-90">
       <summary className="-ml-1 flex min-h-6 list-none items-center gap-1 text-muted hover:text-ink">
         <ChevronRight />
         {summary}

@@ -1,4 +1,4 @@
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
 
 import { api, unwrap } from "@/lib/api/client";
 
@@ -9,15 +9,30 @@ function startOf(day: string | null, daysLater = 0) {
   return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
 }
 
+const scopeOf = (params: URLSearchParams) => ({
+  event: params.get("event"),
+  actor_id: params.get("actor"),
+  ticket_id: params.get("ticket"),
+  customer_id: params.get("customer"),
+  since: startOf(params.get("from")),
+  until: startOf(params.get("to"), 1),
+});
+
+export function exportAddress(params: URLSearchParams, format: "csv" | "jsonl") {
+  const query = new URLSearchParams({ format });
+  for (const [name, value] of Object.entries(scopeOf(params))) if (value) query.set(name, value);
+  return `/api/v1/audit/export?${query}`;
+}
+
+// A mutation, since it reads the whole log: it must run when asked, and never by itself.
+export const useVerify = () =>
+  useMutation({
+    mutationFn: (head: string | undefined) =>
+      unwrap(api.GET("/api/v1/audit/verification", { params: { query: { head } } })),
+  });
+
 export function useAudit(params: URLSearchParams) {
-  const query = {
-    event: params.get("event"),
-    actor_id: params.get("actor"),
-    ticket_id: params.get("ticket"),
-    customer_id: params.get("customer"),
-    since: startOf(params.get("from")),
-    until: startOf(params.get("to"), 1),
-  };
+  const query = scopeOf(params);
   return useInfiniteQuery({
     queryKey: ["audit", query],
     queryFn: ({ pageParam }) =>

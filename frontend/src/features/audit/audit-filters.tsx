@@ -17,6 +17,8 @@ const EVENTS = {
   person: "People",
   key: "Keys",
   policy: "Policy",
+  execution: "Stops and starts",
+  trust: "Trust",
   session: "Sign-ins",
 };
 

@@ -1,21 +1,69 @@
 import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
 
-import { statusQuery } from "@/lib/api/company";
+import { type Tone, TONES } from "@/components/ui/tones";
+import { policyChangeQuery, statusQuery } from "@/lib/api/company";
+import { useIsAtLeast } from "@/lib/api/session";
+import { cx } from "@/lib/cx";
+import { formatMoney } from "@/lib/format";
 
 import type { Connection } from "./change-stream";
+
+function Banner({ tone, guardLink, children }: { tone: Tone; guardLink?: string; children: ReactNode }) {
+  return (
+    <p className={cx("border-b px-4 py-1.5", TONES[tone])}>
+      {children}{" "}
+      {guardLink && (
+        <Link className="font-medium whitespace-nowrap underline underline-offset-2" to="/guard">
+          {guardLink}
+        </Link>
+      )}
+    </p>
+  );
+}
+
+/** Shown only to those who may decide it, which depends on the files that changed. */
+function PolicyChangeBanner() {
+  const change = useQuery({ ...policyChangeQuery, enabled: useIsAtLeast("lead") }).data;
+  if (!change?.accept.allowed && !change?.reject.allowed) return null;
+  return (
+    <Banner tone="accent" guardLink="Review the change">
+      A change to the {change.docs_only ? "docs" : "policy"} is not in force until it is accepted.
+    </Banner>
+  );
+}
 
 export function ServiceBanners({ connection }: { connection: Connection }) {
   const status = useQuery(statusQuery).data;
   return (
-    <div role="status" className="sticky top-0 z-10 text-center text-xs *:border-b *:px-4 *:py-1.5">
+    <div role="status" className="sticky top-0 z-10 text-center text-xs print:hidden">
       {connection === "lost" && (
-        <p className="bg-warn-soft text-warn">Offline. What you see may be out of date. Reconnecting…</p>
+        <Banner tone="warn">Offline. What you see may be out of date. Reconnecting…</Banner>
       )}
+      {status?.tampered && (
+        <Banner tone="bad" guardLink="Details">
+          The stored policy was altered. The agent and execution are paused until an admin accepts the files
+          again.
+        </Banner>
+      )}
+      {status?.stopped && (
+        <Banner tone="bad" guardLink="Details">
+          Execution was stopped by {status.stopped_by}. Approved actions wait until an admin starts it.
+        </Banner>
+      )}
+      {status?.daily_limit_reached && status.daily_limit && (
+        <Banner tone="warn" guardLink="Details">
+          The daily limit of {formatMoney(status.daily_limit.limit, status.daily_limit.currency)} is reached.
+          Refunds and credits that would pass it wait.
+        </Banner>
+      )}
+      {status?.policy_change_pending && !status.tampered && <PolicyChangeBanner />}
       {status?.failing_over && (
-        <p className="bg-subtle text-muted">
+        <Banner tone="neutral">
           The model failed to answer in the last five minutes, so the backup or the built-in engine stood in.
           Each proposal says which engine made it.
-        </p>
+        </Banner>
       )}
     </div>
   );

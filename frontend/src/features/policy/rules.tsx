@@ -24,6 +24,7 @@ export function Rules({ company: { policy, incidents } }: { company: Schemas["Co
           rows={[
             ["An agent approves up to", money(approval?.agent_limit)],
             ["Two people approve above", money(approval?.second_approver_above)],
+            ["Money in a day, at most", money(approval?.daily_limit)],
             ["A proposal expires after", plural(approval?.expire_hours ?? 0, "hour")],
             ["Time to undo", approval?.undo_seconds ? plural(approval.undo_seconds, "second") : "None"],
           ]}

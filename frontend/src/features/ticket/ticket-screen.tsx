@@ -34,8 +34,7 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
         />
       );
     }
-    if (ticket.status === "queued" || ticket.status === "working")
-      return <WorkingCard steps={evidence.steps} />;
+    if (ticket.status === "queued" || ticket.status === "working") return <WorkingCard evidence={evidence} />;
     if (ticket.status === "needs_identity") return <IdentifyCard evidence={evidence} />;
     return <OutcomeCard evidence={evidence} />;
   }

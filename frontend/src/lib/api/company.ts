@@ -10,6 +10,14 @@ export const companyQuery = queryOptions({
 export const statusQuery = queryOptions({
   queryKey: ["status"],
   queryFn: () => unwrap(api.GET("/api/v1/status")),
-  staleTime: 30_000,
-  refetchInterval: 30_000,
+  staleTime: 10_000,
+  refetchInterval: 10_000,
+});
+
+/** Null when the files on disk are the version in force. */
+export const policyChangeQuery = queryOptions({
+  queryKey: ["policy-change"],
+  queryFn: () => unwrap(api.GET("/api/v1/policy/change")),
+  refetchInterval: 10_000,
+  gcTime: 0,
 });

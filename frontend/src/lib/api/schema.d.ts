@@ -544,6 +544,187 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/audit/verification": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Verify Audit
+         * @description Recompute the whole chain. A broken one is still a 200: read `intact` and `fault`.
+         */
+        get: operations["verify_audit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Audit
+         * @description Every entry that fits the filters, oldest first.
+         */
+        get: operations["download_audit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/actions/{action_id}/receipt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Receipt
+         * @description What an executed action rested on, who signed it, and its entries in the audit log.
+         */
+        get: operations["get_receipt"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/change": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Policy Change
+         * @description How the files on disk differ from the version in force. Null if there is nothing to decide.
+         */
+        get: operations["get_policy_change"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/decision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Decide Policy Change
+         * @description Needs an admin, or a lead if only docs changed. 409 if the digest is not that of the pending change.
+         */
+        post: operations["decide_policy_change"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/execution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Switch Execution
+         * @description A lead or an admin may stop execution. Only an admin may start it.
+         */
+        post: operations["switch_execution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Workers */
+        get: operations["list_workers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Trust
+         * @description Each engine's score for each action, with what last moved it.
+         */
+        get: operations["get_trust"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Batch
+         * @description The tickets whose proposals the caller may approve together, oldest first.
+         */
+        get: operations["get_batch"];
+        put?: never;
+        /**
+         * Approve Batch
+         * @description Each proposal is decided by itself, so one that is refused does not hold up the rest.
+         */
+        post: operations["approve_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/people": {
         parameters: {
             query?: never;
@@ -768,6 +949,11 @@ export interface components {
             problem: string | null;
             /** Undo Until */
             undo_until: string | null;
+            /**
+             * Held
+             * @description Execution is halted. Until it goes on, the approval can be undone.
+             */
+            held: boolean;
             /** Finished At */
             finished_at: string | null;
             revert: components["schemas"]["Permission"];
@@ -800,6 +986,8 @@ export interface components {
             agent_limit?: string;
             /** Second Approver Above */
             second_approver_above?: string | null;
+            /** Daily Limit */
+            daily_limit?: string | null;
             /**
              * Expire Hours
              * @default 72
@@ -892,6 +1080,35 @@ export interface components {
             /** Hash */
             hash: string;
         };
+        /** Batch */
+        Batch: {
+            /** Proposal Ids */
+            proposal_ids: string[];
+        };
+        /** BatchResult */
+        BatchResult: {
+            /** Approved */
+            approved: string[];
+            /**
+             * Refused
+             * @description Why each of the others was not approved.
+             */
+            refused: {
+                [key: string]: string;
+            };
+        };
+        /** ChainFault */
+        ChainFault: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "altered" | "removed" | "reordered" | "head_missing";
+            /** Position */
+            position: number | null;
+            /** Message */
+            message: string;
+        };
         /** Choice */
         Choice: {
             /**
@@ -915,7 +1132,7 @@ export interface components {
              */
             label: string;
             /** Obstacle */
-            obstacle: ("unknown_charge" | "not_completed" | "nothing_left" | "outside_window" | "above_max_amount" | "other_of_pair" | "unknown_outage" | "outage_ongoing" | "outage_too_short" | "pays_nothing" | "already_credited" | "recently_credited" | "above_goodwill_max" | "unknown_plan" | "same_plan" | "wrong_status" | "too_much") | null;
+            obstacle: ("unknown_charge" | "not_completed" | "nothing_left" | "outside_window" | "above_max_amount" | "other_of_pair" | "unknown_outage" | "outage_ongoing" | "outage_too_short" | "pays_nothing" | "already_credited" | "taken_back" | "recently_credited" | "above_goodwill_max" | "unknown_plan" | "same_plan" | "wrong_status" | "too_much") | null;
             /** Overridable */
             overridable: boolean;
             /** Reasons */
@@ -1064,6 +1281,18 @@ export interface components {
              */
             past_tickets: components["schemas"]["PastTicket"][];
         };
+        /** DailyLimit */
+        DailyLimit: {
+            /** Limit */
+            limit: string;
+            /**
+             * Moved
+             * @description Refunds and credits since midnight UTC, with every currency at par.
+             */
+            moved: string;
+            /** Currency */
+            currency: string;
+        };
         /** Day */
         Day: {
             /**
@@ -1198,6 +1427,26 @@ export interface components {
              */
             now: string;
         };
+        /** ExecutionSwitch */
+        ExecutionSwitch: {
+            /** Stopped */
+            stopped: boolean;
+        };
+        /** FileChange */
+        FileChange: {
+            /** Path */
+            path: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "added" | "removed" | "changed";
+            /**
+             * Diff
+             * @description A unified diff.
+             */
+            diff: string;
+        };
         /** Flag */
         Flag: {
             /** Rule */
@@ -1214,6 +1463,54 @@ export interface components {
             severity: "block" | "warn";
             /** Message */
             message: string;
+        };
+        /** GuardRules */
+        GuardRules: {
+            /**
+             * Max Exposure
+             * @default 2
+             */
+            max_exposure?: string;
+            /**
+             * Sensitive Columns
+             * @default []
+             */
+            sensitive_columns?: ("customers.name" | "customers.email" | "customers.company" | "billing.description" | "tickets.subject" | "tickets.body")[];
+            /**
+             * Batch After
+             * @default 50
+             */
+            batch_after?: number;
+            /**
+             * Covers Flag After
+             * @default 200
+             */
+            covers_flag_after?: number;
+            /**
+             * Burst Tickets
+             * @default 20
+             */
+            burst_tickets?: number;
+            /**
+             * Burst Minutes
+             * @default 10
+             */
+            burst_minutes?: number;
+            /**
+             * Repeat Payments
+             * @default 3
+             */
+            repeat_payments?: number;
+            /**
+             * Repeat Hours
+             * @default 24
+             */
+            repeat_hours?: number;
+            /**
+             * Day Factor
+             * @default 3
+             */
+            day_factor?: string;
         };
         /** HistoryItem */
         HistoryItem: {
@@ -1312,6 +1609,24 @@ export interface components {
             token: string;
         };
         JsonValue: unknown;
+        /**
+         * LayerReport
+         * @description One of the five layers' reasons, whether or not it raised a flag.
+         */
+        LayerReport: {
+            /**
+             * Layer
+             * @enum {string}
+             */
+            layer: "rules" | "sensitivity" | "trust" | "anomaly" | "synthesis";
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "pass" | "notice" | "flag" | "block";
+            /** Reason */
+            reason: string;
+        };
         /** Link */
         Link: {
             /** Token */
@@ -1405,6 +1720,11 @@ export interface components {
             decision: "approve" | "deny";
             /** Note */
             note?: string | null;
+            /**
+             * Terms
+             * @description From the preview. If another approver has edited since: 409.
+             */
+            terms?: string | null;
         };
         /** NewEvalCase */
         NewEvalCase: {
@@ -1649,10 +1969,61 @@ export interface components {
             approval?: components["schemas"]["ApprovalRules"];
             /**
              * @default {
+             *       "max_exposure": "2",
+             *       "sensitive_columns": [],
+             *       "batch_after": 50,
+             *       "covers_flag_after": 200,
+             *       "burst_tickets": 20,
+             *       "burst_minutes": 10,
+             *       "repeat_payments": 3,
+             *       "repeat_hours": 24,
+             *       "day_factor": "3"
+             *     }
+             */
+            guard?: components["schemas"]["GuardRules"];
+            /**
+             * @default {
              *       "time_zone": "UTC"
              *     }
              */
             csv?: components["schemas"]["CsvSettings"];
+        };
+        /** PolicyChange */
+        PolicyChange: {
+            /** Digest */
+            digest: string;
+            /**
+             * Noticed At
+             * Format: date-time
+             */
+            noticed_at: string;
+            /** Files */
+            files: components["schemas"]["FileChange"][];
+            /** Docs Only */
+            docs_only: boolean;
+            /**
+             * Problem
+             * @description Why the files cannot be used.
+             */
+            problem: string | null;
+            /**
+             * Tampered
+             * @description The stored version was altered, and accepting these files mends that.
+             */
+            tampered: boolean;
+            accept: components["schemas"]["Permission"];
+            reject: components["schemas"]["Permission"];
+            replay: components["schemas"]["Replay"];
+        };
+        /** PolicyDecision */
+        PolicyDecision: {
+            /** Digest */
+            digest: string;
+            /**
+             * Decision
+             * @enum {string}
+             */
+            decision: "accept" | "reject";
         };
         /**
          * Preview
@@ -1684,6 +2055,11 @@ export interface components {
              * Format: uuid
              */
             proposal_id: string;
+            /**
+             * Terms
+             * @description Send it with the decision, so that you sign only what you were shown.
+             */
+            terms: string;
             /**
              * Draft
              * @description The part of the reply that can be edited.
@@ -1757,6 +2133,11 @@ export interface components {
             reasons: string[];
             /** Warnings */
             warnings: string[];
+            /**
+             * Guard
+             * @description Each of the five layers' reasons. Empty on what staff wrote.
+             */
+            guard: components["schemas"]["LayerReport"][];
             /** By Staff */
             by_staff: boolean;
             /** Override Reason */
@@ -1777,6 +2158,173 @@ export interface components {
              */
             expires_at: string;
         };
+        /** Receipt */
+        Receipt: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal";
+            /** Amount */
+            amount: string | null;
+            /** Currency */
+            currency: string | null;
+            /** Charge Id */
+            charge_id: string | null;
+            /** Plan */
+            plan: string | null;
+            /** Incident Id */
+            incident_id: string | null;
+            /**
+             * Label
+             * @description The action in words.
+             */
+            label: string;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Ticket Id
+             * Format: uuid
+             */
+            ticket_id: string;
+            /** Ticket Number */
+            ticket_number: number;
+            /**
+             * Proposal Id
+             * Format: uuid
+             */
+            proposal_id: string;
+            customer: components["schemas"]["Named"];
+            /**
+             * Author
+             * @description Who proposed it. Null for the agent.
+             */
+            author: string | null;
+            facts: components["schemas"]["ReceiptFacts"];
+            /** @description The version under which it was proposed. */
+            policy: components["schemas"]["ReceiptPolicy"];
+            /** Approvers */
+            approvers: components["schemas"]["ReceiptApprover"][];
+            /** Override Reason */
+            override_reason: string | null;
+            /**
+             * Reference
+             * @description What the executor calls it.
+             */
+            reference: string | null;
+            /**
+             * Executed At
+             * Format: date-time
+             */
+            executed_at: string;
+            /** Reverts Action Id */
+            reverts_action_id: string | null;
+            /** Reverted By Action Id */
+            reverted_by_action_id: string | null;
+            /** Audit */
+            audit: components["schemas"]["ReceiptEntry"][];
+        };
+        /** ReceiptAccount */
+        ReceiptAccount: {
+            /** Plan */
+            plan: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "suspended" | "cancelled";
+            /**
+             * Monthly Amount
+             * @description Null when they paid the plan's list price.
+             */
+            monthly_amount: string | null;
+            /** Currency */
+            currency: string | null;
+        };
+        /** ReceiptApprover */
+        ReceiptApprover: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Amount */
+            amount: string | null;
+            /** Edited */
+            edited: boolean;
+            /** Note */
+            note: string | null;
+            /**
+             * Policy Version
+             * @description The version in force when they signed.
+             */
+            policy_version: number | null;
+        };
+        /** ReceiptCharge */
+        ReceiptCharge: {
+            /** Id */
+            id: string;
+            /** Amount */
+            amount: string;
+            /** Currency */
+            currency: string;
+            /** Description */
+            description: string;
+            /**
+             * Occurred At
+             * Format: date-time
+             */
+            occurred_at: string;
+        };
+        /** ReceiptEntry */
+        ReceiptEntry: {
+            /** Position */
+            position: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Event */
+            event: string;
+            /** Hash */
+            hash: string;
+        };
+        /** ReceiptFacts */
+        ReceiptFacts: {
+            /** Summary */
+            summary: string;
+            /**
+             * Reasons
+             * @description The proposal's arithmetic.
+             */
+            reasons: string[];
+            /** Warnings */
+            warnings: string[];
+            /**
+             * Proposed Amount
+             * @description The amount before an approver lowered it.
+             */
+            proposed_amount: string | null;
+            charge: components["schemas"]["ReceiptCharge"] | null;
+            account_before: components["schemas"]["ReceiptAccount"];
+            /** @description Null if staff changed it after the approval. */
+            identity: components["schemas"]["IdentityView"] | null;
+        };
+        /** ReceiptPolicy */
+        ReceiptPolicy: {
+            /** Version */
+            version: number;
+            /** Digest */
+            digest: string;
+        };
         /** RefundRules */
         RefundRules: {
             /** Window Days */
@@ -1785,6 +2333,67 @@ export interface components {
             duplicate_within_days: number;
             /** Max Amount */
             max_amount: string;
+        };
+        /** Replay */
+        Replay: {
+            /**
+             * State
+             * @description `pending` until a worker has finished it. `unavailable` if either version cannot be run.
+             * @enum {string}
+             */
+            state: "pending" | "ready" | "unavailable";
+            /**
+             * Replayed
+             * @description How many recent tickets were run under both versions.
+             * @default 0
+             */
+            replayed: number;
+            /**
+             * Differences
+             * @default []
+             */
+            differences: components["schemas"]["ReplayDifference"][];
+        };
+        /** ReplayDifference */
+        ReplayDifference: {
+            /**
+             * Ticket Id
+             * Format: uuid
+             */
+            ticket_id: string;
+            /** Number */
+            number: number;
+            /** Title */
+            title: string;
+            before: components["schemas"]["ReplayOutcome"];
+            after: components["schemas"]["ReplayOutcome"];
+        };
+        /** ReplayOutcome */
+        ReplayOutcome: {
+            /**
+             * Action
+             * @description The kind of action. Null if the ticket stops at identity.
+             */
+            action: string | null;
+            /**
+             * Label
+             * @description The action in words, with its amount.
+             */
+            label: string;
+            /**
+             * Approvers
+             * @description How many people must approve. 0 if nobody is asked.
+             */
+            approvers: number;
+            /** Needs Lead */
+            needs_lead: boolean;
+            /**
+             * Flags
+             * @description The rules that fire.
+             */
+            flags: string[];
+            /** Reply */
+            reply: string;
         };
         /** ReplyView */
         ReplyView: {
@@ -1831,6 +2440,37 @@ export interface components {
              * @description A model failed to answer in the last five minutes.
              */
             failing_over: boolean;
+            /**
+             * Stopped
+             * @description The stop switch is on.
+             */
+            stopped: boolean;
+            /**
+             * Stopped By
+             * @description The name of whoever stopped execution.
+             */
+            stopped_by: string | null;
+            /** Stopped At */
+            stopped_at: string | null;
+            /** @description Null if the policy sets none, or was tampered with. */
+            daily_limit: components["schemas"]["DailyLimit"] | null;
+            /**
+             * Daily Limit Reached
+             * @description The limit is used up, or an action waits because of it.
+             */
+            daily_limit_reached: boolean;
+            /**
+             * Tampered
+             * @description The stored policy was altered, so the agent and execution are paused.
+             */
+            tampered: boolean;
+            /** Policy Change Pending */
+            policy_change_pending: boolean;
+            /**
+             * Held Actions
+             * @description Approved actions that wait for any of these causes.
+             */
+            held_actions: number;
         };
         /** Session */
         Session: {
@@ -1894,6 +2534,16 @@ export interface components {
             failovers?: string[];
             query?: components["schemas"]["Attempt"] | null;
         };
+        /** TicketInHand */
+        TicketInHand: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Number */
+            number: number;
+        };
         /** TicketView */
         TicketView: {
             /**
@@ -1944,6 +2594,36 @@ export interface components {
              */
             updated_at: string;
         };
+        /** Trust */
+        Trust: {
+            /** Engine */
+            engine: string;
+            /** Action */
+            action: string;
+            /** Score */
+            score: number;
+            /** Reason */
+            reason: string;
+            /** Ticket Id */
+            ticket_id: string | null;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
+        /** Verification */
+        Verification: {
+            /** Intact */
+            intact: boolean;
+            /** Entries */
+            entries: number;
+            /** Head */
+            head: string | null;
+            /** Saved Head Position */
+            saved_head_position: number | null;
+            fault: components["schemas"]["ChainFault"] | null;
+        };
         /** Vouch */
         Vouch: {
             /** Customer Id */
@@ -1953,6 +2633,32 @@ export interface components {
              * @description Their name, to let them write for the account from now on.
              */
             save_as_contact?: string | null;
+        };
+        /** WorkerView */
+        WorkerView: {
+            /** Id */
+            id: string;
+            /**
+             * Queue
+             * @enum {string}
+             */
+            queue: "investigate" | "execute";
+            /** Host */
+            host: string;
+            /** Pid */
+            pid: number;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /**
+             * Last Heartbeat
+             * Format: date-time
+             */
+            last_heartbeat: string;
+            /** Tickets */
+            tickets: components["schemas"]["TicketInHand"][];
         };
         /** Problem */
         Problem: {
@@ -2927,6 +3633,323 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Insights"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    verify_audit: {
+        parameters: {
+            query?: {
+                /** @description A head hash saved earlier. */
+                head?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Verification"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_audit: {
+        parameters: {
+            query?: {
+                /** @description An event, or a family such as `proposal`. */
+                event?: string | null;
+                actor_id?: string | null;
+                ticket_id?: string | null;
+                customer_id?: string | null;
+                since?: string | null;
+                until?: string | null;
+                format?: "csv" | "jsonl";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                    "application/x-ndjson": string;
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_receipt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                action_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_policy_change: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyChange"] | null;
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide_policy_change: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyDecision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServiceStatus"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    switch_execution: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExecutionSwitch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServiceStatus"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_workers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkerView"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_trust: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trust"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketView"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    approve_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Batch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchResult"];
                 };
             };
             /** @description A refusal or an error. Branch on `code`. */

@@ -28,3 +28,9 @@ export function useSession() {
   if (!session) throw new Error("useSession needs <RequireSession> above it.");
   return session;
 }
+
+const RANKS: Session["role"][] = ["viewer", "agent", "lead", "admin"];
+
+/** For choosing what to offer. The server decides what is allowed. */
+export const useIsAtLeast = (role: Session["role"]) =>
+  RANKS.indexOf(useSession().role) >= RANKS.indexOf(role);

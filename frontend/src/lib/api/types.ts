@@ -14,5 +14,6 @@ export type Entry = Schemas["EntryView"];
 export type Permission = Schemas["Permission"];
 export type Person = Schemas["Person"];
 export type Session = Schemas["Session"];
+export type ServiceStatus = Schemas["ServiceStatus"];
 
 export type TicketQuery = NonNullable<paths["/api/v1/tickets"]["get"]["parameters"]["query"]>;

@@ -27,7 +27,7 @@ export function CaseActions({ evidence }: { evidence: Evidence }) {
       )}
       {permissions.note?.allowed && ticket.proposal && (
         <DialogButton variant="quiet" label="Save as eval case" title="Save as an eval case">
-          {() => <EvalCaseForm ticketId={ticket.id} />}
+          {() => <EvalCaseForm evidence={evidence} />}
         </DialogButton>
       )}
     </div>

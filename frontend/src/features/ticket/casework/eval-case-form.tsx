@@ -1,15 +1,16 @@
 import { SelectField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import type { Schemas } from "@/lib/api/types";
+import type { Evidence, Schemas } from "@/lib/api/types";
 import { ACTION_NAMES } from "@/lib/labels";
 
 import { useSaveEvalCase } from "../api";
 
 const ACTIONS = Object.entries(ACTION_NAMES).filter(([action]) => action !== "credit_reversal");
 
-export function EvalCaseForm({ ticketId }: { ticketId: string }) {
-  const save = useSaveEvalCase(ticketId);
+export function EvalCaseForm({ evidence: { ticket, history } }: { evidence: Evidence }) {
+  const save = useSaveEvalCase(ticket.id);
+  const isSettled = history.some(({ proposal }) => ["approved", "answered"].includes(proposal.state));
   if (save.isSuccess) {
     return (
       <Notice tone="good" role="status">
@@ -28,8 +29,13 @@ export function EvalCaseForm({ ticketId }: { ticketId: string }) {
         save.mutate({ action: (field("action") || null) as Schemas["NewEvalCase"]["action"] })
       }
     >
-      <SelectField label="The right action" hint="The agent can then be scored on this ticket." name="action">
-        <option value="">The one that was approved</option>
+      <SelectField
+        label="The right action"
+        hint="The agent can then be scored on this ticket."
+        name="action"
+        required={!isSettled}
+      >
+        <option value="">{isSettled ? "The one that was approved" : "Choose…"}</option>
         {ACTIONS.map(([action, name]) => (
           <option key={action} value={action}>
             {name}

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 
 import { RevealedText } from "@/components/revealed-text";
 import { StatusBadge } from "@/components/status-badge";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Select } from "@/components/ui/select";
@@ -9,8 +10,10 @@ import { peopleQuery } from "@/lib/api/people";
 import type { Evidence } from "@/lib/api/types";
 
 import { useAssign, useTake } from "../api";
+import { holdOn } from "../hold";
 
-export function TicketHeader({ evidence: { ticket, preview, permissions } }: { evidence: Evidence }) {
+export function TicketHeader({ evidence }: { evidence: Evidence }) {
+  const { ticket, preview, permissions } = evidence;
   const people = useQuery(peopleQuery).data ?? [];
   const assign = useAssign(ticket.id);
   const take = useTake(ticket.id);
@@ -33,7 +36,7 @@ export function TicketHeader({ evidence: { ticket, preview, permissions } }: { e
             <RevealedText text={ticket.subject || "No subject"} />
           </bdi>
         </h1>
-        <StatusBadge status={ticket.status} />
+        {holdOn(evidence) ? <Badge tone="warn">Held</Badge> : <StatusBadge status={ticket.status} />}
         <div className="ml-auto flex gap-2">
           <Select
             label="Assignee"

@@ -1,11 +1,9 @@
-import { useEffect, useRef, useState } from "react";
+import { useRef } from "react";
 
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
+import { useArmed } from "@/hooks/use-armed";
 import { useHotkey } from "@/hooks/use-hotkey";
-
-// Longer than a double click, and shorter than anyone needs to read a proposal.
-const ARMING_MS = 600;
 
 interface Props {
   label: string;
@@ -16,11 +14,7 @@ interface Props {
 /** No single key approves: A brings the focus here and Enter presses. A new button ignores both at first. */
 export function ApproveButton({ label, disabled, onApprove }: Props) {
   const button = useRef<HTMLButtonElement>(null);
-  const [isArmed, setArmed] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  const isArmed = useArmed();
   useHotkey("a", () => isArmed && button.current?.focus());
 
   return (

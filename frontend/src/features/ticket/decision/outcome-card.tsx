@@ -4,6 +4,8 @@ import { Notice } from "@/components/ui/notice";
 
 import type { LoadedEvidence } from "../api";
 import { CustomerPicker } from "../casework/customer-picker";
+import { GuardLayers } from "../evidence/guard-layers";
+import { holdOn } from "../hold";
 import { HistoryEntry } from "../record/history-entry";
 import { ProposeButton } from "./propose-button";
 import { UndoButton } from "./undo-button";
@@ -12,6 +14,7 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
   const { ticket, history, permissions } = evidence;
   const item = history.find(({ proposal }) => proposal.id === ticket.proposal?.id);
   const undoUntil = item?.action?.undo_until;
+  const hold = holdOn(evidence);
   return (
     <Card title="Outcome">
       <div role="status" className="space-y-3">
@@ -20,6 +23,7 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
         ) : (
           <p className="text-muted">Nothing was proposed.</p>
         )}
+        {hold && <Notice tone="warn">{hold}</Notice>}
       </div>
       {ticket.status === "escalated" && !ticket.taken && (
         <Notice tone="warn">This ticket waits for a person to take it.</Notice>
@@ -39,6 +43,7 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
           </DialogButton>
         )}
       </div>
+      {item && <GuardLayers reports={item.proposal.guard} />}
     </Card>
   );
 }

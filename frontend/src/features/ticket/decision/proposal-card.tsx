@@ -12,6 +12,7 @@ import { formatMoney } from "@/lib/format";
 import { ACTION_NAMES, engineName } from "@/lib/labels";
 
 import { useDecide, useIsChanging } from "../api";
+import { GuardLayers } from "../evidence/guard-layers";
 import { describeRecipient } from "../recipient";
 import { AcceptTermsContext } from "../use-review";
 import { ApproveButton } from "./approve-button";
@@ -36,7 +37,8 @@ interface Props {
 
 export function ProposalCard({ evidence, proposed, hasChanged }: Props) {
   const { ticket, permissions } = evidence;
-  const { proposal_id } = proposed;
+  // Not the terms of an edit's preview, which may be newer than what the person read.
+  const { proposal_id, terms } = proposed;
   const item = evidence.history.find(({ proposal }) => proposal.id === proposal_id);
   const accept = use(AcceptTermsContext);
   const { preview, ...edits } = useEdits(ticket.id, proposed);
@@ -56,6 +58,7 @@ export function ProposalCard({ evidence, proposed, hasChanged }: Props) {
         </Notice>
       )}
       <ProposalTerms proposal={ticket.proposal} preview={preview} />
+      <GuardLayers reports={ticket.proposal.guard} />
       {edits.typed && (
         <ProposalEditor
           typed={edits.typed}
@@ -82,7 +85,7 @@ export function ProposalCard({ evidence, proposed, hasChanged }: Props) {
         <ApproveButton
           label={approveLabel(preview)}
           disabled={isHeld || !edits.isCurrent || !preview.approve.allowed}
-          onApprove={() => decide.mutate({ proposal_id, decision: "approve", ...edits.changes })}
+          onApprove={() => decide.mutate({ proposal_id, decision: "approve", terms, ...edits.changes })}
         />
         {permissions.deny?.allowed && (
           <div className="flex flex-wrap gap-2 *:grow">

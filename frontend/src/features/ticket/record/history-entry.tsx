@@ -1,3 +1,5 @@
+import { Link } from "react-router";
+
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
@@ -60,6 +62,13 @@ export function HistoryEntry({
         </div>
       ))}
       {action?.reference && <p className="text-muted">Reference {action.reference}</p>}
+      {action?.state === "done" && (
+        <p>
+          <Link className="link" to={`/receipts/${action.id}`}>
+            Receipt
+          </Link>
+        </p>
+      )}
       {action?.problem && <Notice tone="bad">{action.problem}</Notice>}
       {action?.state === "done" &&
         (action.revert.allowed ? (
