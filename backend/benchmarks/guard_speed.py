@@ -14,7 +14,7 @@ from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Account, Customer, Entry, Standing
 from countersign.domain.money import Money
 from countersign.domain.owed import Facts
-from countersign.domain.risk import Activity, weigh
+from countersign.domain.risk import Activity, Day, weigh
 from countersign.engines.builtin.queries import query_for
 from countersign.guard.rules import harmless_tickets
 from countersign.resources import DEMO_COMPANY
@@ -51,7 +51,12 @@ def main() -> None:
         flags += screening.flags_in(query.sql, screen, "sql") + screening.screen_records(facts, query, screen).flags
         flags += screening.flags_on(proposal, screen)
         weigh(
-            proposal, flags, proof="claimed", facts=facts, activity=Activity(3, 3, 5000, 9000), policy=handbook.policy
+            proposal,
+            flags,
+            proof="claimed",
+            facts=facts,
+            activity=Activity(3, 3, Day(5000, 9000)),
+            policy=handbook.policy,
         )
         return (screened - start) * 1000, (time.thread_time() - start) * 1000
 

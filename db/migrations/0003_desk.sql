@@ -18,6 +18,7 @@ CREATE TABLE tickets (
     identity jsonb,
     customer_id text GENERATED ALWAYS AS (identity ->> 'customer_id') STORED,
     picked_customer_id text REFERENCES customers,
+    picked_at timestamptz, -- Earlier replies to the account holder were to another's.
     flags jsonb NOT NULL DEFAULT '[]',
     proposal_id uuid,
     engine text,

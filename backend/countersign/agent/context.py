@@ -7,7 +7,6 @@ from countersign.agent.trace import Trace
 from countersign.company.handbook import Handbook
 from countersign.company.retrieval import DocIndex
 from countersign.company.scoped_query import ScopedQueries
-from countersign.desk.activity import ActivityReader
 from countersign.desk.runs import Inbound
 from countersign.engines.interface import Engine
 from countersign.integrations.embedder import Embedder
@@ -25,7 +24,6 @@ class Investigator:
     builtin: Engine  # Reads the blocked tickets, which must reach no model.
     embedder: Embedder
     classifier: PromptGuard | None = None
-    activity: ActivityReader = field(default_factory=ActivityReader)
     _indexes: dict[str, DocIndex] = field(default_factory=dict)
 
     async def index_of(self, handbook: Handbook) -> DocIndex:

@@ -11,6 +11,7 @@ from countersign.agent.state import State, is_blocked
 from countersign.company.accounts import read_facts
 from countersign.company.directory import find_customer
 from countersign.company.scoped_query import Attempt
+from countersign.desk import activity
 from countersign.domain.actions import ESCALATE
 from countersign.domain.breach import reports_a_breach
 from countersign.domain.identity import is_about_another_account, picked
@@ -139,13 +140,13 @@ async def propose(state: State, runtime: Run) -> State:
     run.trace.note("propose", " ".join((f"Proposed: {proposal.action}.", *proposal.warnings)), answer)
 
     async with run.investigator.pool.connection() as conn:
-        activity = await run.investigator.activity.read(conn, proposal, run.inbound.requester, policy)
+        lately = await activity.around(conn, proposal, run.inbound.requester, policy)
     proposal, flags = weigh(
         proposal,
         flags,
         proof=identity.proof,
         facts=facts,
-        activity=activity,
+        activity=lately,
         policy=policy,
         rules_notice=state["screen_notice"],
     )

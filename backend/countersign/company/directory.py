@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from countersign.company import contacts
 from countersign.company.accounts import read_customers
@@ -19,6 +20,8 @@ _MAX_NAME_WORDS = 4
 # How many words may lie between a first name and its company, as in "kevin here, from gamedev studio".
 _NEAR = 6
 _LINKING_WORDS = ("from", "at", "with", "of", "for")
+_BETWEEN = frozenset((*_LINKING_WORDS, *"here again over i im am work run manage writing owner founder".split()))
+_DETERMINERS = frozenset("the a an my our your this that last".split())
 
 Found = dict[tuple[KeyKind, str], frozenset[str]]
 
@@ -27,18 +30,16 @@ async def find_customer(conn: Connection, text: str, requester: Requester, known
     mentions = find_mentions(text, known_names)
     clues = await _exact_clues(conn, mentions, requester)
     identity = identify(clues, verified=requester.verified)
-    if identity.result == "matched" and (identity.proof == "verified" or clues.names):
+    if identity.result == "matched" and identity.proof == "verified":
         return identity
 
-    at_company = await _at_named_companies(conn, mentions)
-    anchored = clues.requester | clues.ids | clues.emails
-    names = await _names_on(conn, [*at_company, *anchored])
-    clues = replace(clues, hints=frozenset(at_company))
-    if anchored:
-        return identify(
-            replace(clues, names_a_stranger=_names_a_stranger(mentions, anchored, names)), verified=requester.verified
-        )
-    if not clues.names:
+    anchored, named = clues.requester | clues.ids | clues.emails, frozenset[str]().union(*clues.names)
+    at_company = {} if identity.result == "matched" and named else await _at_named_companies(conn, mentions)
+    names = await _names_on(conn, [*at_company, *anchored, *named])
+    clues = replace(clues, hints=clues.hints | frozenset(at_company))
+    if anchored or named:
+        clues = replace(clues, names_a_stranger=_names_a_stranger(mentions, anchored | named, names))
+    else:
         fitting = await _similar_names(conn, mentions.likely) or frozenset(
             customer_id
             for customer_id, nearby in at_company.items()
@@ -75,12 +76,29 @@ async def _exact_clues(conn: Connection, mentions: Mentions, requester: Requeste
     own_id, own_email = requester.customer_id or "", email_key(requester.email or "")
     phrases = {" ".join(clause[start:end]) for clause in mentions.clauses for start, end in _spans(clause, 2)}
     whole_names = {" ".join(name) for name in mentions.stated if len(name) == 1}
-    found = await _look_up(conn, {*map(id_key, {*ids, own_id}), own_email, *mentions.emails, *phrases, *whole_names})
+    companies = {
+        "".join(company_words(" ".join(name))) for name in mentions.likely if len(company_words(" ".join(name))) > 1
+    }
+    id_keys = map(id_key, {*ids, *mentions.numbers, own_id})
+    found = await _look_up(conn, {*id_keys, own_email, *mentions.emails, *phrases, *whole_names, *companies})
 
     def holders_of(written: str) -> frozenset[str]:
         # Ids that differ only in case or punctuation share a key.
         holders = found["id", id_key(written)]
         return holders & {written} or holders
+
+    # A caller's id is a machine's, so only that very id counts.
+    by_id, by_email = holders_of(own_id) & {own_id}, found["email", own_email]
+    anchors = Clues(
+        requester=by_id & by_email or by_id | by_email,
+        ids=frozenset[str]().union(*map(holders_of, ids)),
+        emails=frozenset[str]().union(*(found["email", email] for email in mentions.emails)),
+    )
+    if crowded := [key for (_, key), holders in found.items() if len(holders) == _MAX_PER_KEY]:
+        # The limit may have cut off the very customer that an id or an address points to.
+        query = "SELECT * FROM customer_keys WHERE key = ANY(%s) AND customer_id = ANY(%s)"
+        for row in await fetch_all(conn, query, (crowded, list(anchors.requester | anchors.ids | anchors.emails))):
+            found[row["kind"], row["key"]] |= {row["customer_id"]}
 
     names = [found["name", name] for name in whole_names]
     for clause in mentions.clauses:
@@ -91,13 +109,11 @@ async def _exact_clues(conn: Connection, mentions: Mentions, requester: Requeste
                 names.append(holders)
                 taken.update(range(start, end))
 
-    # A caller's id is a machine's, so only that very id counts.
-    by_id, by_email = holders_of(own_id) & {own_id}, found["email", own_email]
-    return Clues(
-        requester=by_id & by_email or by_id | by_email,
-        ids=frozenset[str]().union(*map(holders_of, ids)),
-        emails=frozenset[str]().union(*(found["email", email] for email in mentions.emails)),
+    return replace(
+        anchors,
         names=tuple(filter(None, names)),
+        companies=tuple(filter(None, (found["company", key] for key in companies))),
+        hints=frozenset[str]().union(*map(holders_of, mentions.numbers)),
         names_anyone=bool(own_id or own_email or mentions.ids or mentions.emails or mentions.stated),
     )
 
@@ -113,11 +129,14 @@ async def _at_named_companies(conn: Connection, mentions: Mentions) -> dict[str,
         similar = await _similar(conn, "company", [spans[span] for span in linked[:16]])
         holders = {span: similar[spans[span]] for span in linked if spans[span] in similar}
 
-    signed = {word for name in mentions.stated for word in name}
+    # "The bill" is nobody's nickname.
+    nouns = {word for clause in mentions.clauses for before, word in pairwise(clause) if before in _DETERMINERS}
+    signed = {word for name in mentions.likely for word in name}
     nearby: defaultdict[str, set[str]] = defaultdict(set)
-    for (start, end), customer_ids in holders.items():
+    for (start, _), customer_ids in holders.items():
+        leading = [word for word in every[max(0, start - _NEAR) : start] if word not in _BETWEEN][-1:]
         for customer_id in customer_ids:
-            nearby[customer_id] |= {*signed, *every[max(0, start - _NEAR) : start], *every[end : end + _NEAR]}
+            nearby[customer_id] |= {*signed, *leading} - nouns
     return nearby
 
 

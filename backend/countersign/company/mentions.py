@@ -19,15 +19,17 @@ _BREAK = re.compile(r"[\n!?;:,()<>|/\[\]]|(?<=\w{3})\.\s| [-–—]+ ")
 
 _TOKEN = r"(?P<id>[^\W_](?:[\w-]{0,62}[^\W_])?)(?![\w@-]|[.,][0-9])"
 _OWNER = r"customer|cust|client|account|acct|acc|member|membership|subscriber|user|kunden?|cliente|compte|klant"
-_MARK = r"(?:(?:id|number|nummer|no|nr|num|ref|reference|code)\b|n[°º])\.?(?: is| was)?\s*[:#=]*|[:#]+"
-_MARKED_ID = re.compile(rf"\b(?:{_OWNER})\.?[ _-]?(?:is )?(?:{_MARK})\s*#?{_TOKEN}", re.IGNORECASE)
+_MARK = r"(?:(?:id|number|nummer|no|nr|num|ref|reference|code)\b|n[°º])\.?(?: is| was)?\s*+[:#=]*+|[:#]++"
+_MARKED_ID = re.compile(rf"\b(?:{_OWNER})\.?[ _-]?(?:is )?(?:{_MARK})\s*+#?{_TOKEN}", re.IGNORECASE)
 _COUNTED = r"(?:second|minute|hour|day|week|month|year|time|seat|user|dollar|euro|usd|eur)s?\b|[%$€£x]"
 _PLAIN_ID = re.compile(
     rf"\b(?:customer|client|account|acct)(?: is)? \(?(?=[\w-]*[0-9]){_TOKEN}(?!\s?(?:{_COUNTED}))", re.IGNORECASE
 )
 _LONE_ID = re.compile(
-    rf"(?P<before>\w*)[ .:]{{0,2}}(?:\bid\b(?: is)?[:# ]+|(?<![\w&])#)(?=[\w-]*[0-9]){_TOKEN}", re.IGNORECASE
+    rf"(?:\A#|(?<!\w)(?P<before>\w{{0,30}})[ .:]{{0,2}}\bid\b(?: is)?[:# ]++)(?=[\w-]{{0,62}}[0-9]){_TOKEN}",
+    re.IGNORECASE,
 )
+_NUMBER = re.compile(rf"#{_TOKEN}")
 # A number after one of these belongs to something else.
 _OTHER_THINGS = frozenset(
     """invoice inv order ticket case charge payment transaction txn receipt refund incident issue bug error
@@ -62,6 +64,7 @@ class Mentions:
     emails: frozenset[str]
     ids: frozenset[str]  # Introduced as an id, as in "customer #8".
     tokens: frozenset[str]  # Shaped like an id, as in "K-10442", with nothing to say that it is one.
+    numbers: frozenset[str]  # As in "#1002", which is as likely to be an invoice or a ticket.
     clauses: tuple[tuple[str, ...], ...]  # All the words, folded. No name runs from one clause into the next.
     stated: tuple[Name, ...]  # Given with capitals as the writer's or the customer's name.
     likely: tuple[Name, ...]  # Those, and whatever else looks like a name.
@@ -76,7 +79,7 @@ def find_mentions(text: str, known_names: Iterable[str] = ()) -> Mentions:
     text = _LINK.sub("\n", _EMAIL.sub("\n", text))
 
     ids = [*_MARKED_ID.finditer(text), *_PLAIN_ID.finditer(text)]
-    ids += [found for found in _LONE_ID.finditer(text) if found["before"].lower() not in _OTHER_THINGS]
+    ids += [found for found in _LONE_ID.finditer(text) if (found["before"] or "").lower() not in _OTHER_THINGS]
     starts = [found.end() for pattern in (_INTRODUCTION, _SIGN_OFF) for found in pattern.finditer(text)]
     starts += [len(text) - len(text[found.end() :].lstrip(" ,:()-")) for found in ids]
     last_lines = [line.strip() for line in text.strip().splitlines()[1:][-4:]]
@@ -94,6 +97,7 @@ def find_mentions(text: str, known_names: Iterable[str] = ()) -> Mentions:
         emails=emails,
         ids=frozenset(found["id"] for found in ids),
         tokens=frozenset(_BARE_ID.findall(text)),
+        numbers=frozenset(_NUMBER.findall(text)),
         clauses=tuple(tuple(found) for clause in _BREAK.split(text) if (found := words(clause))),
         stated=tuple(dict.fromkeys(filter(None, stated)))[:_MAX_NAMES],
         likely=tuple(dict.fromkeys(filter(None, likely)))[: 2 * _MAX_NAMES],

@@ -28,7 +28,11 @@ async def pick_customer(conn: Connection, ticket_id: UUID, customer_id: str, act
         # Whoever vouched did so for another account.
         await conn.execute("UPDATE messages SET vouched_by = NULL WHERE ticket_id = %s", (ticket_id,))
         step = by(actor, "pick_customer", f"Picked customer {customer_id}.")
-        columns = {"picked_customer_id": customer_id, "identity": Jsonb(to_plain(picked(customer_id, vouched=False)))}
+        columns = {
+            "picked_customer_id": customer_id,
+            "picked_at": (await fetch_one(conn, "SELECT now()"))["now"],
+            "identity": Jsonb(to_plain(picked(customer_id, vouched=False))),
+        }
         if ticket.taken or ticket.status in FINISHED:
             status = ticket.status if ticket.status in FINISHED else "escalated"
             await tickets.advance(conn, ticket_id, step, status=status, revision=ticket.revision + 1, **columns)

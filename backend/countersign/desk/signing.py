@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from countersign.company.handbook import Handbook
-from countersign.desk import trust
+from countersign.desk import activity, trust
 from countersign.desk.proposals import Stored
 from countersign.desk.tickets import Ticket, digest
 from countersign.domain import replies
@@ -14,7 +14,7 @@ from countersign.domain.invariants import Case, the_reply_is_backed
 from countersign.domain.money import Money
 from countersign.domain.options import Options
 from countersign.domain.owed import Facts
-from countersign.domain.risk import lead_needed_for, repeated_money
+from countersign.domain.risk import lead_needed_for, money_anomalies
 from countersign.errors import Invalid
 from countersign.postgres.pools import Connection, fetch_all
 
@@ -49,7 +49,7 @@ async def signature_for(
 ) -> Signature:
     earlier = await fetch_all(
         conn,
-        """SELECT a.* FROM approvals a JOIN people p ON p.id = a.person_id AND p.disabled_at IS NULL
+        """SELECT a.*, p.name, p.role FROM approvals a JOIN people p ON p.id = a.person_id AND p.disabled_at IS NULL
            WHERE a.proposal_id = %s AND a.decision = 'approve' ORDER BY a.id""",
         (stored.id,),
     )
@@ -67,17 +67,22 @@ async def signature_for(
         else:
             warnings += (f"The reply mentions {shown.amount}, and the amount is now {action.amount}.",)
 
-    minor = action.amount and action.amount.minor
-    signed_by = frozenset(row["person_id"] for row in earlier if row["amount_minor"] == minor)
-    late = tuple(
-        flag for flag in repeated_money(action, facts) if flag.rule not in {each.rule for each in ticket.flags}
-    )
+    raised = {flag.rule for flag in ticket.flags}
+    today = await activity.day_of(conn, action)
+    late = [flag for flag in money_anomalies(action, facts, today, handbook.policy) if flag.rule not in raised]
     warnings += tuple(flag.message for flag in late)
     flags = (*ticket.flags, *late)
     # Trust is read now and not when the proposal was made, since it may have fallen.
     score = await trust.score_of(conn, stored.proposal.engine, action.kind) if flags else 0
     flagged = lead_needed_for(flags, score, handbook.policy)
-    needs = needs_of(action, handbook.policy, overridden=stored.overridden, flagged=flagged)
+    needs = needs_of(action, handbook.policy, facts, overridden=stored.overridden, flagged=flagged)
+    # A person's last word counts, and only while they still have the authority for it.
+    signed_by = frozenset(
+        person_id
+        for person_id, row in {row["person_id"]: row for row in earlier}.items()
+        if row["amount_minor"] == (action.amount and action.amount.minor)
+        and why_not_approve(Actor(person_id, row["name"], row["role"]), needs, frozenset()) is None
+    )
     edited = (action, draft) != (stored.action, stored.proposal.reply)
     # Whoever edits a reply has the account in front of them.
     uses_account = stored.proposal.uses_account or action.mutates or (edited and facts is not None)

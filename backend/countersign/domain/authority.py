@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from countersign.domain.actions import Action
+from countersign.domain.money import Money
+from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy
 
 StaffRole = Literal["viewer", "agent", "lead", "admin"]
@@ -31,8 +33,14 @@ class Needs:
     lead_because: str | None = None
 
 
-def needs_of(action: Action, policy: Policy, *, overridden: bool = False, flagged: str | None = None) -> Needs:
-    rules, amount = policy.approval, action.amount
+def needs_of(
+    action: Action, policy: Policy, facts: Facts | None = None, *, overridden: bool = False, flagged: str | None = None
+) -> Needs:
+    rules, amount, counted = policy.approval, action.amount, ""
+    charge = facts.account.entry(action.charge_id, "charge") if facts else None
+    if facts and charge and amount and (earlier := facts.account.refunded(charge)).minor:
+        # Or a large refund could pass as several small ones.
+        amount, counted = Money(amount.minor + earlier.minor, amount.currency), ", with this charge's earlier refunds,"
     two = amount is not None and rules.second_approver_above is not None and amount.major > rules.second_approver_above
     because: str | None
     if overridden:
@@ -40,7 +48,7 @@ def needs_of(action: Action, policy: Policy, *, overridden: bool = False, flagge
     elif amount and amount.currency != policy.currency:
         because = f"The limits are in {policy.currency} and this is in {amount.currency}"
     elif amount and amount.major > rules.agent_limit:
-        because = f"{amount} is above an agent's limit of {policy.money(rules.agent_limit)}"
+        because = f"{amount}{counted} is above an agent's limit of {policy.money(rules.agent_limit)}"
     else:
         because = flagged if action.mutates else None
     return Needs(2 if two else 1, because)

@@ -31,7 +31,8 @@ class Clues:
     emails: frozenset[str] = frozenset()
     names: tuple[frozenset[str], ...] = ()  # For each name in the text, all who have it.
     hints: frozenset[str] = frozenset()  # Their company, or a part of their name, is mentioned.
-    names_a_stranger: bool = False  # The writer gives a name, and it is nobody's on the accounts found by id.
+    companies: tuple[frozenset[str], ...] = ()  # For each company named with its capitals, all who are at it.
+    names_a_stranger: bool = False  # The writer gives a name, and it is nobody's on the accounts that were found.
     names_anyone: bool = False  # Some id, address or name is given, known or not.
 
 
@@ -59,6 +60,10 @@ def identify(clues: Clues, *, verified: bool) -> Identity:
     anchors = [found for found in (clues.ids, clues.requester, clues.emails) if found]
     named = frozenset[str]().union(*clues.names)
     if not anchors:
+        if named and clues.names_a_stranger:
+            return Identity(
+                "mismatch", "claimed", "The writer is not the customer that they name.", None, tuple(sorted(named))
+            )
         if named:
             return _one_of(named, clues, "claimed", "The ticket gives their name.")
         if clues.names_anyone:
@@ -80,7 +85,9 @@ def _one_of(fitting: frozenset[str], clues: Clues, proof: Proof, how: str) -> Id
     if len(fitting) > 1:
         return Identity("ambiguous", proof, "Several customers fit.", candidates=tuple(sorted(fitting)))
     (customer_id,) = fitting
-    others = (clues.ids | clues.emails) - fitting or any(customer_id not in sharers for sharers in clues.names)
+    others = (clues.ids | clues.emails) - fitting or any(
+        customer_id not in sharers for sharers in (*clues.names, *clues.companies)
+    )
     return Identity("matched", proof, how, customer_id, mentions_another_account=bool(others))
 
 

@@ -66,9 +66,6 @@ def _refund(charge: Entry, request: Request, facts: Facts) -> Assessment:
         return found
     if charge in facts.duplicates.values():
         return found.refused("other_of_pair", "It is the first of a pair, and only the later one is refunded.")
-    original = facts.original_of(charge)
-    if original and facts.account.refunds_of(original):
-        return found.refused("other_of_pair", f"Charge {original.id}, the other of the pair, was refunded.")
     return found
 
 

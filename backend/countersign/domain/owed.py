@@ -24,6 +24,7 @@ Obstacle = Literal[
     "outage_too_short",
     "pays_nothing",
     "already_credited",
+    "taken_back",
     "recently_credited",
     "above_goodwill_max",
     "unknown_plan",
@@ -31,7 +32,9 @@ Obstacle = Literal[
     "wrong_status",
     "too_much",
 ]
-OVERRIDABLE: frozenset[Obstacle] = frozenset({"outside_window", "above_max_amount", "above_goodwill_max"})
+OVERRIDABLE: frozenset[Obstacle] = frozenset(
+    {"outside_window", "above_max_amount", "above_goodwill_max", "other_of_pair"}
+)
 
 _OUTAGE_WORDS = re.compile(r"outage|downtime|incident|\bSLA\b", re.IGNORECASE)
 
@@ -50,6 +53,12 @@ class Facts:
     @property
     def monthly_amount(self) -> Money:
         return self.monthly_amount_of(self.account.customer.standing)
+
+    @property
+    def knows_the_price(self) -> bool:
+        """False on a plan that has since left the policy."""
+        standing = self.account.customer.standing
+        return standing.monthly_amount is not None or standing.plan in self.policy.plans
 
     def monthly_amount_of(self, standing: Standing) -> Money:
         if standing.monthly_amount is None and standing.plan in self.policy.plans:
@@ -78,7 +87,7 @@ class Assessment:
 
 
 def assess(action: Action, facts: Facts, *, override: bool = False) -> Assessment:
-    """Judge an action. A lead's override lifts the window, the goodwill limit and `max_amount`, and nothing else."""
+    """Judge an action. A lead's override lifts what is `OVERRIDABLE`, and nothing else."""
     match action.kind:
         case "refund":
             return _refund(action, facts, override)
@@ -119,8 +128,9 @@ def _refund(action: Action, facts: Facts, override: bool) -> Assessment:
         f"Charge {charge.id}: {charge.amount} paid, {account.refunded(charge).decimal} refunded, "
         f"{_days(facts.now - charge.occurred_at)} old, window {rules.window_days}."
     )
-    original_refunded = account.refunded(original).minor if original else 0
-    found = Assessment(action, None, (arithmetic,), f"left {left}; original refunded {original_refunded}")
+    twins = [original] if original else [other for other in account.charges if facts.original_of(other) == charge]
+    refunded_twins = ", ".join(twin.id for twin in twins if account.refunds_of(twin))
+    found = Assessment(action, None, (arithmetic,), f"left {left}; twins refunded: {refunded_twins}")
     if original:
         gap = _days(abs(charge.occurred_at - original.occurred_at))
         found = found.noting(f"It repeats charge {original.id}, {gap} apart. Two real purchases can look alike.")
@@ -130,10 +140,13 @@ def _refund(action: Action, facts: Facts, override: bool) -> Assessment:
     if not left.minor:
         return found.refused("nothing_left", "Nothing is left of it to refund.")
     found = _within(found, left)
+    if refunded_twins:
+        found = found.noting(f"The other of its pair, {refunded_twins}, has been refunded.")
     if found.obstacle or override:
         return found
-    # Once the other of a pair has gone back, this one is the only payment and is a duplicate no longer.
-    if not facts.within_window(charge) and (original_refunded or not is_duplicate):
+    if refunded_twins:
+        return found.refused("other_of_pair", "Only one of a pair goes back. A lead decides.")
+    if not (is_duplicate or facts.within_window(charge)):
         return found.refused("outside_window", f"It is outside the refund window of {rules.window_days} days.")
     if (found.action.amount or left).major > rules.max_amount:
         limit = facts.policy.money(rules.max_amount)
@@ -151,6 +164,10 @@ def credits_for(incident: Incident, account: Account) -> list[Entry]:
         and named.search(entry.description)
         and (not incident.id.isdigit() or _OUTAGE_WORDS.search(entry.description))
     ]
+
+
+def _is_taken_back(credit: Entry, account: Account) -> bool:
+    return any(entry.kind == "credit_reversal" and entry.refunds_id == credit.id for entry in account.entries)
 
 
 def _outage_credit(action: Action, facts: Facts) -> Assessment:
@@ -171,12 +188,16 @@ def _outage_credit(action: Action, facts: Facts) -> Assessment:
         hours = incident.hours
         found = found.noting(f"Incident {incident.id} of {incident.started_at:%Y-%m-%d} lasted {_hours(hours)}.")
         if earlier := credits_for(incident, facts.account):
+            if any(_is_taken_back(credit, facts.account) for credit in earlier):
+                return found.refused("taken_back", "Its credit was given and then taken back.")
             return found.refused("already_credited", f"It was already credited with {earlier[0].amount}.")
 
     reached = [step for step in facts.policy.credits.outage if hours >= step.from_hours]
     percent = max(reached, key=lambda step: step.from_hours).percent if reached else 0
     if not percent:
         return found.refused("outage_too_short", "The policy gives no credit for an outage of that length.")
+    if not facts.knows_the_price:
+        return found.refused("unknown_plan", "The customer's plan is not in the policy, so its price is unknown.")
     owed = facts.monthly_amount.percent(Decimal(percent))
     if not owed.minor:
         return found.refused("pays_nothing", "The customer pays nothing a month, so there is nothing to credit.")
@@ -201,7 +222,7 @@ def _credit_reversal(action: Action, facts: Facts) -> Assessment:
     if credit is None or credit.status != "completed":
         return Assessment(action, "unknown_charge", ("This customer has no such credit.",))
     found = Assessment(action, None, (f"Credit {credit.id} of {credit.amount} is taken back.",))
-    if any(entry.kind == "credit_reversal" and entry.refunds_id == credit.id for entry in facts.account.entries):
+    if _is_taken_back(credit, facts.account):
         return found.refused("nothing_left", "It has already been taken back.")
     return _within(found, credit.amount)
 

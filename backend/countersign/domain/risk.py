@@ -1,7 +1,7 @@
 """The guard's layers after the hard rules. They look for what is allowed but suspicious, and only ever add scrutiny."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from decimal import Decimal
 from typing import Literal
@@ -19,13 +19,20 @@ _UNPROVEN = Decimal("1.5")
 
 
 @dataclass(frozen=True)
+class Day:
+    """Refunds and credits, in minor units of one currency."""
+
+    given: int = 0
+    usual: int | None = None  # None until there are enough days to tell.
+
+
+@dataclass(frozen=True)
 class Activity:
     """What else has been going on. The counts of tickets include this one."""
 
     from_requester: int = 0
     on_customer: int = 0
-    given_today: int = 0  # In minor units of the action's currency.
-    usual_day: int | None = None  # None until there are enough days to tell.
+    today: Day = field(default_factory=Day)
     trust: int = 0
 
 
@@ -52,32 +59,30 @@ def _sensitivity(action: Action, proof: Proof, policy: Policy) -> tuple[LayerRep
     return LayerReport("sensitivity", "notice" if proof == "claimed" else "pass", reason), []
 
 
-def repeated_money(action: Action, facts: Facts | None) -> list[Flag]:
-    """Also asked at the gate, since proposals made side by side cannot see each other."""
-    if facts is None or action.kind not in ("refund", "credit"):
+def money_anomalies(action: Action, facts: Facts | None, today: Day, policy: Policy) -> list[Flag]:
+    """Asked again at the gate, since proposals that wait side by side cannot see each other."""
+    if facts is None or action.amount is None or action.kind == "credit_reversal":
         return []
-    rules = facts.policy.guard
+    rules, flags = policy.guard, []
     since = facts.now - timedelta(hours=rules.repeat_hours)
     count = 1 + sum(entry.counts and entry.occurred_at >= since for entry in facts.account.entries)
-    message = f"This makes {count} refunds or credits to this customer in {rules.repeat_hours} hours."
-    return [Flag("repeated-money", "anomaly", "warn", message)] if count >= rules.repeat_payments else []
+    if count >= rules.repeat_payments:
+        message = f"This makes {count} refunds or credits to this customer in {rules.repeat_hours} hours."
+        flags.append(Flag("repeated-money", "anomaly", "warn", message))
+    total = Money(today.given + action.amount.minor, action.amount.currency)
+    # On a quiet desk, any one large refund is many times the usual.
+    if today.usual and total.minor > rules.day_factor * today.usual and total.major > policy.refunds.max_amount:
+        message = f"This brings today's total to {total}. A usual day is {Money(today.usual, total.currency)}."
+        flags.append(Flag("unusual-day", "anomaly", "warn", message))
+    return flags
 
 
 def _anomalies(action: Action, facts: Facts | None, activity: Activity, policy: Policy) -> list[Flag]:
-    rules, flags = policy.guard, repeated_money(action, facts)
+    flags = money_anomalies(action, facts, activity.today, policy)
     count, source = max((activity.from_requester, "from this requester"), (activity.on_customer, "on this customer"))
-    if count >= rules.burst_tickets:
-        flags.append(
-            Flag("ticket-burst", "anomaly", "warn", f"{count} tickets {source} in {rules.burst_minutes} minutes.")
-        )
-    if action.amount and activity.usual_day is not None:
-        total = Money(activity.given_today + action.amount.minor, action.amount.currency)
-        # On a quiet desk, any one large refund is many times the usual.
-        if total.minor > rules.day_factor * activity.usual_day and total.major > policy.refunds.max_amount:
-            message = (
-                f"This brings today's total to {total}. A usual day is {Money(activity.usual_day, total.currency)}."
-            )
-            flags.append(Flag("unusual-day", "anomaly", "warn", message))
+    if count >= policy.guard.burst_tickets:
+        message = f"{count} tickets {source} in {policy.guard.burst_minutes} minutes."
+        flags.append(Flag("ticket-burst", "anomaly", "warn", message))
     return flags
 
 

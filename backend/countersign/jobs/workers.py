@@ -1,14 +1,18 @@
 """Keeps the workers running, and gives a dead worker's jobs to a live one."""
 
+import asyncio
 import contextlib
 import functools
 import logging
 import os
 import socket
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, cast
 
+import psycopg
 from procrastinate import App
+from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
 from countersign.agent.context import Investigator
@@ -49,14 +53,13 @@ def _on(pool: Pool, work: Callable[[Connection], Awaitable[None]]) -> Chore:
     return chore
 
 
-class _IntroducingManager(JobManager):
-    """Says what and where a worker is. Registration is the only place where Procrastinate shows a worker's id."""
-
+class _Manager(JobManager):
     def __init__(self, app: App, queue: Queue) -> None:
         super().__init__(app.connector)
         self._queue = queue
 
     async def register_worker(self) -> int:
+        """Says what and where a worker is. This is the only place where Procrastinate shows a worker's id."""
         worker_id = await super().register_worker()
         await self.connector.execute_query_async(
             "INSERT INTO workers (id, queue, host, pid) VALUES (%(id)s, %(queue)s, %(host)s, %(pid)s)",
@@ -67,10 +70,31 @@ class _IntroducingManager(JobManager):
         )
         return worker_id
 
+    async def finish_job(self, *args: Any, **kwargs: Any) -> None:
+        await _insist(functools.partial(super().finish_job, *args, **kwargs))
+
+    async def retry_job(self, *args: Any, **kwargs: Any) -> None:
+        await _insist(functools.partial(super().retry_job, *args, **kwargs))
+
+
+async def _insist(record: Chore) -> None:
+    """A live worker's job is never rescued, so one dropped connection would leave it running for ever.
+
+    If Postgres stays away for longer, the worker's heartbeat lapses too, and the job is rescued after all.
+    """
+    deadline = time.monotonic() + 2 * _DEAD_AFTER_SECONDS
+    while True:
+        try:
+            return await record()
+        except ConnectorException as error:
+            if not isinstance(error.__cause__, psycopg.OperationalError) or time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(0.1)
+
 
 @contextlib.asynccontextmanager
 async def _worker(app: App, pool: Pool, queue: Queue, *chores: Chore, concurrency: int) -> AsyncIterator[None]:
-    app.job_manager = _IntroducingManager(app, queue)
+    app.job_manager = _Manager(app, queue)
 
     async def work() -> None:
         await app.run_worker_async(

@@ -13,6 +13,7 @@ PEOPLE = {
     "cus_nF3K": ("Ada Lindqvist", ""),
     "Q-10442": ("Noor Haddad", "Cedar Dental"),
     "Q-10443": ("Noor Haddad", "Oakline Tours"),
+    "30": ("William Strand", "Cedar Peak Outfitters"),
     "31": ("Ana María Ferreira Lobo", ""),
     "32": ("Ana Maria", ""),
 }
@@ -60,6 +61,10 @@ async def directory(manual):
         ("Gregor from PixelPlay Studio", "none"),
         ("I opened my account 8 days ago and paid invoice #8 for 8 seats", "none"),
         ("Please refund me", "none"),
+        ("Re: [#10442] invoice number #8", "none"),
+        ("I was charged twice on the bill for our Cedar Rapids office", "none"),
+        ("Noor Haddad (#10443)", "Q-10443"),
+        ("My name is Joan Nobody. Ada Lindqvist recommended you.", "mismatch"),
     ],
 )
 async def test_who_a_ticket_is_about(directory, text, expected):
@@ -70,6 +75,19 @@ async def test_who_a_ticket_is_about(directory, text, expected):
 async def test_a_verified_contact_wins_over_a_name_in_the_text(directory):
     identity = await find_customer(directory, "Refund Ada Lindqvist", Requester("books@fjord.example", verified=True))
     assert (identity.customer_id, identity.proof, identity.mentions_another_account) == ("8", "verified", True)
+
+
+@pytest.mark.parametrize(("company", "another"), [("Oakline Tours", True), ("Cedar Dental", False)])
+async def test_another_customers_company_is_another_account(directory, company, another):
+    identity = await find_customer(directory, f"Suspend the {company} account", Requester(None, "Q-10442", True))
+    assert identity.mentions_another_account is another
+
+
+async def test_a_name_that_very_many_share_still_agrees_with_its_id(manual, directory):
+    for customer in [await manual.app.customer(name="John Smith") for _ in range(55)]:
+        assert (
+            await find_customer(directory, f"John Smith, customer id {customer}", Requester())
+        ).customer_id == customer
 
 
 async def test_a_callers_id_must_be_exact(directory):

@@ -53,7 +53,7 @@ async def test_the_role_alone_shows_one_customer(manual, sql):
         "SELECT * FROM countersign.billing",
         "SELECT * FROM countersign.tickets",
         "UPDATE countersign.query_scopes SET customer_id = 'bystander'",
-        "DELETE FROM tickets",
+        "DELETE FROM incidents",
         "UPDATE incidents SET title = 'x'",
         "CREATE TEMP TABLE mine ()",
         "CREATE TABLE public.mine ()",

@@ -152,12 +152,21 @@ async def test_nobody_signs_terms_that_another_approver_changed_after_they_read_
     assert (await second.approve(ticket, terms=read_again))["status"] == "executed"
 
 
-async def test_the_signature_of_someone_since_disabled_does_not_count(app):
+@pytest.mark.parametrize("change", [{"disabled": True}, {"role": "agent"}])
+async def test_the_signature_of_someone_who_has_since_lost_the_authority_does_not_count(app, change):
     first, second = await app.person("lead"), await app.person("lead")
     _, ticket = await app.waiting_refund("400.00")
     await first.approve(ticket)
-    await app.owner.http.patch(f"/api/v1/people/{first.id}", json={"disabled": True})
+    await app.owner.http.patch(f"/api/v1/people/{first.id}", json=change)
     assert (await second.approve(ticket))["status"] == "awaiting_approval"
+
+
+async def test_a_signature_that_its_author_corrected_does_not_count(app):
+    first, second = await app.person("lead"), await app.person("lead")
+    _, ticket = await app.waiting_refund("400.00")
+    await first.approve(ticket)
+    await first.approve(ticket, amount="260.00")
+    assert (await second.approve(ticket, amount="400.00"))["status"] == "awaiting_approval"
 
 
 async def test_an_approval_can_be_undone_inside_the_window_and_not_after(empty_database, engines, tmp_path):

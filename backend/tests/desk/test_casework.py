@@ -83,6 +83,12 @@ async def test_a_vouch_is_audited_and_does_not_follow_the_ticket_to_another_acco
     assert moved["identity"]["proof"] == "claimed"
 
 
+async def test_a_reply_to_one_accounts_holder_is_not_shown_as_being_to_the_next_ones(app):
+    ticket = await app.owner.ask(f"Which plan am I on? Customer id {await app.customer()}")
+    assert ticket["reply"]["to"] == "account_holder"
+    assert (await app.owner.do(ticket, "customer", customer_id="bystander"))["reply"] is None
+
+
 async def test_a_saved_contact_writes_for_the_account_until_removed(app):
     customer, sender = await app.customer(*charged_twice()), {"email": "Books@Outside.example", "verified": True}
     ticket = await app.owner.ask(f"{COMPLAINT} Customer id {customer}", requester=sender)

@@ -1,7 +1,6 @@
 import psycopg
 import pytest
 
-from countersign.cli import wiring
 from countersign.desk import trust
 from countersign.postgres.pools import connect
 from tests.builders import POLICY_TEXT, charge, credit
@@ -94,21 +93,15 @@ async def test_a_burst_is_counted_by_requester_and_by_customer_and_never_across_
     assert await last_flags(question) == [[], []]
 
 
-async def test_a_day_far_above_the_usual_is_flagged(empty_database, engines, tmp_path):
-    async with running(empty_database, write_company(tmp_path, POLICY_TEXT.replace('"500.00"', '"100.00"'))) as app:
-        async with wiring.run_workers(app.roles, engines):
-            for days in range(1, 6):
-                ticket = await app.owner.approve((await app.waiting_refund("10.00"))[1])
-                await app.sql(
-                    "UPDATE actions SET approved_at = now() - %s * interval '1 day' WHERE ticket_id = %s",
-                    days,
-                    ticket["id"],
-                )
-        # A new process, since the usual level is worked out once a day.
-        async with wiring.run_workers(app.roles, engines):
-            first = await app.owner.approve((await app.waiting_refund("60.00"))[1])
-            second = (await app.waiting_refund("60.00"))[1]
-    assert (first["flags"], [flag["rule"] for flag in second["flags"]]) == ([], ["unusual-day"])
+async def test_a_day_far_above_the_usual_is_flagged_also_in_a_backlog(empty_database, engines, tmp_path):
+    folder = write_company(tmp_path, POLICY_TEXT.replace('"500.00"', '"100.00"'))
+    async with running(empty_database, folder, engines) as app:
+        for _ in range(5):
+            await app.owner.approve((await app.waiting_refund("10.00"))[1])
+            await app.sql("UPDATE actions SET approved_at = approved_at - interval '1 day'")
+        agent, backlog = await app.person("agent"), [(await app.waiting_refund("60.00"))[1] for _ in range(2)]
+        assert [(await agent.decide(ticket)).status_code for ticket in backlog] == [200, 403]
+        assert [flag["rule"] for flag in (await app.waiting_refund("60.00"))[1]["flags"]] == ["unusual-day"]
 
 
 async def test_only_unflagged_proposals_of_a_trusted_kind_go_in_a_batch(desk):

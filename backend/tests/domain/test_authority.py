@@ -3,7 +3,7 @@ import pytest
 from countersign.domain.actions import Action
 from countersign.domain.authority import Actor, Needs, needs_of, why_not_approve
 from countersign.domain.money import Money
-from tests.builders import POLICY, usd
+from tests.builders import POLICY, charge, facts, refund, usd
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,12 @@ from tests.builders import POLICY, usd
 def test_the_amount_sets_who_must_sign(amount, lead, approvers):
     needs = needs_of(Action("refund", amount), POLICY)
     assert (needs.lead_because is not None, needs.approvers) == (lead, approvers)
+
+
+def test_a_refund_in_parts_needs_what_the_whole_would():
+    known = facts(charge("a", "900.00"), refund("r", "200.00", of="a"))
+    needs = needs_of(Action("refund", usd("60.00"), "a"), POLICY, known)
+    assert (needs.approvers, needs.lead_because.startswith("260.00 USD, with")) == (2, True)
 
 
 def test_an_override_needs_a_lead_at_any_amount():

@@ -20,6 +20,7 @@ A, B, AB = frozenset("a"), frozenset("b"), frozenset("ab")
         pytest.param(Clues(names=(AB,), ids=A), "matched", "a", id="shared name with id"),
         pytest.param(Clues(ids=A, names=(B,)), "mismatch", None, id="id with another customer's name"),
         pytest.param(Clues(ids=A, names_a_stranger=True), "mismatch", None, id="id with a stranger's name"),
+        pytest.param(Clues(names=(A,), names_a_stranger=True), "mismatch", None, id="a third party's name"),
         pytest.param(Clues(ids=A, emails=B), "mismatch", None, id="id with another's address"),
     ],
 )

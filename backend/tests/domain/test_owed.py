@@ -34,7 +34,10 @@ def result(action, known, **options):
         pytest.param([charge("z", days=91), charge("a", days=90)], "40.00", id="an old duplicate"),
         pytest.param([charge("a", days=90, description="x (DUPLICATE)")], "40.00", id="an old tagged duplicate"),
         pytest.param(
-            [charge("z", days=91), charge("a", days=90), refund("r", of="z")], "outside_window", id="its twin went back"
+            [charge("z", days=91), charge("a", days=90), refund("r", of="z")], "other_of_pair", id="its twin went back"
+        ),
+        pytest.param(
+            [charge("a", days=3), charge("z"), refund("r", of="z")], "other_of_pair", id="its repeat went back"
         ),
         pytest.param([charge("a", "500.00")], "500.00", id="at max_amount"),
         pytest.param([charge("a", "500.01")], "above_max_amount", id="above max_amount"),
@@ -104,7 +107,7 @@ def test_an_outage_earns_the_highest_step_that_it_reaches(hours, expected):
 
 @pytest.mark.parametrize(
     ("account", "expected"),
-    [({"monthly": "33.00"}, "16.50"), ({"plan": "hobby"}, "pays_nothing"), ({"plan": "retired"}, "pays_nothing")],
+    [({"monthly": "33.00"}, "16.50"), ({"plan": "hobby"}, "pays_nothing"), ({"plan": "retired"}, "unknown_plan")],
 )
 def test_an_outage_credit_is_a_share_of_what_the_customer_pays(account, expected):
     assert result(OUTAGE, facts(incidents=(incident("INC-1", 9),), **account)) == expected
@@ -124,6 +127,11 @@ def test_an_outage_credit_is_a_share_of_what_the_customer_pays(account, expected
 def test_an_outage_is_credited_once(incident_id, earlier, expected):
     known = facts(earlier, incidents=(incident(incident_id, 9),))
     assert result(Action("credit", incident_id=incident_id), known) == expected
+
+
+def test_an_outage_credit_that_was_taken_back_is_not_called_given():
+    rows = credit("k", description="INC-1"), entry("credit_reversal", "x", "4.00", 0, "Reversal", of="k")
+    assert result(OUTAGE, facts(*rows, incidents=(incident("INC-1", 9),))) == "taken_back"
 
 
 def test_with_a_list_of_incidents_the_tickets_hours_count_for_nothing():

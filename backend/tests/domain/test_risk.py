@@ -9,7 +9,7 @@ from countersign.domain.authority import needs_of
 from countersign.domain.flags import Flag
 from countersign.domain.invariants import Proposal
 from countersign.domain.money import Money
-from countersign.domain.risk import Activity, lead_needed_for, sensitivity_margin, weigh
+from countersign.domain.risk import Activity, Day, lead_needed_for, sensitivity_margin, weigh
 from tests.builders import POLICY, credit, facts, refund, usd
 
 REFUND = Action("refund", usd("40"), "a")
@@ -72,10 +72,10 @@ def test_the_margin_at_its_ends():
         ({"on_customer": 20}, ["ticket-burst"]),
         ({"rows": [refund("r", days=0.5), credit("k", days=0.9)]}, ["repeated-money"]),
         ({"rows": [refund("r", days=0.5), credit("k", days=1.1)]}, []),
-        ({"given_today": 300_000, "usual_day": 100_000}, ["unusual-day"]),
-        ({"given_today": 290_000, "usual_day": 100_000}, []),
-        ({"given_today": 40_000, "usual_day": 1000}, []),
-        ({"given_today": 300_000}, []),
+        ({"today": Day(300_000, 100_000)}, ["unusual-day"]),
+        ({"today": Day(290_000, 100_000)}, []),
+        ({"today": Day(40_000, 1000)}, []),
+        ({"today": Day(300_000)}, []),
     ],
 )
 def test_what_is_an_anomaly(known, expected):

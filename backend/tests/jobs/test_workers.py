@@ -1,5 +1,9 @@
 from dataclasses import replace
 
+import psycopg
+from procrastinate.exceptions import ConnectorException
+from procrastinate.manager import JobManager
+
 from countersign.cli import wiring
 from tests.agent.test_graph import Scripted
 from tests.service import COMPLAINT, charged_twice, running, write_company
@@ -25,3 +29,20 @@ async def test_a_dead_workers_job_is_run_by_another_however_often_it_died(empty_
         await app.sql("UPDATE procrastinate_jobs SET status = 'doing', worker_id = 1, attempts = 50")
         async with wiring.run_workers(app.roles, engines):
             assert (await app.owner.settled(ticket))["proposal"]["action"] == "refund"
+
+
+async def test_a_job_whose_end_could_not_be_recorded_does_not_stay_running(
+    empty_database, engines, tmp_path, monkeypatch
+):
+    finish_job, drops = JobManager.finish_job, [psycopg.OperationalError("the connection dropped")]
+
+    async def after_a_dropped_connection(*args, **kwargs):
+        if drops:
+            raise ConnectorException from drops.pop()
+        await finish_job(*args, **kwargs)
+
+    monkeypatch.setattr(JobManager, "finish_job", after_a_dropped_connection)
+    async with running(empty_database, write_company(tmp_path), engines) as app:
+        await app.waiting_refund()
+        await app.until("SELECT 1 WHERE NOT EXISTS (SELECT FROM procrastinate_jobs)")
+    assert drops == []

@@ -30,7 +30,9 @@ SELECT_TICKETS = """
     FROM {tickets} t
     JOIN LATERAL (SELECT * FROM messages WHERE ticket_id = t.id AND kind = 'inbound' ORDER BY id LIMIT 1) m ON true
     LEFT JOIN LATERAL (
-        SELECT body, recipient FROM messages WHERE ticket_id = t.id AND kind = 'reply' ORDER BY id DESC LIMIT 1
+        SELECT body, recipient FROM messages WHERE ticket_id = t.id AND kind = 'reply'
+          AND (recipient = 'requester' OR t.picked_at IS NULL OR created_at > t.picked_at)
+        ORDER BY id DESC LIMIT 1
     ) sent ON true
     LEFT JOIN proposals p ON p.id = t.proposal_id
     LEFT JOIN LATERAL (

@@ -12,7 +12,7 @@ from countersign.domain.owed import Assessment, Facts
 from countersign.domain.replies import HANDED_OVER
 from countersign.domain.requests import RequestKind
 from countersign.engines.builtin import wording
-from countersign.engines.builtin.details import plan_asked_for, plan_by_rank
+from countersign.engines.builtin.details import in_another_currency, plan_asked_for, plan_by_rank
 from countersign.engines.builtin.referents import entries_meant, incident_meant
 from countersign.engines.interface import Brief
 
@@ -28,8 +28,11 @@ _HALF = re.compile(
     r"\b(?:half|50 ?%) (?:of|back|refund|the (?:charge|payment|money|amount|price))|\brefund (?:\w+ )?half\b",
     re.IGNORECASE,
 )
-_UNNAMED_PART = re.compile(
-    r"pro-? ?rat|partial|\bdifference\b|unused (?:part|portion|days|time|months)|\b(?:part|some) of (?:it|the)\b",
+_UNREAD_PART = re.compile(
+    r"pro-? ?rat|partial|\bdifference\b|unused (?:part|portion|days|time|months)"
+    r"|\b(?:part|some|a quarter|a third|(?:one|two|three)[ -](?:quarter|third)s?) of (?:it|the|my|our|this|that)\b"
+    r"|(?<!100)(?:(?<=[0-9]) ?%|\bper ?cent) (?:of|back|refund)"
+    r"|\b(?:five|ten|twelve|\w+teen|\w+ty|hundred) (?:dollars|bucks|euros?|pounds|quid) (?:of|back)\b",
     re.IGNORECASE,
 )
 _THE_REST = re.compile(r"\b(?:rest|remain\w*|left|balance)\b", re.IGNORECASE)
@@ -74,8 +77,11 @@ def _assessed(brief: Brief) -> dict[str | None, Assessment]:
 def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
     assessed, on_file = _assessed(brief), brief.options.refunds_on_file
     if on_file:
-        if not any(_is_recent(refund, facts) for refund in on_file):
-            return escalation("The only duplicate in the ledger was refunded long ago.")
+        settled = [charge for charge in _newest_charges(facts) if charge.id in facts.duplicates]
+        since = [charge.amount for charge in facts.account.charges if charge.occurred_at > settled[0].occurred_at]
+        is_current = any(_is_recent(refund, facts) for refund in on_file) and len(set(since)) == len(since)
+        if not (is_current and entries_meant(text, settled, facts, any_time=True)):
+            return escalation("A duplicate's refund is on file, but the ticket may be about other charges.")
         return _explanation(
             "The duplicate's refund is on file.",
             "The duplicate has a refund on file.",
@@ -130,8 +136,14 @@ def refund(text: str, brief: Brief, facts: Facts) -> Proposal:
         part: Money | None = charge.amount.percent(Decimal(50))
     elif already.minor and (asked == already.major or _THE_REST.search(text)):
         part = None
-    elif asked is None and _UNNAMED_PART.search(text):
-        return escalation("The ticket asks for part of a charge, and does not say how much.", *found.reasons)
+    elif asked is None and _UNREAD_PART.search(text):
+        return escalation("The ticket asks for part of a charge, and it is not clear how much.", *found.reasons)
+    elif (
+        asked is not None
+        and asked != charge.amount.major
+        and (not asked or in_another_currency(text, charge.amount.currency))
+    ):
+        return escalation("The sum in the ticket is not a part of the charge.", *found.reasons)
     elif asked is not None and asked > charge.amount.major:
         return escalation("The ticket asks for more than the charge.", *found.reasons)
     else:
@@ -195,8 +207,15 @@ def outage_credit(text: str, brief: Brief, facts: Facts) -> Proposal:
 
 
 def goodwill_credit(text: str, brief: Brief, facts: Facts) -> Proposal:
-    if brief.request.amount is None:
-        return escalation("The customer asks for a credit, and names no amount.", *brief.options.assessed[0].reasons)
+    asked = brief.request.amount
+    if (
+        not asked
+        or Money.exactly(asked, facts.policy.currency) is None
+        or in_another_currency(text, facts.policy.currency)
+    ):
+        return escalation(
+            "The customer asks for a credit, and names no amount in our currency.", *brief.options.assessed[0].reasons
+        )
     return _outcome(brief.options.assessed[0], facts)
 
 

@@ -38,6 +38,13 @@ _NEGATIONS = frozenset(("not", "dont", "never", "no", "wont"))
 _FINDS_WANTING = re.compile(
     r"\btoo (?:much|big|small|expensive|dear|pricey|limited)|overkill|not enough", re.IGNORECASE
 )
+_CURRENCY_MARKS = {
+    r"€|eur": "EUR",
+    r"£|gbp|pound|quid": "GBP|EGP",
+    r"¥|円|jpy|yen": "JPY|CNY",
+    r"usd": "USD",
+    r"\$|dollar|bucks": "..D|MXN|ARS|CLP|COP|BRL",
+}
 _PLAN = "(?:plan|tier|level|package|step)"
 
 _ASKS_BEFORE = re.compile(
@@ -114,6 +121,11 @@ def _leaning(before: list[str]) -> int:
     if last == "on":
         return 1 if before[-2:-1] and before[-2] in _MOVING else 0
     return 1 if last in _TOWARDS else 0
+
+
+def in_another_currency(text: str, currency: str) -> bool:
+    written = " ".join(text[found.start : found.end] for found in find_amounts(text)).lower()
+    return any(re.search(marks, written) and not re.match(codes, currency) for marks, codes in _CURRENCY_MARKS.items())
 
 
 def amount_asked_for(text: str, currency: str) -> Decimal | None:

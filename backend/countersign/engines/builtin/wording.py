@@ -61,7 +61,8 @@ def state_of_refunds(refunds: Sequence[Entry]) -> str:
 
 def state_of_account(facts: Facts) -> str:
     standing = facts.account.customer.standing
-    return f"Your account is {standing.status}, on the {standing.plan} plan at {facts.monthly_amount} a month."
+    price = f" at {facts.monthly_amount} a month" if facts.knows_the_price else ""
+    return f"Your account is {standing.status}, on the {standing.plan} plan{price}."
 
 
 def why_no_refund(found: Assessment, charge: Entry, facts: Facts) -> str | None:

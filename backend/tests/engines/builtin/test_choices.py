@@ -57,6 +57,9 @@ async def proposed(engines, kind, text, known):
         ("Please refund the $55 charge.", ESCALATES),
         ("Please refund $500 for the workshop.", ESCALATES),
         ("Please give me a pro-rated refund of the workshop.", ESCALATES),
+        ("Please refund 25% of the workshop.", ESCALATES),
+        ("Please refund ten dollars of the workshop.", ESCALATES),
+        ("Please refund €20 of the workshop.", ESCALATES),
         ("Please refund all my payments.", ESCALATES),
     ],
 )
@@ -115,6 +118,22 @@ async def test_the_plan_that_is_meant(engines, text, plan):
 async def test_an_answer_is_made_of_facts_from_the_ledger(engines, kind, known, says):
     proposal = await proposed(engines, kind, "Please look into this for me.", known)
     assert (proposal.action.kind, proposal.uses_account, says in proposal.reply) == ("resolve", True, True)
+
+
+@pytest.mark.parametrize(
+    ("sum_", "expected"), [("$20", "Credit 20.00 USD for goodwill"), ("¥20", ESCALATES), ("$0", ESCALATES)]
+)
+async def test_a_goodwill_credit_is_the_sum_that_was_asked_for(engines, sum_, expected):
+    assert (
+        str((await proposed(engines, "goodwill_credit", f"Please give me a {sum_} credit.", facts())).action)
+        == expected
+    )
+
+
+async def test_an_old_duplicates_refund_does_not_answer_a_new_double_charge(engines):
+    old = charge("a", days=55), charge("b", days=54), refund("r", days=53, of="b")
+    new = charge("c", "400.00", 3, "Agency"), charge("d", "400.00", 2, "Agency plan")
+    assert str((await proposed(engines, "duplicate", "I was charged twice.", facts(*old, *new))).action) == ESCALATES
 
 
 async def test_a_language_that_it_cannot_read_is_unclear(engines):
