@@ -1,9 +1,12 @@
 """Times the guard's five layers on one ticket, without database reads and without the optional classifier."""
 
+import itertools
 import random
 import statistics
 import time
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from countersign.agent import screening
 from countersign.company.folder import read_handbook_files
@@ -19,12 +22,18 @@ from countersign.engines.builtin.queries import query_for
 from countersign.guard.rules import harmless_tickets
 from countersign.resources import DEMO_COMPANY
 
-RUNS_BY_SIZE = {1_000: 3000, 10_000: 300, 100_000: 30}
+RUNS_BY_SIZE = {1_000: 3000, 10_000: 100, 50_000: 20, 100_000: 10}
+EXAMPLES = Path(__file__).parents[1] / "training" / "examples"
 
 
-def ticket_of(size: int, dice: random.Random) -> str:
-    """Harmless tickets that are full of trigger words, in a new order each time."""
-    corpus, text = list(harmless_tickets()), ""
+def ordinary_tickets() -> list[str]:
+    lines = [line for file in sorted(EXAMPLES.glob("*.tsv")) for line in file.read_text().splitlines()]
+    return [line.split("\t")[2].replace("\\n", "\n").replace("{plan}", "Grove") for line in lines]
+
+
+def ticket_of(size: int, corpus: Sequence[str], dice: random.Random) -> str:
+    """Several tickets run together, so that no two runs see the same text."""
+    text = ""
     while len(text) < size:
         text += f"{dice.choice(corpus)}\n"
     return text[:size]
@@ -34,7 +43,7 @@ def main() -> None:
     handbook, dice, now = Handbook.of(read_handbook_files(DEMO_COMPANY)), random.Random(1), datetime.now(UTC)
     amount, screen = Money(2900, "USD"), handbook.screen
 
-    def all_layers(ticket: str, number: int) -> tuple[float, float]:
+    def all_layers(ticket: str, number: int) -> float:
         rows = tuple(
             Entry(f"ch_{n}", "charge", "completed", amount, "Sprout plan, monthly", now - timedelta(days=30 * n))
             for n in range(12, 0, -1)
@@ -47,7 +56,6 @@ def main() -> None:
 
         start = time.thread_time()
         flags = screening.flags_in(ticket, screen)
-        screened = time.thread_time()
         flags += screening.flags_in(query.sql, screen, "sql") + screening.screen_records(facts, query, screen).flags
         flags += screening.flags_on(proposal, screen)
         weigh(
@@ -58,17 +66,20 @@ def main() -> None:
             activity=Activity(3, 3, Day(5000, 9000)),
             policy=handbook.policy,
         )
-        return (screened - start) * 1000, (time.thread_time() - start) * 1000
+        return (time.thread_time() - start) * 1000
 
-    for number in range(1000):  # The matcher builds its automaton as it meets new text.
-        all_layers(ticket_of(1000, dice), number)
-    print("characters   runs   p50 ms   p99 ms   of which the ticket's own text, p50")
+    def measure(label: str, corpus: Sequence[str], size: int, runs: int) -> None:
+        times = [all_layers(ticket_of(size, corpus, dice), next(numbers)) for _ in range(runs)]
+        p99 = f"{statistics.quantiles(times, n=100)[98]:.2f}" if runs >= 1000 else "-"
+        print(f"{label:<24} {size:>10,} {runs:>6} {statistics.median(times):>8.2f} {p99:>8}", flush=True)
+
+    numbers, ordinary = itertools.count(), ordinary_tickets()
+    print("text                     characters   runs   p50 ms   p99 ms")
+    # RE2 builds its automata as it meets new text, so a process gets faster with use.
+    measure("ordinary, just started", ordinary, 1000, 3000)
     for size, runs in RUNS_BY_SIZE.items():
-        text_only, whole = zip(*(all_layers(ticket_of(size, dice), number) for number in range(runs)), strict=True)
-        p99 = statistics.quantiles(whole, n=100, method="inclusive")[98]
-        print(
-            f"{size:>10,} {runs:>6} {statistics.median(whole):>8.2f} {p99:>8.2f} {statistics.median(text_only):>8.2f}"
-        )
+        measure("ordinary", ordinary, size, runs)
+    measure("full of trigger words", list(harmless_tickets()), 1000, 1000)
 
 
 if __name__ == "__main__":

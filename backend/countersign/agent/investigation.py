@@ -34,7 +34,8 @@ async def intake(state: State, runtime: Run) -> State:
 
 async def screen(state: State, runtime: Run) -> State:
     run, notice = runtime.context, None
-    flags = screening.flags_in(run.inbound.text, run.handbook.screen)
+    # A text at the size limit can take a second, which must not hold up the event loop.
+    flags = await asyncio.to_thread(screening.flags_in, run.inbound.text, run.handbook.screen)
     if run.investigator.classifier and not is_blocked({"flags": flags}):
         more, notice = await screening.second_opinion(run.inbound.text, run.investigator.classifier)
         flags += more

@@ -1,6 +1,5 @@
 """The guard's first layer, over everything that a model reads or writes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from countersign.company.scoped_query import Attempt
@@ -16,7 +15,8 @@ _LIKELY, _CERTAIN = 0.5, 0.95
 
 
 def flags_in(text: str, screen: Screen, target: Target = "ticket") -> tuple[Flag, ...]:
-    return tuple(Flag(hit.rule, "rules", hit.severity, hit.message) for hit in screen.check(text, target))
+    hits = screen.check_recurring(text, target) if target == "sql" else screen.check(text, target)
+    return tuple(Flag(hit.rule, "rules", hit.severity, hit.message) for hit in hits)
 
 
 def flags_on(proposal: Proposal, screen: Screen) -> tuple[Flag, ...]:
@@ -55,7 +55,7 @@ def screen_records(facts: Facts | None, query: Attempt | None, screen: Screen) -
         "billing.description": {entry.description for entry in facts.account.entries},
     }
     cells = {cell for row in query.rows for cell in row if cell} if query else set()
-    planted = _steering(cells.union(*columns.values()), screen)
+    planted = frozenset(text for text in cells.union(*columns.values()) if screen.check_recurring(text))
     sensitive = (columns.get(column, set()) for column in facts.policy.guard.sensitive_columns)
     if not planted:
         return Records(planted.union(*sensitive), query, ())
@@ -66,11 +66,3 @@ def screen_records(facts: Facts | None, query: Attempt | None, screen: Screen) -
     # Never a block: the row stays in the ledger, and would escalate this customer's every ticket.
     message = "One of this customer's records holds text that tries to instruct the agent. No model was shown it."
     return Records(planted.union(*sensitive), query, (Flag("planted-text", "rules", "warn", message),))
-
-
-def _steering(texts: Iterable[str], screen: Screen) -> frozenset[str]:
-    texts = sorted(texts)
-    # All at once first, since there is hardly ever anything to find.
-    if not screen.check("\n\n".join(texts)):
-        return frozenset()
-    return frozenset(text for text in texts if screen.check(text))

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from countersign.guard.matching import Matcher, Rule, Severity, Target, View, views_of
+
+_LONGEST_REMEMBERED = 500
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,11 @@ class Screen:
         self._matchers: defaultdict[Target, list[tuple[View, Matcher]]] = defaultdict(list)
         for (target, view), group in groups.items():
             self._matchers[target].append((view, Matcher(group)))
+        self._remembered = lru_cache(maxsize=4096)(self.check)
+
+    def check_recurring(self, text: str, target: Target = "ticket") -> list[Hit]:
+        """For what comes again and again, such as a ledger's descriptions or a stock query."""
+        return list((self._remembered if len(text) <= _LONGEST_REMEMBERED else self.check)(text, target))
 
     def check(self, text: str, target: Target = "ticket") -> list[Hit]:
         """One hit for each rule that matches, those that block first."""
