@@ -131,6 +131,7 @@ async def _at_named_companies(conn: Connection, mentions: Mentions) -> dict[str,
 
     # "The bill" is nobody's nickname.
     nouns = {word for clause in mentions.clauses for before, word in pairwise(clause) if before in _DETERMINERS}
+    nouns -= {word for name in mentions.stated for word in name}
     signed = {word for name in mentions.likely for word in name}
     nearby: defaultdict[str, set[str]] = defaultdict(set)
     for (start, _), customer_ids in holders.items():

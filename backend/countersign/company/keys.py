@@ -36,7 +36,8 @@ def name_words(name: str) -> list[str]:
 
 
 def company_words(company: str) -> list[str]:
-    found = [word for word in words(company.replace(".", "")) if word not in ("the", "and")]
+    """Without a possessive, since a ticket's words lose theirs."""
+    found = [word for word in words(re.sub(r"\.|['’]s\b", "", company)) if word not in ("the", "and")]
     while len(found) > 1 and found[-1] in _LEGAL_FORMS:
         found.pop()
     return found

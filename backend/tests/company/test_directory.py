@@ -10,7 +10,7 @@ from countersign.domain.identity import Requester
 PEOPLE = {
     "8": ("Henrike Sørensen", "Fjord & Field ApS"),
     "cus_Nf3k": ("Robert Vandermolen", "PixelPlay Studio"),
-    "cus_nF3K": ("Ada Lindqvist", ""),
+    "cus_nF3K": ("Ada Lindqvist", "St Anne's Choir"),
     "Q-10442": ("Noor Haddad", "Cedar Dental"),
     "Q-10443": ("Noor Haddad", "Oakline Tours"),
     "30": ("William Strand", "Cedar Peak Outfitters"),
@@ -63,6 +63,8 @@ async def directory(manual):
         ("Please refund me", "none"),
         ("Re: [#10442] invoice number #8", "none"),
         ("I was charged twice on the bill for our Cedar Rapids office", "none"),
+        ("This is Bill at Cedar Peak Outfitters, about the bill", "30"),
+        ("Ada, from St Anne's Choir", "cus_nF3K"),
         ("Noor Haddad (#10443)", "Q-10443"),
         ("My name is Joan Nobody. Ada Lindqvist recommended you.", "mismatch"),
     ],

@@ -127,7 +127,7 @@ def entries_meant(
 def _amounts_of(entry: Entry, facts: Facts) -> set[Decimal]:
     if entry.kind != "charge":
         return {entry.amount.major}
-    amounts = {entry.amount.major, facts.account.left(entry).major}
+    amounts = {entry.amount.major, facts.account.left(entry).major, facts.account.refunded(entry).major}
     # "You took 98.00" from someone who was charged 49.00 twice.
     return amounts | {2 * entry.amount.major} if entry.id in facts.duplicates else amounts
 

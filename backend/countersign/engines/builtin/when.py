@@ -19,7 +19,7 @@ _COUNT = rf"(?P<count>[0-9]{{1,4}}(?:[.,][0-9]{{1,2}})?|{'|'.join(sorted(_COUNTS
 _DAYS_IN = {"h": 1 / 24, "d": 1, "w": 7, "f": 14, "m": 30, "y": 365}
 _AGO = re.compile(
     rf"\b{_COUNT}(?P<half> and a half)?(?: or so)? ?(?P<unit>h(?:ou)?rs?|days?|w(?:ee)?ks?|fortnight|months?|years?)"
-    r"(?: or so)? (?:ago|back|earlier)\b"
+    r"(?: or so)? (?:ago|back)\b"
 )
 # The youngest and the oldest that each phrase can mean, in days.
 _PHRASES = {
@@ -58,7 +58,7 @@ _DAY_OF_MONTH = re.compile(r"\b(?:on|from) the (?P<day>[0-3]?[0-9])(?:st|nd|rd|t
 _LENGTH = re.compile(
     rf"\b{_COUNT}(?P<half> and a half)?\+?[ -]?(?:(?:full|whole|solid|straight) )?"
     r"(?P<unit>h(?:(?:ou)?rs?)?|min(?:ute)?s?|days?)\b(?P<half_after> and a half)?"
-    r"(?: (?:and )?(?P<minutes>[0-9]{1,2}) ?min(?:ute)?s?\b)?(?!(?: or so)? (?:ago|back|earlier|later))"
+    r"(?: (?:and )?(?P<minutes>[0-9]{1,2}) ?min(?:ute)?s?\b)?(?!(?: or so)? (?:ago|back|later))"
 )
 _CLOCK = r"([01]?[0-9]|2[0-3])(?:[:.]([0-5][0-9]))? ?(am|pm)?"
 _CLOCK_SPAN = re.compile(

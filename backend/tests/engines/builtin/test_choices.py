@@ -130,6 +130,11 @@ async def test_a_goodwill_credit_is_the_sum_that_was_asked_for(engines, sum_, ex
     )
 
 
+async def test_the_rest_of_a_charge_is_not_confused_with_the_part_that_went_back(engines):
+    known, text = facts(charge("a"), refund("r", "15.00", of="a")), "You sent $15 back. Please refund the rest of it."
+    assert str((await proposed(engines, "refund", text, known)).action) == "Refund 25.00 USD of charge a"
+
+
 async def test_an_old_duplicates_refund_does_not_answer_a_new_double_charge(engines):
     old = charge("a", days=55), charge("b", days=54), refund("r", days=53, of="b")
     new = charge("c", "400.00", 3, "Agency"), charge("d", "400.00", 2, "Agency plan")

@@ -51,6 +51,7 @@ def test_what_is_no_time_gives_no_span(text):
         ("two full days", ["48"]),
         ("from 10pm until 3:30am", ["5.5"]),
         ("from 3 to 5 seats", []),
+        ("for 20 hours earlier this week", ["20"]),
         ("5 hours ago", []),
     ],
 )
