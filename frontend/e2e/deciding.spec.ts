@@ -16,7 +16,7 @@ test("approving puts one refund in the ledger and records the reply", async ({ p
   const decision = page.waitForRequest("**/decision");
   await approveButton(page).dblclick();
 
-  expect(Object.keys((await decision).postDataJSON())).toEqual(["proposal_id", "decision"]);
+  expect(Object.keys((await decision).postDataJSON())).toEqual(["proposal_id", "decision", "terms"]);
   await expect(ledger.getByRole("row", { name: /From this ticket/ })).toContainText("−49.00 USD");
   await expect(card(page, "Replies and notes")).toContainText("we refunded 49.00 USD");
   expect(await desk.refundsTo(customer.id)).toEqual(["49.00"]);

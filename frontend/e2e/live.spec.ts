@@ -85,3 +85,30 @@ test("an approval made offline fails, and does not go out later @desktop", async
   await expect(page.getByText("Offline.")).toBeHidden();
   expect(await desk.refundsTo(customer.id)).toEqual([]);
 });
+
+test("an approval of terms that another approver has since lowered is refused @desktop", async ({
+  page,
+  browser,
+  baseURL,
+  desk,
+}) => {
+  const { customer, path } = await desk.doubleCharge({ kind: "needsTwo" });
+  // Without the stream, the page does not learn of the other approval.
+  await page.route("**/api/v1/changes", (route) => route.abort());
+  await desk.signIn(page, "lead", path);
+  await expect(approveButton(page)).toBeEnabled();
+
+  const other = await browser.newPage({ baseURL });
+  await desk.signIn(other, "lead", path);
+  await button(other, "Edit").click();
+  await other.getByLabel("Amount in USD").fill("350");
+  await other.getByRole("button", { name: /^Approve refund of 350/ }).click();
+  await expect(other.getByText("1 of 2 approvals.")).toBeVisible();
+  await other.close();
+
+  await page.getByRole("button", { name: /^Approve refund of 400/ }).click();
+  await expect(page.getByText("The proposal changed while you had it open.")).toBeVisible();
+  await expect(approveButton(page)).toContainText("350.00");
+  await expect(approveButton(page)).toBeDisabled();
+  expect(await desk.refundsTo(customer.id)).toEqual([]);
+});

@@ -43,6 +43,10 @@ export class Desk {
     return { customer, ticket, path: `/tickets/${ticket.id}` };
   }
 
+  async approve({ id, proposal }: Ticket) {
+    await this.call("POST", `/tickets/${id}/decision`, { proposal_id: proposal?.id, decision: "approve" });
+  }
+
   async refundsTo(customerId: string) {
     const { billing, reserved } = await this.call<Schemas["CustomerView"]>("GET", `/customers/${customerId}`);
     return [...reserved, ...billing].filter(({ kind }) => kind === "refund").map(({ amount }) => amount);

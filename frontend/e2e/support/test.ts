@@ -4,15 +4,17 @@ import { Desk } from "./desk";
 
 export { expect };
 
-export const test = base.extend<{ desk: Desk }>({
+export const test = base.extend<{ ownerToken: string | undefined; desk: Desk }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   baseURL: ({}, use) => use(process.env.E2E_URL),
 
-  desk: async ({ playwright, baseURL }, use) => {
+  ownerToken: [process.env.E2E_TOKEN, { option: true }],
+
+  desk: async ({ playwright, baseURL, ownerToken }, use) => {
     const api = await playwright.request.newContext({
       baseURL,
       timeout: 35_000,
-      extraHTTPHeaders: { Authorization: `Bearer ${process.env.E2E_TOKEN}` },
+      extraHTTPHeaders: { Authorization: `Bearer ${ownerToken}` },
     });
     await use(new Desk(api));
     await api.dispose();

@@ -1,0 +1,29 @@
+import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import { writeCompany } from "./company";
+import { startService } from "./service";
+import { test as shared } from "./test";
+
+type Service = Awaited<ReturnType<typeof startService>> & { policyFile: string };
+
+/** For tests that change what every ticket meets: the stop switch, the policy and trust. */
+export const test = shared.extend<object, { service: Service }>({
+  service: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const company = mkdtempSync(join(tmpdir(), "countersign-company-"));
+      const policyFile = join(company, "policy.toml");
+      writeCompany(company);
+      appendFileSync(policyFile, "\n[guard]\nbatch_after = 1\nburst_tickets = 3\n");
+      const service = await startService("--company", company);
+      await use({ ...service, policyFile });
+      await service.stop();
+      rmSync(company, { recursive: true });
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  baseURL: ({ service }, use) => use(service.url),
+  ownerToken: ({ service }, use) => use(service.token),
+});
