@@ -94,6 +94,7 @@ test("a lead stops execution, an approved refund is held, and an admin starts it
   await expect(card(page, "Replies and notes")).toContainText("Seen.");
   await expect(page.getByText("Held", { exact: true }).first()).toBeVisible();
   await check(page, "held");
+  await expect(page.getByRole("button", { name: /^Undo/ })).toBeEnabled();
 
   await desk.signIn(page, "admin", "/guard");
   await button(page, "Start execution").click();

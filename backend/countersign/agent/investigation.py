@@ -141,7 +141,7 @@ async def propose(state: State, runtime: Run) -> State:
     run.trace.note("propose", " ".join((f"Proposed: {proposal.action}.", *proposal.warnings)), answer)
 
     async with run.investigator.pool.connection() as conn:
-        lately = await activity.around(conn, proposal, run.inbound.requester, policy)
+        lately = await activity.around(conn, proposal, run.inbound, policy)
     proposal, flags = weigh(
         proposal,
         flags,

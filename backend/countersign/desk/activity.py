@@ -4,8 +4,8 @@ import statistics
 from datetime import timedelta
 
 from countersign.desk import trust
+from countersign.desk.runs import Inbound
 from countersign.domain.actions import Action
-from countersign.domain.identity import Requester
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
 from countersign.domain.risk import Activity, Day
@@ -21,7 +21,7 @@ _TICKETS = """
            ) AS from_requester,
            (SELECT count(*) FROM tickets
             WHERE customer_id = %(customer_id)s AND created_at > now() - %(burst)s
-              AND status NOT IN ('queued', 'working')
+              AND id IS DISTINCT FROM %(ticket_id)s
            ) + 1 AS on_customer
 """
 _DAYS = """
@@ -31,14 +31,15 @@ _DAYS = """
 """
 
 
-async def around(conn: Connection, proposal: Proposal, requester: Requester, policy: Policy) -> Activity:
+async def around(conn: Connection, proposal: Proposal, inbound: Inbound, policy: Policy) -> Activity:
     counts = await fetch_one(
         conn,
         _TICKETS,
         {
             "burst": timedelta(minutes=policy.guard.burst_minutes),
-            "email": requester.email,
-            "requester_id": requester.customer_id,
+            "email": inbound.requester.email,
+            "requester_id": inbound.requester.customer_id,
+            "ticket_id": inbound.ticket_id,
             "customer_id": proposal.customer_id,
         },
     )

@@ -207,7 +207,8 @@ async def undo(conn: Connection, ticket_id: UUID, proposal_id: UUID, actor: Acto
         action = await fetch_optional(
             conn,
             """UPDATE actions SET state = 'undone', finished_at = now()
-               WHERE proposal_id = %s AND state = 'approved' AND (clock_timestamp() < not_before OR held_for IS NOT NULL)
+               WHERE proposal_id = %s AND state = 'approved'
+                 AND (clock_timestamp() < not_before OR held_for IS NOT NULL)
                RETURNING id""",
             (proposal_id,),
         )

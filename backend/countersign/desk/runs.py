@@ -1,7 +1,7 @@
 """A run is one pass of the graph over one revision of a ticket. It publishes once, if that revision still stands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal
 from uuid import UUID
@@ -37,6 +37,7 @@ class Inbound:
     held_credential: bool = False
     picked_customer_id: str | None = None
     vouched: bool = False
+    ticket_id: UUID | None = field(default=None, compare=False)  # None in a dry run.
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def inbound_of(rows: Sequence[DictRow]) -> Inbound:
         held_credential=any(row["held_credential"] for row in rows),
         picked_customer_id=first["picked_customer_id"],
         vouched=all(row["vouched_by"] for row in rows),
+        ticket_id=first["ticket_id"],
     )
 
 

@@ -29,11 +29,11 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
         <Notice tone="warn">This ticket waits for a person to take it.</Notice>
       )}
       <div className="flex flex-wrap gap-2 empty:hidden">
-        {undoUntil && (
+        {(undoUntil || item?.action?.held) && (
           <UndoButton
             ticketId={ticket.id}
             proposalId={item.proposal.id}
-            deadline={Date.parse(undoUntil) + evidence.clockAheadMs}
+            deadline={undoUntil ? Date.parse(undoUntil) + evidence.clockAheadMs : null}
           />
         )}
         <ProposeButton label="Propose an action" evidence={evidence} />

@@ -13,7 +13,8 @@ export function UndoButton({
 }: {
   ticketId: string;
   proposalId: string;
-  deadline: number;
+  /** None while the action is held, since it can then be undone at any time. */
+  deadline: number | null;
 }) {
   const undo = useUndo(ticketId);
   const seconds = useCountdown(deadline);
@@ -21,10 +22,10 @@ export function UndoButton({
     <>
       <Button
         hotkey="z"
-        disabled={seconds === 0 || undo.isPending}
+        disabled={(deadline !== null && seconds === 0) || undo.isPending}
         onClick={() => undo.mutate({ proposal_id: proposalId })}
       >
-        <Undo2 /> Undo <span className="text-muted tabular-nums">{seconds} s</span>
+        <Undo2 /> Undo {deadline !== null && <span className="text-muted tabular-nums">{seconds} s</span>}
       </Button>
       <ErrorNotice error={undo.error} />
     </>
