@@ -27,7 +27,9 @@ test: install ## Run the backend's and the console's tests; with ARGS, only pyte
 ifdef ARGS
 	$(BIN)/pytest $(ARGS)
 else
-	$(BIN)/pytest --cov=backend/countersign/domain --cov-branch --cov-fail-under=100 --cov-report=term-missing:skip-covered
+	$(BIN)/pytest backend/tests/domain \
+		--cov=backend/countersign/domain --cov-branch --cov-fail-under=100 --cov-report=term-missing:skip-covered
+	$(BIN)/pytest --ignore=backend/tests/domain
 	$(NPM) test </dev/null
 endif
 
