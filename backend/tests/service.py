@@ -18,6 +18,7 @@ from countersign.postgres.roles import Logins
 from countersign.settings import Settings
 from tests.builders import NOW, POLICY_TEXT, charge
 
+NO_SETTINGS = Settings.model_construct()
 TOKEN = "owner-token-for-tests"
 PASSWORD = "correct horse battery"
 COMPLAINT = "I was charged twice this week. Please refund the duplicate."
@@ -189,13 +190,13 @@ def _http(url, headers):
 
 
 @contextlib.asynccontextmanager
-async def running(conninfo, folder, engines=None):
+async def running(conninfo, folder, engines=None, settings=NO_SETTINGS):
     """Without engines there are no workers, and the test plays their part."""
     roles = await wiring.prepare(conninfo, wiring.Company.read(folder))
     async with contextlib.AsyncExitStack() as stack:
         if engines:
-            await stack.enter_async_context(wiring.run_workers(roles, engines))
-        backend = await stack.enter_async_context(wiring.open_backend(roles, Settings.model_construct(), TOKEN))
+            await stack.enter_async_context(wiring.run_workers(roles, engines, settings))
+        backend = await stack.enter_async_context(wiring.open_backend(roles, settings, TOKEN))
         listening, server = bind("127.0.0.1", 0), HttpServer(create_app(backend))
         listening.listen()
         serving = asyncio.create_task(server.serve([listening]))

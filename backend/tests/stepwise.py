@@ -1,12 +1,17 @@
 """Plays the workers' part by hand."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from uuid import UUID
 
 from countersign.agent import runner
-from countersign.agent.context import Investigator
+from countersign.agent.context import Conclusion, Investigator
 from countersign.postgres.pools import Pool
 from tests.service import COMPLAINT, Service, charged_twice
+
+
+class NoSource:
+    async def refresh(self, customer_id):
+        return
 
 
 @dataclass(frozen=True)
@@ -14,6 +19,8 @@ class Stepwise:
     app: Service
     investigator: Investigator
     executor: Pool
+    source: object = field(default_factory=NoSource)
+    executors: dict = field(default_factory=dict)
 
     async def submit(self, text, customer):
         requester = {"customer_id": customer, "verified": True}
@@ -39,7 +46,7 @@ class Stepwise:
         return customer, (await self.app.owner.decide(ticket, **fields)).raise_for_status().json()
 
     async def conclude(self, ticket):
-        await runner.conclude(self.executor, UUID(ticket["proposal"]["id"]))
+        await runner.conclude(Conclusion(self.executor, self.source, self.executors), UUID(ticket["proposal"]["id"]))
         return await self.read(ticket)
 
     async def read(self, ticket):

@@ -4,9 +4,11 @@ import asyncio
 from dataclasses import dataclass, field
 
 from countersign.agent.trace import Trace
+from countersign.company.freshness import Refresher
 from countersign.company.handbook import Handbook
 from countersign.company.retrieval import DocIndex
 from countersign.company.scoped_query import ScopedQueries
+from countersign.desk.executors.interface import Executors
 from countersign.desk.runs import Inbound
 from countersign.engines.interface import Engine
 from countersign.integrations.embedder import Embedder
@@ -46,3 +48,5 @@ class Conclusion:
     """All that the steps after the gate can reach. There is no engine here."""
 
     executor: Pool
+    source: Refresher
+    executors: Executors

@@ -71,7 +71,8 @@ async def investigate(investigator: Investigator, run_id: UUID) -> None:
         await runs.publish(conn, run_id, found, trace.unreported(), rules)
 
 
-async def conclude(executor: Pool, proposal_id: UUID) -> None:
+async def conclude(conclusion: Conclusion, proposal_id: UUID) -> None:
+    executor = conclusion.executor
     async with executor.connection() as conn:
         stored = await proposals.read(conn, proposal_id)
     if stored.state not in ("approved", "denied"):
@@ -82,7 +83,7 @@ async def conclude(executor: Pool, proposal_id: UUID) -> None:
     # Resuming a thread that is not paused would run it from the start.
     if paused := (await graph.aget_state(thread)).interrupts if stored.run_id else ():
         resume: Command[Any] = Command(resume={paused[0].id: verdict})
-        await graph.ainvoke(resume, thread, context=Conclusion(executor), durability="exit")
+        await graph.ainvoke(resume, thread, context=conclusion, durability="exit")
     if verdict["carry_out"]:
         # Staff's proposals have no thread, and one that was held or failed half way is paused no longer.
         # After a whole resume these find nothing left to do.

@@ -7,9 +7,14 @@ from fastapi import APIRouter, FastAPI
 from starlette.types import Receive, Scope, Send
 
 from countersign.api import (
+    actions,
     audit,
     casework,
+    conversations,
     decisions,
+    mail,
+    metrics,
+    modes,
     oversight,
     people,
     problems,
@@ -72,9 +77,10 @@ def create_app(backend: Backend | None) -> FastAPI:
     app.state.backend = backend
     app.add_middleware(Boundary)
     problems.install(app)
-    for routes in (tickets, streams, decisions, casework, records, audit, oversight, trust, people, sessions):
+    desk = (mail, tickets, conversations, streams, decisions, actions, casework, records)
+    for routes in (*desk, audit, oversight, modes, trust, people, sessions):
         app.include_router(routes.router, prefix="/api/v1")
-    for router in (sessions.public, health, reference.router):
+    for router in (sessions.public, health, metrics.router, reference.router):
         app.include_router(router)
 
     console, not_found = Console(), app.router.default

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 
 from countersign.postgres.listener import Listener
 from countersign.postgres.pools import Connection, Pool
+from countersign.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Backend:
     pool: Pool
     listener: Listener
     owner_token: str | None = field(repr=False)  # None when it is switched off.
+    settings: Settings
     public_url: str | None = None
     model: str | None = None
 

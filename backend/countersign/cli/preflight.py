@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def preflight() -> None:
-    """Check the models, the database, the query role, Redis and the secret files. Nothing is changed."""
+    """Check the models, the database, the query role, each integration and the secret files. Nothing is changed."""
     from countersign.settings import load_settings
 
     async def failures() -> int:
@@ -34,12 +34,17 @@ def preflight() -> None:
 async def _checks(settings: "Settings", working_folder: Path) -> AsyncIterator["Check"]:
     from countersign.cli import live
     from countersign.evals.preflight.database import check_database, without_database
+    from countersign.evals.preflight.executors import check_executors
+    from countersign.evals.preflight.mail import check_mail
+    from countersign.evals.preflight.notifications import check_notifications
     from countersign.evals.preflight.secret_files import check_secret_files
     from countersign.evals.preflight.services import check_models, check_redis
+    from countersign.evals.preflight.sources import check_sources
 
     async for check in check_models(settings):
         yield check
     with contextlib.ExitStack() as stack:
+        owner = None
         try:
             owner = stack.enter_context(live.database(settings))
         except SetupError as error:
@@ -47,6 +52,9 @@ async def _checks(settings: "Settings", working_folder: Path) -> AsyncIterator["
                 yield check
         else:
             async for check in check_database(owner):
+                yield check
+        for integration in (check_sources, check_executors, check_mail, check_notifications):
+            for check in await integration(settings, owner):
                 yield check
     yield await check_redis(settings.redis_url)
     for check in check_secret_files(live.home_of(settings), working_folder):

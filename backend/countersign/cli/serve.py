@@ -43,7 +43,7 @@ async def _serve(
     token = new_token("cso_") if settings.owner_token else None
     _publish_token(live.home_of(settings), token)
     async with (
-        wiring.run_workers(roles, engines) if engines else contextlib.nullcontext(),
+        wiring.run_workers(roles, engines, settings) if engines else contextlib.nullcontext(),
         wiring.open_backend(roles, settings, token) as backend,
         wiring.watching(backend, company.folder),
     ):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from countersign.agent.context import Investigator
+from countersign.agent.context import Conclusion, Investigator
 from countersign.api.context import Backend
 from countersign.company import handbook as handbooks
 from countersign.company.candidate import Candidate
@@ -15,6 +15,7 @@ from countersign.company.handbook import Handbook, Tampered
 from countersign.company.load import holds_company, load_company
 from countersign.company.scoped_query import ScopedQueries
 from countersign.desk import audit, sentinel, tickets
+from countersign.desk.executors import open_executors
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.engines.failover import Failover
 from countersign.engines.interface import Engine
@@ -22,6 +23,10 @@ from countersign.errors import SetupError
 from countersign.integrations.embedder import Embedder
 from countersign.integrations.prompt_guard import PromptGuard
 from countersign.jobs.chores import repeating
+from countersign.jobs.mailbox import mailing
+from countersign.jobs.mirroring import mirroring
+from countersign.jobs.notifying import notifying
+from countersign.jobs.upkeep import upkeep
 from countersign.jobs.watching import FolderWatch
 from countersign.jobs.workers import execute_worker, investigate_worker
 from countersign.postgres.listener import open_listener
@@ -106,20 +111,31 @@ async def _investigator(conninfo: str, query_conninfo: str, engines: Engines) ->
 
 
 @contextlib.asynccontextmanager
-async def investigating(conninfo: str, query_conninfo: str, engines: Engines) -> AsyncIterator[None]:
+async def investigating(
+    conninfo: str, query_conninfo: str, engines: Engines, settings: Settings
+) -> AsyncIterator[None]:
     async with _investigator(conninfo, query_conninfo, engines) as investigator, investigate_worker(investigator):
         yield
 
 
 @contextlib.asynccontextmanager
-async def executing(conninfo: str) -> AsyncIterator[None]:
-    async with open_pool(conninfo, size=6) as executor, execute_worker(executor):
+async def executing(conninfo: str, settings: Settings) -> AsyncIterator[None]:
+    """The connections come first, so that no action goes to the local ledger because it was a moment early."""
+    async with (
+        open_pool(conninfo, size=10) as pool,
+        mirroring(pool, settings) as mirror,
+        mailing(pool, settings),
+        notifying(pool, settings),
+        upkeep(pool, settings),
+        open_executors(settings) as executors,
+        execute_worker(Conclusion(pool, mirror, executors)),
+    ):
         yield
 
 
 @contextlib.asynccontextmanager
-async def run_workers(roles: Logins, engines: Engines) -> AsyncIterator[None]:
-    async with investigating(roles.investigator, roles.query, engines), executing(roles.executor):
+async def run_workers(roles: Logins, engines: Engines, settings: Settings) -> AsyncIterator[None]:
+    async with investigating(roles.investigator, roles.query, engines, settings), executing(roles.executor, settings):
         yield
 
 
@@ -130,4 +146,4 @@ def watching(backend: Backend, folder: Path) -> contextlib.AbstractAsyncContextM
 @contextlib.asynccontextmanager
 async def open_backend(roles: Logins, settings: Settings, owner_token: str | None) -> AsyncIterator[Backend]:
     async with open_pool(roles.api, size=10) as pool, open_listener(roles.api, tickets.CHANNEL) as listener:
-        yield Backend(pool, listener, owner_token, str(settings.public_url or "") or None, settings.model)
+        yield Backend(pool, listener, owner_token, settings, str(settings.public_url or "") or None, settings.model)

@@ -90,10 +90,10 @@ async def _work(settings: Settings, queues: Sequence[str], conninfos: Mapping[st
         if "investigate" in queues:
             engines = wiring.Engines.load(settings)
             await stack.enter_async_context(
-                wiring.investigating(conninfos["investigator"], conninfos["query"], engines)
+                wiring.investigating(conninfos["investigator"], conninfos["query"], engines, settings)
             )
         if "execute" in queues:
-            await stack.enter_async_context(wiring.executing(conninfos["executor"]))
+            await stack.enter_async_context(wiring.executing(conninfos["executor"], settings))
         stopping = asyncio.Event()
         for stop in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(stop, stopping.set)

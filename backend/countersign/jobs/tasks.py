@@ -7,10 +7,9 @@ import psycopg
 from procrastinate import App, JobContext, PsycopgConnector, RetryStrategy
 
 from countersign.agent import runner
-from countersign.agent.context import Investigator
+from countersign.agent.context import Conclusion, Investigator
 from countersign.company.handbook import Tampered
 from countersign.desk import actions, replies, runs
-from countersign.postgres.pools import Pool
 
 logger = logging.getLogger(__name__)
 
@@ -39,20 +38,20 @@ def investigating(investigator: Investigator) -> App:
     return app
 
 
-def executing(executor: Pool) -> App:
+def executing(conclusion: Conclusion) -> App:
     app = App(connector=PsycopgConnector())
 
     @app.task(name="execute", queue="execute", retry=_RETRY, pass_context=True)
     async def execute(context: JobContext, proposal_id: str) -> None:
         try:
-            await runner.conclude(executor, UUID(proposal_id))
+            await runner.conclude(conclusion, UUID(proposal_id))
         except _TRANSIENT:
             raise
         except Exception:
             if context.job.attempts < _EXECUTE_ATTEMPTS:
                 raise
             logger.exception("Gave up on proposal %s", proposal_id)
-            async with executor.connection() as conn:
+            async with conclusion.executor.connection() as conn:
                 await actions.give_up(conn, UUID(proposal_id))
                 await replies.report_outcome(conn, UUID(proposal_id))
 

@@ -15,7 +15,7 @@ from procrastinate import App
 from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
-from countersign.agent.context import Investigator
+from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.replay import replay_pending_change
 from countersign.desk import halting, voiding
 from countersign.desk.enqueue import Queue
@@ -40,9 +40,10 @@ def investigate_worker(investigator: Investigator) -> contextlib.AbstractAsyncCo
     return _worker(tasks.investigating(investigator), pool, "investigate", *chores, concurrency=16)
 
 
-def execute_worker(executor: Pool) -> contextlib.AbstractAsyncContextManager[None]:
+def execute_worker(conclusion: Conclusion) -> contextlib.AbstractAsyncContextManager[None]:
+    executor = conclusion.executor
     chores = _on(executor, voiding.void_expired), _on(executor, halting.release_actions)
-    return _worker(tasks.executing(executor), executor, "execute", *chores, concurrency=4)
+    return _worker(tasks.executing(conclusion), executor, "execute", *chores, concurrency=4)
 
 
 def _on(pool: Pool, work: Callable[[Connection], Awaitable[None]]) -> Chore:

@@ -69,7 +69,7 @@ async def ensure_roles(owner: Connection, search_path: str) -> None:
             }
             for setting, value in settings.items():
                 await owner.execute(sql.SQL(f"ALTER ROLE {{}} SET {setting} = {value}").format(name))
-        await owner.execute(sql.SQL(PRIVILEGES.read_text()).format(database=sql.Identifier(database), **names))
+        await owner.execute(sql.SQL(_privileges()).format(database=sql.Identifier(database), **names))
 
 
 async def _ensure_login(owner: Connection, role: str) -> None:
@@ -84,3 +84,7 @@ async def _ensure_login(owner: Connection, role: str) -> None:
     verifier = owner.pgconn.encrypt_password(row["password"].encode(), name.encode(), b"scram-sha-256").decode()
     verb = sql.SQL("ALTER" if row["exists"] else "CREATE")
     await owner.execute(sql.SQL("{} ROLE {} LOGIN PASSWORD {}").format(verb, sql.Identifier(name), verifier))
+
+
+def _privileges() -> str:
+    return "\n".join(file.read_text(encoding="utf-8") for file in sorted(PRIVILEGES.glob("*.sql")))

@@ -17,7 +17,7 @@ from countersign.errors import Conflict, SetupError
 from countersign.postgres.pools import connect
 from countersign.settings import drop_stray_tracing
 from tests.builders import POLICY_TEXT, charge
-from tests.service import COMPLAINT, Client, charged_twice, write_company
+from tests.service import COMPLAINT, NO_SETTINGS, Client, charged_twice, write_company
 
 
 @pytest.fixture(autouse=True)
@@ -136,7 +136,7 @@ async def test_a_worker_never_falls_back_on_the_owner_or_takes_a_stronger_role(c
 
 async def test_a_worker_shows_the_ticket_that_it_has_in_hand(desk):
     customer, ticket = await desk.manual.approved()
-    async with wiring.executing(desk.app.roles.executor) as _, await connect(desk.app.roles.api) as conn:
+    async with wiring.executing(desk.app.roles.executor, NO_SETTINGS) as _, await connect(desk.app.roles.api) as conn:
         await desk.app.owner.settled(ticket)
         ticket = await desk.manual.ask("Please upgrade us to the Agency plan.", customer)
         async with conn.transaction():

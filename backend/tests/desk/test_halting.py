@@ -3,7 +3,7 @@ import asyncio
 from countersign.cli import wiring
 from countersign.desk import halting
 from tests.builders import charge, refund
-from tests.service import COMPLAINT, refusal
+from tests.service import COMPLAINT, NO_SETTINGS, refusal
 
 
 async def limit_to(desk, amount):
@@ -43,7 +43,7 @@ async def test_while_stopped_an_approval_waits_and_says_why_once(desk):
 async def test_after_a_start_the_workers_carry_on_by_themselves_and_check_the_facts_again(desk):
     await desk.app.owner.post("execution", stopped=True)
     (paid, first), (refunded, second) = await desk.manual.approved(), await desk.manual.approved()
-    async with wiring.executing(desk.app.roles.executor):
+    async with wiring.executing(desk.app.roles.executor, NO_SETTINGS):
         await desk.app.until("SELECT FROM actions WHERE held_for = 'stopped' HAVING count(*) = 2")
         await desk.app.record(refunded, refund("elsewhere", of="again"))
         await desk.app.owner.post("execution", stopped=False)

@@ -6,7 +6,7 @@ from procrastinate.manager import JobManager
 
 from countersign.cli import wiring
 from tests.agent.test_graph import Scripted
-from tests.service import COMPLAINT, charged_twice, running, write_company
+from tests.service import COMPLAINT, NO_SETTINGS, charged_twice, running, write_company
 
 
 class Broken(Scripted):
@@ -27,7 +27,7 @@ async def test_a_dead_workers_job_is_run_by_another_however_often_it_died(empty_
         ticket = (await app.owner.post("tickets", text=COMPLAINT, requester=requester)).json()
         await app.sql("INSERT INTO procrastinate_workers (last_heartbeat) VALUES (now() - interval '1 minute')")
         await app.sql("UPDATE procrastinate_jobs SET status = 'doing', worker_id = 1, attempts = 50")
-        async with wiring.run_workers(app.roles, engines):
+        async with wiring.run_workers(app.roles, engines, NO_SETTINGS):
             assert (await app.owner.settled(ticket))["proposal"]["action"] == "refund"
 
 

@@ -7,11 +7,16 @@ from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+from pydantic_settings import SettingsError
 
 from countersign.errors import SetupError
-
-PREFIX = "COUNTERSIGN_"
+from countersign.settings.limits import LimitSettings
+from countersign.settings.mail import MailSettings
+from countersign.settings.notifications import NotificationSettings
+from countersign.settings.operating import OperatingSettings
+from countersign.settings.payments import PaymentSettings
+from countersign.settings.section import PREFIX as PREFIX
+from countersign.settings.sources import SourceSettings
 
 _TRACING_SWITCHES = (
     "LANGSMITH_TRACING",
@@ -24,9 +29,7 @@ _TRACING_SWITCHES = (
 Dollars = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True, protected_namespaces=())
-
+class Settings(OperatingSettings, LimitSettings, NotificationSettings, MailSettings, PaymentSettings, SourceSettings):
     home: Path | None = None
     database_url: SecretStr | None = None
     investigator_database_url: SecretStr | None = None
@@ -47,7 +50,7 @@ class Settings(BaseSettings):
     model_timeout: Annotated[float, Field(gt=0, le=3600)] = 30
     model_max_tokens: Annotated[int, Field(ge=16, le=1_000_000)] = 2000
     # For each model, US dollars for a million tokens: input, cached input, output.
-    model_prices: dict[str, tuple[Dollars, Dollars, Dollars]] = {}
+    model_prices: dict[str, tuple[Dollars, Dollars, Dollars]] = Field(default_factory=dict)
 
     @property
     def role_conninfos(self) -> dict[str, str]:

@@ -1,8 +1,4 @@
--- All that each role may do. Applied afresh at every start, after the migrations.
--- The names in braces stand for this database and its roles.
-
-REVOKE TEMPORARY ON DATABASE {database} FROM PUBLIC;
-REVOKE ALL ON ALL TABLES IN SCHEMA countersign, countersign_scoped FROM {api}, {investigator}, {executor}, {query};
+-- The company's data, tickets, decisions and oversight.
 
 -- Model-written SQL: the views of one customer, and nothing else.
 GRANT USAGE ON SCHEMA countersign_scoped TO {query};

@@ -1,0 +1,5 @@
+"""Mail."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Mail"])

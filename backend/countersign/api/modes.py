@@ -1,0 +1,5 @@
+"""Oversight."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Oversight"])

@@ -1,0 +1,3 @@
+from collections.abc import Mapping
+
+Executors = Mapping[str, object]

@@ -1,0 +1,1 @@
+"""E-mail: reading messages, IMAP and SMTP."""

@@ -1,0 +1,7 @@
+"""The mailbox."""
+
+from countersign.settings.section import Section
+
+
+class MailSettings(Section):
+    pass

@@ -1,0 +1,7 @@
+"""Outgoing webhooks and Slack."""
+
+from countersign.settings.section import Section
+
+
+class NotificationSettings(Section):
+    pass

@@ -1,0 +1,1 @@
+"""Stand-ins for the services that tests and drills cannot reach."""
