@@ -7,7 +7,7 @@ from langgraph.types import interrupt
 
 from countersign.agent.context import Conclusion
 from countersign.agent.state import State
-from countersign.desk import actions, replies
+from countersign.desk import actions, outcomes
 
 
 async def gate(state: State) -> State:
@@ -24,4 +24,4 @@ async def reply(state: State, runtime: Runtime[Conclusion]) -> None:
     # An answer is sent when its run publishes, and a denial with its decision, so that each is one transaction.
     if "verdict" in state and state["verdict"]["carry_out"]:
         async with runtime.context.executor.connection() as conn:
-            await replies.report_outcome(conn, UUID(state["verdict"]["proposal_id"]))
+            await outcomes.report_outcome(conn, UUID(state["verdict"]["proposal_id"]))

@@ -15,7 +15,7 @@ from countersign.agent.graph import graph_on
 from countersign.agent.state import State, Verdict
 from countersign.agent.trace import Trace
 from countersign.company.handbook import in_force, is_tampered
-from countersign.desk import actions, halting, proposals, replies, runs
+from countersign.desk import actions, halting, outcomes, proposals, runs
 from countersign.desk.runs import Findings
 from countersign.desk.steps import Step
 from countersign.postgres.pools import Pool
@@ -89,4 +89,4 @@ async def conclude(conclusion: Conclusion, proposal_id: UUID) -> None:
         # After a whole resume these find nothing left to do.
         async with executor.connection() as conn:
             await actions.carry_out(conn, proposal_id)
-            await replies.report_outcome(conn, proposal_id)
+            await outcomes.report_outcome(conn, proposal_id)

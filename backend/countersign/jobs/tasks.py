@@ -9,7 +9,7 @@ from procrastinate import App, JobContext, PsycopgConnector, RetryStrategy
 from countersign.agent import runner
 from countersign.agent.context import Conclusion, Investigator
 from countersign.company.handbook import Tampered
-from countersign.desk import actions, replies, runs
+from countersign.desk import actions, outcomes, runs
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +53,6 @@ def executing(conclusion: Conclusion) -> App:
             logger.exception("Gave up on proposal %s", proposal_id)
             async with conclusion.executor.connection() as conn:
                 await actions.give_up(conn, UUID(proposal_id))
-                await replies.report_outcome(conn, UUID(proposal_id))
+                await outcomes.report_outcome(conn, UUID(proposal_id))
 
     return app

@@ -3,7 +3,7 @@ from uuid import UUID
 
 import pytest
 
-from countersign.desk import actions, replies
+from countersign.desk import actions, outcomes
 from tests.builders import charge, refund
 from tests.service import COMPLAINT
 
@@ -95,7 +95,7 @@ async def test_giving_up_frees_the_money(manual):
     customer, ticket = await manual.approved()
     async with manual.executor.connection() as conn:
         await actions.give_up(conn, UUID(ticket["proposal"]["id"]))
-        await replies.report_outcome(conn, UUID(ticket["proposal"]["id"]))
+        await outcomes.report_outcome(conn, UUID(ticket["proposal"]["id"]))
     assert (await manual.read(ticket))["status"] == "needs_attention"
     assert (await manual.ask(COMPLAINT, customer))["proposal"]["action"] == "refund"
 
