@@ -2,16 +2,18 @@
 
 import json
 from dataclasses import astuple
+from typing import Literal
 from uuid import UUID, uuid4
 
-from countersign.desk import enqueue, tickets
+from countersign.desk import enqueue, messages, tickets
+from countersign.desk.steps import Step
 from countersign.domain.identity import Requester
 from countersign.errors import Invalid
 from countersign.guard.secrets import redact
 from countersign.guard.text import storable
 from countersign.postgres.pools import Connection, fetch_one, fetch_optional
 
-MAX_TEXT = 100_000
+MAX_TEXT = messages.MAX_TEXT
 
 _INSERT = """
     WITH ticket AS (
@@ -23,7 +25,8 @@ _INSERT = """
         INSERT INTO messages (
             ticket_id, kind, subject, body, requester_email, requester_customer_id, verified, redacted, held_credential
         )
-        SELECT id, 'inbound', %(subject)s, %(body)s, %(email)s, %(customer_id)s, %(verified)s, %(redacted)s, %(leak)s
+        SELECT id, 'inbound', %(subject)s, %(body)s, %(requester_email)s, %(requester_customer_id)s, %(verified)s,
+               %(redacted)s, %(held_credential)s
         FROM ticket
     )
     INSERT INTO runs (ticket_id, revision) SELECT id, revision FROM ticket RETURNING id
@@ -40,28 +43,12 @@ async def submit(
     idempotency_key: str | None = None,
 ) -> UUID:
     """Store a ticket with its secrets removed, and queue its first run."""
-    if len(text) > MAX_TEXT:
-        raise Invalid("text_too_long", f"The text has {len(text):,} characters. The limit is {MAX_TEXT:,}.")
-    body, title, requester = redact(storable(text)), redact(storable(subject or "")), requester or Requester()
-    if not body.text.strip():
-        raise Invalid("blank_text", "The ticket's text is blank.")
-
+    requester = requester or Requester()
+    message = messages.to_work_on(text, requester, subject)
     ticket_id, salt = uuid4(), uuid4()
-    content = json.dumps([body.text, title.text, *astuple(requester)])
-    values = {
-        "id": ticket_id,
-        "salt": salt,
-        "caller": caller_id,
-        "key": idempotency_key,
-        "digest": tickets.digest(salt, content),
-        "subject": title.text.strip() or None,
-        "body": body.text,
-        "email": requester.email,
-        "customer_id": requester.customer_id,
-        "verified": requester.verified,
-        "redacted": sorted({*body.kinds, *title.kinds}),
-        "leak": body.has_credential or title.has_credential,
-    }
+    content = json.dumps([message["body"], redact(storable(subject or "")).text, *astuple(requester)])
+    digest = tickets.digest(salt, content)
+    values = message | {"id": ticket_id, "salt": salt, "caller": caller_id, "key": idempotency_key, "digest": digest}
     async with conn.transaction():
         if run := await fetch_optional(conn, _INSERT, values):
             await enqueue.investigation(conn, ticket_id, run["id"])
@@ -73,3 +60,24 @@ async def submit(
     if earlier["body_digest"] != tickets.digest(earlier["salt"], content):
         raise Invalid("idempotency_key_reused", "This Idempotency-Key was used for another body. Send a new key.")
     return UUID(str(earlier["id"]))
+
+
+async def file_away(
+    conn: Connection,
+    caller_id: str,
+    text: str,
+    *,
+    subject: str | None,
+    requester: Requester,
+    why: str,
+    status: Literal["closed", "escalated"],
+) -> UUID:
+    """Store a ticket that the agent does not work and that gets no reply. `why` is shown to staff."""
+    ticket_id, message = uuid4(), messages.to_keep(text, requester, subject)
+    async with conn.transaction():
+        await conn.execute(
+            "INSERT INTO tickets (id, submitted_by, status) VALUES (%s, %s, %s)", (ticket_id, caller_id, status)
+        )
+        await messages.insert(conn, ticket_id, "inbound", set_aside=why, **message)
+        await tickets.advance(conn, ticket_id, Step(step="intake", message=f"Set aside. {why}"))
+    return ticket_id

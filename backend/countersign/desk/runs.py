@@ -17,10 +17,11 @@ from countersign.desk.statuses import Status
 from countersign.desk.steps import Step
 from countersign.desk.tickets import Ticket
 from countersign.domain.flags import Flag
-from countersign.domain.identity import Identity, Requester, weakest
+from countersign.domain.identity import Identity, Requester
 from countersign.domain.invariants import Proposal
 from countersign.domain.replies import HANDED_OVER, WHICH_ACCOUNT
 from countersign.domain.requests import Request
+from countersign.domain.writers import one_writer
 from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
 
 # Exceptions only. A worker that dies counts nothing, so a crash alone never sends a ticket to a person.
@@ -65,13 +66,16 @@ async def read_inbound(conn: Connection, run_id: UUID) -> Inbound | None:
     return inbound_of(rows) if rows else None
 
 
+def requester_of(message: DictRow) -> Requester:
+    return Requester(message["requester_email"], message["requester_customer_id"], message["verified"])
+
+
 def inbound_of(rows: Sequence[DictRow]) -> Inbound:
     """From a ticket's inbound messages, oldest first, each with the ticket's `picked_customer_id`."""
     first = rows[0]
-    proof = weakest("verified" if row["verified"] else "claimed" for row in rows)
     return Inbound(
         text="\n\n".join(filter(None, [first["subject"], *(row["body"] for row in rows)])),
-        requester=Requester(first["requester_email"], first["requester_customer_id"], proof == "verified"),
+        requester=one_writer([requester_of(row) for row in rows]) or Requester(),
         redacted=tuple(sorted({kind for row in rows for kind in row["redacted"]})),
         held_credential=any(row["held_credential"] for row in rows),
         picked_customer_id=first["picked_customer_id"],

@@ -32,6 +32,8 @@ class Ticket:
     proposal_id: UUID | None
     assignee_id: str | None
     taken: bool
+    shadow: bool = False
+    new_message: bool = False
 
     @property
     def proof(self) -> Proof:

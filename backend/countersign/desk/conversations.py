@@ -1,0 +1,182 @@
+"""What happens to a ticket when more is said on it. Each function nests in the caller's transaction."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from psycopg import Rollback
+from psycopg.types.json import Jsonb
+
+from countersign.desk import audit, messages, modes, proposals, runs, tickets
+from countersign.desk.plain import to_plain
+from countersign.desk.statuses import FINISHED
+from countersign.desk.steps import Step
+from countersign.desk.tickets import Ticket
+from countersign.domain.identity import Requester
+from countersign.domain.writers import one_writer
+from countersign.errors import Conflict, Invalid
+from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
+
+# Past the first a person takes over. Past the second nothing more is stored.
+MAX_FOR_THE_AGENT, MAX_MESSAGES = 20, 200
+
+
+async def follow_up(
+    conn: Connection,
+    ticket_id: UUID,
+    caller_id: str,
+    text: str,
+    *,
+    requester: Requester,
+    idempotency_key: str | None = None,
+) -> int:
+    """Add the customer's message, void what it has overtaken, and have it worked. Returns the message's id."""
+    columns = messages.to_work_on(text, requester)
+    async with conn.transaction():
+        ticket = await _lock(conn, ticket_id)
+        if earlier := await _sent_before(conn, ticket_id, caller_id, idempotency_key, columns):
+            return earlier
+        await _require_room(conn, ticket_id)
+        voided = await _void(conn, ticket, "The customer has written again.")
+        must_wait = ticket.status == "executing" and not voided
+        message_id = await messages.insert(
+            conn,
+            ticket_id,
+            "inbound",
+            author_id=caller_id,
+            idempotency_key=idempotency_key,
+            reopens=(must_wait or ticket.status in FINISHED) and not ticket.new_message,
+            shadow=(await modes.read(conn)).shadow,
+            **columns,
+        )
+        if must_wait:
+            step = Step(step="message", message="The customer wrote again. It waits for the action under way.")
+            await tickets.advance(conn, ticket_id, step, new_message=True)
+        else:
+            await _take_up(conn, ticket, "The customer wrote again.", by_staff=bool(voided and voided.author_id))
+        await _audit(conn, ticket, voided)
+        return message_id
+
+
+async def work_waiting(conn: Connection, ticket_id: UUID) -> None:
+    """Take up what the customer wrote while an action was under way. Call it once the locked ticket is finished."""
+    ticket = await tickets.lock(conn, ticket_id)
+    if ticket.new_message and ticket.status == "executed":
+        await _take_up(conn, ticket, "Took up the message that came meanwhile.")
+
+
+async def answered_elsewhere(conn: Connection, ticket_id: UUID, text: str) -> None:
+    """A colleague has replied from their own mail program, so the ticket is theirs."""
+    columns = messages.to_keep(text, Requester())
+    async with conn.transaction():
+        ticket = await _lock(conn, ticket_id)
+        await messages.insert(conn, ticket_id, "reply", recipient="requester", sent_elsewhere=True, **columns)
+        voided = await _void(conn, ticket, "A colleague has answered.")
+        step = Step(step="reply", message="A colleague replied from their own mail program.")
+        if ticket.status in FINISHED or (ticket.status == "executing" and not voided):
+            await tickets.advance(conn, ticket_id, step, new_message=False)
+        else:
+            revision = ticket.revision + 1
+            await tickets.advance(conn, ticket_id, step, status="escalated", revision=revision, new_message=False)
+        await _audit(conn, ticket, voided)
+
+
+async def attach(conn: Connection, ticket_id: UUID, text: str, *, requester: Requester, why: str) -> int:
+    """Note a message, such as an auto-reply, that changes nothing and that the agent never reads."""
+    columns = messages.to_keep(text, requester)
+    async with conn.transaction():
+        await tickets.lock(conn, ticket_id)
+        await tickets.advance(conn, ticket_id, Step(step="message", message=f"Noted a message. {why}"))
+        return await messages.insert(conn, ticket_id, "attached", set_aside=why, **columns)
+
+
+async def _lock(conn: Connection, ticket_id: UUID) -> Ticket:
+    """The customer's lock comes first, but only the locked ticket says for sure who that is."""
+    while True:
+        customer_id = (await tickets.read(conn, ticket_id)).customer_id
+        async with conn.transaction():
+            await tickets.lock_customer(conn, customer_id)
+            ticket = await tickets.lock(conn, ticket_id)
+            if ticket.customer_id == customer_id:
+                return ticket
+            raise Rollback
+
+
+async def _sent_before(
+    conn: Connection, ticket_id: UUID, caller_id: str, key: str | None, columns: messages.Columns
+) -> int | None:
+    earlier = await fetch_optional(
+        conn,
+        "SELECT * FROM messages WHERE (ticket_id, author_id, idempotency_key) = (%s, %s, %s)",
+        (ticket_id, caller_id, key),
+    )
+    if earlier and any(earlier[name] != value for name, value in columns.items()):
+        raise Invalid("idempotency_key_reused", "This Idempotency-Key was used for another body. Send a new key.")
+    return earlier["id"] if earlier else None
+
+
+async def _require_room(conn: Connection, ticket_id: UUID) -> None:
+    held = await fetch_one(
+        conn, "SELECT count(*) FROM messages WHERE ticket_id = %s AND kind = 'inbound'", (ticket_id,)
+    )
+    if held["count"] >= MAX_MESSAGES:
+        raise Conflict("conversation_too_long", f"A ticket holds at most {MAX_MESSAGES} messages. Open a new one.")
+
+
+async def _void(conn: Connection, ticket: Ticket, why: str) -> proposals.Stored | None:
+    """Void the ticket's proposal if it is open, or approved and not yet sent. Returns it if so."""
+    if ticket.proposal_id is None:
+        return None
+    unsent = await conn.execute(
+        """UPDATE actions SET state = 'void', problem = %s, finished_at = now()
+           WHERE proposal_id = %s AND state = 'approved'""",
+        (why, ticket.proposal_id),
+    )
+    if not await proposals.move(
+        conn, ticket.proposal_id, to="void", only_from="approved" if unsent.rowcount else "open"
+    ):
+        return None
+    await tickets.advance(conn, ticket.id, Step(step="void", message=f"The proposal is void. {why}"))
+    return await proposals.read(conn, ticket.proposal_id)
+
+
+async def _audit(conn: Connection, ticket: Ticket, voided: proposals.Stored | None) -> None:
+    if voided:
+        await audit.record(conn, audit.SYSTEM, "proposal.voided", ticket.id, proposal_id=voided.id)
+
+
+async def _take_up(conn: Connection, ticket: Ticket, news: str, *, by_staff: bool = False) -> None:
+    """Start a run on a locked ticket's newest message, or put it before people."""
+    said = await fetch_all(
+        conn,
+        """SELECT kind, requester_email, requester_customer_id, verified, vouched_by, sent_elsewhere, set_aside,
+                  shadow, length(body) AS length
+           FROM messages WHERE ticket_id = %s AND kind IN ('inbound', 'reply') ORDER BY id""",
+        (ticket.id,),
+    )
+    inbound = [row for row in said if row["kind"] == "inbound"]
+    last_reply = next((row for row in reversed(said) if row["kind"] == "reply"), None)
+    writer = one_writer([runs.requester_of(row) for row in inbound])
+    shadow = inbound[-1]["shadow"]
+
+    if ticket.taken or by_staff or ticket.status in ("escalated", "needs_attention"):
+        why = "It stays with people."
+    elif last_reply and last_reply["sent_elsewhere"]:
+        why = "A colleague has been answering it, so it stays with people."
+    elif writer is None:
+        why = "More than one person has written on it, so it goes to people."
+    elif ticket.shadow and not shadow:
+        why = "It began in shadow mode and may have been dealt with elsewhere, so it goes to people."
+    elif inbound[0]["set_aside"]:
+        why = "Its first message was set aside, so it goes to people."
+    elif len(inbound) > MAX_FOR_THE_AGENT or sum(row["length"] for row in inbound) > messages.MAX_TEXT:
+        why = "The conversation is too long for the agent, so it goes to people."
+    else:
+        step = Step(step="message", message=news)
+        return await runs.start_afresh(conn, ticket, step, new_message=False, shadow=shadow)
+
+    columns: dict[str, object] = {"new_message": True, "shadow": shadow, "revision": ticket.revision + 1}
+    if ticket.identity and ticket.proof == "verified" and not (writer and writer.verified):
+        how = "A later message came from someone who is not verified for this account."
+        columns["identity"] = Jsonb(to_plain(replace(ticket.identity, proof="claimed", how=how)))
+    status = "needs_attention" if ticket.status == "needs_attention" else "escalated"
+    await tickets.advance(conn, ticket.id, Step(step="message", message=f"{news} {why}"), status=status, **columns)
