@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from countersign.desk.rate_limits import RateLimits
 from countersign.postgres.listener import Listener
 from countersign.postgres.pools import Connection, Pool
 from countersign.settings import Settings
@@ -17,6 +18,7 @@ class Backend:
     listener: Listener
     owner_token: str | None = field(repr=False)  # None when it is switched off.
     settings: Settings
+    limits: RateLimits
     public_url: str | None = None
     model: str | None = None
 

@@ -51,7 +51,7 @@ class Session(BaseModel):
 
 
 def _set_cookie(response: Response, request: Request, services: Backend, token: str) -> None:
-    secure = (services.public_url or str(request.base_url)).startswith("https:")
+    secure = request.scope["scheme"] == "https" or (services.public_url or "").startswith("https:")
     life = int(sessions.SESSION_LIFE.total_seconds())
     response.set_cookie(COOKIE, token, max_age=life, httponly=True, samesite="strict", secure=secure)
 

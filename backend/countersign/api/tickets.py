@@ -11,6 +11,7 @@ from countersign.api.callers import Anyone, Submitter, Viewer
 from countersign.api.context import Conn, Services
 from countersign.api.fields import OptionalShort, Storable
 from countersign.desk import intake
+from countersign.desk.rate_limits import is_resend
 from countersign.desk.statuses import BUSY
 from countersign.desk.views.base import Page
 from countersign.desk.views.evidence import Evidence, read_evidence
@@ -50,11 +51,14 @@ def _as_seen_by(caller: Actor, ticket: TicketView) -> TicketView | IntakeView:
 async def submit_ticket(
     body: NewTicket,
     caller: Submitter,
+    services: Services,
     conn: Conn,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> TicketView | IntakeView:
     """Queue a ticket. The same `Idempotency-Key` from the same caller gives the same ticket."""
     requester = Requester(**body.requester.model_dump()) if body.requester else None
+    if not await is_resend(conn, caller, idempotency_key):
+        await services.limits.admit(caller, requester)
     ticket_id = await intake.submit(
         conn, caller.id, body.text, subject=body.subject, requester=requester, idempotency_key=idempotency_key or None
     )

@@ -3,7 +3,8 @@
 import contextlib
 import errno
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from ipaddress import IPv4Network, IPv6Network
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -37,8 +38,16 @@ def url_of(server: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def _spellings(network: IPv4Network | IPv6Network) -> Iterator[str]:
+    yield str(network)
+    if network.version == 4:
+        # As a socket bound to `::` reports it.
+        yield f"::ffff:{network.network_address}/{96 + network.prefixlen}"
+
+
 class HttpServer(uvicorn.Server):
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, proxies: Sequence[IPv4Network | IPv6Network] = ()) -> None:
+        """`X-Forwarded-For` and `X-Forwarded-Proto` are believed from `proxies`, and from nobody else."""
         options = uvicorn.Config(
             app,
             lifespan="off",
@@ -46,6 +55,8 @@ class HttpServer(uvicorn.Server):
             log_config=None,
             access_log=False,
             server_header=False,
+            proxy_headers=bool(proxies),
+            forwarded_allow_ips=[spelling for network in proxies for spelling in _spellings(network)],
             timeout_graceful_shutdown=5,
         )
         super().__init__(options)

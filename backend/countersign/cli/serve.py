@@ -50,7 +50,7 @@ async def _serve(
         if company.folder == DEMO_COMPANY:
             async with backend.pool.connection() as conn, conn.transaction():
                 await _fill_demo_queue(conn)
-        server = HttpServer(create_app(backend))
+        server = HttpServer(create_app(backend), settings.proxy_networks)
         for stop in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(stop, server.handle_exit, stop, None)
         listening.listen(2048)

@@ -16,12 +16,14 @@ from countersign.company.load import holds_company, load_company
 from countersign.company.scoped_query import ScopedQueries
 from countersign.desk import audit, sentinel, tickets
 from countersign.desk.executors import open_executors
+from countersign.desk.rate_limits import RateLimits
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.engines.failover import Failover
 from countersign.engines.interface import Engine
 from countersign.errors import SetupError
 from countersign.integrations.embedder import Embedder
 from countersign.integrations.prompt_guard import PromptGuard
+from countersign.integrations.shared_redis import open_redis
 from countersign.jobs.chores import repeating
 from countersign.jobs.mailbox import mailing
 from countersign.jobs.mirroring import mirroring
@@ -145,5 +147,10 @@ def watching(backend: Backend, folder: Path) -> contextlib.AbstractAsyncContextM
 
 @contextlib.asynccontextmanager
 async def open_backend(roles: Logins, settings: Settings, owner_token: str | None) -> AsyncIterator[Backend]:
-    async with open_pool(roles.api, size=10) as pool, open_listener(roles.api, tickets.CHANNEL) as listener:
-        yield Backend(pool, listener, owner_token, settings, str(settings.public_url or "") or None, settings.model)
+    async with (
+        open_pool(roles.api, size=10) as pool,
+        open_listener(roles.api, tickets.CHANNEL) as listener,
+        open_redis(settings.redis_url) as redis,
+    ):
+        public_url = str(settings.public_url or "") or None
+        yield Backend(pool, listener, owner_token, settings, RateLimits(settings, redis), public_url, settings.model)

@@ -48,6 +48,9 @@ class PromptGuard:
             raise NotScreened from None
         return Score(max(chances), whole=len(read) == len(pieces))
 
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
     async def _ask(self, piece: str) -> float:
         response = await self._http.post(
             f"{self.url.rstrip('/')}/chat/completions",

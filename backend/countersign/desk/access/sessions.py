@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import ipaddress
 import math
 from datetime import timedelta
 
@@ -34,7 +35,7 @@ def _matches(password: str, stored: str | None) -> bool:
 
 async def sign_in(pool: Pool, email: str, password: str, *, address: str) -> str:
     """Takes the pool, since hashing is slow and must not hold a connection."""
-    email = email.strip().casefold()
+    email, address = email.strip().casefold(), _subscriber_at(address)
     async with pool.connection() as conn:
         # Counted before the check, so that guesses sent at once cannot all slip under the limit.
         await _count_attempt(conn, f"address:{address}", ATTEMPTS_FROM_AN_ADDRESS)
@@ -52,6 +53,15 @@ async def sign_in(pool: Pool, email: str, password: str, *, address: str) -> str
         if person:
             await audit.record(conn, person["id"], "session.refused")
     raise Unauthenticated("wrong_password", "The e-mail address or the password is wrong.")
+
+
+def _subscriber_at(address: str) -> str:
+    """Whoever has one IPv6 address has its whole /64, and could guess from a new one each time."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
 
 
 async def _count_attempt(conn: Connection, subject: str, limit: int) -> None:
