@@ -4,6 +4,12 @@ BIN := .venv/bin
 UV := sh scripts/uv.sh
 NPM := $(BIN)/python scripts/npm.py
 
+# Without its bytecode cache, every Python process spends seconds compiling the same packages again.
+unexport PYTHONDONTWRITEBYTECODE
+
+# A file's tests stay together, since they share a database. Each worker has a Postgres of its own.
+IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+
 # Files that stand for a finished step. Make repeats a step only when its inputs are newer.
 PYTHON_PACKAGES := .venv/.installed
 NODE_PACKAGES := frontend/node_modules/.package-lock.json
@@ -13,7 +19,7 @@ CONSOLE_SOURCES := $(wildcard frontend/*.html frontend/*.json frontend/*.ts) \
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
-.PHONY: help install run test e2e lint ci evals preflight train api-types lock wheel
+.PHONY: help install run test e2e lint ci evals bench chaos preflight train api-types lock wheel
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -29,13 +35,14 @@ ifdef ARGS
 else
 	$(BIN)/pytest backend/tests/domain \
 		--cov=backend/countersign/domain --cov-branch --cov-fail-under=100 --cov-report=term-missing:skip-covered
-	$(BIN)/pytest --ignore=backend/tests/domain
+	$(BIN)/pytest $(IN_PARALLEL) --ignore=backend/tests/domain
 	$(NPM) test </dev/null
 endif
 
-e2e: install ## Test against a real Redis, and drive the console in Chromium; with ARGS, only the console
+e2e: install ## Test against a real Redis and Dovecot, and drive the console in Chromium; with ARGS, only the console
 ifndef ARGS
-	@redis=$$(sh scripts/find-redis.sh) && REDIS_SERVER="$$redis" $(BIN)/pytest -m e2e
+	@redis=$$(sh scripts/find-redis.sh) && dovecot=$$(sh scripts/find-dovecot.sh) && \
+		REDIS_SERVER="$$redis" DOVECOT="$$dovecot" $(BIN)/pytest $(IN_PARALLEL) -m e2e
 endif
 	@chromium=$$(sh scripts/find-chromium.sh) && CHROMIUM="$$chromium" $(NPM) run e2e -- $(ARGS)
 
@@ -52,6 +59,12 @@ ci: ## Run everything that CI runs
 
 evals: $(PYTHON_PACKAGES) ## Score the agent on the eval cases
 	$(BIN)/countersign evals $(ARGS)
+
+bench: $(PYTHON_PACKAGES) ## Measure speed and memory
+	PYTHONPATH=backend $(BIN)/python -m benchmarks $(ARGS)
+
+chaos: $(PYTHON_PACKAGES) ## Break real processes, then count what was lost or done twice
+	@redis=$$(sh scripts/find-redis.sh) && REDIS_SERVER="$$redis" PYTHONPATH=backend $(BIN)/python -m chaos $(ARGS)
 
 preflight: $(PYTHON_PACKAGES) ## Run the preflight checks
 	$(BIN)/countersign preflight $(ARGS)

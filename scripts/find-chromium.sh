@@ -8,17 +8,19 @@ if [ -n "${CHROMIUM:-}" ]; then
     exit 1
 fi
 
-for name in chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+# The headless shell comes first: a whole browser builds a window for each test, which can cost more than the test.
+for name in chromium-headless-shell chromium chromium-browser google-chrome \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
     command -v "$name" && exit
 done
 
 if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
     echo "Installing Chromium." >&2
     apt-get update >&2
-    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends chromium fonts-liberation >&2
-    command -v chromium && exit
+    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends chromium-headless-shell fonts-liberation >&2
+    command -v chromium-headless-shell && exit
 fi
 
-echo "The browser tests need Chromium. Install it (on Debian: sudo apt-get install chromium)," >&2
+echo "The browser tests need Chromium. Install it (on Debian: sudo apt-get install chromium-headless-shell)," >&2
 echo "or set CHROMIUM to the path of a Chromium or Chrome." >&2
 exit 1
