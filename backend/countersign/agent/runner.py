@@ -19,6 +19,7 @@ from countersign.desk import actions, halting, outcomes, proposals, runs
 from countersign.desk.runs import Findings
 from countersign.desk.steps import Step
 from countersign.postgres.pools import Pool
+from countersign.telemetry.work import working_on
 
 # The executor loads what the investigator stored, so a checkpoint may name no class to import.
 _PLAIN_DATA_ONLY = JsonPlusSerializer(allowed_msgpack_modules=None)
@@ -64,11 +65,12 @@ async def investigate(investigator: Investigator, run_id: UUID) -> None:
         async with pool.connection() as conn:
             await runs.report(conn, run_id, steps)
 
-    async with trace.reporting(report):
-        found = await run_to_gate(run_id, Investigation(investigator, inbound, rules.handbook, trace), _saver(pool))
-    # Only now, with the checkpoint written, may anyone see the proposal and decide it.
-    async with pool.connection() as conn:
-        await runs.publish(conn, run_id, found, trace.unreported(), rules)
+    with working_on(inbound.ticket_id, "investigate"):
+        async with trace.reporting(report):
+            found = await run_to_gate(run_id, Investigation(investigator, inbound, rules.handbook, trace), _saver(pool))
+        # Only now, with the checkpoint written, may anyone see the proposal and decide it.
+        async with pool.connection() as conn:
+            await runs.publish(conn, run_id, found, trace.unreported(), rules)
 
 
 async def conclude(conclusion: Conclusion, proposal_id: UUID) -> None:
