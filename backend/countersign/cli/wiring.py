@@ -2,8 +2,9 @@
 
 import contextlib
 import functools
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass, replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Self
 
@@ -17,13 +18,16 @@ from countersign.company.scoped_query import ScopedQueries
 from countersign.desk import audit, sentinel, tickets
 from countersign.desk.executors import open_executors
 from countersign.desk.rate_limits import RateLimits
+from countersign.engines.budget import Budgeted
 from countersign.engines.builtin.engine import BuiltinEngine
+from countersign.engines.cache import Cached
 from countersign.engines.failover import Failover
 from countersign.engines.interface import Engine
 from countersign.errors import SetupError
+from countersign.integrations.answer_store import ProcessStore, RedisStore
 from countersign.integrations.embedder import Embedder
 from countersign.integrations.prompt_guard import PromptGuard
-from countersign.integrations.shared_redis import open_redis
+from countersign.integrations.shared_redis import SharedRedis, open_redis
 from countersign.jobs.chores import repeating
 from countersign.jobs.mailbox import mailing
 from countersign.jobs.mirroring import mirroring
@@ -33,7 +37,7 @@ from countersign.jobs.watching import FolderWatch
 from countersign.jobs.workers import execute_worker, investigate_worker
 from countersign.postgres.listener import open_listener
 from countersign.postgres.migrate import migrated
-from countersign.postgres.pools import open_pool
+from countersign.postgres.pools import Pool, open_pool
 from countersign.postgres.roles import Logins, logins
 from countersign.settings import Settings
 
@@ -65,6 +69,7 @@ class Engines:
     builtin: Engine
     embedder: Embedder
     classifier: PromptGuard | None = None
+    closers: tuple[Callable[[], Awaitable[None]], ...] = ()
 
     @classmethod
     def load(cls, settings: Settings) -> Self:
@@ -74,12 +79,23 @@ class Engines:
         classifier = (
             PromptGuard(settings.guard_model, str(settings.guard_model_url), key) if settings.guard_model else None
         )
+        closers = (classifier.aclose,) if classifier else ()
         if not settings.model:
-            return cls(builtin, builtin, embedder, classifier)
+            return cls(builtin, builtin, embedder, classifier, closers)
         # Slow to import, so only those who use it pay.
+        from countersign.engines.llm.countable import with_every_model_priced
         from countersign.engines.llm.engine import configured_engines
 
-        return cls(Failover([*configured_engines(settings), builtin]), builtin, embedder, classifier)
+        models = configured_engines(
+            settings if settings.daily_budget_usd is None else with_every_model_priced(settings)
+        )
+        failover = Failover([*models, builtin])
+        return cls(failover, builtin, embedder, classifier, (*closers, *(model.aclose for model in models)))
+
+    async def aclose(self) -> None:
+        """Close the models' HTTP clients. An investigator does this as it ends, so each needs its own `load`."""
+        for close in self.closers:
+            await close()
 
 
 async def prepare(owner_conninfo: str, company: Company) -> Logins:
@@ -96,12 +112,17 @@ async def prepare(owner_conninfo: str, company: Company) -> Logins:
 
 
 def open_investigator(roles: Logins, engines: Engines) -> contextlib.AbstractAsyncContextManager[Investigator]:
+    """For evals and dry runs, which must hear the model itself: there is no cache here, and no budget."""
     return _investigator(roles.investigator, roles.query, engines)
 
 
 @contextlib.asynccontextmanager
 async def _investigator(conninfo: str, query_conninfo: str, engines: Engines) -> AsyncIterator[Investigator]:
-    async with open_pool(conninfo, size=10) as pool, open_pool(query_conninfo, size=4) as query:
+    async with (
+        contextlib.aclosing(engines),
+        open_pool(conninfo, size=10) as pool,
+        open_pool(query_conninfo, size=4) as query,
+    ):
         investigator = Investigator(
             pool, ScopedQueries(pool, query), engines.configured, engines.builtin, engines.embedder, engines.classifier
         )
@@ -116,8 +137,24 @@ async def _investigator(conninfo: str, query_conninfo: str, engines: Engines) ->
 async def investigating(
     conninfo: str, query_conninfo: str, engines: Engines, settings: Settings
 ) -> AsyncIterator[None]:
-    async with _investigator(conninfo, query_conninfo, engines) as investigator, investigate_worker(investigator):
-        yield
+    async with open_redis(settings.redis_url) as redis, _investigator(conninfo, query_conninfo, engines) as plain:
+        engine = _thrifty(engines, plain.pool, redis, settings)
+        async with investigate_worker(replace(plain, engine=engine)):
+            yield
+
+
+def _thrifty(engines: Engines, pool: Pool, redis: SharedRedis | None, settings: Settings) -> Engine:
+    """The cache is outermost, so that it still answers once the budget is spent. The built-in engine needs neither."""
+    engine = engines.configured
+    if not settings.model:
+        return engine
+    if settings.daily_budget_usd is not None:
+        engine = Budgeted(engine, engines.builtin, pool, settings.daily_budget_usd)
+    if seconds := settings.answer_cache_seconds:
+        # The release stands for the prompts.
+        engine_id = f"{version('countersign-agent')} {settings.model} {settings.model_url}"
+        engine = Cached(engine, RedisStore(redis, seconds) if redis else ProcessStore(seconds), engine_id=engine_id)
+    return engine
 
 
 @contextlib.asynccontextmanager

@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 NAMESPACE = "countersign"
 _PATIENCE_SECONDS = 0.5
+_SOCKET_SECONDS = 5  # For commands, which can wait longer than a request.
 _PROBE_SECONDS = 1.0
 _CONNECTIONS = 32
 
@@ -37,7 +38,10 @@ def client_for(url: SecretStr) -> Redis:
     """It connects at its first command. The one retry replaces a connection that a restart has closed."""
     try:
         pool = BlockingConnectionPool.from_url(
-            url.get_secret_value(), max_connections=_CONNECTIONS, retry=Retry(NoBackoff(), 1)
+            url.get_secret_value(),
+            max_connections=_CONNECTIONS,
+            socket_timeout=_SOCKET_SECONDS,
+            retry=Retry(NoBackoff(), 1),
         )
         # An option that the client does not know is noticed only when a connection is made.
         pool.make_connection()

@@ -1,9 +1,6 @@
 """Each check is shown to fail when its subject is really broken."""
 
-import os
-import socket
 import subprocess
-import time
 
 import pytest
 from psycopg.conninfo import make_conninfo
@@ -17,6 +14,7 @@ from countersign.postgres.migrate import as_owner
 from countersign.postgres.roles import role_name
 from countersign.settings import Settings
 from tests.model_server import completes, fails, model_server, says
+from tests.redis_server import redis_server
 from tests.service import write_company
 
 SCOPE = "(SELECT customer_id FROM query_scopes WHERE backend_pid = pg_backend_pid())"
@@ -194,26 +192,26 @@ async def test_redis_fails_when_the_address_is_wrong_or_nothing_answers(tmp_path
     assert "did not answer" in (await check_redis(SecretStr(f"unix://{tmp_path}/absent"))).detail
 
 
-@pytest.fixture
-def redis_socket(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("redis")
-    path, options = folder / "socket", ["--port", "0", "--unixsocket", "socket", "--requirepass", "hunter2"]
-    command = [os.environ.get("REDIS_SERVER", "redis-server"), *options, "--save", ""]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
-        try:
-            with socket.socket(socket.AF_UNIX) as probe:
-                while probe.connect_ex(str(path)):
-                    assert server.poll() is None, "redis-server did not start"
-                    time.sleep(0.01)
-            yield path
-        finally:
-            server.terminate()
-
-
 @pytest.mark.e2e
 @pytest.mark.parametrize(
     ("login", "words"),
     [(":hunter2@", "It answered"), (":wrong@", "refused the password"), ("", "refused the password")],
 )
-async def test_a_real_redis_passes_only_with_its_password(redis_socket, login, words):
-    assert words in (await check_redis(SecretStr(f"unix://{login}{redis_socket}"))).detail
+async def test_a_real_redis_passes_only_with_its_password(login, words):
+    with redis_server("--requirepass", "hunter2") as redis:
+        assert words in (await check_redis(SecretStr(f"unix://{login}{redis.socket}"))).detail
+
+
+@pytest.mark.e2e
+async def test_a_redis_that_answers_but_takes_no_writes_fails():
+    with redis_server("--min-replicas-to-write", "1") as redis:
+        check = await check_redis(SecretStr(redis.url))
+    assert (check.status, "refused a script" in check.detail) == ("FAIL", True)
+
+
+async def test_a_budget_fails_when_a_model_has_no_price():
+    with model_server() as server:
+        for model, status in (("gpt-4.1", "ok"), ("unheard-of", "FAIL")):
+            server.script(says(status="ready"))
+            checks = [check async for check in check_models(Settings(**server.settings(model), daily_budget_usd=5))]
+            assert (checks[-1].name, checks[-1].status) == ("Model budget", status)

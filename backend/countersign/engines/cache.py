@@ -1,0 +1,88 @@
+"""Remembers a model's `resolve` answers. It wraps the engine, so a hit meets the invariants and the guard as well."""
+
+import dataclasses
+import json
+from collections.abc import Set
+
+from pydantic import BaseModel, ValidationError
+
+from countersign.company.scoped_query import Attempt
+from countersign.domain.actions import RESOLVE
+from countersign.domain.invariants import Proposal
+from countersign.domain.owed import Facts
+from countersign.domain.policy import Policy
+from countersign.domain.requests import Request
+from countersign.engines.interface import Answer, Brief, Engine
+from countersign.guard.secrets import redact
+from countersign.guard.sql import ExtraTable
+from countersign.integrations.answer_store import AnswerStore, key_of
+from countersign.integrations.shared_redis import digest
+
+
+class _Kept(BaseModel):
+    key: str  # So that a value that is found under another key is not used.
+    model: str
+    proposal: Proposal
+
+
+class Cached:
+    def __init__(self, engine: Engine, store: AnswerStore, *, engine_id: str) -> None:
+        """`engine_id` changes whenever the engine might answer otherwise."""
+        self._engine = engine
+        self._store = store
+        self._engine_id = engine_id
+
+    @property
+    def is_remote(self) -> bool:
+        return self._engine.is_remote
+
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
+        return await self._engine.triage(ticket, policy)
+
+    async def write_sql(
+        self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
+    ) -> Answer[str]:
+        return await self._engine.write_sql(ticket, request, failed, tables)
+
+    async def propose(self, brief: Brief) -> Answer[Proposal]:
+        customer_id = brief.identity.customer_id
+        key = key_of(customer_id, digest(self._engine_id, json.dumps(brief, default=_plain)))
+        if kept := await self._recall(key):
+            uses_account = kept.proposal.uses_account or brief.facts is not None
+            proposal = dataclasses.replace(kept.proposal, customer_id=customer_id, uses_account=uses_account)
+            return Answer(proposal, "llm", f"{kept.model} (cached)")
+        answer = await self._engine.propose(brief)
+        if answer.model and _may_be_kept(answer):
+            nameless = dataclasses.replace(answer.value, customer_id=None)
+            await self._store.put(key, _Kept(key=key, model=answer.model, proposal=nameless).model_dump_json())
+        return answer
+
+    async def _recall(self, key: str) -> _Kept | None:
+        if (stored := await self._store.get(key)) is None:
+            return None
+        try:
+            kept = _Kept.model_validate_json(stored)
+        except ValidationError:
+            return None
+        return kept if kept.key == key and kept.proposal.action == RESOLVE else None
+
+
+def _may_be_kept(answer: Answer[Proposal]) -> bool:
+    proposal = answer.value
+    is_the_models_own = answer.engine == "llm" and not answer.failovers
+    return (
+        is_the_models_own and proposal.action == RESOLVE and not redact(f"{proposal.summary}\n{proposal.reply}").kinds
+    )
+
+
+def _plain(value: object) -> object:
+    """The same in every process. It goes by the fields, so whatever is added to a brief becomes part of the key."""
+    if dataclasses.is_dataclass(value):
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        # Whatever turns on the hour, such as a refund window, shows in the options.
+        return fields | {"now": value.now.date()} if isinstance(value, Facts) else fields
+    if isinstance(value, BaseModel):
+        return dict(value)
+    if isinstance(value, Set):
+        return sorted(json.dumps(member, default=_plain) for member in value)
+    return str(value)
