@@ -1,15 +1,19 @@
 """The one graph that the server, the evals and dry runs all run."""
 
 import functools
+import time
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.errors import GraphInterrupt
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from countersign.agent import conclusion, investigation
 from countersign.agent.state import State, is_blocked
 from countersign.domain.identity import must_stop
+from countersign.telemetry import metrics, traces
 
 SQL_ATTEMPTS = 3
 
@@ -37,14 +41,34 @@ async def _after_gate(state: State) -> str:
     return "execute" if state["verdict"]["carry_out"] else "reply"
 
 
+def _observed(node: Callable[..., Awaitable[State | None]]) -> Callable[..., Awaitable[State | None]]:
+    seconds = metrics.STEP_SECONDS.labels(node.__name__)
+
+    # LangGraph takes the node's name, and what to pass it, from the function inside.
+    @functools.wraps(node)
+    async def observed(state: State, **given: object) -> State | None:
+        started = time.perf_counter()
+        try:
+            with traces.span(node.__name__, expected=(GraphInterrupt,)):
+                return await node(state, **given)
+        finally:
+            seconds.observe(time.perf_counter() - started)
+
+    return observed
+
+
 @functools.cache
 def _compiled() -> Graph:
     graph: StateGraph[State, Any, State, State] = StateGraph(State)
-    graph.add_sequence([investigation.intake, investigation.screen, investigation.triage, investigation.identify])
-    graph.add_sequence([investigation.write_sql, investigation.run_sql])
-    graph.add_sequence([investigation.retrieve_policy, investigation.propose])
-    graph.add_node(conclusion.gate)
-    graph.add_sequence([conclusion.execute, conclusion.reply])
+
+    def in_turn(*nodes: Callable[..., Awaitable[State | None]]) -> None:
+        graph.add_sequence([_observed(node) for node in nodes])
+
+    in_turn(investigation.intake, investigation.screen, investigation.triage, investigation.identify)
+    in_turn(investigation.write_sql, investigation.run_sql)
+    in_turn(investigation.retrieve_policy, investigation.propose)
+    in_turn(conclusion.gate)
+    in_turn(conclusion.execute, conclusion.reply)
 
     graph.add_edge(START, "intake")
     graph.add_conditional_edges("identify", _after_identify, ["write_sql", "retrieve_policy", END])

@@ -10,6 +10,7 @@ from typing import Any
 from countersign.company.scoped_query import Attempt
 from countersign.desk.steps import Step
 from countersign.engines.interface import Answer
+from countersign.telemetry import metrics
 
 # Too short for an eye to notice, and long enough that a quick run writes all its steps with its result.
 _BATCH_SECONDS = 0.15
@@ -25,7 +26,9 @@ class Trace:
 
     def count(self, answer: Answer[Any]) -> None:
         self.cost_usd += answer.cost_usd
-        self.failed_over |= bool(answer.failovers)
+        if answer.failovers:
+            self.failed_over = True
+            metrics.FAILOVERS.inc()
 
     def note(self, step: str, message: str, answer: Answer[Any] | None = None, query: Attempt | None = None) -> None:
         now = time.perf_counter()

@@ -29,6 +29,8 @@ from countersign.api.console import Console
 from countersign.api.context import Backend, Conn
 from countersign.api.middleware import Boundary
 
+_PREFIX = "/api/v1"
+
 health = APIRouter(tags=["Health"])
 
 
@@ -73,13 +75,16 @@ def create_app(backend: Backend | None) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
+        # FastAPI's own would send paths, queries and the messages of errors.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.backend = backend
     app.add_middleware(Boundary)
+    app.add_middleware(metrics.Counted, prefix=_PREFIX)
     problems.install(app)
     desk = (mail, tickets, conversations, streams, decisions, actions, casework, records)
     for routes in (*desk, audit, oversight, modes, trust, people, sessions):
-        app.include_router(routes.router, prefix="/api/v1")
+        app.include_router(routes.router, prefix=_PREFIX)
     for router in (sessions.public, health, metrics.router, reference.router):
         app.include_router(router)
 

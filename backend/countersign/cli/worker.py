@@ -4,7 +4,8 @@ import asyncio
 import contextlib
 import shlex
 import signal
-from collections.abc import Iterator, Mapping, Sequence
+import socket
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
 import psycopg
@@ -25,8 +26,8 @@ OneQueue = Annotated[Literal["investigate", "execute"] | None, typer.Option(help
 def worker(queue: OneQueue = None) -> None:
     """Work tickets, with no API. It needs no company folder, and never changes the schema."""
     settings, queues = load_settings(), _queues(queue)
-    with _conninfos(settings, queues) as conninfos:
-        uvloop.run(_work(settings, queues, conninfos))
+    with _port(settings) as listening, _conninfos(settings, queues) as conninfos:
+        uvloop.run(_work(settings, queues, conninfos, listening))
 
 
 def roles(queue: OneQueue = None) -> None:
@@ -83,7 +84,36 @@ async def _check_login(role: str, conninfo: str) -> None:
             await live.require_this_release(conn)
 
 
-async def _work(settings: Settings, queues: Sequence[str], conninfos: Mapping[str, str]) -> None:
+def _port(settings: Settings) -> contextlib.AbstractContextManager[socket.socket | None]:
+    if settings.worker_port is None:
+        return contextlib.nullcontext()
+    from countersign.cli.http_server import bind
+
+    try:
+        return bind(settings.worker_host, settings.worker_port)
+    except SetupError as error:
+        advice = str(error).replace("--host", f"{PREFIX}WORKER_HOST").replace("--port", f"{PREFIX}WORKER_PORT")
+        raise SetupError(advice) from None
+
+
+@contextlib.asynccontextmanager
+async def _answering(listening: socket.socket) -> AsyncIterator[str]:
+    from countersign.cli.http_server import HttpServer, url_of
+    from countersign.telemetry import worker_port
+
+    server = HttpServer(worker_port.app)
+    listening.listen()
+    serving = asyncio.create_task(server.serve([listening]))
+    try:
+        yield url_of(listening)
+    finally:
+        server.should_exit = True
+        await serving
+
+
+async def _work(
+    settings: Settings, queues: Sequence[str], conninfos: Mapping[str, str], listening: socket.socket | None
+) -> None:
     from countersign.cli import wiring
 
     async with contextlib.AsyncExitStack() as stack:
@@ -97,5 +127,8 @@ async def _work(settings: Settings, queues: Sequence[str], conninfos: Mapping[st
         stopping = asyncio.Event()
         for stop in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(stop, stopping.set)
+        if listening:
+            url = await stack.enter_async_context(_answering(listening))
+            print(f"Health and metrics: {url}/healthz and /metrics", flush=True)
         print(f"Working on: {', '.join(queues)}.", flush=True)
         await stopping.wait()

@@ -20,6 +20,8 @@ from countersign.engines.llm.question import Question
 from countersign.engines.llm.text import one_line
 from countersign.engines.llm.vendor import OPENAI_URL, Vendor
 from countersign.guard.text import storable
+from countersign.telemetry import metrics, traces
+from countersign.telemetry.exceptions import describe
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +60,32 @@ class ChatModel:
 
     async def ask(self, question: Question[T]) -> Answer[T]:
         """Raises `CallFailed`, and nothing else."""
+        about = {
+            "gen_ai.operation.name": "chat",
+            "gen_ai.request.model": self.name,
+            "countersign.question": question.name,
+        }
+        with (
+            traces.span(f"chat {self.name}", about) as span,
+            metrics.MODEL_CALL_SECONDS.labels(self.name, question.name).time(),
+        ):
+            cost = Decimal(0)
+            try:
+                answer = await self._ask(question)
+                cost = answer.cost_usd
+                return answer
+            except CallFailed as failure:
+                cost = failure.cost_usd
+                metrics.MODEL_FAILURES.labels(self.name, failure.fault.cause).inc()
+                if span:
+                    span.set_attribute("countersign.failure", failure.fault.cause)
+                raise
+            finally:
+                metrics.MODEL_COST.labels(self.name).inc(float(cost))
+                if span:
+                    span.set_attribute("countersign.cost_usd", float(cost))
+
+    async def _ask(self, question: Question[T]) -> Answer[T]:
         try:
             async with asyncio.timeout(self._timeout_seconds):
                 message = await self._send_with_one_retry(question)
@@ -65,17 +93,19 @@ class ChatModel:
             cost = self._prices.cost(_usage_of(message), answered_by=answered_by, asked_for=self.name)
         # A body that is no chat completion comes out of the client as almost any built-in error.
         except Exception as error:
-            raise self._failure(question, fault_of(error), repr(error)) from None
+            # A provider's words can quote the prompt. Only preflight's holds no ticket.
+            detail = repr(error) if question.name == "probe" else describe(error)
+            raise self._failure(question, fault_of(error), detail) from None
 
         finish_reason = message.response_metadata.get("finish_reason")
         if message.additional_kwargs.get("refusal") or finish_reason == "content_filter":
-            raise self._failure(question, faults.DECLINED, f"finish reason {finish_reason}", cost)
+            raise self._failure(question, faults.DECLINED, "a refusal or a content filter", cost)
         if finish_reason == "length":
             raise self._failure(question, faults.CUT_SHORT, f"finish reason {finish_reason}", cost)
         try:
             return Answer(question.read(_json_in(message.text)), "llm", answered_by, cost)
         except ValueError as error:
-            raise self._failure(question, faults.UNUSABLE, str(error), cost) from None
+            raise self._failure(question, faults.UNUSABLE, describe(error), cost) from None
 
     async def aclose(self) -> None:
         await self._http.aclose()

@@ -109,10 +109,17 @@ async def test_a_passing_fault_goes_unnoticed(server, engine):
     assert (await ask(engine)).value == "SELECT 1"
 
 
-async def test_the_providers_error_goes_to_the_log_without_the_key(server, engine, caplog):
-    server.script(fails(401, "Incorrect key: primary-key"))
+async def test_the_providers_words_are_not_logged_since_they_can_repeat_the_ticket(server, engine, caplog):
+    server.script(fails(400, "Cannot read: Ana Ruiz"))
     with pytest.raises(EngineFailed):
         await ask(engine)
+    assert ("HTTP 400" in caplog.text, "Ana Ruiz" in caplog.text) == (True, False)
+
+
+async def test_for_a_probe_the_providers_words_go_to_the_log_without_the_key(server, engine, caplog):
+    server.script(fails(401, "Incorrect key: primary-key"))
+    with pytest.raises(EngineFailed):
+        await engine.probe()
     assert "Incorrect key: [key]" in caplog.text
     assert "primary-key" not in caplog.text
 
