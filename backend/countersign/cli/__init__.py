@@ -1,7 +1,6 @@
 """The commands. Each imports its heavy parts only when it runs, so that the others start quickly."""
 
 import json
-import logging
 import signal
 import sys
 from pathlib import Path
@@ -13,6 +12,7 @@ from countersign.cli import (
     access,
     ask,
     audit,
+    backup,
     company,
     config,
     evals,
@@ -25,7 +25,9 @@ from countersign.cli import (
     worker,
 )
 from countersign.errors import Refusal, SetupError
-from countersign.settings import drop_stray_tracing
+from countersign.settings import drop_stray_tracing, load_settings
+from countersign.settings.operating import OperatingSettings
+from countersign.telemetry import logs, traces
 
 app = typer.Typer(
     help="A support agent that proposes one action and waits for a person to sign.",
@@ -64,6 +66,8 @@ app.command()(preflight.preflight)
 app.command()(config.config)
 app.command()(worker.worker)
 app.command()(worker.roles)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.add_typer(policy.policy, name="policy")
 app.add_typer(execution.execution, name="execution")
 app.add_typer(access.users, name="users")
@@ -74,12 +78,22 @@ app.add_typer(rules.rules, name="rules")
 app.add_typer(trust.app, name="trust")
 
 
+def _operating_settings() -> OperatingSettings:
+    try:
+        return load_settings()
+    except SetupError:
+        # A command that needs the settings says what is wrong with them. `--help` must work even so.
+        return OperatingSettings.model_construct()
+
+
 def main() -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    settings = _operating_settings()
+    logs.configure(settings.log_format, settings.log_level)
     # Unwind as on Ctrl-C, so that the private Postgres is stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     drop_stray_tracing()
     try:
-        app()
+        with traces.exporting(settings):
+            app()
     except (SetupError, Refusal) as error:
         sys.exit(f"countersign: {error}")

@@ -1,6 +1,7 @@
 """The private Postgres cluster of a home folder. The first process to need it starts it, and the last stops it."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -46,10 +47,48 @@ def private_cluster(home: Path, *, durable: bool = True) -> Iterator[str]:
                     user.require_access(layout.root, setting="COUNTERSIGN_HOME")
                     server.start(layout, binaries or find_binaries(user, _major(layout)), user, durable=durable)
         except OSError as error:
-            raise SetupError(
-                f"Cannot keep a database in {home}: {error}. Mend that, or set COUNTERSIGN_HOME to another folder."
-            ) from error
+            raise _unusable(home, error) from error
         yield make_conninfo(server.address(layout), password=password)
+
+
+@contextmanager
+def draft_cluster(home: Path) -> Iterator[Path]:
+    """Yield a home for a cluster that nobody else finds. If the block ends well, it becomes the cluster of `home`."""
+    home = home.expanduser().resolve()
+    layout, draft = Layout(home / "postgres"), home / "postgres.draft"
+    try:
+        _prepare_home(home)
+        # Held throughout, so that a service that starts meanwhile waits, and does not make a cluster of its own.
+        with locked(home / "postgres.lock"):
+            if layout.root.exists():
+                raise SetupError(
+                    f"{home} already holds a database. Set COUNTERSIGN_HOME to a new folder, "
+                    f"or stop Countersign and move {layout.root} away."
+                )
+            _discard(draft)  # One that was killed half way.
+            try:
+                yield draft
+                (draft / "postgres").rename(layout.root)
+            finally:
+                _discard(draft)
+    except OSError as error:
+        raise _unusable(home, error) from error
+
+
+def binaries_of(home: Path) -> Path:
+    layout = Layout(home.expanduser().resolve() / "postgres")
+    return find_binaries(SystemUser.owning(layout.data), _major(layout))
+
+
+def _discard(draft: Path) -> None:
+    server.stop(Layout(draft / "postgres"))
+    shutil.rmtree(draft, ignore_errors=True)
+
+
+def _unusable(home: Path, error: OSError) -> SetupError:
+    return SetupError(
+        f"Cannot keep a database in {home}: {error}. Mend that, or set COUNTERSIGN_HOME to another folder."
+    )
 
 
 def _prepare_home(home: Path) -> None:

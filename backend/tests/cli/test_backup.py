@@ -1,0 +1,153 @@
+import asyncio
+import contextlib
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import psycopg
+import pytest
+from typer.testing import CliRunner
+
+from countersign import cli
+from countersign.desk import audit_chain
+from countersign.errors import SetupError
+from countersign.postgres import backup as archives
+from countersign.postgres.cluster import binaries_of, private_cluster
+from countersign.postgres.pools import connect
+from tests.service import running, write_company
+
+
+def run(home, *arguments, url=None):
+    settings = {"COUNTERSIGN_HOME": str(home), "COUNTERSIGN_DATABASE_URL": url}
+    return CliRunner().invoke(cli.app, list(map(str, arguments)), env=settings, catch_exceptions=False).output
+
+
+@contextlib.contextmanager
+def new_home():
+    folder = Path(tempfile.mkdtemp(prefix="countersign-tests-"))
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.fixture
+def home():
+    with new_home() as folder:
+        yield folder
+
+
+@dataclass(frozen=True)
+class Source:
+    home: Path
+    conninfo: str
+    file: Path
+    customer: str
+    ticket: dict
+    head: str
+
+
+@pytest.fixture(scope="module")
+async def source(engines, tmp_path_factory):
+    """A backup that was made while the service ran, with a ticket at the gate and somebody signed in."""
+    folder = tmp_path_factory.mktemp("backups")
+    with new_home() as home, private_cluster(home, durable=False) as conninfo:
+        async with running(conninfo, write_company(folder / "company"), engines) as app:
+            await app.person("lead")
+            customer, ticket = await app.waiting_refund()
+            await asyncio.to_thread(run, home, "backup", folder / "backup")
+            head = (await audit_chain.verify(app.db)).head
+        yield Source(home, conninfo, folder / "backup", customer, ticket, head)
+
+
+async def test_a_restored_desk_works_but_moves_no_money(source, home, engines, tmp_path):
+    assert source.file.stat().st_mode & 0o777 == 0o600
+    (home / "postgres.draft" / "postgres").mkdir(parents=True)  # As a restore that was killed leaves it.
+    home.chmod(0o711)
+    assert "The audit chain verifies" in await asyncio.to_thread(run, home, "restore", source.file)
+    assert sorted(path.name for path in home.iterdir()) == ["postgres", "postgres.lock"]
+
+    with private_cluster(home, durable=False) as conninfo:
+        async with running(conninfo, write_company(tmp_path), engines) as app:
+            assert await app.sql("SELECT stopped_by FROM stop_switch WHERE restored_at IS NOT NULL") == [
+                {"stopped_by": "terminal"}
+            ]
+            events = await app.sql("SELECT event FROM audit ORDER BY position DESC LIMIT 2")
+            assert [row["event"] for row in events] == ["database.restored", "execution.stopped"]
+            assert (await audit_chain.verify(app.db, source.head)).intact
+            assert not await app.sql("SELECT * FROM sessions")
+
+            (await app.owner.decide(source.ticket)).raise_for_status()
+            await app.until("SELECT 1 FROM actions WHERE state = 'approved' AND held_for = 'stopped'")
+            assert await app.owner.given(source.customer) == []
+            await app.waiting_refund()
+            async with await connect(app.roles.investigator) as investigator:
+                with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                    await investigator.execute("SELECT * FROM people")
+
+            await app.sql("UPDATE stop_switch SET restored_at = NULL")
+            (await app.owner.post("execution", stopped=False)).raise_for_status()
+            assert (await app.owner.settled(source.ticket))["status"] == "executed"
+
+
+def refused_and_nothing_left(home, file, words):
+    with pytest.raises(SetupError, match=words):
+        run(home, "restore", file)
+    assert {path.name for path in home.iterdir()} <= {"postgres.lock"}
+
+
+def test_a_file_that_is_cut_short_is_refused(source, home, tmp_path):
+    (tmp_path / "cut").write_bytes(source.file.read_bytes()[:-200])
+    refused_and_nothing_left(home, tmp_path / "cut", "cut short")
+
+
+def test_a_file_that_is_no_backup_of_ours_is_refused(source, home, empty_database, tmp_path):
+    (tmp_path / "text").write_text("Hello.")
+    archives.dump(binaries_of(source.home), empty_database, tmp_path / "other")
+    refused_and_nothing_left(home, tmp_path / "missing", "Cannot read")
+    refused_and_nothing_left(home, tmp_path / "text", "not a Countersign backup")
+    refused_and_nothing_left(home, tmp_path / "other", "not a Countersign backup")
+
+
+def test_a_backup_from_a_newer_release_is_refused(source, home, tmp_path):
+    with psycopg.connect(source.conninfo, autocommit=True) as owner:
+        owner.execute("INSERT INTO countersign.migrations VALUES (9999)")
+        run(source.home, "backup", tmp_path / "newer")
+        owner.execute("DELETE FROM countersign.migrations WHERE version = 9999")
+    refused_and_nothing_left(home, tmp_path / "newer", "newer Countersign")
+
+
+def test_nothing_that_exists_is_written_over(source):
+    before = source.file.read_bytes()
+    with pytest.raises(SetupError, match="already holds a database"):
+        run(source.home, "restore", source.file)
+    with pytest.raises(SetupError, match="already exists"):
+        run(source.home, "backup", source.file)
+    assert source.file.read_bytes() == before
+
+
+def test_a_backup_that_fails_leaves_no_file(source, home, tmp_path):
+    with pytest.raises(SetupError, match="No backup was written"):
+        archives.dump(binaries_of(source.home), f"{source.conninfo} dbname=missing", tmp_path / "backup")
+    with pytest.raises(SetupError, match="Cannot write"):
+        run(source.home, "backup", tmp_path / "missing" / "backup")
+    with pytest.raises(SetupError, match="no database"):
+        run(home, "backup", tmp_path / "backup")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_managed_postgres_is_only_marked(source, home, empty_database):
+    for arguments, words in [
+        (("backup", home / "backup"), "provider's tools"),
+        (("restore", source.file), "restore --mark"),
+        (("restore", source.file, "--mark"), "Name a backup file"),
+        (("restore",), "Name a backup file"),
+        (("restore", "--mark"), "holds nothing of Countersign's"),
+    ]:
+        with pytest.raises(SetupError, match=words):
+            run(home, *arguments, url=empty_database)
+
+    with psycopg.connect(source.conninfo, autocommit=True) as owner:
+        owner.execute("UPDATE countersign.audit SET actor_id = 'forged' WHERE position = 1")
+        assert "the audit chain does not verify" in run(home, "restore", "--mark", url=source.conninfo)
+        switch = owner.execute("SELECT stopped_by, restored_at IS NOT NULL FROM countersign.stop_switch").fetchall()
+    assert switch == [("terminal", True)]
