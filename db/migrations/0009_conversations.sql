@@ -7,6 +7,7 @@ ALTER TABLE messages
     ADD sent_elsewhere boolean NOT NULL DEFAULT false, -- A colleague sent it from their own mail program.
     ADD set_aside text, -- Why the agent does not read it, in our words.
     ADD reopens boolean NOT NULL DEFAULT false, -- All that the customer wrote before it had been dealt with.
+    ADD was_asked boolean NOT NULL DEFAULT false, -- It came while the ticket waited to learn whose account it is about.
     ADD idempotency_key text,
     ADD CHECK (kind = 'reply' OR NOT sent_elsewhere);
 CREATE UNIQUE INDEX messages_idempotency ON messages (ticket_id, author_id, idempotency_key)
@@ -16,6 +17,9 @@ WHERE idempotency_key IS NOT NULL;
 ALTER TABLE tickets ADD new_message boolean NOT NULL DEFAULT false;
 
 CREATE FUNCTION shadow_mode_is_on() RETURNS boolean LANGUAGE sql STABLE RETURN (SELECT shadow FROM modes);
+CREATE FUNCTION review_mode_is_on() RETURNS boolean LANGUAGE sql STABLE
+RETURN (SELECT coalesce(review, EXISTS (SELECT FROM connections WHERE name IN ('imap', 'smtp'))) FROM modes);
+
 ALTER TABLE tickets ALTER shadow SET DEFAULT shadow_mode_is_on();
 ALTER TABLE messages ADD shadow boolean NOT NULL DEFAULT false; -- A follow-up that came while the mode was on.
 
@@ -30,3 +34,14 @@ END $$;
 CREATE TRIGGER refuse_in_shadow BEFORE INSERT ON actions FOR EACH ROW EXECUTE FUNCTION refuse_in_shadow();
 CREATE TRIGGER refuse_in_shadow BEFORE INSERT ON messages FOR EACH ROW
 WHEN (NEW.kind = 'reply' AND NOT NEW.sent_elsewhere) EXECUTE FUNCTION refuse_in_shadow();
+
+-- The investigator, which is the one role that cannot write the audit log, has no person's word for what it says.
+CREATE FUNCTION refuse_unreviewed() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT has_table_privilege('countersign.audit', 'INSERT') AND (review_mode_is_on() OR shadow_mode_is_on()) THEN
+        RAISE check_violation USING MESSAGE = 'in this mode the agent sends no reply by itself';
+    END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER refuse_unreviewed BEFORE INSERT ON messages FOR EACH ROW
+WHEN (NEW.kind = 'reply') EXECUTE FUNCTION refuse_unreviewed();

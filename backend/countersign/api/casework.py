@@ -10,11 +10,11 @@ from pydantic import BaseModel, Field
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
 from countersign.api.decisions import Proposable
+from countersign.api.each import try_each
 from countersign.api.fields import Body, Note, Prose, Short
 from countersign.desk import casework, eval_cases, identification
 from countersign.desk.views.tickets import TicketView, read_ticket
 from countersign.domain.replies import Recipient
-from countersign.errors import Refusal
 
 router = APIRouter(tags=["Casework"])
 
@@ -81,6 +81,13 @@ async def send_reply(ticket_id: UUID, body: NewReply, caller: Agent, conn: Conn)
     return await read_ticket(conn, ticket_id)
 
 
+@router.post("/tickets/{ticket_id}/send-draft")
+async def send_draft(ticket_id: UUID, caller: Agent, conn: Conn) -> TicketView:
+    """Send what review mode held back on a ticket with no proposal, such as the question which account is meant."""
+    await casework.send_draft(conn, ticket_id, caller)
+    return await read_ticket(conn, ticket_id)
+
+
 @router.post("/tickets/{ticket_id}/customer")
 async def pick_customer(ticket_id: UUID, body: Pick, caller: Agent, conn: Conn) -> TicketView:
     """Say whose account the ticket is about. The identity stays `claimed`."""
@@ -98,14 +105,8 @@ async def vouch_for_requester(ticket_id: UUID, body: Vouch, caller: Agent, conn:
 @router.post("/closures")
 async def close_tickets(body: Closing, caller: Agent, conn: Conn) -> Closed:
     """Close tickets without a reply. Each stands alone: one that cannot be closed does not hold up the rest."""
-    result = Closed(closed=[], refused={})
-    for ticket_id in dict.fromkeys(body.ticket_ids):
-        try:
-            await casework.close(conn, ticket_id, caller)
-            result.closed.append(ticket_id)
-        except Refusal as refusal:
-            result.refused[ticket_id] = refusal.detail
-    return result
+    closed, refused = await try_each(body.ticket_ids, lambda ticket_id: casework.close(conn, ticket_id, caller))
+    return Closed(closed=closed, refused=refused)
 
 
 @router.post("/tickets/{ticket_id}/eval-case")

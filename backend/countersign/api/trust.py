@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
+from countersign.api.each import try_each
 from countersign.api.fields import Body
 from countersign.desk import batches, trust
 from countersign.desk.views.tickets import TicketView
-from countersign.errors import Refusal
 
 router = APIRouter(tags=["Trust"])
 
@@ -40,11 +40,5 @@ async def get_batch(caller: Agent, conn: Conn) -> list[TicketView]:
 @router.post("/batch")
 async def approve_batch(body: Batch, caller: Agent, conn: Conn) -> BatchResult:
     """Each proposal is decided by itself, so one that is refused does not hold up the rest."""
-    result = BatchResult(approved=[], refused={})
-    for proposal_id in dict.fromkeys(body.proposal_ids):
-        try:
-            await batches.approve(conn, proposal_id, caller)
-            result.approved.append(proposal_id)
-        except Refusal as refusal:
-            result.refused[proposal_id] = refusal.detail
-    return result
+    approved, refused = await try_each(body.proposal_ids, lambda each: batches.approve(conn, each, caller))
+    return BatchResult(approved=approved, refused=refused)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from countersign.company import contacts
@@ -27,7 +27,43 @@ Found = dict[tuple[KeyKind, str], frozenset[str]]
 
 
 async def find_customer(conn: Connection, text: str, requester: Requester, known_names: Iterable[str] = ()) -> Identity:
-    mentions = find_mentions(text, known_names)
+    return await _identify(conn, find_mentions(text, known_names), requester)
+
+
+@dataclass(frozen=True)
+class Telling:
+    text: str
+    corrects: bool = False  # An id or an address in it takes the place of those given before.
+
+
+async def find_in_conversation(
+    conn: Connection, tellings: Sequence[Telling], requester: Requester, known_names: Sequence[str] = ()
+) -> Identity:
+    """Names are never dropped, so that a corrected id must still fit the name that the writer gave."""
+    found = [find_mentions(each.text, known_names) for each in tellings]
+    corrections = [place for place, each in enumerate(found) if tellings[place].corrects and (each.ids or each.emails)]
+    standing = found[max(corrections, default=0) :]
+    mentions = Mentions(
+        emails=frozenset(email for each in standing for email in each.emails),
+        ids=frozenset(given for each in standing for given in each.ids),
+        tokens=frozenset(token for each in standing for token in each.tokens),
+        numbers=frozenset(number for each in standing for number in each.numbers),
+        clauses=tuple(clause for each in found for clause in each.clauses),
+        stated=tuple(dict.fromkeys(name for each in found for name in each.stated)),
+        likely=tuple(dict.fromkeys(name for each in found for name in each.likely)),
+    )
+    return await _identify(conn, mentions, requester)
+
+
+async def not_names_on(conn: Connection, customer_id: str | None, written: frozenset[str]) -> frozenset[str]:
+    """Those of these words that are no part of the name of the account's holder, its company or a contact."""
+    known = (await _names_on(conn, [customer_id]))[customer_id] if customer_id and written else []
+    # A title or a legal form is part of no stored name.
+    telling = {word for word in written if name_words(word) and company_words(f"x {word}") != ["x"]}
+    return frozenset(word for word in telling if not any(is_part_of(word, name) for name in known))
+
+
+async def _identify(conn: Connection, mentions: Mentions, requester: Requester) -> Identity:
     clues = await _exact_clues(conn, mentions, requester)
     identity = identify(clues, verified=requester.verified)
     if identity.result == "matched" and identity.proof == "verified":

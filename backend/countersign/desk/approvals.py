@@ -13,7 +13,7 @@ from countersign.desk import audit, enqueue, proposals, replies, tickets, trust,
 from countersign.desk.plain import to_plain
 from countersign.desk.proposals import Stored
 from countersign.desk.signing import Signature, signature_for
-from countersign.desk.steps import by
+from countersign.desk.steps import Step, by
 from countersign.desk.tickets import Ticket
 from countersign.domain.authority import Actor
 from countersign.domain.invariants import Proposal
@@ -107,7 +107,10 @@ async def sign(
         await tickets.advance(conn, ticket.id, by(actor, "decision", f"{step.message} A second person must approve."))
     else:
         await _claim(conn, stored, "approved")
-        if action.mutates and facts:
+        if ticket.shadow and action.kind != "escalate":
+            trial = Step(step="shadow", message="Shadow mode: nothing was carried out, and nothing was sent.")
+            await tickets.advance(conn, ticket.id, step, trial, status="closed")
+        elif action.mutates and facts:
             await _reserve(conn, stored, signature, rules, facts)
             await tickets.advance(conn, ticket.id, step, status="executing")
         else:
@@ -173,8 +176,10 @@ async def _reserve(conn: Connection, stored: Stored, signature: Signature, rules
 
 async def _deny(conn: Connection, ticket: Ticket, stored: Stored, decision: Decision, actor: Actor) -> None:
     await _claim(conn, stored, "denied")
-    # The customer never heard of what staff proposed, so its denial is no news to them.
-    text = decision.reply or (None if stored.author_id else DECLINED)
+    # The customer never heard of what staff proposed, so its denial is no news to them. To deny the agent's answer
+    # is to refuse them nothing: they still wait for a better one.
+    unanswered = stored.action.kind == "resolve" and not (stored.author_id or decision.reply)
+    text = decision.reply or (None if stored.author_id or unanswered else DECLINED)
     approval = await fetch_one(
         conn,
         """INSERT INTO approvals (proposal_id, person_id, decision, reply, edited, final, note)
@@ -185,7 +190,7 @@ async def _deny(conn: Connection, ticket: Ticket, stored: Stored, decision: Deci
     if text:
         to = replies.recipient(uses_account=bool(decision.reply and ticket.customer_id), proof=ticket.proof)
         steps.append(await replies.record(conn, ticket.id, text, to))
-    await tickets.advance(conn, ticket.id, *steps, status="denied")
+    await tickets.advance(conn, ticket.id, *steps, status="escalated" if unanswered and not ticket.shadow else "denied")
     await enqueue.conclusion(conn, ticket.id, stored.id)
     await trust.note(conn, ticket.id, stored.proposal, "denied")
     await audit.record(

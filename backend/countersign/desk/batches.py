@@ -4,7 +4,7 @@ from uuid import UUID
 
 from countersign.company.handbook import in_force
 from countersign.desk import approvals, proposals
-from countersign.desk.views.tickets import SELECT_TICKETS, TicketView, ticket_view
+from countersign.desk.views.tickets import PREVIEW, SELECT_TICKETS, TicketView, ticket_view
 from countersign.domain.authority import Actor, needs_of, why_not_approve
 from countersign.errors import Conflict
 from countersign.postgres.pools import Connection, fetch_all
@@ -23,7 +23,7 @@ _ELIGIBLE = """(
 async def eligible(conn: Connection, actor: Actor, *, only: UUID | None = None) -> list[TicketView]:
     """The oldest unflagged proposals of trusted kinds that this person can approve alone."""
     policy = (await in_force(conn)).policy
-    query = SELECT_TICKETS.format(text="left(m.body, 500)", tickets=_ELIGIBLE) + "ORDER BY t.number"
+    query = SELECT_TICKETS.format(text=PREVIEW, tickets=_ELIGIBLE) + "ORDER BY t.number"
     rows = await fetch_all(conn, query, {"only": only, "needed": policy.guard.batch_after, "limit": MAX_BATCH})
     needs = [needs_of(proposals.stored_from(row["proposal"]).action, policy) for row in rows]
     return [

@@ -9,7 +9,7 @@ from countersign.desk.statuses import FINISHED
 from countersign.desk.steps import by
 from countersign.domain.authority import Actor
 from countersign.domain.replies import Recipient
-from countersign.errors import Invalid
+from countersign.errors import Conflict, Invalid
 from countersign.postgres.pools import Connection, fetch_optional
 
 
@@ -72,14 +72,23 @@ async def reply(conn: Connection, ticket_id: UUID, text: str, to: Recipient | No
         if to == "account_holder" and ticket.customer_id is None:
             raise Invalid("no_customer", "There is no account holder to write to until the customer is picked.")
         to = to or replies.recipient(uses_account=ticket.customer_id is not None, proof=ticket.proof)
-        await conn.execute(
-            "INSERT INTO messages (ticket_id, kind, body, recipient, author_id) VALUES (%s, 'reply', %s, %s, %s)",
-            (ticket_id, text, to, actor.id),
-        )
-        await tickets.advance(conn, ticket_id, by(actor, "reply", f"Replied to the {to.replace('_', ' ')}."))
+        step = await replies.record(conn, ticket_id, text, to, author=actor)
+        await tickets.advance(conn, ticket_id, step, new_message=False)
         await audit.record(
             conn, actor.id, "ticket.replied", ticket_id, to=to, reply_digest=tickets.digest(ticket.salt, text)
         )
+
+
+async def send_draft(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
+    """Send the fixed words that review mode held back, such as the question which account is meant."""
+    async with conn.transaction():
+        await tickets.lock(conn, ticket_id)
+        draft = await fetch_optional(
+            conn, f"SELECT d.body FROM tickets t, LATERAL ({replies.WAITING_DRAFT}) d WHERE t.id = %s", (ticket_id,)
+        )
+        if draft is None:
+            raise Conflict("no_draft", "No draft is waiting to be sent. Reload the ticket.")
+        await reply(conn, ticket_id, draft["body"], "requester", actor)
 
 
 async def close(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
@@ -89,5 +98,7 @@ async def close(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
         permissions.require("close", ticket, actor)
         dropped = ticket.proposal_id if await proposals.move(conn, ticket.proposal_id, to="replaced") else None
         step = by(actor, "close", "Closed the ticket.")
-        await tickets.advance(conn, ticket_id, step, status="closed", revision=ticket.revision + 1, taken=False)
+        await tickets.advance(
+            conn, ticket_id, step, status="closed", revision=ticket.revision + 1, taken=False, new_message=False
+        )
         await audit.record(conn, actor.id, "ticket.closed", ticket_id, proposal_id=dropped)

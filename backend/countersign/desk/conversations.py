@@ -4,6 +4,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from psycopg import Rollback
+from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
 from countersign.desk import audit, messages, modes, proposals, runs, tickets
@@ -13,7 +14,7 @@ from countersign.desk.steps import Step
 from countersign.desk.tickets import Ticket
 from countersign.domain.identity import Requester
 from countersign.domain.writers import one_writer
-from countersign.errors import Conflict, Invalid
+from countersign.errors import Conflict
 from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
 
 # Past the first a person takes over. Past the second nothing more is stored.
@@ -33,8 +34,10 @@ async def follow_up(
     columns = messages.to_work_on(text, requester)
     async with conn.transaction():
         ticket = await _lock(conn, ticket_id)
-        if earlier := await _sent_before(conn, ticket_id, caller_id, idempotency_key, columns):
-            return earlier
+        if earlier := await find_resent(conn, ticket_id, caller_id, idempotency_key):
+            if any(earlier[name] != value for name, value in columns.items()):
+                raise messages.key_reused()
+            return int(earlier["id"])
         await _require_room(conn, ticket_id)
         voided = await _void(conn, ticket, "The customer has written again.")
         must_wait = ticket.status == "executing" and not voided
@@ -45,16 +48,25 @@ async def follow_up(
             author_id=caller_id,
             idempotency_key=idempotency_key,
             reopens=(must_wait or ticket.status in FINISHED) and not ticket.new_message,
+            was_asked=ticket.status == "needs_identity",
             shadow=(await modes.read(conn)).shadow,
             **columns,
         )
         if must_wait:
             step = Step(step="message", message="The customer wrote again. It waits for the action under way.")
-            await tickets.advance(conn, ticket_id, step, new_message=True)
+            # Whoever else has written must not be sent the outcome as if they were the verified requester.
+            doubt = {} if _writer_of(await _said(conn, ticket_id)) else _only_claimed(ticket)
+            await tickets.advance(conn, ticket_id, step, new_message=True, **doubt)
         else:
             await _take_up(conn, ticket, "The customer wrote again.", by_staff=bool(voided and voided.author_id))
         await _audit(conn, ticket, voided)
         return message_id
+
+
+async def find_resent(conn: Connection, ticket_id: UUID, caller_id: str, key: str | None) -> DictRow | None:
+    """The message that this caller has already sent under this idempotency key."""
+    query = "SELECT * FROM messages WHERE (ticket_id, author_id, idempotency_key) = (%s, %s, %s)"
+    return await fetch_optional(conn, query, (ticket_id, caller_id, key))
 
 
 async def work_waiting(conn: Connection, ticket_id: UUID) -> None:
@@ -101,19 +113,6 @@ async def _lock(conn: Connection, ticket_id: UUID) -> Ticket:
             raise Rollback
 
 
-async def _sent_before(
-    conn: Connection, ticket_id: UUID, caller_id: str, key: str | None, columns: messages.Columns
-) -> int | None:
-    earlier = await fetch_optional(
-        conn,
-        "SELECT * FROM messages WHERE (ticket_id, author_id, idempotency_key) = (%s, %s, %s)",
-        (ticket_id, caller_id, key),
-    )
-    if earlier and any(earlier[name] != value for name, value in columns.items()):
-        raise Invalid("idempotency_key_reused", "This Idempotency-Key was used for another body. Send a new key.")
-    return earlier["id"] if earlier else None
-
-
 async def _require_room(conn: Connection, ticket_id: UUID) -> None:
     held = await fetch_one(
         conn, "SELECT count(*) FROM messages WHERE ticket_id = %s AND kind = 'inbound'", (ticket_id,)
@@ -144,19 +143,40 @@ async def _audit(conn: Connection, ticket: Ticket, voided: proposals.Stored | No
         await audit.record(conn, audit.SYSTEM, "proposal.voided", ticket.id, proposal_id=voided.id)
 
 
+async def _said(conn: Connection, ticket_id: UUID) -> list[DictRow]:
+    return await fetch_all(
+        conn,
+        """SELECT kind, requester_email, requester_customer_id, verified, sent_elsewhere, set_aside, shadow,
+                  length(body) AS length
+           FROM messages WHERE ticket_id = %s AND kind IN ('inbound', 'reply') ORDER BY id""",
+        (ticket_id,),
+    )
+
+
+def _writer_of(said: list[DictRow]) -> Requester | None:
+    return one_writer([runs.requester_of(row) for row in said if row["kind"] == "inbound"])
+
+
+def _only_claimed(ticket: Ticket) -> messages.Columns:
+    if ticket.identity is None or ticket.proof == "claimed":
+        return {}
+    how = "A later message came from someone who is not verified for this account."
+    return {"identity": Jsonb(to_plain(replace(ticket.identity, proof="claimed", how=how)))}
+
+
+async def _awaits_an_outcome(conn: Connection, ticket_id: UUID) -> bool:
+    query = "SELECT id FROM actions WHERE ticket_id = %s AND state IN ('sent', 'unknown') LIMIT 1"
+    return await fetch_optional(conn, query, (ticket_id,)) is not None
+
+
 async def _take_up(conn: Connection, ticket: Ticket, news: str, *, by_staff: bool = False) -> None:
     """Start a run on a locked ticket's newest message, or put it before people."""
-    said = await fetch_all(
-        conn,
-        """SELECT kind, requester_email, requester_customer_id, verified, vouched_by, sent_elsewhere, set_aside,
-                  shadow, length(body) AS length
-           FROM messages WHERE ticket_id = %s AND kind IN ('inbound', 'reply') ORDER BY id""",
-        (ticket.id,),
-    )
-    inbound = [row for row in said if row["kind"] == "inbound"]
+    said = await _said(conn, ticket.id)
+    inbound, writer = [row for row in said if row["kind"] == "inbound"], _writer_of(said)
     last_reply = next((row for row in reversed(said) if row["kind"] == "reply"), None)
-    writer = one_writer([runs.requester_of(row) for row in inbound])
-    shadow = inbound[-1]["shadow"]
+    # The customer is owed the outcome of what was really sent, and a shadow ticket could not tell them.
+    shadow = inbound[-1]["shadow"] and not await _awaits_an_outcome(conn, ticket.id)
+    doubt = {} if writer and writer.verified else _only_claimed(ticket)
 
     if ticket.taken or by_staff or ticket.status in ("escalated", "needs_attention"):
         why = "It stays with people."
@@ -172,11 +192,15 @@ async def _take_up(conn: Connection, ticket: Ticket, news: str, *, by_staff: boo
         why = "The conversation is too long for the agent, so it goes to people."
     else:
         step = Step(step="message", message=news)
-        return await runs.start_afresh(conn, ticket, step, new_message=False, shadow=shadow)
+        return await runs.start_afresh(conn, ticket, step, new_message=False, shadow=shadow, **doubt)
 
-    columns: dict[str, object] = {"new_message": True, "shadow": shadow, "revision": ticket.revision + 1}
-    if ticket.identity and ticket.proof == "verified" and not (writer and writer.verified):
-        how = "A later message came from someone who is not verified for this account."
-        columns["identity"] = Jsonb(to_plain(replace(ticket.identity, proof="claimed", how=how)))
-    status = "needs_attention" if ticket.status == "needs_attention" else "escalated"
-    await tickets.advance(conn, ticket.id, Step(step="message", message=f"{news} {why}"), status=status, **columns)
+    await tickets.advance(
+        conn,
+        ticket.id,
+        Step(step="message", message=f"{news} {why}"),
+        status="needs_attention" if ticket.status == "needs_attention" else "escalated",
+        revision=ticket.revision + 1,
+        new_message=True,
+        shadow=shadow,
+        **doubt,
+    )

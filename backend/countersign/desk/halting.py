@@ -1,4 +1,4 @@
-"""What holds work back: the stop switch, the daily limit, and a stored policy that was tampered with.
+"""What holds work back: the stop switch, shadow mode, the daily limit, and a stored policy that was tampered with.
 
 Held work has no job. A mark on its row says that it waits, and a worker's chore queues it again when it may go on.
 """
@@ -25,7 +25,7 @@ _TAMPERED = "The stored policy is not the one that was accepted. This goes on on
 
 @dataclass(frozen=True)
 class Hold:
-    cause: Literal["stopped", "tampered", "daily_limit"]
+    cause: Literal["stopped", "shadow", "tampered", "daily_limit", "source_down", "no_executor"]
     message: str
 
 
@@ -45,8 +45,11 @@ async def set_stopped(conn: Connection, actor: Actor, *, stopped: bool) -> None:
 
 
 async def _halt(conn: Connection) -> Hold | None:
-    if (await fetch_one(conn, "SELECT stopped_by FROM stop_switch"))["stopped_by"]:
+    switches = await fetch_one(conn, "SELECT stopped_by, shadow FROM stop_switch, modes")
+    if switches["stopped_by"]:
         return Hold("stopped", "Execution is stopped. This goes on once an admin starts it.")
+    if switches["shadow"]:
+        return Hold("shadow", "Shadow mode is on. This goes on once an admin ends it.")
     return Hold("tampered", _TAMPERED) if await is_tampered(conn) else None
 
 

@@ -8,7 +8,6 @@ from uuid import UUID, uuid4
 from countersign.desk import enqueue, messages, tickets
 from countersign.desk.steps import Step
 from countersign.domain.identity import Requester
-from countersign.errors import Invalid
 from countersign.guard.secrets import redact
 from countersign.guard.text import storable
 from countersign.postgres.pools import Connection, fetch_one, fetch_optional
@@ -58,7 +57,7 @@ async def submit(
         conn, "SELECT * FROM tickets WHERE submitted_by = %s AND idempotency_key = %s", (caller_id, idempotency_key)
     )
     if earlier["body_digest"] != tickets.digest(earlier["salt"], content):
-        raise Invalid("idempotency_key_reused", "This Idempotency-Key was used for another body. Send a new key.")
+        raise messages.key_reused()
     return UUID(str(earlier["id"]))
 
 

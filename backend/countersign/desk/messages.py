@@ -44,6 +44,10 @@ def _cut(text: str) -> str:
     return text if len(text) <= MAX_TEXT else " ".join([*text[:MAX_TEXT].rsplit(None, 1)[:-1], "[cut]"])
 
 
+def key_reused() -> Invalid:
+    return Invalid("idempotency_key_reused", "This Idempotency-Key was used for another body. Send a new key.")
+
+
 async def insert(conn: Connection, ticket_id: UUID, kind: str, **columns: object) -> int:
     columns |= {"ticket_id": ticket_id, "kind": kind}
     query = sql.SQL("INSERT INTO messages ({}) VALUES ({}) RETURNING id").format(

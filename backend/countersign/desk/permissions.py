@@ -23,6 +23,8 @@ def refusal_of(verb: Verb, ticket: Ticket, actor: Actor) -> Refusal | None:
         return Conflict("ticket_busy", "The agent is working on this ticket. Wait for it, or take the ticket.")
     if verb == "deny" and ticket.status != "awaiting_approval":
         return Conflict("proposal_closed", "No proposal is waiting.")
+    if verb == "reply" and ticket.shadow:
+        return Conflict("shadow_ticket", "This ticket came in shadow mode, so nothing is sent on it.")
     if verb == "reply" and ticket.status not in FINISHED | {"needs_identity"}:
         return Conflict("proposal_open", "A proposal is waiting. Decide it, or take the ticket.")
     if verb == "close" and ticket.status == "closed":

@@ -2,10 +2,22 @@
 
 from uuid import UUID
 
+from countersign.desk import messages
 from countersign.desk.steps import Step
+from countersign.domain.authority import Actor
 from countersign.domain.identity import Proof
 from countersign.domain.replies import Recipient
-from countersign.postgres.pools import Connection
+from countersign.postgres.pools import Connection, fetch_one
+
+# The draft that a person could send for the ticket `t`. Whatever has been said since, or a new customer, outdates it.
+WAITING_DRAFT = """
+    SELECT body FROM (
+        SELECT kind, body, created_at FROM messages
+        WHERE ticket_id = t.id AND kind IN ('inbound', 'reply', 'draft') ORDER BY id DESC LIMIT 1
+    ) newest
+    WHERE kind = 'draft' AND t.status IN ('needs_identity', 'escalated')
+      AND (t.picked_at IS NULL OR created_at > t.picked_at)
+"""
 
 
 def recipient(*, uses_account: bool, proof: Proof) -> Recipient:
@@ -13,8 +25,33 @@ def recipient(*, uses_account: bool, proof: Proof) -> Recipient:
     return "account_holder" if uses_account and proof == "claimed" else "requester"
 
 
-async def record(conn: Connection, ticket_id: UUID, text: str, to: Recipient) -> Step:
-    await conn.execute(
-        "INSERT INTO messages (ticket_id, kind, body, recipient) VALUES (%s, 'reply', %s, %s)", (ticket_id, text, to)
+async def record(conn: Connection, ticket_id: UUID, text: str, to: Recipient, *, author: Actor | None = None) -> Step:
+    """Send a reply that a person has written or approved. On a shadow ticket it is kept and not sent."""
+    if (await fetch_one(conn, "SELECT shadow FROM tickets WHERE id = %s", (ticket_id,)))["shadow"]:
+        return await _keep(conn, ticket_id, text, "Shadow mode: the reply was not sent.")
+    await messages.insert(
+        conn, ticket_id, "reply", body=text, recipient=to, **({"author_id": author.id} if author else {})
     )
-    return Step(step="reply", message=f"Replied to the {to.replace('_', ' ')}.")
+    return Step(step="reply", message=f"Replied to the {to.replace('_', ' ')}.", actor=author.name if author else None)
+
+
+async def needs_a_person(conn: Connection, ticket_id: UUID) -> bool:
+    """Whether a reply that nobody has approved must wait."""
+    row = await fetch_one(
+        conn,
+        "SELECT shadow OR shadow_mode_is_on() OR review_mode_is_on() AS waits FROM tickets WHERE id = %s",
+        (ticket_id,),
+    )
+    return bool(row["waits"])
+
+
+async def offer(conn: Connection, ticket_id: UUID, text: str) -> Step:
+    """Fixed words for the requester that nobody has approved. They are sent only if the modes allow that."""
+    if await needs_a_person(conn, ticket_id):
+        return await _keep(conn, ticket_id, text, "Drafted a reply. It has not been sent.")
+    return await record(conn, ticket_id, text, "requester")
+
+
+async def _keep(conn: Connection, ticket_id: UUID, text: str, why: str) -> Step:
+    await messages.insert(conn, ticket_id, "draft", body=text)
+    return Step(step="draft", message=why)

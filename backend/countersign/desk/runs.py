@@ -12,6 +12,7 @@ from psycopg.types.json import Jsonb
 from countersign.company.handbook import InForce
 from countersign.company.passages import Passage
 from countersign.desk import enqueue, proposals, replies, tickets, trust
+from countersign.desk.dialogue import Dialogue, dialogue_of, still_open, whole_text
 from countersign.desk.plain import to_plain
 from countersign.desk.statuses import Status
 from countersign.desk.steps import Step
@@ -20,7 +21,7 @@ from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity, Requester
 from countersign.domain.invariants import Proposal
 from countersign.domain.replies import HANDED_OVER, WHICH_ACCOUNT
-from countersign.domain.requests import Request
+from countersign.domain.requests import FOR_A_PERSON, Request
 from countersign.domain.writers import one_writer
 from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
 
@@ -32,13 +33,19 @@ MAX_FAILURES = 3
 class Inbound:
     """What the customer has sent, as a run reads it."""
 
-    text: str
+    text: str  # All that an engine is shown.
     requester: Requester
     redacted: tuple[str, ...] = ()
     held_credential: bool = False
     picked_customer_id: str | None = None
     vouched: bool = False
     ticket_id: UUID | None = field(default=None, compare=False)  # None in a dry run.
+    dialogue: Dialogue | None = None  # None until the customer writes again.
+
+    @property
+    def to_screen(self) -> tuple[str, ...]:
+        """What an engine reads, and what that was taken from: hidden markup is gone from the one."""
+        return (self.text, "\n\n".join(self.dialogue.said)) if self.dialogue else (self.text,)
 
 
 @dataclass(frozen=True)
@@ -72,12 +79,13 @@ def requester_of(message: DictRow) -> Requester:
 
 def inbound_of(rows: Sequence[DictRow]) -> Inbound:
     """From a ticket's inbound messages, oldest first, each with the ticket's `picked_customer_id`."""
-    first = rows[0]
+    first, current, talk = rows[0], still_open(rows), dialogue_of(rows) if len(rows) > 1 else None
     return Inbound(
-        text="\n\n".join(filter(None, [first["subject"], *(row["body"] for row in rows)])),
+        text=talk.text if talk else whole_text(first),
+        dialogue=talk,
         requester=one_writer([requester_of(row) for row in rows]) or Requester(),
-        redacted=tuple(sorted({kind for row in rows for kind in row["redacted"]})),
-        held_credential=any(row["held_credential"] for row in rows),
+        redacted=tuple(sorted({kind for row in current for kind in row["redacted"]})),
+        held_credential=any(row["held_credential"] for row in current),
         picked_customer_id=first["picked_customer_id"],
         vouched=all(row["vouched_by"] for row in rows),
         ticket_id=first["ticket_id"],
@@ -114,9 +122,11 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
         )
         status: Status
         proposal, proposal_id = found.proposal, None
-        if proposal is None:
-            status, last = "needs_identity", await replies.record(conn, ticket_id, WHICH_ACCOUNT, "requester")
-        elif proposal.action.kind == "resolve":
+        if proposal is None and await _has_asked_enough(conn, ticket_id, found.request):
+            status, last = "escalated", await replies.offer(conn, ticket_id, HANDED_OVER)
+        elif proposal is None:
+            status, last = "needs_identity", await replies.offer(conn, ticket_id, WHICH_ACCOUNT)
+        elif proposal.action.kind == "resolve" and not await replies.needs_a_person(conn, ticket_id):
             proposal_id = await proposals.insert(conn, ticket_id, proposal, in_force, "answered", run_id=run_id)
             to = replies.recipient(uses_account=proposal.uses_account, proof=found.identity.proof)
             status, last = "resolved", await replies.record(conn, ticket_id, proposal.reply, to)
@@ -141,6 +151,12 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
             await trust.note(conn, ticket_id, proposal, "violation")
 
 
+async def _has_asked_enough(conn: Connection, ticket_id: UUID, request: Request) -> bool:
+    """Whether to stop asking which account is meant: after two answers, or one that leaves the request in doubt."""
+    answers = await fetch_one(conn, "SELECT count(*) FROM messages WHERE ticket_id = %s AND was_asked", (ticket_id,))
+    return bool(answers["count"] >= (1 if request.kind in FOR_A_PERSON else 2))
+
+
 async def count_failure(conn: Connection, run_id: UUID) -> bool:
     """Count an unexpected error, and say whether to try again. If not, the ticket has gone to a person."""
     async with conn.transaction():
@@ -152,7 +168,7 @@ async def count_failure(conn: Connection, run_id: UUID) -> bool:
             return True
         await conn.execute("UPDATE runs SET published_at = now() WHERE id = %s", (run_id,))
         gave_up = Step(step="failed", message=f"The agent failed {MAX_FAILURES} times. The log has the cause.")
-        replied = await replies.record(conn, current[0], HANDED_OVER, "requester")
+        replied = await replies.offer(conn, current[0], HANDED_OVER)
         await tickets.advance(conn, current[0], gave_up, replied, status="escalated")
         return False
 

@@ -164,7 +164,13 @@ async def _open(
     )
     step = by(actor, "propose", f"Proposed{', overriding the policy' if override_reason else ''}: {found.action}.")
     await tickets.advance(
-        conn, ticket.id, step, status="awaiting_approval", proposal_id=proposal_id, revision=ticket.revision + 1
+        conn,
+        ticket.id,
+        step,
+        status="awaiting_approval",
+        proposal_id=proposal_id,
+        revision=ticket.revision + 1,
+        new_message=False,
     )
     await audit.record(
         conn,

@@ -32,11 +32,12 @@ async def score_of(conn: Connection, engine: str | None, action: str) -> int:
 
 
 async def note(conn: Connection, ticket_id: UUID, proposal: Proposal, reason: Reason) -> None:
-    """What staff propose has no engine, and moves no trust."""
+    """What staff propose has no engine, and moves no trust. Nor does a shadow ticket, where nothing is at stake."""
     if proposal.engine:
         change = _CHANGES[reason]
         await conn.execute(
-            f"SELECT {'move_trust' if change > 0 else 'lower_trust'}(%s, %s, %s, %s::integer, %s)",
+            f"""SELECT {"move_trust" if change > 0 else "lower_trust"}(%s, %s, %s, %s::integer, id)
+                FROM tickets WHERE id = %s AND NOT shadow""",
             (
                 proposal.engine,
                 proposal.violated if reason == "violation" else proposal.action.kind,

@@ -34,6 +34,9 @@ async def void(conn: Connection, ticket: Ticket, stored: Stored, why: str) -> No
     step = Step(step="void", message=f"The proposal is void. {why}")
     if ticket.taken or stored.author_id:
         await tickets.advance(conn, ticket.id, step, status="escalated", revision=ticket.revision + 1)
+    elif ticket.shadow and why == EXPIRED:
+        # Nobody waits for a trial, so it is not proposed again and again.
+        await tickets.advance(conn, ticket.id, step, status="closed", revision=ticket.revision + 1)
     else:
         await runs.start_afresh(conn, ticket, step)
     await audit.record(conn, audit.SYSTEM, "proposal.voided", ticket.id, proposal_id=stored.id)

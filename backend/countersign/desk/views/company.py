@@ -51,6 +51,8 @@ class ServiceStatus(View):
     daily_limit_reached: bool = Field(description="The limit is used up, or an action waits because of it.")
     tampered: bool = Field(description="The stored policy was altered, so the agent and execution are paused.")
     policy_change_pending: bool
+    review: bool = Field(description="Review mode: no reply goes to a customer without a person.")
+    shadow: bool = Field(description="Shadow mode: nothing is sent or carried out.")
     held_actions: int = Field(description="Approved actions that wait for any of these causes.")
 
 
@@ -68,7 +70,7 @@ async def read_status(conn: Connection, model: str | None) -> ServiceStatus:
                   coalesce((SELECT name FROM actors WHERE id = s.stopped_by), s.stopped_by) AS stopped_by,
                   EXISTS (SELECT FROM runs WHERE failed_over AND published_at > now() - interval '5 minutes')
                       AS failing_over,
-                  held.*
+                  review_mode_is_on() AS review, shadow_mode_is_on() AS shadow, held.*
            FROM company c, stop_switch s, (
                SELECT count(*) AS held_actions, bool_or(held_for = 'daily_limit') IS TRUE AS held_by_limit
                FROM actions WHERE state = 'approved' AND held_for IS NOT NULL

@@ -23,10 +23,16 @@ from countersign.postgres.pools import Connection, fetch_all, fetch_optional
 
 
 class MessageView(View):
-    kind: Literal["inbound", "reply", "note"]
+    kind: Literal["inbound", "reply", "note", "attached", "draft"] = Field(
+        description="`attached` came in and was only noted. `draft` is a reply that was not sent."
+    )
     body: str
     author: str | None
     recipient: Recipient | None
+    requester_email: str | None
+    verified: bool
+    sent_elsewhere: bool = Field(description="A colleague sent it from their own mail program.")
+    set_aside: str | None = Field(description="Why the agent does not read it.")
     redacted: list[str] = Field(description="The kinds of secret that were removed from it.")
     created_at: datetime
 
@@ -52,7 +58,8 @@ async def read_evidence(conn: Connection, ticket_id: UUID, actor: Actor) -> Evid
         facts = await facts_of(conn, ticket, handbook)
         messages = await fetch_all(
             conn,
-            """SELECT m.*, a.name AS author FROM messages m LEFT JOIN actors a ON a.id = m.author_id
+            """SELECT m.*, a.name AS author FROM messages m
+               LEFT JOIN actors a ON a.id = m.author_id AND m.kind <> 'inbound'
                WHERE ticket_id = %s ORDER BY m.id""",
             (ticket_id,),
         )

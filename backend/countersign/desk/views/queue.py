@@ -7,12 +7,11 @@ from pydantic import BaseModel, Field
 from countersign.company.keys import id_key, name_words
 from countersign.desk.statuses import Status
 from countersign.desk.views.base import Page, View
-from countersign.desk.views.tickets import SELECT_TICKETS, TicketView, ticket_view
+from countersign.desk.views.tickets import PREVIEW, SELECT_TICKETS, TicketView, ticket_view
 from countersign.domain.actions import ActionKind
 from countersign.domain.requests import Intent
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
-PREVIEW = 500
 Words = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 
 _SEARCH = """t.id IN (
@@ -38,6 +37,8 @@ class QueueFilter(BaseModel):
     action: ActionKind | None = None
     flagged: bool | None = None
     taken: bool | None = None
+    new_message: bool | None = None
+    shadow: bool | None = None
     order: Literal["oldest", "newest"] = "oldest"
     cursor: Annotated[str, Field(pattern="^[0-9]{0,18}$")] = ""
     limit: Annotated[int, Field(ge=1, le=200)] = 50
@@ -61,6 +62,8 @@ async def list_tickets(conn: Connection, wanted: QueueFilter) -> Page[TicketView
         "EXISTS (SELECT FROM proposals WHERE id = t.proposal_id AND kind = %(action)s)": wanted.action,
         "(t.flags <> '[]') = %(flagged)s": wanted.flagged is not None,
         "t.taken = %(taken)s": wanted.taken is not None,
+        "t.new_message = %(new_message)s": wanted.new_message is not None,
+        "t.shadow = %(shadow)s": wanted.shadow is not None,
         f"t.number {'>' if wanted.order == 'oldest' else '<'} %(cursor)s::bigint": wanted.cursor,
     }
     where = " AND ".join(condition for condition, applies in conditions.items() if applies) or "true"
@@ -75,7 +78,7 @@ async def list_tickets(conn: Connection, wanted: QueueFilter) -> Page[TicketView
         "name": f"%{name}%" if len(name) > 2 else None,
     }
     # Not prepared: the best plan depends on how rare the values are.
-    query = SELECT_TICKETS.format(text=f"left(m.body, {PREVIEW})", tickets=page) + order
+    query = SELECT_TICKETS.format(text=PREVIEW, tickets=page) + order
     rows = await (await conn.execute(query, values, prepare=False)).fetchall()
     items = [ticket_view(row) for row in rows[: wanted.limit]]
     return Page(items=items, next_cursor=str(items[-1].number) if len(rows) > wanted.limit else None)

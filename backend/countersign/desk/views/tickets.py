@@ -8,7 +8,7 @@ from pydantic import Field
 
 from countersign.desk import proposals
 from countersign.desk.proposals import Stored
-from countersign.desk.replies import recipient
+from countersign.desk.replies import WAITING_DRAFT, recipient
 from countersign.desk.statuses import Status
 from countersign.desk.tickets import no_such_ticket
 from countersign.desk.views.base import View
@@ -21,13 +21,15 @@ from countersign.postgres.pools import Connection, fetch_optional
 
 CLAIMED = "The identity is only claimed: nothing proves that the account holder wrote this."
 
-# `{text}` is the message, whole or cut short.
-SELECT_TICKETS = """
-    SELECT t.*, m.subject, {text} AS text, m.requester_email, m.requester_customer_id, m.verified,
+PREVIEW = "left(m.body, 500)"
+
+# `{text}` is the first message, whole or as a `PREVIEW`.
+SELECT_TICKETS = f"""
+    SELECT t.*, m.subject, {{text}} AS text, m.set_aside, m.requester_email, m.requester_customer_id, m.verified,
            c.name AS customer_name, assignee.name AS assignee_name,
            to_jsonb(p) AS proposal, signed.amount_minor AS signed_minor, signed.reply AS signed_reply,
-           sent.body AS sent_text, sent.recipient AS sent_to
-    FROM {tickets} t
+           sent.body AS sent_text, sent.recipient AS sent_to, ({WAITING_DRAFT}) AS draft
+    FROM {{tickets}} t
     JOIN LATERAL (SELECT * FROM messages WHERE ticket_id = t.id AND kind = 'inbound' ORDER BY id LIMIT 1) m ON true
     LEFT JOIN LATERAL (
         SELECT body, recipient FROM messages WHERE ticket_id = t.id AND kind = 'reply'
@@ -100,7 +102,7 @@ class ProposalView(ActionTerms):
 class ReplyView(View):
     text: str
     to: Recipient
-    sent: bool = Field(description="False for the draft of a ticket that waits.")
+    sent: bool = Field(description="False for a draft.")
 
 
 class Named(View):
@@ -126,6 +128,9 @@ class TicketView(View):
     cost_usd: str
     assignee: Named | None
     taken: bool = Field(description="A person has it in hand.")
+    new_message: bool = Field(description="The customer has written again, and nobody has dealt with that yet.")
+    shadow: bool = Field(description="It came in shadow mode, so nothing on it is sent or carried out.")
+    set_aside: str | None = Field(description="Why the agent does not work it, if it never did.")
     created_at: datetime
     updated_at: datetime
 
@@ -171,6 +176,8 @@ def ticket_view(row: DictRow) -> TicketView:
     stored = proposals.stored_from(row["proposal"]) if row["proposal"] else None
     proof: Proof = row["identity"]["proof"] if row["identity"] else "claimed"
     reply = ReplyView(text=row["sent_text"], to=row["sent_to"], sent=True) if row["sent_text"] else None
+    if row["draft"]:
+        reply = ReplyView(text=row["draft"], to="requester", sent=False)
     if stored and row["status"] in ("awaiting_approval", "executing"):
         draft = row["signed_reply"] or stored.proposal.reply
         text = with_outcome(draft, stored.action.for_amount(row["signed_minor"]), datetime.now(UTC))

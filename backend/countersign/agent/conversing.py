@@ -1,0 +1,119 @@
+"""What the steps do differently when the customer has written more than once. In doubt, a person takes over."""
+
+import re
+from dataclasses import replace
+
+from countersign.agent.context import Investigation
+from countersign.company import directory
+from countersign.company.keys import words
+from countersign.desk import dialogue
+from countersign.desk.dialogue import Dialogue, Past
+from countersign.desk.runs import Inbound
+from countersign.domain.actions import Action
+from countersign.domain.amounts import find_amounts
+from countersign.domain.identity import Identity
+from countersign.domain.invariants import Proposal, escalated
+from countersign.domain.requests import FOR_A_PERSON, Request
+from countersign.postgres.pools import Connection
+
+_TAKEN_BACK = "The customer seems to take back or change what they asked for."
+_NEGATION = re.compile(
+    r"\b(?:no|not|never|nothing|cannot|\w+n['’]t|(?:do|did|does|is|was|wo|ca|have|has)nt)\b", re.IGNORECASE
+)
+_DISCONTENT = re.compile(rf"{_NEGATION.pattern}|\?|\b(?:but|still|wrong|useless)\b", re.IGNORECASE)
+_ASKING = re.compile(
+    r"\b(?:please|pls|can|could|would|want|need|like|twice|duplicate|double)\b|^(?:also )?(?:refund|credit)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ANOTHER = re.compile(r"\b(?:also|another|too|as well|separate(?:ly)?|different)\b", re.IGNORECASE)
+
+
+def in_context(request: Request, inbound: Inbound) -> Request:
+    """What triage read, in the light of what was left out of its text."""
+    talk = inbound.dialogue
+    if talk and not talk.parts and not talk.takes_back:
+        return Request("chatter", "general")
+    if talk and talk.takes_back and request.kind not in FOR_A_PERSON:
+        return Request("unclear", request.intent)
+    return request
+
+
+async def find_customer(conn: Connection, inbound: Inbound, known_names: tuple[str, ...]) -> Identity:
+    talk = inbound.dialogue
+    if talk is None:
+        return await directory.find_customer(conn, inbound.text, inbound.requester, known_names)
+    if inbound.requester.verified and talk.reopened_at:
+        # Whoever they wrote about in the past, a verified requester's new request stands by itself.
+        now = await directory.find_customer(conn, "\n".join(talk.said), inbound.requester, known_names)
+        if (now.result, now.proof) == ("matched", "verified"):
+            return now
+    return await directory.find_in_conversation(conn, talk.tellings, inbound.requester, known_names)
+
+
+async def reconsidered(run: Investigation, request: Request, proposal: Proposal) -> Proposal:
+    """The proposal, or an escalation if the conversation as a whole casts doubt on it."""
+    talk = run.inbound.dialogue
+    if talk is None or run.inbound.ticket_id is None:
+        return proposal
+    if talk.takes_back and request.kind == "unclear":
+        return escalated(proposal, _TAKEN_BACK)
+    if proposal.action.kind == "escalate":
+        return proposal
+    async with run.investigator.pool.connection() as conn:
+        past = await dialogue.past_of(conn, run.inbound.ticket_id, talk)
+        strange = await directory.not_names_on(conn, proposal.customer_id, talk.names)
+    why = (
+        _unread(strange, talk, run.inbound)
+        or (await _disagreement(run, talk, proposal) if proposal.engine == "builtin" else None)
+        or (_repetition(talk, past, request, proposal) if talk.reopened_at else None)
+    )
+    return escalated(proposal, why) if why else proposal
+
+
+def _unread(strange: frozenset[str], talk: Dialogue, inbound: Inbound) -> str | None:
+    """Someone who is on no account may still sign as they did at first, or as their address is spelled."""
+    signature = " ".join(talk.tellings[0].text.splitlines()[1:][-3:])
+    if strange - {*words(signature), *words(inbound.requester.email or "")}:
+        return "A follow-up holds words that the agent took for a name, and the account has no such name."
+    return None
+
+
+async def _disagreement(run: Investigation, talk: Dialogue, proposal: Proposal) -> str | None:
+    """The built-in engine weighs sentences and not their order, so it goes on only if the messages agree."""
+    if len(talk.parts) < 2:
+        return None
+    readings = [(await run.investigator.builtin.triage(part, run.handbook.policy)).value for part in talk.parts]
+    if readings[0].kind == "chatter":
+        del readings[0]
+    kinds = {"refund" if each.kind == "duplicate" else each.kind for each in readings}
+    details = [(each.amount, each.plan, each.outage_hours) for each in readings]
+    differ = any(any(later) and later != details[0] for later in details[1:])
+    objects = len(readings) > 1 and proposal.action.mutates and any(map(_NEGATION.search, talk.parts[1:]))
+    if len(kinds) > 1 or differ or objects:
+        return "The customer has added to their request, and the agent is not sure what they want now."
+    return None
+
+
+def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal) -> str | None:
+    if request.kind == "chatter":
+        if talk.nudges and not past.answered_since:
+            return "The customer asks for news, though the ticket was finished."
+        if talk.parts and (not talk.thanks or _DISCONTENT.search(talk.text)):
+            return "The customer has written again, and may not be content with the answer."
+        return None
+    if proposal.action.kind == "resolve":
+        return "The agent would only repeat an answer that it has given." if proposal.reply in past.replies else None
+    if any(not _is_new(proposal.action, earlier, talk.text) for earlier in past.decided):
+        return "This ticket has had a decision, and the customer may only be speaking of that."
+    return None
+
+
+def _is_new(action: Action, earlier: Action, text: str) -> bool:
+    if action.target == earlier.target:
+        return False
+    if action.amount is None:
+        return True
+    if action.kind != earlier.kind:
+        return bool(_ASKING.search(text))
+    named = any(action.amount.major in found.readings for found in find_amounts(text))
+    return bool(_ASKING.search(text) and (_ANOTHER.search(text) or (named and action.amount != earlier.amount)))
