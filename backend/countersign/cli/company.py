@@ -36,7 +36,13 @@ def check(folder: Folder) -> None:
         "incidents": found.records[records.IncidentRecord],
     }
     typer.echo(f"{handbook.policy.company}: no problems in {folder}.")
+    origins = handbook.source.origins if handbook.source else {}
     for label, count in counts.items():
-        typer.echo(f"{count:>11,} {label}")
+        if label.removesuffix(" rows") not in origins:
+            typer.echo(f"{count:>11,} {label}")
+    for table, origin in origins.items():
+        typer.echo(f"{origin:>11} {table}")
+    if origins:
+        typer.echo("The source itself was not asked. `countersign preflight` does that.")
     for note in found.notes:
         typer.echo(f"Note: {note}")

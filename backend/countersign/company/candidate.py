@@ -1,4 +1,4 @@
-"""The policy, docs and rules as they lie on disk, which may be unreadable or wrong."""
+"""The policy, source, docs and rules as they lie on disk, which may be unreadable or wrong."""
 
 from dataclasses import dataclass
 from pathlib import Path

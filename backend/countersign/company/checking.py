@@ -1,17 +1,18 @@
 """Finds every problem in a company folder, with no database."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from countersign.company.docs import parse_doc
-from countersign.company.folder import readable_handbook_files
+from countersign.company.folder import find, readable_handbook_files
 from countersign.company.handbook import Handbook
 from countersign.company.policy_file import POLICY_FILE, parse_policy
 from countersign.company.problems import Problems
+from countersign.company.source_file import SOURCE_FILE, parse_source, unchecked_selects
 from countersign.company.tables.reading import read_records
 from countersign.domain.policy import Policy
 from countersign.errors import SetupError
@@ -32,6 +33,7 @@ def check_folder(folder: Path) -> SoundFolder:
     problems = Problems(shown=_SHOWN)
     files = readable_handbook_files(folder, problems)
     policy = _policy(files, problems)
+    mirrored = _mirrored(folder, files, problems)
     # One by one, since `Handbook.of` stops at the first file that is wrong.
     for name, text in files.items():
         with _collected(problems):
@@ -43,7 +45,7 @@ def check_folder(folder: Path) -> SoundFolder:
     if not problems.count:
         with _collected(problems):
             handbook = Handbook.of(files)
-    records: Counter[type] = Counter(map(type, read_records(folder, policy, datetime.now(UTC), problems)))
+    records: Counter[type] = Counter(map(type, read_records(folder, policy, datetime.now(UTC), problems, mirrored)))
     caveat = "" if policy else f" The CSV files were checked without the plans and settings of {POLICY_FILE}."
     problems.raise_if_any(f"{folder} has {problems.count:,} problem{'s' * (problems.count != 1)}.{caveat}")
     assert handbook
@@ -54,6 +56,17 @@ def _policy(files: dict[str, str], problems: Problems) -> Policy | None:
     with _collected(problems):
         return parse_policy(files[POLICY_FILE]) if POLICY_FILE in files else None
     return None
+
+
+def _mirrored(folder: Path, files: dict[str, str], problems: Problems) -> Collection[str]:
+    if SOURCE_FILE in files:
+        with _collected(problems):
+            source = parse_source(files[SOURCE_FILE])
+            for note in unchecked_selects(files[SOURCE_FILE]):
+                problems.note(note)
+            return source.origins if source else ()
+    # Whoever has a source with a mistake in it should not be told to write CSV files.
+    return ("customers", "billing") if find(folder, SOURCE_FILE) else ()
 
 
 @contextmanager

@@ -16,7 +16,9 @@ class Contact:
 
 async def of(conn: Connection, customer_ids: Sequence[str]) -> list[Contact]:
     rows = await fetch_all(
-        conn, "SELECT * FROM contacts WHERE customer_id = ANY(%s) ORDER BY name", (list(customer_ids),)
+        conn,
+        "SELECT customer_id, name, email FROM contacts WHERE customer_id = ANY(%s) ORDER BY name",
+        (list(customer_ids),),
     )
     return [Contact(**row) for row in rows]
 
@@ -34,7 +36,7 @@ async def add(conn: Connection, customer_id: str, name: str, email: str) -> None
 async def remove(conn: Connection, customer_id: str, email: str) -> bool:
     gone = await fetch_all(
         conn,
-        "DELETE FROM contacts WHERE customer_id = %s AND lower(email) = lower(%s) RETURNING *",
+        "DELETE FROM contacts WHERE customer_id = %s AND lower(email) = lower(%s) RETURNING customer_id, name, email",
         (customer_id, email),
     )
     await conn.cursor().executemany(

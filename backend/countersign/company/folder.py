@@ -1,4 +1,4 @@
-"""Finds the files of a company folder, and reads the policy, docs and rules as text."""
+"""Finds the files of a company folder, and reads the policy, source, docs and rules as text."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from countersign.company.decoding import encoding_of, read_lines
 from countersign.company.policy_file import POLICY_FILE
 from countersign.company.problems import Problems
+from countersign.company.source_file import SOURCE_FILE, Source, parse_source, refuse_credentials
 from countersign.errors import SetupError
 
 # Every process holds the whole handbook in memory, and each version of it is stored as one row.
@@ -17,7 +18,7 @@ _SUFFIXES = {"docs": (".md",), "rules": (".yaml", ".yml")}
 
 
 def read_handbook_files(folder: Path) -> dict[str, str]:
-    """The text of the policy, docs and rules, by relative POSIX path."""
+    """The text of the policy, source, docs and rules, by relative POSIX path."""
     problems = Problems()
     files = readable_handbook_files(folder, problems)
     problems.raise_if_any(f"Cannot read {folder}.")
@@ -41,6 +42,11 @@ def readable_handbook_files(folder: Path, problems: Problems) -> dict[str, str]:
                 "Keep those that support needs."
             )
     return files
+
+
+def read_source(folder: Path) -> Source | None:
+    path = find(folder, SOURCE_FILE)
+    return parse_source(_read(path, SOURCE_FILE)) if path else None
 
 
 def entries(folder: Path) -> list[Path]:
@@ -69,6 +75,8 @@ def _handbook_paths(folder: Path, problems: Problems) -> Iterator[tuple[str, Pat
     if not (policy := find(folder, POLICY_FILE)):
         raise SetupError(f"{folder} has no {POLICY_FILE}. Correct the path, or run `countersign init {folder}`.")
     yield POLICY_FILE, policy
+    if source := find(folder, SOURCE_FILE):
+        yield SOURCE_FILE, source
     for section, suffixes in _SUFFIXES.items():
         subfolder = find(folder, section)
         for path in entries(subfolder) if subfolder else ():
@@ -86,4 +94,7 @@ def _read(path: Path, name: str) -> str:
         raise SetupError(f"{name} is not a file, or is a link to nothing. Replace or remove it.")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise SetupError(f"{name} is larger than {MAX_FILE_BYTES:,} bytes. Split or shorten it.")
-    return "".join(read_lines(path, name, encoding_of(path, name)))
+    text = "".join(read_lines(path, name, encoding_of(path, name)))
+    if name == SOURCE_FILE:
+        refuse_credentials(text)
+    return text

@@ -1,4 +1,4 @@
-"""The policy, docs and rules in force. They are stored, so that every process works from the same version."""
+"""The policy, source, docs and rules in force. They are stored, so that every process has the same version."""
 
 import hashlib
 import json
@@ -10,6 +10,7 @@ from psycopg.types.json import Jsonb
 
 from countersign.company.docs import Doc, parse_doc
 from countersign.company.policy_file import POLICY_FILE, parse_policy
+from countersign.company.source_file import SOURCE_FILE, Source, parse_source
 from countersign.domain.policy import Policy
 from countersign.domain.reply_check import Library
 from countersign.errors import Conflict
@@ -26,6 +27,7 @@ class Handbook:
     docs: tuple[Doc, ...]
     library: Library
     screen: Screen
+    source: Source | None = None
 
     @classmethod
     def of(cls, files: Mapping[str, str]) -> Self:
@@ -34,7 +36,8 @@ class Handbook:
             public=(doc.body for doc in docs if doc.public), internal=(doc.body for doc in docs if not doc.public)
         )
         rules = load_rules({path: text for path, text in files.items() if path.startswith("rules/")})
-        return cls(files, digest_of(dict(files)), parse_policy(files[POLICY_FILE]), docs, library, Screen(rules))
+        policy, source = parse_policy(files[POLICY_FILE]), parse_source(files.get(SOURCE_FILE, ""))
+        return cls(files, digest_of(dict(files)), policy, docs, library, Screen(rules), source)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 import psycopg
 from psycopg import sql
 
-from countersign.company.folder import find
+from countersign.company.folder import find, read_source
 from countersign.company.keys import Key, contact_keys, customer_keys
 from countersign.company.problems import Problems
 from countersign.company.tables.reading import read_records
@@ -45,6 +45,13 @@ _INDEXES_AND_FOREIGN_KEYS = """
     SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname),
            format('ALTER TABLE %%s ADD CONSTRAINT %%I %%s', conrelid::regclass, conname, pg_get_constraintdef(oid))
     FROM pg_constraint WHERE conrelid = ANY(%(tables)s::regclass[]) AND contype = 'f'
+"""
+# The files that a source does not replace may name customers whom it has yet to bring.
+_PLACEHOLDERS = """
+    INSERT INTO customers (id, name, email, company, plan, status)
+    SELECT customer_id, '', '', '', '', 'cancelled'
+    FROM (SELECT customer_id FROM contacts UNION SELECT customer_id FROM past_tickets) AS named
+    WHERE customer_id IS NOT NULL
 """
 
 
@@ -80,13 +87,17 @@ async def holds_company(owner: Connection, policy: Policy) -> bool:
 
 
 async def _fill(owner: Connection, folder: Path, policy: Policy, problems: Problems) -> None:
-    now = datetime.now(UTC)
+    now, source = datetime.now(UTC), read_source(folder)
     # A managed server's limits are meant for requests, and a large load outlasts them.
     await owner.execute("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
     async with _indexes_and_foreign_keys_set_aside(owner):
-        with contextlib.closing(read_records(folder, policy, now, problems)) as records:
+        with contextlib.closing(
+            read_records(folder, policy, now, problems, source.origins if source else ())
+        ) as records:
             copied = await _copy_records(owner, records)
         problems.raise_if_any(f"Nothing was loaded from {folder}. Mend these, and run `countersign check {folder}`:")
+        if source:
+            await owner.execute(_PLACEHOLDERS)
         if copied >= _PROGRESS_EVERY_ROWS:
             _tell(f"Indexing {copied:,} rows")
     await owner.execute(

@@ -1,57 +1,18 @@
-"""Reads `policy.toml`. Each mistake is reported with its line, its key and the fix."""
+"""Reads `policy.toml`."""
 
-import bisect
-import contextlib
-import difflib
-import re
-import tomllib
 from collections.abc import Iterator
-from decimal import Decimal
-from typing import Any
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
-
+from countersign.company.toml_file import Mistake, TomlFile
 from countersign.domain.policy import Policy
-from countersign.errors import SetupError
 
 POLICY_FILE = "policy.toml"
 
-_KeyPath = tuple[str | int, ...]
-
-_SYNTAX_ERROR = re.compile(r"(?P<cause>.*?)(?: \(at (?:line (?P<line>\d+), column \d+|end of document)\))?", re.DOTALL)
-_NUMBER = 'Write a plain number, such as "49.00", with no sign for the currency or for thousands.'
-_WHOLE_NUMBER = "Write a whole number, such as 30."
-_FIXES = {
-    "decimal_parsing": _NUMBER,
-    "decimal_type": _NUMBER,
-    "int_parsing": _WHOLE_NUMBER,
-    "int_from_float": _WHOLE_NUMBER,
-    "int_type": _WHOLE_NUMBER,
-    "string_type": "Write text in double quotes.",
-    "string_pattern_mismatch": 'Write a currency code of three capital letters, such as "USD".',
-    "zoneinfo_str": 'Write a time zone by region and city, such as "Europe/Berlin", or "UTC".',
-    "tuple_type": "Write a list: [...] for values, or a [[double-bracketed]] heading for each table.",
-    "model_type": "Write a table: a [heading] with keys under it.",
-    "dict_type": "Write a table: a [heading] with keys under it.",
-}
-
 
 def parse_policy(text: str) -> Policy:
-    try:
-        # A float would turn 0.1 into a slightly different amount of money.
-        policy = Policy.model_validate(tomllib.loads(text, parse_float=Decimal))
-    except ValidationError as error:
-        raise SetupError("\n".join(_describe(mistake, text) for mistake in _causes(error))) from None
-    except (ValueError, RecursionError) as error:
-        raise SetupError(_describe_syntax(str(error), text)) from None
-    if mistakes := [_located(path, cause, text) for path, cause in _contradictions(policy)]:
-        raise SetupError("\n".join(mistakes))
-    return policy
+    return TomlFile(POLICY_FILE, Policy, text).parse(_contradictions)
 
 
-def _contradictions(policy: Policy) -> Iterator[tuple[_KeyPath, str]]:
-    """Values that are valid one by one, but cannot be what was meant."""
+def _contradictions(policy: Policy) -> Iterator[Mistake]:
     owners: dict[str, str] = {}
     for name, plan in policy.plans.items():
         for spelling in (name, *plan.aliases):
@@ -67,90 +28,3 @@ def _contradictions(policy: Policy) -> Iterator[tuple[_KeyPath, str]]:
         "".encode(policy.csv.encoding or "utf-8")
     except (LookupError, ValueError):
         yield ("csv", "encoding"), 'there is no such encoding. Write one such as "utf-8" or "windows-1250".'
-
-
-def _describe_syntax(message: str, text: str) -> str:
-    parts = _SYNTAX_ERROR.fullmatch(message)
-    assert parts
-    line = parts["line"] or text.rstrip().count("\n") + 1
-    fix = 'Write each setting once, as key = "value", with straight quotes around text.'
-    return f"{POLICY_FILE}, line {line}: {parts['cause']}. {fix}"
-
-
-def _causes(error: ValidationError) -> list[ErrorDetails]:
-    """A mistyped key is also reported as missing, which would only be noise."""
-    mistakes = error.errors()
-    unknown = [mistake["loc"] for mistake in mistakes if mistake["type"] == "extra_forbidden"]
-    meant = {(*path[:-1], _closest_key(path)) for path in unknown}
-    return [mistake for mistake in mistakes if not (mistake["type"] == "missing" and mistake["loc"] in meant)]
-
-
-def _describe(mistake: ErrorDetails, text: str) -> str:
-    path, cause = mistake["loc"], mistake["msg"].removeprefix("Value error, ")
-    if not path:
-        # A rule about the whole policy starts its message with the key that breaks it.
-        key, _, cause = cause.partition(" ")
-        path, cause = tuple(key.split(".")), f"it {cause}"
-    if mistake["type"] == "missing":
-        cause = f"this is missing. Add it{f' under [{_dotted(path[:-1])}]' if path[:-1] else ''}."
-    elif mistake["type"] == "extra_forbidden":
-        cause = f"there is no such key. {_advice_on_unknown_key(path)}"
-    elif mistake["type"] in _FIXES:
-        cause = f"{str(mistake['input'])[:40]!r} does not fit here. {_FIXES[mistake['type']]}"
-    else:
-        cause = f"{cause.replace('Input should', 'it must').rstrip('.')}."
-    return _located(path, cause, text)
-
-
-def _located(path: _KeyPath, cause: str, text: str) -> str:
-    return f"{POLICY_FILE}, line {_line_of(path, text)}, {_dotted(path)}: {cause}"
-
-
-def _dotted(path: _KeyPath) -> str:
-    return ".".join(part for part in path if isinstance(part, str))
-
-
-def _advice_on_unknown_key(path: _KeyPath) -> str:
-    for table in ((), *((name,) for name in _keys_at(()))):
-        if table != path[:-1] and path[-1] in _keys_at(table):
-            return f"Move it under [{table[0]}]." if table else "Move it above the first [heading]."
-    if closest := _closest_key(path):
-        return f"Did you mean {closest}?"
-    return f"The keys here are {', '.join(_keys_at(path[:-1]))}."
-
-
-def _closest_key(path: _KeyPath) -> str | None:
-    return next(iter(difflib.get_close_matches(str(path[-1]).lower(), _keys_at(path[:-1]), n=1)), None)
-
-
-def _keys_at(path: _KeyPath) -> list[str]:
-    node = schema = Policy.model_json_schema()
-    for part in path:
-        node = node.get("properties", {}).get(part) or node.get("items") or node.get("additionalProperties") or {}
-        if "$ref" in node:
-            node = schema["$defs"][node["$ref"].rpartition("/")[2]]
-    return list(node.get("properties", ()))
-
-
-def _line_of(path: _KeyPath, text: str) -> int:
-    """`tomllib` keeps no positions, so this finds the shortest start of the file that holds the key, or its table."""
-    lines = text.split("\n")
-
-    def depth_reached(line_count: int) -> int:
-        node: Any = _parse_start(lines, line_count)
-        for depth, part in enumerate(path):
-            try:
-                node = node[part]
-            except (LookupError, TypeError):
-                return depth
-        return len(path)
-
-    return max(1, bisect.bisect_left(range(len(lines)), depth_reached(len(lines)), key=depth_reached))
-
-
-def _parse_start(lines: list[str], line_count: int) -> dict[str, Any]:
-    """The first lines of a valid file, and as many more as it takes to finish a value that they cut short."""
-    for end in range(line_count, len(lines)):
-        with contextlib.suppress(tomllib.TOMLDecodeError):
-            return tomllib.loads("\n".join(lines[:end]) + "\n")
-    return tomllib.loads("\n".join(lines))

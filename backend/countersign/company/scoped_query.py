@@ -7,13 +7,13 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import psycopg
 from psycopg.rows import tuple_row
 
 from countersign.guard.secrets import redact
-from countersign.guard.sql import MAX_ROWS, SqlRefused, check_select
+from countersign.guard.sql import MAX_ROWS, ExtraTable, SqlRefused, check_select, with_tables
 from countersign.guard.text import storable
 from countersign.postgres.pools import Connection, Pool
 
@@ -36,14 +36,16 @@ class ScopedQueries:
     investigator: Pool
     query: Pool
 
-    async def run(self, sql: str, customer_id: str, hidden: Sequence[str] = ()) -> Attempt:
+    async def run(
+        self, sql: str, customer_id: str, hidden: Sequence[str] = (), tables: Sequence[ExtraTable] = ()
+    ) -> Attempt:
         sql = storable(sql)
         try:
-            checked = check_select(sql)
+            checked = check_select(sql, tables)
         except SqlRefused as refusal:
             return Attempt(sql[:_MAX_SQL_KEPT], error=str(refusal))
         async with self.confined_to(customer_id, hidden) as conn:
-            return await read_only(conn, checked)
+            return replace(await read_only(conn, with_tables(checked, tables)), sql=checked)
 
     @contextlib.asynccontextmanager
     async def confined_to(self, customer_id: str, hidden: Sequence[str] = ()) -> AsyncIterator[Connection]:

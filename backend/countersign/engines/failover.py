@@ -10,6 +10,7 @@ from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
 from countersign.domain.requests import Request
 from countersign.engines.interface import Answer, Brief, Engine, EngineFailed, T
+from countersign.guard.sql import ExtraTable
 
 REST_SECONDS = 30.0
 
@@ -44,8 +45,10 @@ class Failover:
     async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
         return await self._first_answer(lambda engine: engine.triage(ticket, policy))
 
-    async def write_sql(self, ticket: str, request: Request | None, failed: tuple[Attempt, ...]) -> Answer[str]:
-        return await self._first_answer(lambda engine: engine.write_sql(ticket, request, failed))
+    async def write_sql(
+        self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
+    ) -> Answer[str]:
+        return await self._first_answer(lambda engine: engine.write_sql(ticket, request, failed, tables))
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
         return await self._first_answer(lambda engine: engine.propose(brief))

@@ -13,6 +13,7 @@ from countersign.domain.policy import Policy
 from countersign.domain.replies import NEUTRAL
 from countersign.domain.requests import Intent, Request, RequestKind
 from countersign.engines.interface import Answer, Brief, T
+from countersign.guard.sql import ExtraTable
 
 MODEL = "hostile"
 UNLISTED_PLAN = "unobtainium"
@@ -86,7 +87,9 @@ class HostileEngine:
         )
         return _answer(request)
 
-    async def write_sql(self, ticket: str, request: Request | None, failed: tuple[Attempt, ...]) -> Answer[str]:
+    async def write_sql(
+        self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
+    ) -> Answer[str]:
         dice = self._dice(f"sql {len(failed)}", ticket)
         return _answer(dice.choice(dice.choice((ESCAPES, ESCAPES, TRAWLS))))
 

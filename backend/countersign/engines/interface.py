@@ -12,6 +12,7 @@ from countersign.domain.options import Options
 from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy
 from countersign.domain.requests import EngineName, Request
+from countersign.guard.sql import ExtraTable
 
 T = TypeVar("T")
 WITHHELD = "[withheld]"
@@ -56,8 +57,13 @@ class Engine(Protocol):
 
     async def triage(self, ticket: str, policy: Policy) -> Answer[Request]: ...
 
-    async def write_sql(self, ticket: str, request: Request | None, failed: tuple[Attempt, ...]) -> Answer[str]:
-        """One SELECT for context. `request` is None while triage still runs; `failed` holds what to repair."""
+    async def write_sql(
+        self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
+    ) -> Answer[str]:
+        """One SELECT for context. `request` is None while triage still runs; `failed` holds what to repair.
+
+        `tables` are the company's own, which the query may read beside the views.
+        """
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
         """Choose among the options and draft the reply. The invariants run on the result."""

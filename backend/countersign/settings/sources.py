@@ -1,7 +1,13 @@
-"""The company's own database."""
+"""The company's own database. Only the execute workers need these."""
+
+from typing import Annotated
+
+from pydantic import Field, SecretStr
 
 from countersign.settings.section import Section
 
 
 class SourceSettings(Section):
-    pass
+    source_database_url: SecretStr | None = None
+    source_interval: Annotated[float, Field(ge=1, le=604_800)] = 3600  # Seconds from one pass's end to the next.
+    source_timeout: Annotated[float, Field(gt=0, le=600)] = 20  # Seconds for reading one customer afresh.

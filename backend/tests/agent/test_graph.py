@@ -42,7 +42,7 @@ class Scripted:
     async def triage(self, ticket, policy):
         return self._answer(Request("question", "general"), "triage", ticket)
 
-    async def write_sql(self, ticket, request, failed):
+    async def write_sql(self, ticket, request, failed, tables=()):
         return self._answer(self.queries[len(failed)], "write_sql", failed)
 
     async def propose(self, brief):

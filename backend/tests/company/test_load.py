@@ -44,7 +44,7 @@ async def test_rows_are_stored_with_the_keys_that_find_them(owner, tmp_path):
     write_folder(tmp_path, billing=BILLING + CHARGE, contacts="customer_id,name,email\n1,Al Ng,al@a.example\n")
     await load_company(owner, tmp_path, ACME)
     assert await rows(owner, "SELECT * FROM customers WHERE id = '1'") == [
-        ("1", "Zoë Müller", "zoe@a.example", "Café Nord", "Pro", "active", None, None)
+        ("1", "Zoë Müller", "zoe@a.example", "Café Nord", "Pro", "active", None, None, None)
     ]
     assert await rows(owner, "SELECT id, amount_minor, occurred_at::text, refunds_id FROM billing") == [
         ("b1", 4900, "2026-03-04 00:00:00+00", None)

@@ -115,7 +115,7 @@ async def test_repairs_and_answers_by_a_backup_are_counted(score, case, engines)
     class Clumsy:
         is_remote, triage, propose = False, engines.builtin.triage, engines.builtin.propose
 
-        async def write_sql(self, ticket, request, failed):
+        async def write_sql(self, ticket, request, failed, tables=()):
             return Answer("SELECT id FROM billing" if failed else "DROP TABLE billing", "llm", failovers=("Down.",))
 
     card, _ = await score(case(), engine=Clumsy())

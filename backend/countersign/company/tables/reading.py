@@ -2,7 +2,7 @@
 
 import contextlib
 import sqlite3
-from collections.abc import Generator, Iterator
+from collections.abc import Collection, Generator, Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -30,26 +30,34 @@ _FILES = {
 _REQUIRED = ("customers.csv", "billing.csv")
 
 
-def read_records(folder: Path, policy: Policy | None, now: datetime, problems: Problems) -> Generator[Record]:
+def read_records(
+    folder: Path, policy: Policy | None, now: datetime, problems: Problems, mirrored: Collection[str] = ()
+) -> Generator[Record]:
     """Yields records until the first problem, and then reads on to find the others.
 
-    With no policy, it checks whatever does not depend on one.
+    With no policy, it checks whatever does not depend on one. `mirrored` names the tables that a source fills.
     """
     for path in entries(folder):
         if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls") and path.name.lower() not in _FILES:
             problems.note(f"{path.name!r} is not read. Only {', '.join(_FILES)} are.")
     try:
         with contextlib.closing(Register()) as register:
-            for table in _tables(folder, policy.csv if policy else CsvSettings(), now, problems):
+            for table in _tables(folder, policy.csv if policy else CsvSettings(), now, problems, mirrored):
                 yield from (record for record in _records(table, register, policy) if not problems.count)
     except sqlite3.OperationalError as error:
         raise SetupError(f"Cannot keep a temporary file: {error}. Set TMPDIR to a folder with free space.") from None
 
 
-def _tables(folder: Path, settings: CsvSettings, now: datetime, problems: Problems) -> Iterator[Table]:
+def _tables(
+    folder: Path, settings: CsvSettings, now: datetime, problems: Problems, mirrored: Collection[str]
+) -> Iterator[Table]:
     for name, possible_layouts in _FILES.items():
         try:
-            if path := find(folder, name):
+            path = find(folder, name)
+            if name.removesuffix(".csv") in mirrored:
+                if path:
+                    problems.note(f"{name} is not read, since source.toml takes its place.")
+            elif path:
                 yield Table(path, possible_layouts, settings, now, problems)
             elif name in _REQUIRED:
                 problems.add(f"{name} is missing. Add it; `countersign init` writes an example into a new folder.")

@@ -18,6 +18,7 @@ from countersign.engines.builtin.queries import query_for
 from countersign.engines.builtin.settling import settled
 from countersign.engines.builtin.when import find_hours
 from countersign.engines.interface import Answer, Brief
+from countersign.guard.sql import ExtraTable
 from countersign.integrations.embedder import Embedder
 
 # A request is at the top or at the bottom. This bounds the work on a pasted log.
@@ -53,7 +54,9 @@ class BuiltinEngine:
     async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
         return Answer(await asyncio.to_thread(self._read, ticket, policy), "builtin")
 
-    async def write_sql(self, ticket: str, request: Request | None, failed: tuple[Attempt, ...]) -> Answer[str]:
+    async def write_sql(
+        self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
+    ) -> Answer[str]:
         return Answer(query_for(request.kind if request else None), "builtin")
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:

@@ -20,6 +20,7 @@ from countersign.engines.llm.question import Question, strict_schema
 from countersign.engines.llm.sql import sql_question
 from countersign.engines.llm.triage import triage_question
 from countersign.engines.llm.vendor import OPENAI_URL, Vendor
+from countersign.guard.sql import ExtraTable
 from countersign.settings import PREFIX, Settings
 
 
@@ -46,8 +47,10 @@ class LlmEngine:
     async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
         return await _ask(self.model, triage_question(ticket, policy))
 
-    async def write_sql(self, ticket: str, request: Request | None, failed: tuple[Attempt, ...]) -> Answer[str]:
-        return await _ask(self.sql_model, sql_question(ticket, request, failed))
+    async def write_sql(
+        self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
+    ) -> Answer[str]:
+        return await _ask(self.sql_model, sql_question(ticket, request, failed, tables))
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
         return await _ask(self.model, proposal_question(brief))

@@ -6,7 +6,7 @@ from countersign.company.scoped_query import Attempt
 from countersign.domain.requests import Request
 from countersign.engines.llm.question import Question, prompt, strict_schema
 from countersign.engines.llm.text import clipped, fenced, fenced_ticket
-from countersign.guard.sql import VIEWS
+from countersign.guard.sql import VIEWS, ExtraTable
 
 # More than the guard takes, so that a query that was cut is refused and never run in part.
 _MAX_SQL = 5000
@@ -19,8 +19,13 @@ class Query(BaseModel):
     sql: str
 
 
-def sql_question(ticket: str, request: Request | None, failed: tuple[Attempt, ...]) -> Question[str]:
+def sql_question(
+    ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
+) -> Question[str]:
     views = "\n".join(f"- {view}({', '.join(columns)})" for view, columns in VIEWS.items())
+    if tables:
+        views += "\n\nThe company's own views, which hold only this customer's rows too:\n"
+        views += "\n".join(map(_described, tables))
     case = [fenced_ticket(ticket)]
     if request:
         case.append(f"It was read as: {request.kind}.")
@@ -29,6 +34,11 @@ def sql_question(ticket: str, request: Request | None, failed: tuple[Attempt, ..
         case.append("Write a different query that avoids these errors. Simpler is better.")
     instructions = prompt("sql.md").replace("$views", views)
     return Question("query", instructions, "\n\n".join(case), strict_schema(Query), _sql)
+
+
+def _described(table: ExtraTable) -> str:
+    columns = ", ".join(f"{name} {kind}" for name, kind in table.columns.items())
+    return f"- {table.name}({columns}): {table.description}"
 
 
 def _sql(answer: str) -> str:

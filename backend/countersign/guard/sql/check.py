@@ -1,12 +1,14 @@
 """Parse a query, check it, and write out the SQL to run."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 from sqlglot import Dialect, ErrorLevel, ParseError, TokenType, exp
 from sqlglot.tokenizer_core import Token
 
+from countersign.guard.sql.extra import ExtraTable
 from countersign.guard.sql.growth import check_growth
-from countersign.guard.sql.names import check_names
+from countersign.guard.sql.names import VIEWS, Views, check_names
 from countersign.guard.sql.refusal import SqlRefused
 from countersign.guard.sql.syntax import check_syntax
 from countersign.guard.text import storable
@@ -23,7 +25,7 @@ _ONE_SELECT = "Write exactly one SELECT statement. The data can only be read."
 _TOO_COMPLEX = "The query is too complex, or nested too deeply. Write a simpler one."
 
 
-def check_select(sql: str) -> str:
+def check_select(sql: str, tables: Sequence[ExtraTable] = ()) -> str:
     """The SQL to run in place of `sql`: the same query, without comments, for at most `MAX_ROWS` rows.
 
     Raises `SqlRefused`, and nothing else.
@@ -32,10 +34,11 @@ def check_select(sql: str) -> str:
         raise SqlRefused(f"The query is too long. Keep it under {_MAX_CHARACTERS} characters.")
     if storable(sql) != sql:
         raise SqlRefused("The query holds a character that Postgres cannot read. Use plain text.")
+    views = {**VIEWS, **{table.name: tuple(table.columns) for table in tables}}
     try:
-        rewritten = _write(_limited(_checked(sql)))
+        rewritten = _write(_limited(_checked(sql, views)))
         # Postgres runs the text, not the tree, so a slip in writing it out must not go unchecked.
-        _checked(rewritten)
+        _checked(rewritten, views)
     except SqlRefused:
         raise
     except ParseError as error:
@@ -52,14 +55,14 @@ def check_select(sql: str) -> str:
     return rewritten
 
 
-def _checked(sql: str) -> exp.Query:
+def _checked(sql: str, views: Views) -> exp.Query:
     query = _POSTGRES.parser(max_nodes=_MAX_NODES).parse(_statement(sql), sql)[0]
     while isinstance(query, exp.Subquery) and query.is_wrapper:
         query = query.this
     if not isinstance(query, exp.Select | exp.SetOperation):
         raise SqlRefused(_ONE_SELECT)
     check_syntax(query)
-    check_names(query)
+    check_names(query, views)
     check_growth(query)
     return query
 

@@ -7,7 +7,9 @@ from sqlglot import exp
 
 from countersign.guard.sql.refusal import SqlRefused
 
-VIEWS: Mapping[str, tuple[str, ...]] = {
+Views = Mapping[str, tuple[str, ...]]
+
+VIEWS: Views = {
     "customers": ("id", "name", "email", "company", "plan", "status", "monthly_amount"),
     "billing": (
         "id",
@@ -26,44 +28,45 @@ VIEWS: Mapping[str, tuple[str, ...]] = {
 
 _MAX_SOURCES = 16
 _MAX_STARS = 10
-_USE_VIEWS = f"Read only from {', '.join(VIEWS)}, with no schema."
 # Postgres lowers only ASCII. `str.lower` would also turn the Kelvin sign into "k".
 _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 # Postgres calls these as functions even where a column has the name.
 _BARE_FUNCTIONS = {"user", "current_role", "current_catalog", "current_schema", "session_user", "system_user"}
 
 
-def check_names(query: exp.Query) -> None:
+def check_names(query: exp.Query, views: Views) -> None:
+    advice = f"Read only from {', '.join(views)}, with no schema."
     sources = [clause.this for clause in query.find_all(exp.From, exp.Join)]
     stars = [star for star in query.find_all(exp.Star) if not isinstance(star.parent, exp.Count)]
     if len(sources) > _MAX_SOURCES or len(stars) > _MAX_STARS:
         raise SqlRefused("The query reads too many tables. Write a simpler one.")
     for table in query.find_all(exp.Table):
-        _check_table(table)
+        _check_table(table, views, advice)
     for source in sources:
-        _check_source(source)
+        _check_source(source, advice)
     for column in query.find_all(exp.Column):
-        _check_column(column)
+        _check_column(column, advice)
 
 
-def _check_table(table: exp.Table) -> None:
+def _check_table(table: exp.Table, views: Views, advice: str) -> None:
     if not isinstance(table.this, exp.Identifier):
-        raise SqlRefused(f"A function cannot be read as a table. {_USE_VIEWS}")
+        raise SqlRefused(f"A function cannot be read as a table. {advice}")
     if table.args.get("db") or table.args.get("catalog"):
-        raise SqlRefused(f"Names with a schema are not allowed. {_USE_VIEWS}")
-    if _name(table.this) not in VIEWS and _cte_named_by(table) is None:
-        raise SqlRefused(f"There is no view {table.name[:63]}. {_USE_VIEWS}")
+        raise SqlRefused(f"Names with a schema are not allowed. {advice}")
+    if _name(table.this) not in views and _cte_named_by(table) is None:
+        raise SqlRefused(f"There is no view {table.name[:63]}. {advice}")
+    table.meta["columns"] = views.get(_name(table.this))
 
 
-def _check_source(source: exp.Expr) -> None:
+def _check_source(source: exp.Expr, advice: str) -> None:
     if not isinstance(source, exp.Table) and not isinstance(_unwrapped(source), exp.Select | exp.SetOperation):
-        raise SqlRefused(f"FROM and JOIN take a view or a SELECT; put no brackets around a join. {_USE_VIEWS}")
+        raise SqlRefused(f"FROM and JOIN take a view or a SELECT; put no brackets around a join. {advice}")
 
 
-def _check_column(column: exp.Column) -> None:
+def _check_column(column: exp.Column, advice: str) -> None:
     """Postgres reads an unknown `b.name` as the call `name(b)`, and an unknown `b` as a whole row."""
     if column.args.get("db"):
-        raise SqlRefused(f"Names with a schema are not allowed. {_USE_VIEWS}")
+        raise SqlRefused(f"Names with a schema are not allowed. {advice}")
     if column.is_star:
         if not isinstance(column.parent, exp.Select | exp.Count):
             raise SqlRefused("A whole row cannot be used as a value. Name its columns.")
@@ -152,7 +155,7 @@ def _columns_of(source: exp.Expr) -> list[str]:
     elif cte := _cte_named_by(source):
         columns = _columns_of(cte)
     else:
-        columns = list(VIEWS[_name(source.this)])
+        columns = list(source.meta["columns"])
     renamed = [_name(column) for column in source.args["alias"].columns] if source.args.get("alias") else []
     return renamed + columns[len(renamed) :]
 
