@@ -192,7 +192,7 @@ def _page(path: str, store: dict[str, Object], params: Params) -> Object:
     since, limit = int(params.get("created[gte]", 0)), int(params.get("limit", 10))
     if not 1 <= limit <= 100:
         raise _Refused(400, "The limit must be between 1 and 100.")
-    newest_first = sorted(reversed(store.values()), key=lambda each: -each["created"])
+    newest_first = sorted(store.values(), key=lambda each: each["created"])[::-1]
     if after := params.get("starting_after"):
         newest_first = newest_first[newest_first.index(_one(store, after)) + 1 :]
     found = [

@@ -15,11 +15,14 @@ ALTER TABLE actions
     ADD look_only boolean NOT NULL DEFAULT false, -- It is never sent again, only looked for.
     ADD with_a_person boolean NOT NULL DEFAULT false, -- A task, or an outcome that only a person can settle.
     ADD pending boolean NOT NULL DEFAULT false, -- The provider has taken the refund, and not yet paid it.
-    ADD check_at timestamptz,
+    ADD check_at timestamptz, -- When it is next tried, or looked for.
+    ADD told text CHECK (told IN ('done', 'failed', 'task', 'unsettled')), -- The last news that its ticket had.
     DROP CONSTRAINT actions_held_for_check,
     ADD CONSTRAINT actions_held_for_check
         CHECK (held_for IN ('stopped', 'tampered', 'daily_limit', 'shadow', 'source_down', 'no_executor'));
 UPDATE actions SET executor = 'ledger' WHERE state IN ('sent', 'unknown', 'done', 'failed');
+UPDATE actions SET told = state WHERE state IN ('done', 'failed')
+    AND proposal_id NOT IN (SELECT proposal_id FROM tickets WHERE status = 'executing' AND proposal_id IS NOT NULL);
 CREATE INDEX actions_to_check ON actions (check_at) WHERE check_at IS NOT NULL;
 CREATE INDEX actions_open ON actions (position) WHERE state IN ('sent', 'unknown') OR pending;
 

@@ -16,12 +16,19 @@ async def gate(state: State) -> State:
 
 
 async def execute(state: State, runtime: Runtime[Conclusion]) -> None:
-    async with runtime.context.executor.connection() as conn:
-        await actions.carry_out(conn, UUID(state["verdict"]["proposal_id"]))
+    await carry_out(runtime.context, UUID(state["verdict"]["proposal_id"]))
 
 
 async def reply(state: State, runtime: Runtime[Conclusion]) -> None:
     # An answer is sent when its run publishes, and a denial with its decision, so that each is one transaction.
     if "verdict" in state and state["verdict"]["carry_out"]:
-        async with runtime.context.executor.connection() as conn:
-            await outcomes.report_outcome(conn, UUID(state["verdict"]["proposal_id"]))
+        await report(runtime.context, UUID(state["verdict"]["proposal_id"]))
+
+
+async def carry_out(means: Conclusion, proposal_id: UUID) -> None:
+    await actions.carry_out(means.executor, means.source, means.executors, proposal_id)
+
+
+async def report(means: Conclusion, proposal_id: UUID) -> None:
+    async with means.executor.connection() as conn:
+        await outcomes.report_outcome(conn, proposal_id)

@@ -8,7 +8,7 @@ from countersign.company.freshness import Refresher
 from countersign.company.handbook import Handbook
 from countersign.company.retrieval import DocIndex
 from countersign.company.scoped_query import ScopedQueries
-from countersign.desk.executors.interface import Executors
+from countersign.desk.executors import Executors
 from countersign.desk.runs import Inbound
 from countersign.engines.interface import Engine
 from countersign.integrations.embedder import Embedder

@@ -10,12 +10,13 @@ from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.types import Command
 
+from countersign.agent.conclusion import carry_out, report
 from countersign.agent.context import Conclusion, Investigation, Investigator
 from countersign.agent.graph import graph_on
 from countersign.agent.state import State, Verdict
 from countersign.agent.trace import Trace
 from countersign.company.handbook import in_force, is_tampered
-from countersign.desk import actions, halting, outcomes, proposals, runs
+from countersign.desk import halting, proposals, runs
 from countersign.desk.runs import Findings
 from countersign.desk.steps import Step
 from countersign.postgres.pools import Pool
@@ -61,12 +62,12 @@ async def investigate(investigator: Investigator, run_id: UUID) -> None:
             return
         rules = await in_force(conn)
 
-    async def report(steps: Sequence[Step]) -> None:
+    async def report_steps(steps: Sequence[Step]) -> None:
         async with pool.connection() as conn:
             await runs.report(conn, run_id, steps)
 
     with working_on(inbound.ticket_id, "investigate"):
-        async with trace.reporting(report):
+        async with trace.reporting(report_steps):
             found = await run_to_gate(run_id, Investigation(investigator, inbound, rules.handbook, trace), _saver(pool))
         # Only now, with the checkpoint written, may anyone see the proposal and decide it.
         async with pool.connection() as conn:
@@ -86,9 +87,7 @@ async def conclude(conclusion: Conclusion, proposal_id: UUID) -> None:
     if paused := (await graph.aget_state(thread)).interrupts if stored.run_id else ():
         resume: Command[Any] = Command(resume={paused[0].id: verdict})
         await graph.ainvoke(resume, thread, context=conclusion, durability="exit")
-    if verdict["carry_out"]:
-        # Staff's proposals have no thread, and one that was held or failed half way is paused no longer.
-        # After a whole resume these find nothing left to do.
-        async with executor.connection() as conn:
-            await actions.carry_out(conn, proposal_id)
-            await outcomes.report_outcome(conn, proposal_id)
+    elif verdict["carry_out"]:
+        # Staff's proposals have no thread, and one that was held, or is tried again, is paused no longer.
+        await carry_out(conclusion, proposal_id)
+        await report(conclusion, proposal_id)

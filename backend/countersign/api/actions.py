@@ -1,5 +1,33 @@
-"""Actions."""
+"""Actions that are not over, and a person's word on one."""
+
+from uuid import UUID
 
 from fastapi import APIRouter
+from pydantic import Field, StrictBool
+
+from countersign.api.callers import Agent, Viewer
+from countersign.api.context import Conn
+from countersign.api.fields import Body, OptionalShort
+from countersign.desk import settling
+from countersign.desk.views.open_actions import OpenAction, list_open_actions
+from countersign.desk.views.tickets import TicketView, read_ticket
 
 router = APIRouter(tags=["Actions"])
+
+
+class Settlement(Body):
+    done: StrictBool
+    reference: OptionalShort = Field(None, description="What the other system calls it, for the receipt.")
+
+
+@router.get("/open-actions")
+async def get_open_actions(caller: Viewer, conn: Conn) -> list[OpenAction]:
+    """Tasks, unknown outcomes and pending refunds. Those that need a person come first, up to 500 in all."""
+    return await list_open_actions(conn, caller)
+
+
+@router.post("/actions/{action_id}/settlement")
+async def settle_action(action_id: UUID, body: Settlement, caller: Agent, conn: Conn) -> TicketView:
+    """Mark a task done or not done. A lead can also settle an unknown outcome, unless the provider shows otherwise."""
+    ticket_id = await settling.settle(conn, action_id, caller, done=body.done, reference=body.reference)
+    return await read_ticket(conn, ticket_id)

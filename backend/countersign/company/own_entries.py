@@ -20,6 +20,7 @@ _ADOPT = """
         WHERE ours.customer_id = ANY(%(ids)s) AND ours.reference IS NULL AND a.executor <> 'ledger'
           AND (theirs.kind, theirs.amount_minor, theirs.currency) = (ours.kind, ours.amount_minor, ours.currency)
           AND (theirs.refunds_id IS NULL OR theirs.refunds_id = ours.refunds_id)
+          AND theirs.occurred_at < ours.occurred_at + interval '3 days'
           AND theirs.position > a.ledger_mark AND theirs.status <> 'failed' AND ours.status <> 'failed'
           AND NOT EXISTS (
               SELECT FROM billing taken

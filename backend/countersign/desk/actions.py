@@ -3,124 +3,131 @@
 from uuid import UUID
 
 from psycopg.rows import DictRow
+from psycopg.types.json import Jsonb
 
-from countersign.company.accounts import read_customer, read_facts
-from countersign.company.handbook import in_force
-from countersign.desk import audit, halting, proposals, tickets, voiding
-from countersign.desk.plain import from_plain
+from countersign.company.accounts import read_facts
+from countersign.company.freshness import Refresher, SourceDown
+from countersign.company.handbook import Handbook, in_force
+from countersign.desk import audit, connections, effects, halting, proposals, sending, settling, tickets, voiding
+from countersign.desk.executors import SETTING_OF, Executors
+from countersign.desk.halting import Hold
+from countersign.desk.plain import to_plain
 from countersign.desk.proposals import Stored
-from countersign.desk.steps import Step
-from countersign.domain.actions import Action
+from countersign.domain.execution import ExecutorName, Order, Outcome, executor_for
 from countersign.domain.ledger import Standing
-from countersign.postgres.pools import Connection, fetch_optional
+from countersign.postgres.pools import Connection, Pool, fetch_one, fetch_optional
+
+_GAVE_UP = "It failed again and again. The log has the cause."
 
 
 class NotDue(Exception):
     """The undo window is still open."""
 
 
-async def carry_out(conn: Connection, proposal_id: UUID) -> None:
-    stored = await proposals.read(conn, proposal_id)
-    # Two transactions: `sent` is committed before the effect, and from then on nothing can void or undo it.
-    async with conn.transaction():
-        if row := await _lock(conn, stored, "approved"):
-            await _check_and_send(conn, stored, row)
-    async with conn.transaction():
-        if row := await _lock(conn, stored, "sent"):
-            await _apply(conn, stored, row)
+async def carry_out(pool: Pool, source: Refresher, executors: Executors, proposal_id: UUID) -> None:
+    """Take the action one step further, from wherever it stands. No connection is held during a call."""
+    async with pool.connection() as conn:
+        stored = await proposals.read(conn, proposal_id)
+        row = await effects.read_action(conn, stored)
+    if row and row["state"] == "approved":
+        if not row["due"]:
+            raise NotDue
+        stale = await _read_afresh(source, row["customer_id"])
+        # `sent` is committed before the effect, and from then on nothing can void or undo it.
+        async with pool.connection() as conn:
+            async with conn.transaction():
+                if approved := await effects.lock_action(conn, stored, "approved"):
+                    await _check_and_mark_sent(conn, stored, approved, executors, stale)
+            row = await effects.read_action(conn, stored)
+    if row is None or row["state"] not in ("sent", "unknown", "done"):
+        return
+    if row["executor"] == "ledger":
+        async with pool.connection() as conn:
+            await effects.apply_locally(conn, stored)
+    elif row["state"] == "done" or row["with_a_person"]:
+        await settling.follow_up(pool, executors.get(row["executor"]), stored, row)
+    else:
+        await sending.attempt(pool, executors.get(row["executor"]), stored)
 
 
 async def give_up(conn: Connection, proposal_id: UUID) -> None:
-    """After repeated errors. The effect and `done` commit together, so an action that is not done had no effect."""
+    """After repeated errors of our own. It has failed only if no other system can have been asked."""
     stored = await proposals.read(conn, proposal_id)
     async with conn.transaction():
-        if row := await _lock(conn, stored, "approved"):
+        if row := await effects.lock_action(conn, stored, "approved"):
             await conn.execute("UPDATE actions SET state = 'sent' WHERE id = %s", (row["id"],))
-        if row := await _lock(conn, stored, "sent"):
-            await _finish(conn, stored, row, problem="It failed again and again. The log has the cause.")
+        row = await effects.lock_action(conn, stored, "sent", "unknown")
+        if row is None or row["with_a_person"]:
+            return
+        if row["attempts"]:
+            await sending.hand_to_a_person(conn, stored, row, _GAVE_UP)
+        else:
+            await effects.record(conn, stored, row, Outcome("failed", problem=_GAVE_UP))
 
 
-async def _lock(conn: Connection, stored: Stored, state: str) -> DictRow | None:
-    await tickets.lock_customer(conn, stored.proposal.customer_id)
-    return await fetch_optional(
-        conn,
-        "SELECT *, not_before <= clock_timestamp() AS due FROM actions WHERE proposal_id = %s AND state = %s",
-        (stored.id, state),
-    )
+async def _read_afresh(source: Refresher, customer_id: str) -> Hold | None:
+    try:
+        await source.refresh(customer_id)
+    except SourceDown as cause:
+        return Hold("source_down", f"{cause} This goes on once the customer can be read afresh.")
+    return None
 
 
-async def _check_and_send(conn: Connection, stored: Stored, row: DictRow) -> None:
-    if not row["due"]:
-        raise NotDue
-    if hold := await halting.hold_on(conn, row):
-        await halting.hold(conn, row, hold)
-        return
-    policy = (await in_force(conn)).policy
-    facts = await read_facts(conn, row["customer_id"], policy, before_action=row["position"])
-    why = voiding.why_unsupported(stored, stored.action.for_amount(row["amount_minor"]), facts)
-    if why is None:
-        await conn.execute("UPDATE actions SET state = 'sent', sent_at = clock_timestamp() WHERE id = %s", (row["id"],))
-        return
-    ticket = await tickets.lock(conn, stored.ticket_id)
-    await conn.execute(
-        "UPDATE actions SET state = 'void', problem = %s, finished_at = now() WHERE id = %s", (why, row["id"])
-    )
-    await voiding.void(conn, ticket, await proposals.read(conn, stored.id), why)
-
-
-async def _apply(conn: Connection, stored: Stored, row: DictRow) -> None:
-    if stored.action.amount:
-        await _finish(conn, stored, row, reference=await _write_entry(conn, row))
-    elif await _change_account(conn, stored.action, row):
-        await _finish(conn, stored, row)
-    else:
-        await _finish(conn, stored, row, problem="The account changed at the last moment, so nothing was done.")
-
-
-async def _write_entry(conn: Connection, row: DictRow) -> str:
-    entry_id = f"cs_{row['id'].hex[:20]}"
-    await conn.execute(
-        """INSERT INTO billing (
-               id, customer_id, kind, status, amount_minor, currency, description, occurred_at, refunds_id, action_id
-           )
-           SELECT %s, customer_id, kind, 'completed', amount_minor, currency, description, now(), charge_id, id
-           FROM actions WHERE id = %s""",
-        (entry_id, row["id"]),
-    )
-    return entry_id
-
-
-async def _change_account(conn: Connection, action: Action, row: DictRow) -> bool:
-    now = (await read_customer(conn, row["customer_id"])).standing
-    before = from_plain(Standing, row["standing_before"])
-    if now.status != before.status or (action.kind == "tier_change" and now != before):
-        return False
-    after = action.applied_to(now)
-    price = after.monthly_amount
-    await conn.execute(
-        "UPDATE customers SET plan = %s, status = %s, monthly_minor = %s, monthly_currency = %s WHERE id = %s",
-        (after.plan, after.status, price and price.minor, price and price.currency, row["customer_id"]),
-    )
-    return True
-
-
-async def _finish(
-    conn: Connection, stored: Stored, row: DictRow, *, reference: str | None = None, problem: str | None = None
+async def _check_and_mark_sent(
+    conn: Connection, stored: Stored, row: DictRow, executors: Executors, stale: Hold | None
 ) -> None:
-    action, state = stored.action.for_amount(row["amount_minor"]), "failed" if problem else "done"
+    if hold := await halting.hold_on(conn, row) or stale:
+        return await halting.hold(conn, row, hold)
+    handbook = (await in_force(conn)).handbook
+    facts = await read_facts(conn, row["customer_id"], handbook.policy, before_action=row["position"])
+    if why := voiding.why_unsupported(stored, stored.action.for_amount(row["amount_minor"]), facts):
+        ticket = await tickets.lock(conn, stored.ticket_id)
+        await conn.execute(
+            "UPDATE actions SET state = 'void', problem = %s, finished_at = now() WHERE id = %s", (why, row["id"])
+        )
+        return await voiding.void(conn, ticket, await proposals.read(conn, stored.id), why)
+
+    executor = await _executor_of(conn, row, handbook)
+    if executor in SETTING_OF and executor not in executors:
+        lacking = f"The execute workers lack {SETTING_OF[executor]}. This goes on once they have it."
+        return await halting.hold(conn, row, Hold("no_executor", lacking))
+    order = None if executor == "ledger" else await _order(conn, stored, row, facts.account.customer.standing)
     await conn.execute(
-        "UPDATE actions SET state = %s, reference = %s, problem = %s, finished_at = now() WHERE id = %s",
-        (state, reference, problem, row["id"]),
+        """UPDATE actions SET state = 'sent', sent_at = clock_timestamp(), executor = %s, sent_order = %s,
+                  with_a_person = %s,
+                  ledger_mark = (SELECT coalesce(max(position), 0) FROM billing WHERE customer_id = actions.customer_id)
+           WHERE id = %s""",
+        (executor, order and Jsonb(to_plain(order)), executor == "manual", row["id"]),
     )
-    message = f"Failed: {action}. {problem}" if problem else f"Done: {action}."
-    await tickets.advance(conn, stored.ticket_id, Step(step="execute", message=message))
-    await audit.record(
-        conn,
-        audit.SYSTEM,
-        f"action.{state}",
-        stored.ticket_id,
-        action_id=row["id"],
-        proposal_id=stored.id,
-        reference=reference,
-        **audit.terms(action, row["customer_id"]),
+    if order:
+        await audit.record(conn, audit.SYSTEM, "action.sent", stored.ticket_id, action_id=row["id"], executor=executor)
+
+
+async def _executor_of(conn: Connection, row: DictRow, handbook: Handbook) -> ExecutorName:
+    credit = None
+    if row["kind"] == "credit_reversal":
+        credit = await fetch_one(conn, "SELECT executor FROM actions WHERE id = %s", (row["reverts_action_id"],))
+    connected = await connections.has_real_customers(conn, handbook)
+    return executor_for(
+        row["kind"], handbook.policy.executors, connected=connected, gave_the_credit=credit and credit["executor"]
+    )
+
+
+async def _order(conn: Connection, stored: Stored, row: DictRow, before: Standing) -> Order:
+    action = stored.action.for_amount(row["amount_minor"])
+    customer = await fetch_one(conn, "SELECT stripe_id FROM customers WHERE id = %s", (row["customer_id"],))
+    charge = await fetch_optional(conn, "SELECT reference FROM billing WHERE id = %s", (row["charge_id"],))
+    return Order(
+        id=str(row["id"]),
+        ticket_id=str(stored.ticket_id),
+        kind=action.kind,
+        customer_id=row["customer_id"],
+        description=row["description"],
+        before=before,
+        after=action.applied_to(before),
+        amount=action.amount,
+        charge_id=action.charge_id,
+        incident_id=action.incident_id,
+        customer_reference=customer["stripe_id"],
+        charge_reference=charge["reference"] if charge else None,
     )

@@ -1,34 +1,81 @@
-"""Tells the ticket, and the customer, what became of an action."""
+"""Tells the ticket, and the customer, what became of an action. Each piece of news is told once."""
 
+from typing import Literal
 from uuid import UUID
 
-from countersign.desk import proposals, tickets
-from countersign.desk.replies import recipient, record
-from countersign.desk.statuses import Status
-from countersign.domain import replies
-from countersign.postgres.pools import Connection, fetch_one
+from psycopg.rows import DictRow
+
+from countersign.desk import conversations, proposals, replies, tickets
+from countersign.desk.statuses import BUSY, Status
+from countersign.desk.steps import Step
+from countersign.desk.tickets import Ticket
+from countersign.domain import replies as words
+from countersign.domain.actions import Action
+from countersign.postgres.pools import Connection, fetch_optional
+
+News = Literal["done", "failed", "task", "unsettled"]
+
+_STATUS_AFTER: dict[News, Status] = {
+    "done": "executed",
+    "failed": "needs_attention",
+    "task": "awaiting_task",
+    "unsettled": "needs_attention",
+}
 
 
 async def report_outcome(conn: Connection, proposal_id: UUID) -> None:
-    """Finish the ticket with what became of its action. Does nothing before there is an outcome, or a second time."""
     stored = await proposals.read(conn, proposal_id)
     async with conn.transaction():
+        await tickets.lock_customer(conn, stored.proposal.customer_id)
         ticket = await tickets.lock(conn, stored.ticket_id)
-        if (ticket.status, ticket.proposal_id) != ("executing", proposal_id):
-            return
-        row = await fetch_one(
+        row = await fetch_optional(
             conn,
-            """SELECT a.state, a.amount_minor, a.finished_at, signed.reply
+            """SELECT a.*, signed.reply
                FROM actions a JOIN approvals signed ON signed.proposal_id = a.proposal_id AND signed.final
                WHERE a.proposal_id = %s""",
             (proposal_id,),
         )
-        status: Status
-        if row["state"] == "done":
-            text = replies.with_outcome(row["reply"], stored.action.for_amount(row["amount_minor"]), row["finished_at"])
-            status, to = "executed", recipient(uses_account=True, proof=ticket.proof)
-        elif row["state"] in ("failed", "unknown"):
-            status, text, to = "needs_attention", replies.HANDED_OVER, "requester"
-        else:
+        if row is None or (news := _news(row)) is None or news == row["told"]:
             return
-        await tickets.advance(conn, ticket.id, await record(conn, ticket.id, text, to), status=status)
+        is_its_business = ticket.proposal_id == proposal_id and ticket.status in ("executing", "awaiting_task")
+        if ticket.status in BUSY and not is_its_business:
+            # Late news. The ticket has moved on to other work, which would overwrite its status.
+            await conn.execute("UPDATE actions SET check_at = now() + '5 seconds' WHERE id = %s", (row["id"],))
+            return
+        await conn.execute("UPDATE actions SET told = %s WHERE id = %s", (news, row["id"]))
+        step = await _tell_the_customer(conn, ticket, stored.action.for_amount(row["amount_minor"]), row, news)
+        moves = is_its_business or _late_news_moves(ticket, proposal_id, news)
+        await tickets.advance(conn, ticket.id, step, status=_STATUS_AFTER[news] if moves else ticket.status)
+        if is_its_business and news != "task":
+            await conversations.work_waiting(conn, ticket.id)
+
+
+def _news(action: DictRow) -> News | None:
+    if action["state"] in ("done", "failed"):
+        return "done" if action["state"] == "done" else "failed"
+    if action["with_a_person"]:
+        return "task" if action["executor"] == "manual" else "unsettled"
+    return None
+
+
+def _late_news_moves(ticket: Ticket, proposal_id: UUID, news: News) -> bool:
+    """Good news ends only the wait for it. Bad news calls a person, unless one is about to look anyway."""
+    if news == "done":
+        return (ticket.status, ticket.proposal_id, ticket.taken) == ("needs_attention", proposal_id, False)
+    return ticket.status not in ("awaiting_approval", "awaiting_task")
+
+
+async def _tell_the_customer(conn: Connection, ticket: Ticket, action: Action, row: DictRow, news: News) -> Step:
+    holder = replies.recipient(uses_account=True, proof=ticket.proof)
+    if news == "task":
+        return Step(step="task", message=f"A person must do this, and mark it done: {action}.")
+    if ticket.customer_id != row["customer_id"]:
+        return Step(step="reply", message="Nobody was told: the ticket is now about another customer.")
+    if news == "done":
+        compose = words.with_pending_refund if row["pending"] else words.with_outcome
+        return await replies.record(conn, ticket.id, compose(row["reply"], action, row["finished_at"]), holder)
+    if row["told"] == "done":
+        return await replies.record(conn, ticket.id, words.refund_returned(action), holder)
+    if row["told"] == "unsettled":
+        return Step(step="reply", message="The customer is waiting to hear from a person.")
+    return await replies.record(conn, ticket.id, words.HANDED_OVER, "requester")

@@ -8,6 +8,7 @@ Status = Literal[
     "needs_identity",
     "awaiting_approval",
     "executing",
+    "awaiting_task",
     "resolved",
     "executed",
     "denied",

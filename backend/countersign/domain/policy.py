@@ -64,6 +64,16 @@ class GuardRules(_Section):
     day_factor: Annotated[Decimal, Field(ge=1)] = Decimal(3)
 
 
+class ExecutorChoices(_Section):
+    """The local ledger cannot be chosen: nobody is to hear of a refund that was only a row here."""
+
+    refund: Literal["stripe", "webhook", "manual"] | None = None
+    credit: Literal["stripe", "webhook", "manual"] | None = None
+    tier_change: Literal["webhook", "manual"] | None = None
+    suspend: Literal["webhook", "manual"] | None = None
+    reactivate: Literal["webhook", "manual"] | None = None
+
+
 class CsvSettings(_Section):
     """Settles what the company's CSV files leave open."""
 
@@ -82,6 +92,7 @@ class Policy(_Section):
     credits: CreditRules = CreditRules()
     approval: ApprovalRules = ApprovalRules()
     guard: GuardRules = GuardRules()
+    executors: ExecutorChoices = ExecutorChoices()
     csv: CsvSettings = CsvSettings()
 
     @model_validator(mode="after")

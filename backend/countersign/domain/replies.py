@@ -38,6 +38,18 @@ def with_outcome(draft: str, action: Action, on: datetime) -> str:
     return f"{draft.strip()}\n\n{outcome(action, on)}".strip()
 
 
+def with_pending_refund(draft: str, action: Action, on: datetime) -> str:
+    started = f"On {day(on)} we started a refund of {action.amount} to your original payment method."
+    return f"{draft.strip()}\n\n{started} Our payment provider is still processing it.".strip()
+
+
+def refund_returned(action: Action) -> str:
+    return (
+        f"We wrote to you about a refund of {action.amount}. We are sorry: it did not go through. "
+        "A member of our team will look into this and get back to you."
+    )
+
+
 def written_by_code(action: Action) -> str:
     """The draft to use when the engine's cannot be."""
     return HANDED_OVER if action.kind == "escalate" else NEUTRAL

@@ -17,7 +17,7 @@ from procrastinate.manager import JobManager
 
 from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.replay import replay_pending_change
-from countersign.desk import halting, voiding
+from countersign.desk import halting, settling, voiding
 from countersign.desk.enqueue import Queue
 from countersign.desk.views.workers import DEAD_AFTER
 from countersign.jobs import tasks
@@ -42,8 +42,8 @@ def investigate_worker(investigator: Investigator) -> contextlib.AbstractAsyncCo
 
 def execute_worker(conclusion: Conclusion) -> contextlib.AbstractAsyncContextManager[None]:
     executor = conclusion.executor
-    chores = _on(executor, voiding.void_expired), _on(executor, halting.release_actions)
-    return _worker(tasks.executing(conclusion), executor, "execute", *chores, concurrency=4)
+    chores = (_on(executor, work) for work in (voiding.void_expired, halting.release_actions, settling.queue_due))
+    return _worker(tasks.executing(conclusion), executor, "execute", *chores, concurrency=8)
 
 
 def _on(pool: Pool, work: Callable[[Connection], Awaitable[None]]) -> Chore:

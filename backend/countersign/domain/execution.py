@@ -1,0 +1,83 @@
+"""Who carries an action out, what they may answer, and what follows when the answer settles nothing."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+
+from countersign.domain.actions import ActionKind
+from countersign.domain.ledger import Standing
+from countersign.domain.money import Money
+from countersign.domain.policy import ExecutorChoices
+
+ExecutorName = Literal["ledger", "stripe", "webhook", "manual"]
+
+Result = Literal[
+    "done",
+    "pending",  # The provider has taken a refund, and not yet paid it.
+    "failed",  # For good.
+    "no_effect",  # This call did nothing, or found nothing. It says nothing of an earlier one.
+    "unanswered",  # It may have had its effect. Sending it again under the same key is safe.
+    "undecided",  # It may still have its effect, and sending it again would not help.
+]
+
+_PAUSES = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 5, 15, 30, 60, 120, 300))
+# Stripe fails an underfunded refund after 45 days.
+_WATCHED_FOR = timedelta(days=50)
+
+
+@dataclass(frozen=True)
+class Order:
+    """An action as an executor is asked for it. It is stored before the first call, and never changes."""
+
+    id: str  # The action's, and so the idempotency key.
+    ticket_id: str
+    kind: ActionKind
+    customer_id: str
+    description: str
+    before: Standing
+    after: Standing
+    amount: Money | None = None
+    charge_id: str | None = None  # The charge that a refund returns, or the credit that a reversal takes back.
+    incident_id: str | None = None
+    customer_reference: str | None = None  # The provider's ids, where they are not ours.
+    charge_reference: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Result
+    reference: str | None = None
+    problem: str | None = None  # In words for staff.
+
+    @property
+    def settles(self) -> bool:
+        return self.result in ("done", "pending", "failed")
+
+
+def is_only_a_trial(choices: ExecutorChoices, *, connected: bool) -> bool:
+    """Whether nothing ties this desk to real customers, so that writing a row may stand for paying."""
+    return not connected and choices == ExecutorChoices()
+
+
+def executor_for(
+    kind: ActionKind, choices: ExecutorChoices, *, connected: bool, gave_the_credit: ExecutorName | None = None
+) -> ExecutorName:
+    """A credit is taken back where it was given: anywhere else, the reversal would be a new debt."""
+    if is_only_a_trial(choices, connected=connected) and gave_the_credit in (None, "ledger"):
+        return "ledger"
+    chosen: ExecutorName | None = gave_the_credit if kind == "credit_reversal" else getattr(choices, kind)
+    return "manual" if chosen is None or chosen == "ledger" else chosen
+
+
+def after_an_open_answer(attempts: int, harmless: int) -> timedelta | Literal["failed", "person"]:
+    """The pause before the next attempt. In the end it has failed only if no attempt can have had an effect."""
+    if attempts <= len(_PAUSES):
+        return _PAUSES[attempts - 1]
+    return "failed" if harmless == attempts else "person"
+
+
+def pause_before_looking(age: timedelta, *, settled: bool) -> timedelta | None:
+    """Ever less often, and None once a change is no longer to be expected."""
+    if age > _WATCHED_FOR and settled:
+        return None
+    return min(max(age / 2, timedelta(seconds=30)), timedelta(hours=24 if settled else 1))
