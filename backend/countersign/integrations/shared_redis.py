@@ -44,7 +44,7 @@ def client_for(url: SecretStr) -> Redis:
             retry=Retry(NoBackoff(), 1),
         )
         # An option that the client does not know is noticed only when a connection is made.
-        pool.make_connection()
+        pool.connection_class(**pool.connection_kwargs)
     except (ValueError, TypeError, RedisError):
         # The client's own words can quote a part of the password.
         raise SetupError(f"{PREFIX}REDIS_URL is not a valid address. Write it as in redis://host:6379/0.") from None
