@@ -4,8 +4,11 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from countersign.integrations.mail.limits import MAX_MESSAGE_BYTES
+
 # The longest ticket, with every character escaped as a surrogate pair, is 1.2 MB.
 MAX_BODY_BYTES = 2_000_000
+_LARGER_BODIES = {"/api/v1/tickets/email": MAX_MESSAGE_BYTES}
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -24,14 +27,16 @@ class Boundary:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+        received, limit = 0, _LARGER_BODIES.get(scope.get("path", ""), MAX_BODY_BYTES)
 
         async def receive_bounded() -> Message:
             nonlocal received
+            if not received and _declared_length(scope) > limit:
+                raise _too_large(limit)
             message = await receive()
             received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:
-                raise HTTPException(413, f"The body is over the limit of {MAX_BODY_BYTES:,} bytes.")
+            if received > limit:
+                raise _too_large(limit)
             return message
 
         async def send_with_headers(message: Message) -> None:
@@ -42,3 +47,12 @@ class Boundary:
             await send(message)
 
         await self.app(scope, receive_bounded, send_with_headers)
+
+
+def _declared_length(scope: Scope) -> int:
+    length = dict(scope.get("headers", ())).get(b"content-length", b"")
+    return int(length[-20:]) if length.isdigit() else 0
+
+
+def _too_large(limit: int) -> HTTPException:
+    return HTTPException(413, f"The body is over the limit of {limit:,} bytes.")

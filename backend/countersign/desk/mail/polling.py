@@ -1,0 +1,153 @@
+"""One look at the mailbox: the inbox, and then what colleagues have sent."""
+
+import contextlib
+import logging
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+import psycopg
+
+from countersign.desk.mail import colleagues, cursors, letters, receiving, set_aside
+from countersign.desk.mail.cursors import Cursor
+from countersign.integrations.mail.account import Account
+from countersign.integrations.mail.imap import Entry, Folder, Mailbox, open_mailbox
+from countersign.integrations.mail.letter import Trust, Unreadable
+from countersign.integrations.mail.limits import MAX_MESSAGE_BYTES
+from countersign.integrations.mail.servers import MailTrouble, Server
+from countersign.postgres.pools import Connection, fetch_one
+
+logger = logging.getLogger(__name__)
+
+CALLER = "mailbox"
+MAX_FETCH_FAILURES = 5
+# Of a message that is too large, enough is kept to see who wrote and why.
+_KEPT_OF_TOO_LARGE = 1_000_000
+# For clocks that differ, and mail that was slow.
+_RESCAN_MARGIN = timedelta(days=1)
+_LIMIT_EXCEEDED = "54"
+
+
+async def begin(conn: Connection, account: Account, server: Server) -> None:
+    """Mark where each folder ends now, unless it has been read before."""
+    async with open_mailbox(server, account.tokens) as mailbox:
+        await cursors.cursor_for(conn, server, await mailbox.open(account.inbox))
+        if sent := await _sent_folder(mailbox, account):
+            await cursors.cursor_for(conn, server, sent)
+
+
+async def poll(conn: Connection, account: Account, server: Server) -> bool:
+    """False if another worker is at it."""
+    async with _our_turn(conn) as ours:
+        if not ours:
+            return False
+        async with open_mailbox(server, account.tokens) as mailbox:
+            # Its end is noted first, so that the mail which a reply answers is always read before that reply.
+            try:
+                sent, trouble = await _sent_folder(mailbox, account), None
+            except MailTrouble as error:
+                sent, trouble = None, error
+            inbox = await mailbox.open(account.inbox)
+            await _Reader(conn, mailbox, await cursors.cursor_for(conn, server, inbox), account.trust).read(inbox)
+            if trouble:
+                raise trouble
+            if sent and (await mailbox.open(sent.name)).uidvalidity == sent.uidvalidity:
+                # No address is our own here, since all of this mail is.
+                cursor = await cursors.cursor_for(conn, server, sent)
+                await _Reader(conn, mailbox, cursor, Trust(), outgoing=True).read(sent)
+        return True
+
+
+async def _sent_folder(mailbox: Mailbox, account: Account) -> Folder | None:
+    name = account.sent_folder or await mailbox.sent_folder()
+    return await mailbox.open(name) if name and name != account.inbox else None
+
+
+@contextlib.asynccontextmanager
+async def _our_turn(conn: Connection) -> AsyncIterator[bool]:
+    """Of the session, so that it spans a transaction for each message, and goes with a worker that dies."""
+    try:
+        yield (await fetch_one(conn, "SELECT pg_try_advisory_lock(11, 0) AS ours"))["ours"]
+    finally:
+        if not conn.closed:
+            await conn.execute("SELECT pg_advisory_unlock_all()")
+
+
+@dataclass(frozen=True)
+class _Reader:
+    conn: Connection
+    mailbox: Mailbox
+    cursor: Cursor
+    trust: Trust
+    outgoing: bool = False
+    written_after: datetime | None = None
+
+    async def read(self, folder: Folder) -> None:
+        if folder.uidvalidity == self.cursor.uidvalidity and folder.last_uid >= self.cursor.last_uid:
+            for entry in await self.mailbox.entries(self.cursor.last_uid, folder.last_uid):
+                raw = await self._fetch(entry)
+                async with self.conn.transaction():
+                    await self._take(entry, raw)
+                    await cursors.advance(self.conn, self.cursor, entry.uid)
+        else:
+            await self._rescan(folder)
+        await cursors.caught_up(self.conn, self.cursor, folder)
+
+    async def _rescan(self, folder: Folder) -> None:
+        """The server has numbered its messages anew. Dates tell the backlog, and fingerprints what we have had.
+
+        The cursor moves only at the end, so a rescan that is cut short starts again.
+        """
+        logger.warning("The mail server has numbered a folder anew, so it is read again")
+        cursor, entries = self.cursor, await self.mailbox.entries(0, folder.last_uid)
+        since = max(cursor.started_at, cursor.caught_up_at - _RESCAN_MARGIN)
+        # A move by copying stamps the backlog with the time of the move. Only its Date headers then give it away.
+        is_restamped = (cursor.had_backlog or since > cursor.started_at) and all(
+            entry.arrived_at > since for entry in entries
+        )
+        reader = replace(self, written_after=since if is_restamped else None)
+        for entry in entries:
+            if entry.arrived_at > since:
+                await reader._take(entry, await self._fetch(entry))
+
+    async def _fetch(self, entry: Entry) -> bytes | None:
+        """None if it is gone, or given up on."""
+        try:
+            too_large = entry.size > MAX_MESSAGE_BYTES
+            return await self.mailbox.content(entry.uid, first_bytes=_KEPT_OF_TOO_LARGE if too_large else None)
+        except MailTrouble:
+            if await cursors.count_failure(self.conn, self.cursor) < MAX_FETCH_FAILURES:
+                raise
+        await self._set_aside(entry, b"", "The mail server would not hand it over. Look in the mailbox.", whole=False)
+        return None
+
+    async def _take(self, entry: Entry, raw: bytes | None) -> None:
+        if raw is None:
+            return
+        is_whole = entry.size <= MAX_MESSAGE_BYTES
+        if not (is_whole or self.outgoing):
+            why = "The message is over the limit of 25 MB. Its start is kept here, and the whole is in the mailbox."
+            return await self._set_aside(entry, raw, why, whole=False)
+        try:
+            arrival = await letters.read(raw, self.trust, entry.arrived_at)
+            written = arrival.letter.sent_at
+            if self.written_after and not (written and written.timestamp() > self.written_after.timestamp()):
+                if written is None:
+                    await self._set_aside(entry, raw, "It has no date to tell whether it is new or an old one.")
+            elif self.outgoing:
+                await colleagues.notice_reply(self.conn, arrival)
+            else:
+                await receiving.receive(self.conn, CALLER, arrival)
+        except Unreadable as error:
+            await self._set_aside(entry, raw, str(error))
+        except Exception as error:
+            if isinstance(error, psycopg.OperationalError) and not (error.sqlstate or "").startswith(_LIMIT_EXCEEDED):
+                raise
+            # Not the error's own words: a database error quotes the row.
+            logger.error("Could not take in the message with UID %s: %s", entry.uid, type(error).__name__)
+            await self._set_aside(entry, raw, "It could not be stored, through a fault on our side.")
+
+    async def _set_aside(self, entry: Entry, raw: bytes, why: str, *, whole: bool = True) -> None:
+        if not self.outgoing:
+            size = None if whole else entry.size
+            await set_aside.keep(self.conn, raw, why, came_by="imap", at=entry.arrived_at, size=size)
