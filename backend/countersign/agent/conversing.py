@@ -1,7 +1,6 @@
 """What the steps do differently when the customer has written more than once. In doubt, a person takes over."""
 
 import re
-from dataclasses import replace
 
 from countersign.agent.context import Investigation
 from countersign.company import directory

@@ -15,6 +15,7 @@ _SHORT = 200
 _MOST_NAME_WORDS = 5
 
 _CLAUSE_END = re.compile(r"[,;:!?()]|\.(?!\S)| [-–—]+ | (?:but|and|so) (?!much\b)", re.IGNORECASE)
+_SMILE = re.compile(r"[👍🙏😊🙂😀❤🎉]|:-?\)")
 _NO_REQUEST = r"(?!(?:please|pls|not|nothing|never|also|can|could|would|will|now|another|still|advance)\b)"
 _THANKS = re.compile(
     r"(?:(?:ok|okay|great|perfect|many|big|and) )*"
@@ -83,7 +84,8 @@ def gist_of(message: str, *, was_asked: bool, was_finished: bool) -> Gist:
     thanks = nudges = False
     said = own_words(message)
     for sentence in sentences(said):
-        clauses = [(part, " ".join(words(part))) for part in _CLAUSE_END.split(sentence) if words(part)]
+        parts = _CLAUSE_END.split(_SMILE.sub(",", sentence))
+        clauses = [(part, " ".join(words(part))) for part in parts if words(part)]
         thanks |= any(_THANKS.fullmatch(plain) for _, plain in clauses)
         rest = [
             (part, plain)
@@ -92,7 +94,7 @@ def gist_of(message: str, *, was_asked: bool, was_finished: bool) -> Gist:
         ]
         others = [part for part, plain in rest if not _NUDGE.fullmatch(plain)]
         given = _identity_in(", ".join(others), was_asked=was_asked) if len(sentence) <= _SHORT else None
-        if given is None or (not clauses and "?" not in sentence and not _is_a_smile(sentence)):
+        if given is None or not (clauses or "?" in sentence or _SMILE.search(sentence)):
             asks.append(sentence)
             continue
         nudges |= len(others) < len(rest) or (not clauses and "?" in sentence)
@@ -100,10 +102,6 @@ def gist_of(message: str, *, was_asked: bool, was_finished: bool) -> Gist:
         names += given[1]
     takes_back = bool(_TAKES_BACK.search(" ".join(words(said))))
     return Gist("\n".join(asks), "\n".join(identifies), tuple(names), thanks, nudges, takes_back)
-
-
-def _is_a_smile(sentence: str) -> bool:
-    return not sentence.strip("👍🙏😊🙂❤️:-)!. ")
 
 
 def _identity_in(text: str, *, was_asked: bool) -> tuple[list[str], list[str]] | None:
