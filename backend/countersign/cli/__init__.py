@@ -18,6 +18,7 @@ from countersign.cli import (
     evals,
     execution,
     guard,
+    modes,
     policy,
     preflight,
     rules,
@@ -64,6 +65,7 @@ app.command()(ask.ask)
 app.command()(evals.evals)
 app.command()(preflight.preflight)
 app.command()(config.config)
+app.command()(modes.mode)
 app.command()(worker.worker)
 app.command()(worker.roles)
 app.command()(backup.backup)

@@ -14,6 +14,10 @@ from countersign.postgres.cluster import binaries_of, draft_cluster, private_clu
 from countersign.postgres.migrate import applied_versions, as_owner, migrated
 from countersign.settings import Settings, load_settings
 
+_MAIL_WAITS = (
+    "Mail since the backup will be read again, so review mode is on, and replies that were queued are held.\n"
+    "Close the tickets that have had their answer before you switch it off."
+)
 _NEXT = (
     "Execution is stopped, since the database has forgotten whatever was done after the backup.\n"
     "Run `countersign execution reconcile`, and then `countersign execution start`."
@@ -39,17 +43,16 @@ def restore(
     settings = load_settings()
     if file is None:
         with live.database(settings) as owner:
-            fault = asyncio.run(_take_into_use(owner))
-        typer.echo(f"Marked the database as restored.\n{_NEXT}")
+            news = asyncio.run(_take_into_use(owner))
+        typer.echo("Marked the database as restored.")
     else:
         _require_private(settings, "Restore it with its provider's tools, and then run `countersign restore --mark`.")
         archives.check(file)
         with draft_cluster(live.home_of(settings)) as draft, private_cluster(draft) as owner:
             archives.load(binaries_of(draft), owner, file)
-            fault = asyncio.run(_take_into_use(owner))
-        typer.echo(printable(f"Restored {file} into {live.home_of(settings)}.") + f"\n{_NEXT}")
-    # No reason to refuse: this may be the only copy.
-    typer.echo(f"Warning: the audit chain does not verify. {fault}" if fault else "The audit chain verifies.")
+            news = asyncio.run(_take_into_use(owner))
+        typer.echo(printable(f"Restored {file} into {live.home_of(settings)}."))
+    typer.echo("\n".join(news))
 
 
 def _require_private(settings: Settings, advice: str) -> None:
@@ -57,14 +60,16 @@ def _require_private(settings: Settings, advice: str) -> None:
         raise SetupError(f"COUNTERSIGN_DATABASE_URL names a Postgres that Countersign does not run. {advice}")
 
 
-async def _take_into_use(conninfo: str) -> str | None:
-    """Migrate, stop execution, and say what is wrong with the audit chain, if anything."""
+async def _take_into_use(conninfo: str) -> list[str]:
+    """Migrate it and hold its work. Returns what the operator must know."""
     from countersign.desk import audit_chain, restores
 
     async with as_owner(conninfo) as owner:
         if not await applied_versions(owner):
             raise SetupError(f"The database {owner.info.dbname} holds nothing of Countersign's. Restore it first.")
     async with migrated(conninfo) as owner:
-        await restores.mark_restored(owner, live.OPERATOR)
+        has_mail = await restores.mark_restored(owner, live.OPERATOR)
         fault = (await audit_chain.verify(owner)).fault
-    return fault.message if fault else None
+    # No reason to refuse: this may be the only copy.
+    chain = f"Warning: the audit chain does not verify. {fault.message}" if fault else "The audit chain verifies."
+    return [chain, _MAIL_WAITS, _NEXT] if has_mail else [chain, _NEXT]

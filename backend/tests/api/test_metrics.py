@@ -23,7 +23,7 @@ async def test_the_figures_follow_a_ticket(desk):
 
     async def growth(*series):
         now = await scrape(owner)
-        return [now[each] - before[each] for each in series]
+        return [now[each] - before.get(each, 0) for each in series]
 
     ticket = await desk.manual.submit(COMPLAINT, await desk.app.customer(*charged_twice()))
     await desk.app.sql("UPDATE procrastinate_events SET at = at - interval '1 hour'")

@@ -89,6 +89,20 @@ async def test_a_restored_desk_works_but_moves_no_money(source, home, engines, t
             assert (await app.owner.settled(source.ticket))["status"] == "executed"
 
 
+async def test_after_a_restore_no_mail_goes_without_a_person(empty_database, home, tmp_path):
+    async with running(empty_database, write_company(tmp_path)) as app:
+        ticket = (await app.owner.post("tickets", text="Hello?")).json()
+        await app.sql("INSERT INTO connections (name) VALUES ('smtp')")
+        await app.sql("UPDATE modes SET review = false")
+        await app.sql(
+            "INSERT INTO messages (ticket_id, kind, body, recipient) VALUES (%s, 'reply', 'Hello.', 'account_holder')",
+            ticket["id"],
+        )
+        assert await app.sql("SELECT state FROM outbox") == [{"state": "queued"}]
+        assert "review mode is on" in await asyncio.to_thread(run, home, "restore", "--mark", url=empty_database)
+        assert await app.sql("SELECT state, review FROM outbox, modes") == [{"state": "held", "review": True}]
+
+
 def refused_and_nothing_left(home, file, words):
     with pytest.raises(SetupError, match=words):
         run(home, "restore", file)
