@@ -5,22 +5,22 @@ from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
-from countersign.agent import screening
+from countersign.agent import arrival, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.company.accounts import read_facts
-from countersign.company.directory import find_customer
 from countersign.company.scoped_query import Attempt
 from countersign.desk import activity
 from countersign.domain.actions import ESCALATE
 from countersign.domain.breach import reports_a_breach
-from countersign.domain.identity import is_about_another_account, picked
+from countersign.domain.identity import is_about_another_account
 from countersign.domain.invariants import Case, Proposal, enforce
 from countersign.domain.options import for_a_person, options_for
 from countersign.domain.replies import HANDED_OVER
 from countersign.domain.risk import weigh
 from countersign.engines.builtin.settling import in_view_of
 from countersign.engines.interface import Answer, Brief
+from countersign.guard.sql import ExtraTable
 
 Run = Runtime[Investigation]
 
@@ -50,7 +50,7 @@ async def triage(state: State, runtime: Run) -> State:
     reading, early_sql = engine.triage(run.inbound.text, run.handbook.policy), None
     if engine.is_remote:
         # The views supply the customer, so the SQL need not wait to learn who it is. That saves a round trip.
-        answer, early_sql = await asyncio.gather(reading, engine.write_sql(run.inbound.text, None, ()))
+        answer, early_sql = await asyncio.gather(reading, engine.write_sql(run.inbound.text, None, (), _tables(run)))
         run.trace.count(early_sql)
     else:
         answer = await reading
@@ -62,25 +62,26 @@ async def triage(state: State, runtime: Run) -> State:
 
 
 async def identify(state: State, runtime: Run) -> State:
-    run, inbound = runtime.context, runtime.context.inbound
-    async with run.investigator.pool.connection() as conn:
-        if inbound.picked_customer_id:
-            identity = picked(inbound.picked_customer_id, vouched=inbound.vouched)
-        else:
-            identity = await find_customer(conn, inbound.text, inbound.requester, state["request"].names)
-        facts = None
-        if identity.customer_id:
+    run, request, facts = runtime.context, state["request"], None
+    identity, doubts = await arrival.identify(run, state["run_id"], request)
+    if identity.customer_id:
+        async with run.investigator.pool.connection() as conn:
             facts = await read_facts(conn, identity.customer_id, run.handbook.policy, before_action=run.before_action)
-    run.trace.note("identify", f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how)
-    request = state["request"]
-    return {"identity": identity, "facts": facts, "request": in_view_of(request, facts) if facts else request}
+    found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
+    run.trace.note("identify", " ".join((found, *(doubt.message for doubt in doubts))))
+    request = in_view_of(request, facts) if facts else request
+    return {"identity": identity, "facts": facts, "request": request, "flags": (*state["flags"], *doubts)}
+
+
+def _tables(run: Investigation) -> tuple[ExtraTable, ...]:
+    return run.handbook.source.extra_tables if run.handbook.source else ()
 
 
 async def write_sql(state: State, runtime: Run) -> State:
     run, failed = runtime.context, state["attempts"]
     answer = None if failed else state["early_sql"]
     if answer is None:
-        answer = await run.investigator.engine.write_sql(run.inbound.text, state["request"], failed)
+        answer = await run.investigator.engine.write_sql(run.inbound.text, state["request"], failed, _tables(run))
         run.trace.count(answer)
     run.trace.note("write_sql", "Repaired the query." if failed else "Wrote a query.", answer)
     return {"sql": answer.value}
@@ -92,8 +93,11 @@ async def run_sql(state: State, runtime: Run) -> State:
     if blocking := [hit.message for hit in hits if hit.severity == "block"]:
         attempt = Attempt(state["sql"], error=f"{' '.join(blocking)} Write one plain SELECT over the views.")
     else:
-        hidden = run.handbook.policy.guard.sensitive_columns
-        attempt = await run.investigator.queries.run(state["sql"], str(state["identity"].customer_id), hidden)
+        source = run.handbook.source
+        hidden = (*run.handbook.policy.guard.sensitive_columns, *(source.sensitive_columns if source else ()))
+        attempt = await run.investigator.queries.run(
+            state["sql"], str(state["identity"].customer_id), hidden, _tables(run)
+        )
     rows = f"{len(attempt.rows)} row{'' if len(attempt.rows) == 1 else 's'}."
     run.trace.note("run_sql", f"Refused: {attempt.error}" if attempt.error else rows, query=attempt)
     # What a rule blocks here is the query, which goes back for repair. The ticket is only flagged.
@@ -136,7 +140,7 @@ async def propose(state: State, runtime: Run) -> State:
         blocked=is_blocked(state),
         prices=frozenset(plan.price for plan in policy.plans.values()),
     )
-    proposal = enforce(replace(answer.value, engine=answer.engine), case)
+    proposal = arrival.in_doubt(enforce(replace(answer.value, engine=answer.engine), case), flags)
     run.trace.count(answer)
     run.trace.note("propose", " ".join((f"Proposed: {proposal.action}.", *proposal.warnings)), answer)
 

@@ -1,11 +1,14 @@
-"""The commands that write and check a company folder."""
+"""The commands that write and check a company folder, and mirror its source."""
 
+import asyncio
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 Folder = Annotated[Path, typer.Argument(help="The company folder.")]
+
+source = typer.Typer(help="The mirror of the company's own systems.", no_args_is_help=True)
 
 
 def init(folder: Folder) -> None:
@@ -46,3 +49,34 @@ def check(folder: Folder) -> None:
         typer.echo("The source itself was not asked. `countersign preflight` does that.")
     for note in found.notes:
         typer.echo(f"Note: {note}")
+
+
+@source.command()
+def sync() -> None:
+    """Mirror the source now. This needs the credentials of an execute worker."""
+    from countersign.cli import live
+    from countersign.cli.output import printable
+    from countersign.company.sources.passes import Outcome
+    from countersign.errors import SetupError
+    from countersign.integrations.source_rows import SourceFailed
+    from countersign.jobs.mirroring import Mirror
+    from countersign.postgres.pools import open_pool
+    from countersign.settings import load_settings
+
+    settings = load_settings()
+
+    async def one_pass(owner_conninfo: str) -> Outcome:
+        async with open_pool((await live.current_logins(owner_conninfo)).executor, size=1) as pool:
+            mirror = Mirror(pool, settings)
+            if not (systems := await mirror.systems()):
+                raise SetupError("The policy in force has no source. Write source.toml, and accept the change.")
+            try:
+                return await mirror.pass_now(systems)
+            except SourceFailed as failure:
+                raise SetupError(str(failure)) from None
+
+    with live.database(settings) as owner_conninfo:
+        outcome = asyncio.run(one_pass(owner_conninfo))
+    typer.echo(f"Customers: {outcome.customers:,} read, {outcome.written:,} written, {outcome.gone:,} newly gone.")
+    if outcome.problem:
+        raise SetupError(printable(outcome.problem))

@@ -1,18 +1,170 @@
-"""Mirrors the company's sources."""
+"""Keeps the mirror of the company's sources: on a schedule, when a ticket arrives, and before an action is sent."""
 
+import asyncio
 import contextlib
+import logging
 from collections.abc import AsyncIterator
+from dataclasses import dataclass
 
-from countersign.company.freshness import Refresher
-from countersign.postgres.pools import Pool
+from countersign.company.freshness import Refresher, SourceDown
+from countersign.company.handbook import Tampered, in_force
+from countersign.company.sources import fresh, requests
+from countersign.company.sources.passes import Outcome, mapping_of, run_pass
+from countersign.company.sources.systems import Systems
+from countersign.desk import connections
+from countersign.integrations.source_rows import SourceFailed
+from countersign.jobs.chores import repeating
+from countersign.postgres.listener import open_listener
+from countersign.postgres.pools import Connection, Pool, connect, fetch_one
 from countersign.settings import Settings
 
+logger = logging.getLogger(__name__)
 
-class _NoSource:
+_READS_AT_ONCE = 8
+_LOOK_SECONDS = 2
+_RETRY_SECONDS = 300
+_ONE_PASS_AT_A_TIME = "hashtext('mirror')"
+_IS_DUE = """
+    SELECT mapping IS DISTINCT FROM %(mapping)s
+           OR passed_at <= now() - make_interval(secs => CASE WHEN failed THEN %(retry)s ELSE %(interval)s END) AS due
+    FROM mirror
+"""
+
+
+@dataclass
+class Mirror:
+    pool: Pool
+    settings: Settings
+    _has_tried: bool = False
+
+    async def systems(self) -> Systems | None:
+        """None without a source. With one, the desk has been told that it is connected."""
+        async with self.pool.connection() as conn:
+            handbook = (await in_force(conn)).handbook
+            if handbook.source is None:
+                return None
+            await connections.connect(conn, "source")
+        return Systems(handbook.source, handbook.policy, self.settings)
+
     async def refresh(self, customer_id: str) -> None:
-        return
+        try:
+            systems = await self.systems()
+        except Tampered as error:
+            raise SourceDown(str(error)) from None
+        if systems:
+            await fresh.refresh(self.pool, systems, customer_id)
+
+    async def pass_if_due(self) -> None:
+        systems = await self._systems_unless_tampered()
+        if systems is None:
+            return
+        async with self.pool.connection() as conn:
+            try:
+                systems.require_settings()
+            except SourceFailed as failure:
+                # The pass stays due, for a worker that has the settings.
+                await connections.report(conn, "source", str(failure))
+                return
+            if not await self._is_due(conn, systems):
+                return
+        async with self._own_connection() as conn:
+            locked = await fetch_one(conn, f"SELECT pg_try_advisory_lock({_ONE_PASS_AT_A_TIME}) AS held")
+            if locked["held"] and await self._is_due(conn, systems):
+                self._has_tried = True
+                with contextlib.suppress(SourceFailed):
+                    await _reported_pass(conn, systems)
+
+    async def pass_now(self, systems: Systems) -> Outcome:
+        """Waits for a pass that is under way. Raises `SourceFailed`."""
+        systems.require_settings()
+        async with self._own_connection() as conn:
+            await conn.execute(f"SELECT pg_advisory_lock({_ONE_PASS_AT_A_TIME})")
+            return await _reported_pass(conn, systems)
+
+    async def answer_requests(self) -> None:
+        """For as long as there is a source."""
+        if not await self._systems_unless_tampered():
+            return
+        free = asyncio.Semaphore(_READS_AT_ONCE)
+        async with open_listener(str(self.pool.conninfo), requests.CHANNEL) as listener, asyncio.TaskGroup() as reads:
+            with listener.watch() as watch:
+                while await self._systems_unless_tampered():
+                    await free.acquire()
+                    async with self.pool.connection() as conn:
+                        await requests.sweep(conn)
+                        request = await requests.take(conn)
+                    if request:
+                        reads.create_task(self._answer(request)).add_done_callback(lambda _: free.release())
+                    else:
+                        free.release()
+                        await watch.changes(_LOOK_SECONDS)
+
+    async def _answer(self, request: requests.ReadRequest) -> None:
+        read, problem = request.customer_ids, None
+        try:
+            if systems := await self.systems():
+                read = await fresh.refresh_requester(self.pool, systems, request.customer_ids, request.email)
+        except SourceDown as error:
+            problem = str(error)
+        except Exception:
+            logger.exception("A fresh read failed")
+            problem = "The execute worker's log has the cause."
+        async with self.pool.connection() as conn:
+            await requests.answer(conn, request, read, problem)
+
+    async def _systems_unless_tampered(self) -> Systems | None:
+        with contextlib.suppress(Tampered):
+            return await self.systems()
+        return None
+
+    async def _is_due(self, conn: Connection, systems: Systems) -> bool:
+        interval = float(self.settings.source_interval)
+        # A worker that has just started may have been given what the last pass lacked.
+        retry = float(min(interval, _RETRY_SECONDS) if self._has_tried else 0)
+        row = await fetch_one(conn, _IS_DUE, {"mapping": mapping_of(systems), "interval": interval, "retry": retry})
+        return bool(row["due"])
+
+    @contextlib.asynccontextmanager
+    async def _own_connection(self) -> AsyncIterator[Connection]:
+        """A pass writes on the connection that holds its lock, so one that has lost the lock can write no more."""
+        async with await connect(str(self.pool.conninfo)) as conn:
+            await conn.execute("SET idle_session_timeout = 0")
+            yield conn
+
+
+async def _reported_pass(conn: Connection, systems: Systems) -> Outcome:
+    try:
+        outcome = await run_pass(conn, systems)
+    except SourceFailed as failure:
+        await _record(conn, systems, str(failure), failed=True)
+        raise
+    except Exception:
+        # Recorded, or their systems would be read whole again every few seconds.
+        await _record(conn, systems, "The mirror failed. The execute worker's log has the cause.", failed=True)
+        raise
+    await _record(conn, systems, outcome.problem, failed=False)
+    for what in sorted(outcome.left_out):
+        logger.warning("The mirror left out %s", what)
+    return outcome
+
+
+async def _record(conn: Connection, systems: Systems, problem: str | None, *, failed: bool) -> None:
+    async with conn.transaction():
+        await conn.execute(
+            "UPDATE mirror SET mapping = %s, passed_at = now(), failed = %s", (mapping_of(systems), failed)
+        )
+        if not failed:
+            await connections.report(conn, "source")
+        if problem:
+            await connections.report(conn, "source", problem)
+            logger.warning("The mirror: %s", problem)
 
 
 @contextlib.asynccontextmanager
 async def mirroring(pool: Pool, settings: Settings) -> AsyncIterator[Refresher]:
-    yield _NoSource()
+    mirror = Mirror(pool, settings)
+    # The service must start even so, or nobody could mend it.
+    with contextlib.suppress(Tampered):
+        await mirror.systems()
+    async with repeating(mirror.pass_if_due, mirror.answer_requests):
+        yield mirror

@@ -8,7 +8,7 @@ from countersign.company.tables.register import EntryFacts, Register
 from countersign.company.tables.table import Table
 from countersign.domain.ledger import EntryKind, EntryStatus
 
-_KIND: Choice[EntryKind] = Choice("a kind", {"charge": "payment, sale", "refund": "refunded", "credit": "credited"})
+KIND: Choice[EntryKind] = Choice("a kind", {"charge": "payment, sale", "refund": "refunded", "credit": "credited"})
 _STATUS: Choice[EntryStatus] = Choice(
     "a payment status",
     {
@@ -24,7 +24,7 @@ def read_billing(table: Table, register: Register, currency: str | None) -> Iter
     """`currency` is that of a row that names none."""
     for row in table:
         entry_id, customer_id = row.read("id", parse_id), register.customer_of(row)
-        kind, status = row.read("kind", _KIND), row.read("status", _parse_status)
+        kind, status = row.read("kind", KIND), row.read("status", parse_status)
         amount, occurred_at = row.money("amount", currency), row.time("occurred_at")
         facts = EntryFacts(kind, customer_id, amount.currency if amount else None)
         register.claim("entry", entry_id, row, facts)
@@ -42,7 +42,7 @@ def read_billing(table: Table, register: Register, currency: str | None) -> Iter
         _report_stray_refunds(table, register)
 
 
-def _parse_status(text: str) -> EntryStatus:
+def parse_status(text: str) -> EntryStatus:
     try:
         return _STATUS(text)
     except BadCell:

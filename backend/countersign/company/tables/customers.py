@@ -10,7 +10,7 @@ from countersign.company.tables.table import Row, Table
 from countersign.domain.ledger import AccountStatus
 from countersign.domain.policy import Policy
 
-_STATUS: Choice[AccountStatus] = Choice(
+STATUS: Choice[AccountStatus] = Choice(
     "an account status",
     {
         "active": "trial, trialing, past due",
@@ -29,7 +29,7 @@ def read_customers(table: Table, register: Register, policy: Policy | None) -> I
         email = row.read("email", parse_email) if row.has("email") else ""
         plan = plans.of(row) if plans else None
         # Stripe gives the status of a subscription, so a customer who has none has no status.
-        status = "active" if from_stripe and not row["status"] else row.read("status", _STATUS)
+        status = "active" if from_stripe and not row["status"] else row.read("status", STATUS)
         monthly = _monthly_amount(row, policy)
         if customer_id and email is not None and plan and status:
             name = " ".join((row["name"] or row["description"]).split())

@@ -1,0 +1,62 @@
+"""Finds a ticket's customer. Where the company has a source, they are read from it afresh first."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from countersign.agent.context import Investigation
+from countersign.company.directory import find_customer
+from countersign.company.freshness import SourceDown
+from countersign.company.sources import requests
+from countersign.company.sources.fresh import why_unfit
+from countersign.domain.flags import Flag
+from countersign.domain.identity import Identity, picked
+from countersign.domain.invariants import Proposal, escalated
+from countersign.domain.requests import Request
+
+STALE = "stale-records"
+UNFIT = "unreadable-records"
+PATIENCE_SECONDS = 5.0
+
+
+async def identify(run: Investigation, run_id: str, request: Request) -> tuple[Identity, tuple[Flag, ...]]:
+    """With a flag if the customer's rows cannot be relied on."""
+    identity = await _find(run, request)
+    if run.handbook.source is None:
+        return identity, ()
+    pool, requester = run.investigator.pool, run.inbound.requester
+    until, stale = asyncio.get_running_loop().time() + PATIENCE_SECONDS, None
+    ids = list(dict.fromkeys(filter(None, [identity.customer_id, requester.customer_id])))
+    try:
+        if ids or requester.email:
+            read = await requests.ask(pool, run_id, ids, requester.email, until=until)
+            # They may have signed up a minute ago, or have given up the address.
+            identity = await _find(run, request)
+            if identity.customer_id and identity.customer_id not in read:
+                await requests.ask(pool, run_id, [identity.customer_id], None, until=until)
+    except SourceDown as error:
+        stale = f"The customer could not be read afresh, so their records may be out of date. {error}"
+    if identity.customer_id:
+        async with pool.connection() as conn:
+            if why := await why_unfit(conn, identity.customer_id):
+                return identity, (Flag(UNFIT, "rules", "warn", why),)
+    return identity, (Flag(STALE, "rules", "warn", stale),) if stale else ()
+
+
+def in_doubt(proposal: Proposal, flags: Sequence[Flag]) -> Proposal:
+    """Stale records may still back an action, since they are read again before it is sent. An answer is not."""
+    doubt = next((flag for flag in flags if flag.rule in (STALE, UNFIT)), None)
+    if doubt is None:
+        return proposal
+    speaks_of_the_account = proposal.action.kind == "resolve" and proposal.uses_account
+    if speaks_of_the_account or (proposal.action.mutates and doubt.rule == UNFIT):
+        return escalated(proposal, doubt.message, f"Set aside: {proposal.summary}")
+    return replace(proposal, warnings=(*proposal.warnings, doubt.message))
+
+
+async def _find(run: Investigation, request: Request) -> Identity:
+    inbound = run.inbound
+    if inbound.picked_customer_id:
+        return picked(inbound.picked_customer_id, vouched=inbound.vouched)
+    async with run.investigator.pool.connection() as conn:
+        return await find_customer(conn, inbound.text, inbound.requester, request.names)

@@ -1,0 +1,1 @@
+"""The mirror of a company's own systems: reading them, and writing what changed."""

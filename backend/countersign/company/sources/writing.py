@@ -1,0 +1,97 @@
+"""Writes what was read in one transaction, unless something that was read later is there already."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from countersign.company.own_entries import absorb_echoes
+from countersign.company.sources.bulk import as_records
+from countersign.company.sources.snapshots import Snapshot
+from countersign.company.sources.write_accounts import write_accounts
+from countersign.company.sources.write_ledgers import write_ledgers, yielding_holders
+from countersign.company.tables.records import IncidentRecord
+from countersign.postgres.pools import Connection, fetch_all, fetch_one
+
+# In the order of the locks' own keys, so that two writers cannot each wait for the other.
+_LOCK = "SELECT lock_customer(id) FROM (SELECT id FROM unnest(%s::text[]) AS id ORDER BY hashtext(id)) AS ordered"
+_RECORD = """
+    INSERT INTO mirrored_customers AS m (customer_id, digest, standing, fresh_at, gone, problem)
+    SELECT customer_id, digest, (plan, status, monthly_minor, monthly_currency)::text, fresh_at, gone, problem
+    FROM jsonb_populate_recordset(NULL::mirrored_customers, %s) JOIN customers ON id = customer_id
+    ON CONFLICT (customer_id) DO UPDATE SET
+        digest = excluded.digest, standing = excluded.standing, fresh_at = coalesce(excluded.fresh_at, m.fresh_at),
+        gone = excluded.gone, problem = excluded.problem
+"""
+_DIGESTS = """
+    SELECT customer_id, digest FROM mirrored_customers m JOIN customers ON id = customer_id
+    WHERE customer_id = ANY(%s) AND standing = (plan, status, monthly_minor, monthly_currency)::text
+      AND NOT EXISTS (SELECT FROM erased_customers e WHERE e.customer_id = m.customer_id)
+"""
+_INCIDENTS = """
+    WITH new AS (SELECT * FROM jsonb_populate_recordset(NULL::incidents, %s)),
+    vanished AS (DELETE FROM incidents WHERE id NOT IN (SELECT id FROM new))
+    INSERT INTO incidents TABLE new EXCEPT TABLE incidents
+    ON CONFLICT (id) DO UPDATE
+    SET title = excluded.title, started_at = excluded.started_at, ended_at = excluded.ended_at
+"""
+
+
+async def clock(conn: Connection) -> datetime:
+    """Take this before reading. It is the database's, so that it orders the reads of all replicas."""
+    now: datetime = (await fetch_one(conn, "SELECT clock_timestamp() AS now"))["now"]
+    return now
+
+
+async def stored_digests(conn: Connection, ids: Sequence[str]) -> dict[str, str | None]:
+    """Of those customers whose rows are still as the mirror wrote them."""
+    return {row["customer_id"]: row["digest"] for row in await fetch_all(conn, _DIGESTS, (list(ids),))}
+
+
+async def write_customers(
+    conn: Connection, snapshots: Sequence[Snapshot], began_at: datetime, *, fresh: bool, keep_credits: bool = False
+) -> dict[str, str]:
+    """Returns the problem of each customer who was written with one."""
+    async with conn.transaction():
+        ids, yielding = [each.id for each in snapshots], await yielding_holders(conn, snapshots)
+        await conn.execute(_LOCK, (list({*ids, *yielding}),))
+        if yielding:
+            yielding &= await yielding_holders(conn, snapshots)
+        overtaken = await _ids(
+            conn,
+            "SELECT customer_id FROM mirrored_customers WHERE customer_id = ANY(%s) AND fresh_at > %s",
+            ids,
+            began_at,
+        )
+        erased = await _ids(conn, "SELECT customer_id FROM erased_customers WHERE customer_id = ANY(%s)", ids)
+        due = [each.erased() if each.id in erased else each for each in snapshots if each.id not in overtaken]
+
+        await write_accounts(conn, due, erased)
+        problems = await write_ledgers(conn, due, yielding, keep_credits=keep_credits)
+        problems |= {each.id: each.problem for each in due if each.problem}
+        outcomes = (
+            {
+                "customer_id": each.id,
+                "digest": None if each.id in problems else each.digest,
+                "fresh_at": began_at if fresh else None,
+                "gone": each.gone,
+                "problem": problems.get(each.id),
+            }
+            for each in due
+        )
+        await conn.execute(_RECORD, (as_records(outcomes),))
+        await absorb_echoes(conn, [each.id for each in due])
+    return problems
+
+
+async def write_incidents(conn: Connection, incidents: Sequence[IncidentRecord], began_at: datetime) -> None:
+    async with conn.transaction():
+        newest = await conn.execute(
+            "UPDATE mirror SET incidents_read_at = %(at)s WHERE coalesce(incidents_read_at <= %(at)s, true)",
+            {"at": began_at},
+        )
+        if newest.rowcount:
+            await conn.execute(_INCIDENTS, (as_records(incident._asdict() for incident in incidents),))
+            await conn.execute("UPDATE company SET lists_incidents = true WHERE NOT lists_incidents")
+
+
+async def _ids(conn: Connection, query: str, *params: object) -> set[str]:
+    return {row["customer_id"] for row in await fetch_all(conn, query, params)}

@@ -1,0 +1,210 @@
+"""A deployment with no customers.csv: accounts from its database or from Stripe, and money from Stripe."""
+
+import time
+from dataclasses import dataclass, replace
+
+import pytest
+from pydantic import SecretStr
+
+from countersign.cli import wiring
+from countersign.company.freshness import SourceDown
+from countersign.company.source_file import parse_source
+from countersign.company.sources import fresh
+from countersign.desk.executors import open_executors
+from countersign.evals.preflight.sources import check_sources
+from countersign.integrations import stripe_source
+from countersign.jobs.chores import repeating
+from countersign.jobs.mirroring import Mirror
+from countersign.postgres.pools import open_pool
+from standins.stripe import KEY, Stripe, running_stripe
+from tests.builders import POLICY_TEXT
+from tests.service import Service, running
+from tests.stepwise import Stepwise
+from tests.their_database import CUSTOMERS, Theirs, their_database
+
+STRIPE_ALONE = parse_source("[stripe]\ncustomers = true\nbilling = true")
+DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Company:
+    app: Service
+    theirs: Theirs
+    stripe: Stripe
+    mirror: Mirror
+
+    async def account(self):
+        at_stripe = self.stripe.add_customer()["id"]
+        return await self.theirs.account(stripe=at_stripe), at_stripe
+
+    async def sync(self, source=None):
+        systems = await self.mirror.systems()
+        return await self.mirror.pass_now(replace(systems, source=source or systems.source))
+
+    async def ledger(self, customer):
+        query = "SELECT id, kind, status, amount_minor, refunds_id FROM billing WHERE customer_id = %s"
+        return {row.pop("id"): tuple(row.values()) for row in await self.app.sql(query, customer)}
+
+
+@pytest.fixture(scope="module")
+async def shared(new_database, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("company")
+    (folder / "policy.toml").write_text(f'{POLICY_TEXT}\n[executors]\nrefund = "stripe"\n')
+    (folder / "source.toml").write_text(f"{CUSTOMERS}\n[stripe]\nbilling = true\n")
+    (folder / "tickets.csv").write_text("id,customer_id,body,opened_at\nT-1,5000,Hello,2026-03-04\n")
+    with running_stripe() as stripe:
+        async with (
+            running(new_database(), folder) as app,
+            their_database(new_database()) as theirs,
+            open_pool(app.roles.executor, size=4) as pool,
+        ):
+            settings = theirs.settings(stripe_key=SecretStr(KEY), stripe_url=stripe.url)
+            yield Company(app, theirs, stripe, Mirror(pool, settings))
+
+
+@pytest.fixture
+async def company(shared, monkeypatch):
+    monkeypatch.setattr(stripe_source, "_FIRST_PAUSE_SECONDS", 0)
+    await shared.theirs.sql("DELETE FROM accounts")
+    stripe = shared.stripe
+    for store in (stripe.customers, stripe.charges, stripe.refunds, stripe.balance_transactions, stripe.requests):
+        store.clear()
+    stripe.down = False
+    return shared
+
+
+async def test_past_tickets_wait_for_the_customer_that_the_source_brings(company):
+    await company.theirs.account(no=5000, holder="Long Known")
+    await company.sync()
+    joined = "SELECT name, c.status FROM past_tickets t JOIN customers c ON c.id = t.customer_id"
+    assert await company.app.sql(joined) == [{"name": "Long Known", "status": "active"}]
+
+
+@pytest.mark.parametrize("whole", [True, False])
+async def test_every_kind_of_payment_is_read_as_the_money_moved(company, whole):
+    (customer, at_stripe), stripe = await company.account(), company.stripe
+    stripe.add_charge(None, 999)
+    stripe.add_charge(at_stripe, 4000, "py_bank")
+    stripe.add_charge(at_stripe, 4000, "ch_held", captured=False, amount_captured=0)
+    stripe.add_charge(at_stripe, 4000, "ch_released", captured=False, amount_captured=4000)
+    stripe.add_refund("ch_released", 4000)
+    stripe.add_charge(at_stripe, 4000, "ch_part", amount_captured=2500)
+    stripe.add_charge(at_stripe, 4000, "ch_disputed", disputed=True)
+    stripe.add_charge(at_stripe, 4000, "ch_declined", status="failed", captured=False, amount_captured=0)
+    stripe.add_charge(at_stripe, 500_00, "ch_kronur", currency="isk")
+    waiting = stripe.add_refund("py_bank", 1000, status="requires_action")["id"]
+    dropped = stripe.add_refund("ch_part", 1000, status="canceled")["id"]
+    credit = stripe.add_balance_transaction(at_stripe, -700)["id"]
+    stripe.add_balance_transaction(at_stripe, 300)
+    stripe.add_balance_transaction(at_stripe, -50, type="unapplied_from_invoice")
+
+    await (company.sync() if whole else company.mirror.refresh(customer))
+    assert await company.ledger(customer) == {
+        "py_bank": ("charge", "completed", 4000, None),
+        "ch_held": ("charge", "pending", 4000, None),
+        "ch_released": ("charge", "failed", 4000, None),
+        "ch_part": ("charge", "completed", 2500, None),
+        "ch_disputed": ("charge", "disputed", 4000, None),
+        "ch_declined": ("charge", "failed", 4000, None),
+        "ch_kronur": ("charge", "completed", 500, None),
+        waiting: ("refund", "pending", 1000, "py_bank"),
+        dropped: ("refund", "failed", 1000, "ch_part"),
+        credit: ("credit", "completed", 700, None),
+    }
+    assert not any(request.startswith("POST") for request in stripe.requests)
+    await company.app.sql("DELETE FROM billing WHERE customer_id = %s", customer)
+
+
+async def test_a_refund_is_found_however_many_pages_back_its_charge_is(company):
+    (customer, at_stripe), stripe = await company.account(), company.stripe
+    old = stripe.add_charge(at_stripe, 4000, created=int(time.time()) - 400 * DAY)["id"]
+    for _ in range(101):
+        stripe.add_refund(old, 10)
+        # As Stripe expands it.
+        stripe.add_charge(at_stripe, 100, refunds={"data": [], "has_more": False})
+    stripe.charges[old]["refunds"] = {"data": list(stripe.refunds.values())[:10], "has_more": True}
+    await company.mirror.refresh(customer)
+    assert len(await company.ledger(customer)) == 203
+    assert (stripe.requests.count("GET /v1/charges"), stripe.requests.count("GET /v1/refunds")) == (2, 2)
+
+
+async def test_a_credit_that_is_used_up_comes_with_a_fresh_read_and_stays(company):
+    (customer, at_stripe), stripe = await company.account(), company.stripe
+    credit = stripe.add_balance_transaction(at_stripe, -700)["id"]
+    stripe.add_balance_transaction(at_stripe, 700, type="applied_to_invoice")
+    await company.mirror.refresh(customer)
+    await company.sync()
+    assert list(await company.ledger(customer)) == [credit]
+
+
+async def test_a_ledger_that_stripe_cannot_give_whole_is_not_paid_on(company):
+    short, at_stripe = await company.account()
+    company.stripe.add_charge(at_stripe, 4000, amount_refunded=4000)
+    unknown, free = await company.theirs.account(stripe="cus_of_test_mode"), await company.theirs.account()
+    assert (await company.sync()).unreadable == 2
+    await company.mirror.refresh(free)
+    for customer, cause in [(short, "fewer refunds"), (unknown, "Stripe has no customer")]:
+        with pytest.raises(SourceDown, match=cause):
+            await company.mirror.refresh(customer)
+
+
+async def test_stripe_down_or_a_wrong_key_stops_a_fresh_read_and_fails_preflight(company):
+    async def preflight(settings):
+        return next(c.status for c in await check_sources(settings, company.app.conninfo) if c.name == "Source: Stripe")
+
+    customer, _ = await company.account()
+    assert await preflight(company.mirror.settings) == "ok"
+    wrong = company.mirror.settings.model_copy(update={"stripe_key": SecretStr("sk_test_other")})
+    assert await preflight(wrong) == "FAIL"
+    with pytest.raises(SourceDown, match="refused the key"):
+        await Mirror(company.mirror.pool, wrong).refresh(customer)
+    company.stripe.down = True
+    company.stripe.requests.clear()
+    with pytest.raises(SourceDown, match="status 503"):
+        await company.mirror.refresh(customer)
+    assert len(company.stripe.requests) == 2
+
+
+async def test_our_own_refund_comes_back_and_counts_once(company, engines):
+    (customer, at_stripe), stripe = await company.account(), company.stripe
+    for age in (3, 2):
+        again = stripe.add_charge(at_stripe, 4000, created=int(time.time()) - age * DAY)["id"]
+    async with (
+        wiring.open_investigator(company.app.roles, engines) as investigator,
+        open_executors(company.mirror.settings) as executors,
+        repeating(company.mirror.answer_requests),
+    ):
+        desk = Stepwise(company.app, investigator, company.mirror.pool, company.mirror, executors)
+        _, ticket = await desk.approved(customer=customer)
+        assert (await desk.conclude(ticket))["status"] == "executed"
+    for read in (company.sync, lambda: company.mirror.refresh(customer)):
+        await read()
+        assert await company.app.owner.given(customer) == [("refund", "40.00", again)]
+
+
+async def test_customers_can_come_from_stripe_too(company):
+    def subscribed(*subscriptions):
+        return {"data": [{"status": s, "items": {"data": [{"price": price}]}} for s, price in subscriptions]}
+
+    stripe = company.stripe
+    stripe.add_customer("cus_plain", description="Walk In")
+    both = subscribed(("unpaid", {"id": "agency"}), ("past_due", {"id": "price_1", "nickname": "Team Plan"}))
+    stripe.add_customer("cus_both", name="Two Plans", subscriptions=both)
+    stripe.add_customer("cus_lapsed", name="Not Paying", subscriptions=subscribed(("unpaid", {"id": "price_2"})))
+    await company.sync(STRIPE_ALONE)
+    rows = await company.app.sql("SELECT name, plan, status FROM customers WHERE id = stripe_id ORDER BY id")
+    assert [tuple(row.values()) for row in rows] == [
+        ("Two Plans", "studio", "active"),
+        ("Not Paying", "price_2", "suspended"),
+        ("Walk In", "hobby", "active"),
+    ]
+
+    systems, pool = replace(await company.mirror.systems(), source=STRIPE_ALONE), company.mirror.pool
+    stripe.add_customer("cus_new", email="new@comer.example")
+    assert await fresh.refresh_requester(pool, systems, ["../charges"], "New@Comer.example") == [
+        "../charges",
+        "cus_new",
+    ]
+    stripe.customers["cus_new"] = {"id": "cus_new", "object": "customer", "deleted": True}
+    with pytest.raises(SourceDown, match="no longer have"):
+        await fresh.refresh(pool, systems, "cus_new")
