@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
+from countersign.agent import conversing
 from countersign.agent.context import Investigation
-from countersign.company.directory import find_customer
 from countersign.company.freshness import SourceDown
 from countersign.company.sources import requests
 from countersign.company.sources.fresh import why_unfit
@@ -59,4 +59,4 @@ async def _find(run: Investigation, request: Request) -> Identity:
     if inbound.picked_customer_id:
         return picked(inbound.picked_customer_id, vouched=inbound.vouched)
     async with run.investigator.pool.connection() as conn:
-        return await find_customer(conn, inbound.text, inbound.requester, request.names)
+        return await conversing.find_customer(conn, inbound, request.names)

@@ -2,6 +2,7 @@
 
 import re
 
+from countersign.agent import screening
 from countersign.agent.context import Investigation
 from countersign.company import directory
 from countersign.company.keys import words
@@ -10,9 +11,11 @@ from countersign.desk.dialogue import Dialogue, Past
 from countersign.desk.runs import Inbound
 from countersign.domain.actions import Action
 from countersign.domain.amounts import find_amounts
+from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.requests import FOR_A_PERSON, Request
+from countersign.guard.screen import Screen
 from countersign.postgres.pools import Connection
 
 _TAKEN_BACK = "The customer seems to take back or change what they asked for."
@@ -25,6 +28,12 @@ _ASKING = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _ANOTHER = re.compile(r"\b(?:also|another|too|as well|separate(?:ly)?|different)\b", re.IGNORECASE)
+
+
+def flags_in(inbound: Inbound, screen: Screen) -> tuple[Flag, ...]:
+    """In what an engine reads, and in the messages that it was taken from, which may hold hidden markup."""
+    texts = [inbound.text, *(["\n\n".join(inbound.dialogue.said)] if inbound.dialogue else [])]
+    return tuple(dict.fromkeys(flag for text in texts for flag in screening.flags_in(text, screen)))
 
 
 def in_context(request: Request, inbound: Inbound) -> Request:

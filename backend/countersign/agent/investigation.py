@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
-from countersign.agent import arrival, screening
+from countersign.agent import arrival, conversing, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.company.accounts import read_facts
@@ -35,7 +35,7 @@ async def intake(state: State, runtime: Run) -> State:
 async def screen(state: State, runtime: Run) -> State:
     run, notice = runtime.context, None
     # A text at the size limit can take a second, which must not hold up the event loop.
-    flags = await asyncio.to_thread(screening.flags_in, run.inbound.text, run.handbook.screen)
+    flags = await asyncio.to_thread(conversing.flags_in, run.inbound, run.handbook.screen)
     if run.investigator.classifier and not is_blocked({"flags": flags}):
         more, notice = await screening.second_opinion(run.inbound.text, run.investigator.classifier)
         flags += more
@@ -54,7 +54,7 @@ async def triage(state: State, runtime: Run) -> State:
         run.trace.count(early_sql)
     else:
         answer = await reading
-    request = answer.value
+    request = conversing.in_context(answer.value, run.inbound)
     sure = "" if request.confidence is None else f", {request.confidence:.0%} sure"
     run.trace.count(answer)
     run.trace.note("triage", f"Read as: {request.kind.replace('_', ' ')} ({request.intent}{sure}).", answer)
@@ -141,6 +141,7 @@ async def propose(state: State, runtime: Run) -> State:
         prices=frozenset(plan.price for plan in policy.plans.values()),
     )
     proposal = arrival.in_doubt(enforce(replace(answer.value, engine=answer.engine), case), flags)
+    proposal = await conversing.reconsidered(run, request, proposal)
     run.trace.count(answer)
     run.trace.note("propose", " ".join((f"Proposed: {proposal.action}.", *proposal.warnings)), answer)
 

@@ -19,6 +19,7 @@ from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_o
 
 # Past the first a person takes over. Past the second nothing more is stored.
 MAX_FOR_THE_AGENT, MAX_MESSAGES = 20, 200
+_UNDER_WAY = ("executing", "awaiting_task")
 
 
 async def follow_up(
@@ -40,7 +41,7 @@ async def follow_up(
             return int(earlier["id"])
         await _require_room(conn, ticket_id)
         voided = await _void(conn, ticket, "The customer has written again.")
-        must_wait = ticket.status == "executing" and not voided
+        must_wait = ticket.status in _UNDER_WAY and not voided
         message_id = await messages.insert(
             conn,
             ticket_id,
@@ -73,6 +74,9 @@ async def work_waiting(conn: Connection, ticket_id: UUID) -> None:
     """Take up what the customer wrote while an action was under way. Call it once the locked ticket is finished."""
     ticket = await tickets.lock(conn, ticket_id)
     if ticket.new_message and ticket.status == "executed":
+        # The outcome's mail and events are queued at the commit, and must see the ticket as it is now.
+        await conn.execute("SET CONSTRAINTS ALL IMMEDIATE")
+        await conn.execute("SET CONSTRAINTS ALL DEFERRED")
         await _take_up(conn, ticket, "Took up the message that came meanwhile.")
 
 
@@ -84,7 +88,7 @@ async def answered_elsewhere(conn: Connection, ticket_id: UUID, text: str) -> No
         await messages.insert(conn, ticket_id, "reply", recipient="requester", sent_elsewhere=True, **columns)
         voided = await _void(conn, ticket, "A colleague has answered.")
         step = Step(step="reply", message="A colleague replied from their own mail program.")
-        if ticket.status in FINISHED or (ticket.status == "executing" and not voided):
+        if ticket.status in FINISHED or (ticket.status in _UNDER_WAY and not voided):
             await tickets.advance(conn, ticket_id, step, new_message=False)
         else:
             revision = ticket.revision + 1

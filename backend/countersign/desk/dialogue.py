@@ -14,7 +14,7 @@ from psycopg.rows import DictRow
 from countersign.company.directory import Telling
 from countersign.desk import proposals
 from countersign.domain.actions import Action
-from countersign.engines.builtin.follow_ups import gist_of
+from countersign.engines.builtin.follow_ups import gist_of, standing_alone
 from countersign.engines.builtin.prose import own_words
 from countersign.postgres.pools import Connection, fetch_all
 
@@ -36,7 +36,7 @@ class Dialogue:
         """What an engine reads. A signature or a quoted mail in one part must not hide the next."""
         if len(self.parts) > 1:
             return "\n\n".join(map(own_words, self.parts))
-        return self.parts[0] if self.parts else self.said[-1]
+        return standing_alone(self.parts[0]) if self.parts else self.said[-1]
 
 
 def whole_text(message: DictRow) -> str:

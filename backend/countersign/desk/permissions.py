@@ -19,6 +19,10 @@ def refusal_of(verb: Verb, ticket: Ticket, actor: Actor) -> Refusal | None:
         return None
     if ticket.status == "executing":
         return Conflict("ticket_busy", "An approved action is being carried out. Wait for it to finish.")
+    if ticket.status == "awaiting_task":
+        return (
+            None if verb == "reply" else Conflict("ticket_busy", "An approved action waits as a task. Settle it first.")
+        )
     if ticket.status in BUSY and verb not in ("take", "close"):
         return Conflict("ticket_busy", "The agent is working on this ticket. Wait for it, or take the ticket.")
     if verb == "deny" and ticket.status != "awaiting_approval":

@@ -42,11 +42,6 @@ class Inbound:
     ticket_id: UUID | None = field(default=None, compare=False)  # None in a dry run.
     dialogue: Dialogue | None = None  # None until the customer writes again.
 
-    @property
-    def to_screen(self) -> tuple[str, ...]:
-        """What an engine reads, and what that was taken from: hidden markup is gone from the one."""
-        return (self.text, "\n\n".join(self.dialogue.said)) if self.dialogue else (self.text,)
-
 
 @dataclass(frozen=True)
 class Findings:

@@ -11,7 +11,8 @@ def one_writer(requesters: Sequence[Requester]) -> Requester | None:
     A message that names no requester contradicts nobody, and proves nothing.
     """
     named = [each for each in requesters if each.email or each.customer_id]
-    email = customer_id = None
+    email: str | None = None
+    customer_id: str | None = None
     for each in named:
         pairs = ((email and email.lower(), each.email and each.email.lower()), (customer_id, each.customer_id))
         agree = {known == given for known, given in pairs if known and given}

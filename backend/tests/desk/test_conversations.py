@@ -51,6 +51,16 @@ async def test_a_sent_action_goes_on_and_the_follow_up_is_worked_after_it(manual
     assert (after["proposal"]["action"], after["new_message"]) == ("tier_change", False)
 
 
+async def test_a_follow_up_waits_for_a_task_and_can_be_answered_meanwhile(manual):
+    customer, ticket = await manual.approved()
+    await manual.app.sql("UPDATE actions SET state = 'sent', executor = 'manual' WHERE ticket_id = %s", ticket["id"])
+    await manual.app.sql("UPDATE tickets SET status = 'awaiting_task' WHERE id = %s", ticket["id"])
+    waiting = await write(manual, ticket, "Any news?", customer)
+    assert (waiting["status"], waiting["new_message"]) == ("awaiting_task", True)
+    assert refusal(await manual.app.owner.on(ticket, "take")) == (409, "ticket_busy")
+    assert not (await manual.app.owner.do(ticket, "replies", text="It is on its way."))["new_message"]
+
+
 async def test_a_follow_up_and_the_executor_never_both_win(manual):
     customer, ticket = await manual.approved()
     await asyncio.gather(manual.conclude(ticket), write(manual, ticket, "Any news?", customer))

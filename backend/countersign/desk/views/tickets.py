@@ -178,7 +178,7 @@ def ticket_view(row: DictRow) -> TicketView:
     reply = ReplyView(text=row["sent_text"], to=row["sent_to"], sent=True) if row["sent_text"] else None
     if row["draft"]:
         reply = ReplyView(text=row["draft"], to="requester", sent=False)
-    if stored and row["status"] in ("awaiting_approval", "executing"):
+    if stored and row["status"] in ("awaiting_approval", "executing", "awaiting_task"):
         draft = row["signed_reply"] or stored.proposal.reply
         text = with_outcome(draft, stored.action.for_amount(row["signed_minor"]), datetime.now(UTC))
         uses_account = stored.proposal.uses_account or stored.action.mutates

@@ -14,7 +14,7 @@ from countersign.engines.builtin.prose import own_words, sentences
 _SHORT = 200
 _MOST_NAME_WORDS = 5
 
-_CLAUSE_END = re.compile(r"[,;:!?()]|\.(?!\S)| [-–—]+ | (?:but|and|so) (?!much\b)", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[,;:!?()]|\.(?!\S)| [-–—]+ | (?:but|and) ", re.IGNORECASE)
 _SMILE = re.compile(r"[👍🙏😊🙂😀❤🎉]|:-?\)")
 _NO_REQUEST = r"(?!(?:please|pls|not|nothing|never|also|can|could|would|will|now|another|still|advance)\b)"
 _THANKS = re.compile(
@@ -31,7 +31,8 @@ _NUDGE = re.compile(
     r"|any(?:one|body)(?: there)?|(?:follow|check|chas)(?:e|ing)?(?: up| in)?|still waiting|whats the status"
     r"|what is the status|whats happening|how long will (?:this|it) take|did you (?:get|receive|see)"
     r"|(?:can|could) (?:i|we) (?:get|have) an update|(?:have|has) (?:you|anyone) looked|let (?:me|us) know"
-    r"|(?:havent|have not) heard(?: back| anything)?(?: from you)?)"
+    r"|(?:havent|have not) heard(?: back| anything)?(?: from you)?"
+    r"|it(?:s| has) been (?:\w+ ){1,3}(?:hours?|days?|weeks?|while)(?: now)?)"
     rf"(?: (?:on|about|for|of|with|at|into|regarding))?(?: {_THING})?(?: (?:yet|please|here|again))*"
 )
 # Once a ticket is finished these are praise. While it waits, they may mean that nothing is needed any more.
@@ -47,21 +48,25 @@ _TAKES_BACK = re.compile(
     r"|on second thoughts?|scratch that|withdraw\w*|retract\w*|my mistake|my bad|leave (?:it|that|things)"
     r"|(?:ignore|forget|cancel|stop|undo|reverse) (?:about )?(?:it|that|this|(?:my|our|the|this|that) (?:\w+ )?"
     r"(?:request|message|e ?mail|ticket|refund|credit|change|upgrade|downgrade))"
-    r"|(?:dont|do not|not to|no) (?:\w+ ){0,3}?"
+    r"|(?:dont|do not|not to) (?:\w+ ){0,3}?"
     r"(?:refund|credit|change|upgrade|downgrade|suspend|pause|reactivate|proceed|go ahead|do (?:it|that|anything)"
-    r"|bother|worry))\b"
+    r"|bother|worry)|no (?:refund|credit) (?:is )?(?:needed|necessary|please))\b"
 )
+_OPENING_ALSO = re.compile(r"\A((?:(?:oh|and|please|can|could|would|you|i|we),? )*)also,? ", re.IGNORECASE)
 
 _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
-_ID = re.compile(r"(?<![\w$€£¥.,-])(?=[\w-]*[0-9_])[^\W_](?:[\w-]*[^\W_])?(?![\w%$€£¥-]|[.,][0-9])")
-_SAYS_IT_IS_AN_ID = re.compile(r"\b(?:id|account|customer|client)\b", re.IGNORECASE)
+_ID = re.compile(
+    r"(?<![\w$€£¥.,-])(?![0-9]+(?:st|nd|rd|th)\b)(?=[\w-]*[0-9_])[^\W_](?:[\w-]*[^\W_])?(?![\w%$€£¥-]|[.,][0-9])"
+)
+_SPEAKS_OF_THE_ACCOUNT = re.compile(r"\b(?:id|account|customer|client|e-?mail|address|registered)\b", re.IGNORECASE)
+_NOT_KNOWN = re.compile(r"\bi (?:don['’]?t|do not) (?:know|have|remember) (?:my|the|our) (?:\w+ )?id\b", re.IGNORECASE)
 _WRONG_ONE = re.compile(
     r"\b(?:not|instead of|rather than) #?(?:[\w.+'-]+@[\w.-]+\w|(?=[\w-]*[0-9])[\w-]+)", re.IGNORECASE
 )
 _AROUND_A_NAME = frozenset(
     """a the my our your it its is was be should i im am this that thats here heres you go are id no number nr
     account customer client email e mail address name company registered under with to on at from of for use try
-    sorry oops apologies typo wrong gave sent correct correction right meant mean actually please hi hello
+    can find sorry oops apologies typo wrong gave sent correct correction right meant mean actually please hi hello
     ceo cto founder owner manager""".split()
 )
 # These change what was asked even when they stand alone, with a capital.
@@ -104,13 +109,18 @@ def gist_of(message: str, *, was_asked: bool, was_finished: bool) -> Gist:
     return Gist("\n".join(asks), "\n".join(identifies), tuple(names), thanks, nudges, takes_back)
 
 
+def standing_alone(request: str) -> str:
+    """Without an opening "also", which refers to what is done and would be read as a second request."""
+    return _OPENING_ALSO.sub(r"\1", request)
+
+
 def _identity_in(text: str, *, was_asked: bool) -> tuple[list[str], list[str]] | None:
     """What the text gives, and the words in it that must be names. None if it says anything more."""
-    text = _WRONG_ONE.sub("", text)
+    text = _WRONG_ONE.sub("", _NOT_KNOWN.sub("", text))
     addresses, rest = _ADDRESS.findall(text), _ADDRESS.sub(",", text)
     ids = _ID.findall(rest)
-    # A number that nobody asked for may be an amount.
-    if any(each.isdigit() for each in ids) and not (was_asked or _SAYS_IT_IS_AN_ID.search(rest)):
+    # What nobody asked for may be an amount, an invoice or a colleague's address.
+    if (ids or addresses) and not (was_asked or _SPEAKS_OF_THE_ACCOUNT.search(rest)):
         return None
     if _NEVER_A_NAME.intersection(words(rest)) - ({"no"} if ids or addresses else set()):
         return None

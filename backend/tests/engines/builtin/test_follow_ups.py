@@ -18,6 +18,7 @@ def gist(text, *, asked=False, finished=False):
         "Hello? Is there any update on my request?",
         "Just following up on this.",
         "Still waiting...",
+        "Hi, any news on this? It's been two days.",
         "I haven't heard back. Please let me know.",
     ],
 )
@@ -40,6 +41,7 @@ def test_thanks_asks_for_nothing(text):
         "Thanks for nothing",
         "All good now",
         "20",
+        "It is INV-1002",
         "$20",
         "No",
         "CANCEL K-7",
@@ -63,6 +65,7 @@ def test_taking_back_is_noticed(text):
         ("#10", "customer id: 10"),
         ("Oops, it's 12, not 21.", "customer id: 12"),
         ("It is registered to ana@ruiz.example.", "ana@ruiz.example"),
+        ("I don't know my id, but you can find it under ana@ruiz.example", "ana@ruiz.example"),
         ("My name is Ana Ruiz", "My name is Ana Ruiz"),
     ],
 )
