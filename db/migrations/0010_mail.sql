@@ -61,6 +61,9 @@ CREATE TABLE mail_cursors (
     last_uid bigint NOT NULL,
     had_backlog boolean NOT NULL,
     failures integer NOT NULL DEFAULT 0, -- In a row, at fetching the next message.
+    renumbered_to bigint NOT NULL DEFAULT 0, -- Up to this UID, the messages may be old ones under new numbers.
+    new_since timestamptz NOT NULL DEFAULT now(), -- Among those, what arrived earlier is old.
+    restamped boolean NOT NULL DEFAULT false, -- Their times of arrival are new too.
     started_at timestamptz NOT NULL DEFAULT now(),
     caught_up_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (mailbox, folder)

@@ -4,7 +4,7 @@ GRANT INSERT ON attachments TO {api}, {executor};
 GRANT SELECT ON attachments TO {api};
 GRANT SELECT, INSERT ON letter_keys TO {api};
 GRANT UPDATE (content) ON set_aside_mail TO {api};
-GRANT SELECT, INSERT, UPDATE ON mail_cursors TO {executor};
+GRANT SELECT, INSERT, UPDATE, DELETE ON mail_cursors TO {executor};
 
 -- Only the trigger on `messages` adds to the outbox. The executor sends, and the API lets a person try again.
 GRANT SELECT, UPDATE (state, problem, attempts, next_attempt_at) ON outbox TO {api}, {executor};

@@ -1,13 +1,16 @@
 """How far each IMAP folder has been read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from countersign.integrations.mail.imap import Folder
+from countersign.integrations.mail.imap import Entry, Folder
 from countersign.integrations.mail.servers import Server
 from countersign.postgres.pools import Connection, fetch_one
 
 _THIS = "mailbox = %(mailbox)s AND folder = %(folder)s"
+# For clocks that differ, and mail that was slow.
+_MARGIN = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,9 @@ class Cursor:
     last_uid: int
     had_backlog: bool
     failures: int
+    renumbered_to: int
+    new_since: datetime
+    restamped: bool
     started_at: datetime
     caught_up_at: datetime
 
@@ -47,8 +53,29 @@ async def count_failure(conn: Connection, cursor: Cursor) -> int:
 
 async def caught_up(conn: Connection, cursor: Cursor, folder: Folder) -> None:
     await conn.execute(
-        f"""UPDATE mail_cursors SET uidvalidity = %(uidvalidity)s, last_uid = %(last_uid)s, failures = 0,
-                   caught_up_at = now()
-            WHERE {_THIS}""",
-        vars(cursor) | vars(folder),
+        f"UPDATE mail_cursors SET last_uid = %(uid)s, failures = 0, caught_up_at = now() WHERE {_THIS}",
+        vars(cursor) | {"uid": folder.last_uid},
+    )
+
+
+async def rewind(conn: Connection, cursor: Cursor, folder: Folder, entries: Sequence[Entry]) -> Cursor:
+    """The server has numbered these messages anew. Dates will tell the backlog, and fingerprints what we have had."""
+    since = max(cursor.started_at, cursor.caught_up_at - _MARGIN)
+    # A move by copying stamps every message with the time of the move.
+    held_older_mail = cursor.had_backlog or since > cursor.started_at
+    restamped = held_older_mail and all(entry.arrived_at > since for entry in entries)
+    row = await fetch_one(
+        conn,
+        f"""UPDATE mail_cursors SET uidvalidity = %(uidvalidity)s, last_uid = 0, failures = 0,
+                   renumbered_to = %(last_uid)s, new_since = %(since)s, restamped = %(restamped)s
+            WHERE {_THIS} RETURNING *""",
+        vars(cursor) | vars(folder) | {"since": since, "restamped": restamped},
+    )
+    return Cursor(**row)
+
+
+async def forget_disconnected(conn: Connection) -> None:
+    """What came while the mailbox was disconnected is backlog again."""
+    await conn.execute(
+        "DELETE FROM mail_cursors WHERE started_at < (SELECT connected_at FROM connections WHERE name = 'imap')"
     )

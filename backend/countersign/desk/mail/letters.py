@@ -15,7 +15,6 @@ from countersign.integrations.mail.reading import read_letter
 from countersign.integrations.mail.traces import Traces, find_traces
 from countersign.postgres.pools import Connection, fetch_optional
 
-_MAX_SUBJECT = 1000
 _MAX_NAME = 200
 _LOCK_CLASS = 10
 
@@ -39,7 +38,7 @@ async def read(raw: bytes, trust: Trust, arrived_at: datetime | None = None) -> 
 
 def _read(raw: bytes, trust: Trust, arrived_at: datetime) -> Arrival:
     letter = read_letter(raw, trust)
-    subject, quoted = _clean(letter.subject)[:_MAX_SUBJECT].strip(), _clean(letter.quoted)
+    subject, quoted = _clean(letter.subject).strip(), _clean(letter.quoted)
     attachments = [replace(each, name=_clean(each.name)) for each in letter.attachments]
     # What is too long to show is cut, so the whole of it is kept as a file.
     if len(letter.text) > MAX_TEXT:
@@ -55,8 +54,7 @@ def _read(raw: bytes, trust: Trust, arrived_at: datetime) -> Arrival:
         attachments=tuple(attachments),
     )
     is_inherited = bool(letter.references) or is_reply_or_forward(subject)
-    fresh_subject = letter.subject if len(letter.subject) <= _MAX_SUBJECT else subject
-    return Arrival(kept, find_traces(raw, letter), None if is_inherited or not subject else fresh_subject, arrived_at)
+    return Arrival(kept, find_traces(raw, letter), None if is_inherited or not subject else letter.subject, arrived_at)
 
 
 def _clean(text: str) -> str:

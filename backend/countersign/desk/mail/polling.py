@@ -4,7 +4,6 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
 
 import psycopg
 
@@ -12,7 +11,7 @@ from countersign.desk.mail import colleagues, cursors, letters, receiving, set_a
 from countersign.desk.mail.cursors import Cursor
 from countersign.integrations.mail.account import Account
 from countersign.integrations.mail.imap import Entry, Folder, Mailbox, open_mailbox
-from countersign.integrations.mail.letter import Trust, Unreadable
+from countersign.integrations.mail.letter import Letter, Trust, Unreadable
 from countersign.integrations.mail.limits import MAX_MESSAGE_BYTES
 from countersign.integrations.mail.servers import MailTrouble, Server
 from countersign.postgres.pools import Connection, fetch_one
@@ -23,13 +22,13 @@ CALLER = "mailbox"
 MAX_FETCH_FAILURES = 5
 # Of a message that is too large, enough is kept to see who wrote and why.
 _KEPT_OF_TOO_LARGE = 1_000_000
-# For clocks that differ, and mail that was slow.
-_RESCAN_MARGIN = timedelta(days=1)
+# The one class of operational error that is about the row, and would come again.
 _LIMIT_EXCEEDED = "54"
 
 
 async def begin(conn: Connection, account: Account, server: Server) -> None:
     """Mark where each folder ends now, unless it has been read before."""
+    await cursors.forget_disconnected(conn)
     async with open_mailbox(server, account.tokens) as mailbox:
         await cursors.cursor_for(conn, server, await mailbox.open(account.inbox))
         if sent := await _sent_folder(mailbox, account):
@@ -80,35 +79,20 @@ class _Reader:
     cursor: Cursor
     trust: Trust
     outgoing: bool = False
-    written_after: datetime | None = None
 
     async def read(self, folder: Folder) -> None:
-        if folder.uidvalidity == self.cursor.uidvalidity and folder.last_uid >= self.cursor.last_uid:
-            for entry in await self.mailbox.entries(self.cursor.last_uid, folder.last_uid):
+        cursor = self.cursor
+        if folder.uidvalidity != cursor.uidvalidity or folder.last_uid < cursor.last_uid:
+            logger.warning("The mail server has numbered a folder anew, so it is read again")
+            entries = await self.mailbox.entries(0, folder.last_uid)
+            return await replace(self, cursor=await cursors.rewind(self.conn, cursor, folder, entries)).read(folder)
+        for entry in await self.mailbox.entries(cursor.last_uid, folder.last_uid):
+            if entry.uid > cursor.renumbered_to or entry.arrived_at > cursor.new_since:
                 raw = await self._fetch(entry)
                 async with self.conn.transaction():
                     await self._take(entry, raw)
-                    await cursors.advance(self.conn, self.cursor, entry.uid)
-        else:
-            await self._rescan(folder)
-        await cursors.caught_up(self.conn, self.cursor, folder)
-
-    async def _rescan(self, folder: Folder) -> None:
-        """The server has numbered its messages anew. Dates tell the backlog, and fingerprints what we have had.
-
-        The cursor moves only at the end, so a rescan that is cut short starts again.
-        """
-        logger.warning("The mail server has numbered a folder anew, so it is read again")
-        cursor, entries = self.cursor, await self.mailbox.entries(0, folder.last_uid)
-        since = max(cursor.started_at, cursor.caught_up_at - _RESCAN_MARGIN)
-        # A move by copying stamps the backlog with the time of the move. Only its Date headers then give it away.
-        is_restamped = (cursor.had_backlog or since > cursor.started_at) and all(
-            entry.arrived_at > since for entry in entries
-        )
-        reader = replace(self, written_after=since if is_restamped else None)
-        for entry in entries:
-            if entry.arrived_at > since:
-                await reader._take(entry, await self._fetch(entry))
+                    await cursors.advance(self.conn, cursor, entry.uid)
+        await cursors.caught_up(self.conn, cursor, folder)
 
     async def _fetch(self, entry: Entry) -> bytes | None:
         """None if it is gone, or given up on."""
@@ -130,10 +114,8 @@ class _Reader:
             return await self._set_aside(entry, raw, why, whole=False)
         try:
             arrival = await letters.read(raw, self.trust, entry.arrived_at)
-            written = arrival.letter.sent_at
-            if self.written_after and not (written and written.timestamp() > self.written_after.timestamp()):
-                if written is None:
-                    await self._set_aside(entry, raw, "It has no date to tell whether it is new or an old one.")
+            if self._may_be_old(entry, arrival.letter):
+                await self._leave_to_staff(entry, raw, arrival.letter)
             elif self.outgoing:
                 await colleagues.notice_reply(self.conn, arrival)
             else:
@@ -146,6 +128,16 @@ class _Reader:
             # Not the error's own words: a database error quotes the row.
             logger.error("Could not take in the message with UID %s: %s", entry.uid, type(error).__name__)
             await self._set_aside(entry, raw, "It could not be stored, through a fault on our side.")
+
+    def _may_be_old(self, entry: Entry, letter: Letter) -> bool:
+        """Where the server has lost the times of arrival, only the Date header is left to go by."""
+        is_restamped = self.cursor.restamped and entry.uid <= self.cursor.renumbered_to
+        return is_restamped and (letter.sent_at is None or letter.sent_at <= self.cursor.new_since)
+
+    async def _leave_to_staff(self, entry: Entry, raw: bytes, letter: Letter) -> None:
+        is_backlog = letter.sent_at is not None and letter.sent_at <= self.cursor.started_at
+        if not (is_backlog or await letters.ticket_of(self.conn, letter)):
+            await self._set_aside(entry, raw, "The mailbox was rebuilt, and nothing shows whether this is new.")
 
     async def _set_aside(self, entry: Entry, raw: bytes, why: str, *, whole: bool = True) -> None:
         if not self.outgoing:

@@ -28,7 +28,8 @@ async def receive(conn: Connection, caller_id: str, arrival: Arrival, *, idempot
             await _claim_key(conn, caller_id, idempotency_key, letter.fingerprint)
         if known := await letters.ticket_of(conn, letter):
             return known
-        if letter.automatic and (echoed := await outbox.newest_of(conn, [arrival.traces.is_ours])):
+        is_echo = letter.automatic and arrival.traces.is_ours and not arrival.traces.is_bounce
+        if is_echo and (echoed := await outbox.newest_of(conn, [arrival.traces.is_ours])):
             return echoed.ticket_id
 
         cited = await threads.cited(conn, letter.references, [letter.sender])

@@ -13,7 +13,8 @@ _OUR_ID = re.compile(rb"<([0-9a-f]{32})\.countersign@")
 _MARKED = re.compile(rb"^" + OUR_HEADER.encode() + rb":\s*" + _OUR_ID.pattern, re.IGNORECASE | re.MULTILINE)
 _ACTION = re.compile(rb"^Action:[ \t]*(failed|delayed|delivered|relayed|expanded)\b", re.IGNORECASE | re.MULTILINE)
 _GENERATED = re.compile(rb"^Auto-Submitted:\s*auto-generated", re.IGNORECASE | re.MULTILINE)
-_DAEMON = re.compile(r"(mailer-daemon|postmaster)@")
+_FAILED_RECIPIENTS = re.compile(rb"^X-Failed-Recipients:", re.IGNORECASE | re.MULTILINE)
+_DAEMON = re.compile(r"(mailer[-_.]?daemon|postmaster)@")
 _STILL_TRYING = re.compile(r"delay|warning", re.IGNORECASE)
 
 
@@ -45,7 +46,8 @@ def find_traces(raw: bytes, letter: Letter) -> Traces:
     if actions := {action.lower() for action in _ACTION.findall(start)}:
         is_bounce = b"failed" in actions
     else:
-        is_bounce = bool(_DAEMON.match(letter.sender)) and not _STILL_TRYING.search(letter.subject)
+        from_a_mail_system = _DAEMON.match(letter.sender) or _FAILED_RECIPIENTS.search(head)
+        is_bounce = bool(from_a_mail_system) and not _STILL_TRYING.search(letter.subject)
     # Decoded too, since the returned part may be in base64.
     cites += _ids_in(start) + our_ids((letter.text[:_SEARCHED_BYTES], letter.quoted[:_SEARCHED_BYTES]))
     return Traces(own[0] if own else None, tuple(dict.fromkeys(cites)), is_bounce, bool(_GENERATED.search(head)))

@@ -48,6 +48,14 @@ class Office:
         assert ticket["status"] == "resolved"
         return ticket
 
+    async def carry_out(self, ticket):
+        """With a mailbox and no executor, an approved action is a task that a person marks done."""
+        (await self.app.owner.decide(ticket)).raise_for_status()
+        await self.steps.conclude(ticket)
+        (action,) = await self.app.sql("SELECT id FROM actions WHERE ticket_id = %s", ticket["id"])
+        (await self.app.owner.post(f"actions/{action['id']}/settlement", done=True)).raise_for_status()
+        return await self.steps.conclude(ticket)
+
     async def flush(self, **changes):
         account = replace(self.account, **changes)
         async with self.steps.executor.connection() as conn:

@@ -123,6 +123,27 @@ async def test_new_uids_lose_no_mail_and_wake_no_backlog(box, office, restamp):
     assert await box.texts() == ["Seen.", "Came in the gap.", "After."]
 
 
+async def test_after_a_migration_a_message_of_unknown_age_is_left_to_staff(box, office):
+    box.deliver("Backlog.", ago=timedelta(days=9))
+    await box.started(ago=timedelta(days=7))
+    before = await office.set_aside()
+    box.deliver("From a slow server, or erased since.", ago=timedelta(days=3))
+    box.server.renumber(restamp=True)
+    await box.poll()
+    assert (await box.texts(), len(await office.set_aside())) == ([], len(before) + 1)
+
+
+async def test_a_restart_catches_up_and_a_new_connection_starts_from_now(box, office):
+    for text, disconnected in [("Backlog.", False), ("While stopped.", False), ("While disconnected.", True)]:
+        box.deliver(text)
+        if disconnected:
+            await office.app.sql("DELETE FROM connections WHERE name = 'imap'")
+        async with mailing(office.steps.executor, mail_settings(box.server)):
+            pass
+        await box.poll()
+    assert await box.texts() == ["While stopped."]
+
+
 async def test_what_cannot_be_read_is_set_aside_and_blocks_nothing(box, office, monkeypatch):
     async def receive_or_fail(conn, caller, arrival):
         if arrival.letter.text == "Poison.":

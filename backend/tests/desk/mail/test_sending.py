@@ -1,4 +1,5 @@
 import asyncio
+import json
 from dataclasses import replace
 
 import pytest
@@ -33,8 +34,7 @@ def report(about, action):
 async def test_a_reply_goes_out_once_and_threaded(office):
     _, address = await office.customer()
     ticket = await office.work(raw := letter(address, COMPLAINT, subject="Charged twice"))
-    await office.app.owner.decide(ticket)
-    done = await office.steps.conclude(ticket)
+    done = await office.carry_out(ticket)
     await asyncio.gather(*(office.flush() for _ in range(4)))
     (mail,) = office.smtp.to(address)
     assert (mail.sender, mail.recipients, mail.text) == (SUPPORT, [address], done["reply"]["text"])
@@ -70,8 +70,7 @@ async def test_account_data_goes_only_to_the_holder_with_nothing_of_the_requeste
     ticket = await office.work(
         letter(sender, f"{COMPLAINT} My customer id is {customer}.", subject="Visit evil.example", Cc=copied)
     )
-    await office.app.owner.decide(ticket)
-    await office.steps.conclude(ticket)
+    await office.carry_out(ticket)
     await office.flush()
     (mail,) = office.smtp.to(holder)
     assert (mail.recipients, office.smtp.to(sender), office.smtp.to(copied)) == ([holder], [], [])
@@ -89,7 +88,7 @@ async def test_the_holder_is_known_although_a_run_replies_before_it_names_the_cu
             "INSERT INTO messages (ticket_id, kind, body, recipient) VALUES (%s, 'reply', 'Hi', 'account_holder')",
             ticket["id"],
         )
-        identity = f'{{"customer_id": "{customer}"}}'
+        identity = json.dumps({"result": "matched", "proof": "claimed", "how": "By id.", "customer_id": customer})
         await office.app.sql("UPDATE tickets SET identity = %s WHERE id = %s", identity, ticket["id"])
     assert [each["to"] for each in await office.deliveries(ticket)] == [holder]
 
@@ -101,8 +100,7 @@ async def test_a_ticket_from_the_json_route_is_mailed_only_to_the_holder(office)
             "tickets", text=COMPLAINT, requester={"email": address, "verified": verified}
         )
         ticket = await office.steps.investigate(posted.json())
-        await office.app.owner.decide(ticket)
-        await office.steps.conclude(ticket)
+        await office.carry_out(ticket)
         assert [each["to"] for each in await office.deliveries(ticket)] == expected
 
 
@@ -111,8 +109,7 @@ async def test_only_the_accounts_own_contacts_stay_in_copy(office, verified):
     (customer, address), contact = await office.customer(), office.stranger()
     await office.app.sql("INSERT INTO contacts VALUES (%s, 'Bookkeeper', %s)", customer, contact)
     ticket = await office.work(letter(address, COMPLAINT, verified=verified, Cc=f"{contact}, {office.stranger()}"))
-    await office.app.owner.decide(ticket)
-    await office.steps.conclude(ticket)
+    await office.carry_out(ticket)
     await office.flush()
     (mail,) = office.smtp.to(address)
     assert mail.recipients == ([address, contact] if verified else [address])
