@@ -106,6 +106,8 @@ def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal
     if request.kind == "chatter":
         if talk.nudges and not past.answered_since:
             return "The customer asks for news, though the ticket was finished."
+        if talk.gives_an_account:
+            return "The customer names an account, though the ticket was finished."
         if talk.parts and (not talk.thanks or _DISCONTENT.search(talk.text)):
             return "The customer has written again, and may not be content with the answer."
         return None

@@ -14,6 +14,8 @@ MAX_BATCH = 100
 _ELIGIBLE = """(
     SELECT t.* FROM tickets t JOIN proposals p ON p.id = t.proposal_id
     WHERE t.status = 'awaiting_approval' AND t.flags = '[]' AND p.warnings = '{}' AND p.kind <> 'escalate'
+      -- A batch shows only the first message.
+      AND (SELECT count(*) FROM messages WHERE ticket_id = t.id AND kind = 'inbound') = 1
       AND (%(only)s::uuid IS NULL OR p.id = %(only)s)
       AND (SELECT score FROM trust WHERE (engine, action) = (p.engine, p.kind) ORDER BY id DESC LIMIT 1) >= %(needed)s
     ORDER BY t.number LIMIT %(limit)s

@@ -25,6 +25,7 @@ class Dialogue:
     parts: tuple[str, ...]  # What they ask, for each that asks anything.
     tellings: tuple[Telling, ...]  # Every message, as it bears on whose account is meant.
     names: frozenset[str]  # Words that were left out of `parts` because they look like names.
+    gives_an_account: bool
     thanks: bool
     nudges: bool
     takes_back: bool
@@ -66,6 +67,7 @@ def dialogue_of(messages: Sequence[DictRow]) -> Dialogue:
         parts=tuple(parts),
         tellings=tuple(each for each in tellings if each.text),
         names=frozenset(name for gist in gists for name in gist.names),
+        gives_an_account=any(gist.gives_an_account for gist in gists),
         thanks=any(gist.thanks for gist in gists),
         nudges=any(gist.nudges for gist in gists),
         takes_back=any(gist.takes_back for gist in gists),

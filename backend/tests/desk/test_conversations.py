@@ -79,6 +79,17 @@ async def test_a_taken_ticket_stays_with_its_person_until_they_answer(manual):
     assert not (await owner.do(ticket, "replies", text="We are on it."))["new_message"]
 
 
+async def test_a_conversation_is_not_approved_in_a_batch(desk):
+    manual = desk.manual
+    await desk.app.sql("SELECT move_trust('builtin', 'refund', 'approved', 250, NULL)")
+    customer, ticket = await new_ticket(manual)
+    before = [each["id"] for each in await desk.app.owner.read("batch")]
+    await say(manual, ticket, "Any news?", customer)
+    after = [each["id"] for each in await desk.app.owner.read("batch")]
+    await desk.app.sql("DELETE FROM trust")
+    assert (ticket["id"] in before, ticket["id"] in after) == (True, False)
+
+
 async def test_a_run_takes_the_weakest_proof(manual):
     _, ticket = await new_ticket(manual)
     after = await say(manual, ticket, "Any news?")

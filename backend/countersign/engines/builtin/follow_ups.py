@@ -78,6 +78,7 @@ class Gist:
     asks: str  # The sentences that are left for an engine to read.
     identifies: str  # The ids, addresses and names that it gives, in a form that the directory finds.
     names: tuple[str, ...]  # Words that were taken for names. Only an account can bear that out.
+    gives_an_account: bool  # By id or address, and not only by a name, which may be a signature.
     thanks: bool
     nudges: bool
     takes_back: bool
@@ -86,7 +87,7 @@ class Gist:
 def gist_of(message: str, *, was_asked: bool, was_finished: bool) -> Gist:
     """`was_asked`: we have asked which account is meant. `was_finished`: what it follows had been dealt with."""
     asks, identifies, names = list[str](), list[str](), list[str]()
-    thanks = nudges = False
+    gives_an_account = thanks = nudges = False
     said = own_words(message)
     for sentence in sentences(said):
         parts = _CLAUSE_END.split(_SMILE.sub(",", sentence))
@@ -103,10 +104,11 @@ def gist_of(message: str, *, was_asked: bool, was_finished: bool) -> Gist:
             asks.append(sentence)
             continue
         nudges |= len(others) < len(rest) or (not clauses and "?" in sentence)
+        gives_an_account |= bool(_ID.search(" ".join(others)) or _ADDRESS.search(sentence))
         identifies += given[0]
         names += given[1]
     takes_back = bool(_TAKES_BACK.search(" ".join(words(said))))
-    return Gist("\n".join(asks), "\n".join(identifies), tuple(names), thanks, nudges, takes_back)
+    return Gist("\n".join(asks), "\n".join(identifies), tuple(names), gives_an_account, thanks, nudges, takes_back)
 
 
 def standing_alone(request: str) -> str:
