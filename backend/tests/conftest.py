@@ -1,5 +1,6 @@
 """Real parts for every test: one Postgres cluster for the whole run, and a database for whoever needs one."""
 
+import gc
 import itertools
 import shutil
 import tempfile
@@ -9,8 +10,11 @@ import psycopg
 import pytest
 from hypothesis import settings
 from psycopg.conninfo import make_conninfo
+from pwdlib import PasswordHash
+from pwdlib.hashers.argon2 import Argon2Hasher
 
 from countersign.cli import wiring
+from countersign.desk.access import sessions
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.integrations.embedder import Embedder
 from countersign.postgres.cluster import private_cluster
@@ -23,6 +27,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 _numbers = itertools.count()
+
+
+def pytest_collection_finish():
+    # All that was imported lives to the end, so the collector need not walk it again and again.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_passwords():
+    """Still Argon2, without the work that makes guessing slow. The browser tests sign in at the full cost."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sessions, "_argon2", PasswordHash([Argon2Hasher(time_cost=1, memory_cost=8, parallelism=1)]))
+        yield
 
 
 @pytest.fixture(scope="session")

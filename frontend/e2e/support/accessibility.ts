@@ -1,5 +1,14 @@
-import AxeBuilder from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
+
 import { expect, type Page } from "@playwright/test";
+import type * as Axe from "axe-core";
+
+declare const axe: typeof Axe;
+
+const AXE_SOURCE = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
+
+// The themes differ only in colour.
+const THEMES = { light: {}, dark: { runOnly: ["color-contrast", "link-in-text-block"] } };
 
 /** Checks the page as it stands: it must fit the screen, and axe must find nothing serious in light or dark. */
 export async function check(page: Page, screen: string) {
@@ -9,13 +18,15 @@ export async function check(page: Page, screen: string) {
     .soft(await page.evaluate(() => document.documentElement.scrollWidth), `width of ${screen}`)
     .toBe(page.viewportSize()?.width);
 
-  for (const theme of ["light", "dark"]) {
+  // Once for a document, since loading axe costs as much as running it.
+  if (await page.evaluate(() => typeof axe === "undefined")) await page.evaluate(AXE_SOURCE);
+
+  for (const [theme, rules] of Object.entries(THEMES)) {
     await page.evaluate((name) => (document.documentElement.dataset.theme = name), theme);
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-    // The themes differ only in colour.
-    const { violations } = await (
-      theme === "dark" ? axe.withRules(["color-contrast", "link-in-text-block"]) : axe
-    ).analyze();
+    const violations = await page.evaluate(
+      async (options) => (await axe.run({ ...options, resultTypes: ["violations"] })).violations,
+      rules,
+    );
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     expect
       .soft(

@@ -38,9 +38,14 @@ export function writeCompany(folder: string) {
   writeFileSync(join(folder, "billing.csv"), billing.join("\n"));
 }
 
-/** A customer that no test has had. The tally is on disk, since a failed test restarts the process. */
+/** A customer that no test has had. The tally is on disk, since the workers are separate processes. */
 export function claimCustomer(tally: string, kind: Kind) {
-  const index = readdirSync(tally).length;
-  mkdirSync(join(tally, String(index)));
-  return customerOf(kind, index);
+  for (let index = readdirSync(tally).length; ; index++) {
+    try {
+      mkdirSync(join(tally, String(index)));
+      return customerOf(kind, index);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+  }
 }
