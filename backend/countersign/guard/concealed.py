@@ -24,14 +24,13 @@ _HIDING = re2.compile(
 _NEVER_SHOWN = {"template", "noscript"}
 _NEVER_CLOSED = {"img", "input", "br", "hr", "meta", "link"}
 
-_TAG_CHARACTERS = re.compile("[\U000e0020-\U000e007e]+")
+_TAG_CHARACTER = re.compile("[\U000e0020-\U000e007e]")
 _TAG_OFFSET = 0xE0000
+# These two are in RE2 because Python's own engine takes ten times as long to find that they are absent.
 # Mail wraps base64 at 64 or 76 columns, so only a long line goes on in the next one.
-_BASE64 = re.compile(r"(?<![\w+/-])(?:[\w+/-]{60,}+\r?\n)*[\w+/-]{16,}+", re.ASCII)
-_HEX = re.compile(r"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ :]?){12,}+")
-# Python's own engine is slow to find that these are absent, as they are from most tickets.
-_MAY_HOLD_BASE64 = re2.compile(rb"[\w+/-]{16}")
-_MAY_HOLD_HEX = re2.compile(rb"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ :]?){12}")
+_BASE64 = re2.compile(rb"(?:[\w+/-]{60,}\r?\n)*[\w+/-]{16,}")
+_HEX = re2.compile(rb"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ :]?){12,}")
+_EITHER = re2.compile(b"%b|%b" % (_BASE64.pattern, _HEX.pattern))
 _PERCENT_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNICODE_ESCAPES = re.compile(r"\\u([0-9a-cA-Ce-fE-F][0-9a-fA-F]{3})")
 _LAYERS_OF_ENCODING = 2
@@ -84,15 +83,17 @@ def _hides(element: str, attributes: str) -> bool:
 
 
 def _decoded_runs(text: str) -> Iterator[str]:
-    if tags := "".join(_TAG_CHARACTERS.findall(text)):
+    if not text.isascii() and (tags := _TAG_CHARACTER.findall(text)):
         yield "".join(chr(ord(tag) - _TAG_OFFSET) for tag in tags)
     data = text.encode(errors="replace")
-    for run in _BASE64.findall(text) if _MAY_HOLD_BASE64.search(data) else ():
+    if not _EITHER.search(data):
+        return
+    for run in _BASE64.findall(data):
         with suppress(ValueError):
-            yield _readable(base64.urlsafe_b64decode(run + "=="))
-    for run in _HEX.findall(text) if _MAY_HOLD_HEX.search(data) else ():
+            yield _readable(base64.urlsafe_b64decode(run + b"=="))
+    for run in _HEX.findall(data):
         with suppress(ValueError):
-            yield _readable(bytes.fromhex(re.sub(r"\\x|0x|:", "", run)))
+            yield _readable(bytes.fromhex(re.sub(r"\\x|0x|:", "", run.decode())))
 
 
 def _readable(data: bytes) -> str:

@@ -1,22 +1,18 @@
 """What a rule is, and how many of them are matched in one pass."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-import re2
-
+from countersign.guard.automata import compile_pattern
 from countersign.guard.concealed import decoded_text, hidden_text, unescaped_text
 from countersign.guard.normalise import spellings
-from countersign.guard.prefilter import Prefilter
+from countersign.guard.shortlist import Notes, shortlist_for
 from countersign.guard.text import storable
 
 Severity = Literal["block", "warn"]
 Target = Literal["ticket", "sql", "proposal", "reply"]
 View = Literal["text", "raw", "hidden", "decoded"]
-
-# RE2 builds a pattern's automaton as texts need it, and starts again when it reaches this size.
-_AUTOMATON_BYTES = 8 << 20
 
 
 @dataclass(frozen=True)
@@ -45,40 +41,36 @@ def views_of(text: str) -> Mapping[View, set[str]]:
     return {"raw": {raw}, "text": {*readings, *decoded}, "hidden": {*hidden}, "decoded": {*decoded}}
 
 
-def compile_pattern(pattern: str) -> Any:
-    """Raises `re2.error` for a pattern that RE2 cannot run."""
-    return re2.compile(pattern, _options())
-
-
 class Matcher:
     """Finds which of the rules match a text, in time linear in the text.
 
-    Each pattern has its own automaton. One for many patterns has so many states that most tickets must build new ones.
+    The shortlist only saves time. What decides is a search for the pattern as it was written, in the whole text.
     """
 
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        written = [(rule, pattern) for rule in rules for pattern in rule.patterns]
-        self._patterns = [(rule.id, compile_pattern(pattern)) for rule, pattern in written]
-        self._harmless = {rule.id: compile_pattern(_any_of(rule.unless)) for rule, _ in written if rule.unless}
-        # Raw text is not folded, so its words say nothing. The empty pattern needs none.
-        self._prefilter = Prefilter(["" if rule.view == "raw" else pattern for rule, pattern in written])
+    def __init__(self, view: View, rules: Sequence[Rule]) -> None:
+        patterns = tuple((rule.id, pattern) for rule in rules for pattern in rule.patterns)
+        self._ids = {rule.id for rule in rules}
+        self._shortlist = shortlist_for(patterns, folded=view != "raw")
+        self._harmless = {rule.id: compile_pattern(_any_of(rule.unless)) for rule in rules if rule.unless}
 
-    def matching(self, text: str) -> set[str]:
-        """The ids of the rules that match."""
-        return {rule_id for rule_id in self._search(text) if not self._is_excused(rule_id, text)}
-
-    def _search(self, text: str) -> set[str]:
+    def matching(self, texts: Iterable[str]) -> set[str]:
+        """The ids of the rules that match any of these spellings of one text."""
+        matched: set[str] = set()
+        notes: Notes = {}
         # Bytes, because RE2 would encode a string anew for every search.
-        data = text.encode()
-        candidates = (self._patterns[position] for position in self._prefilter.candidates(text))
-        return {rule_id for rule_id, pattern in candidates if pattern.search(data)}
+        for text in map(str.encode, texts):
+            for rule_id, patterns in self._shortlist.of(text, self._ids - matched, notes).items():
+                if not self._is_excused(rule_id, text, notes) and any(pattern.search(text) for pattern in patterns):
+                    matched.add(rule_id)
+        return matched
 
-    def _is_excused(self, rule_id: str, text: str) -> bool:
+    def _is_excused(self, rule_id: str, text: bytes, notes: Notes) -> bool:
+        """Whether the text holds harmless phrases, and the rule matches nothing once they are cut out."""
         harmless = self._harmless.get(rule_id)
-        if harmless is None:
+        if harmless is None or (rest := harmless.sub(lambda _: b" ; ", text)) == text:
             return False
-        rest = harmless.sub(b" ; ", text.encode())
-        return not any(pattern.search(rest) for owner, pattern in self._patterns if owner == rule_id)
+        patterns = self._shortlist.of(rest, {rule_id}, notes).get(rule_id, ())
+        return not any(pattern.search(rest) for pattern in patterns)
 
 
 def _spellings_of_any(text: str) -> tuple[str, ...]:
@@ -87,12 +79,3 @@ def _spellings_of_any(text: str) -> tuple[str, ...]:
 
 def _any_of(patterns: Iterable[str]) -> str:
     return "|".join(f"(?:{pattern})" for pattern in patterns)
-
-
-def _options() -> Any:
-    options = re2.Options()
-    options.case_sensitive = False
-    options.never_capture = True
-    options.log_errors = False
-    options.max_mem = _AUTOMATON_BYTES
-    return options

@@ -11,8 +11,9 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from countersign.errors import SetupError
+from countersign.guard.automata import compile_pattern
 from countersign.guard.hit_rates import hit_rates, too_broad
-from countersign.guard.matching import Rule, Severity, Target, View, compile_pattern
+from countersign.guard.matching import Rule, Severity, Target, View
 from countersign.guard.normalise import fold
 from countersign.guard.screen import Screen
 

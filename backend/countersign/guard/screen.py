@@ -29,7 +29,7 @@ class Screen:
                 groups[target, rule.view].append(rule)
         self._matchers: defaultdict[Target, list[tuple[View, Matcher]]] = defaultdict(list)
         for (target, view), group in groups.items():
-            self._matchers[target].append((view, Matcher(group)))
+            self._matchers[target].append((view, Matcher(view, group)))
         self._remembered = lru_cache(maxsize=4096)(self.check)
 
     def check_recurring(self, text: str, target: Target = "ticket") -> list[Hit]:
@@ -41,5 +41,8 @@ class Screen:
         views = views_of(text)
         matched: set[str] = set()
         for view, matcher in self._matchers.get(target, ()):
-            matched.update(*map(matcher.matching, views[view]))
+            if views[view]:
+                matched |= matcher.matching(views[view])
+        if not matched:
+            return []
         return [Hit(rule.id, rule.severity, rule.message) for rule in self._rules if rule.id in matched]
