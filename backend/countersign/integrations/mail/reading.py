@@ -1,66 +1,101 @@
-"""Read the bytes of an e-mail."""
+"""Read the bytes of an e-mail. Nothing here touches the network or the disk."""
 
-import hashlib
 import re
-from email import message_from_bytes, policy
-from email.utils import getaddresses
+from dataclasses import replace
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
-from selectolax.lexbor import LexborHTMLParser
+from countersign.integrations.mail import groups, mime
+from countersign.integrations.mail.addresses import Mailbox, mailboxes
+from countersign.integrations.mail.authentication import passes_dmarc
+from countersign.integrations.mail.automatic import has_null_return_path, why_automatic
+from countersign.integrations.mail.bodies import contents_of
+from countersign.integrations.mail.fingerprint import fingerprint_of
+from countersign.integrations.mail.headers import Headers, phrase
+from countersign.integrations.mail.letter import Letter, Trust, Unreadable
+from countersign.integrations.mail.limits import MAX_MESSAGE_BYTES
+from countersign.integrations.mail.passages import text_and_quoted
 
-from countersign.integrations.mail.letter import Attachment, Letter, Trust, Unreadable
-
-MAX_MESSAGE_BYTES = 25 * 1024 * 1024
+_LONGEST_SUBJECT = 998
+_MOST_REFERENCES = 100
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
+_NAMELESS_MAIL_SYSTEM = "mailer-daemon@unknown.invalid"
 
 
 def read_letter(raw: bytes, trust: Trust) -> Letter:
+    """Raises `Unreadable`, and nothing else."""
     if len(raw) > MAX_MESSAGE_BYTES:
-        raise Unreadable("The message is larger than 25 MB.")
+        raise Unreadable(f"The message is larger than {MAX_MESSAGE_BYTES // 2**20} MB.")
     try:
         return _read(raw, trust)
     except Unreadable:
         raise
     except Exception as error:
-        raise Unreadable("The message is malformed.") from error
+        # One message that trips a codec or the HTML parser must not hold up the mailbox behind it.
+        raise Unreadable(f"The message is malformed ({type(error).__name__}).") from error
 
 
 def _read(raw: bytes, trust: Trust) -> Letter:
-    message = message_from_bytes(raw, policy=policy.default)
-    name, sender = next(iter(getaddresses(message.get_all("from", []))), ("", ""))
-    if "@" not in sender:
-        raise Unreadable("The message has no sender's address in its From header.")
-    sender = sender.lower()
-    body = message.get_body(("plain", "html"))
-    text = body.get_content() if body else ""
-    if body and body.get_content_subtype() == "html":
-        text = LexborHTMLParser(text).text()
-    text = text.replace("\r\n", "\n").replace("\0", "")
-    history = re.search(r"^(?:>|On .* wrote:$)", text, re.MULTILINE)
-    cut = history.start() if history else len(text)
-    server, *results = str(message.get("authentication-results", "")).split(";")
-    passed = any(
-        words[:1] == ["dmarc=pass"] and f"header.from={sender.partition('@')[2]}" in words
-        for words in map(str.split, results)
+    message = mime.parse(raw)
+    headers = replace(message.headers, charset=next(filter(None, (part.charset for part in message.walk())), None))
+    author = _author(headers)
+    writer = groups.writer_behind(author, headers, trust)
+    sender = writer or author
+    group = author.address if writer else groups.own_group(headers, trust)
+    body, attachments = contents_of(message)
+    end = groups.start_of_footer(body.lines) if group else len(body.lines)
+    text, quoted = text_and_quoted(body, end)
+    letter = Letter(
+        fingerprint="",
+        message_id=next(iter(_ids(headers.first("message-id"))), None),
+        references=_references(headers),
+        sender=sender.address,
+        sender_name=sender.name,
+        verified=writer is None and passes_dmarc(headers, trust),
+        to=_addresses(headers, "to"),
+        cc=_addresses(headers, "cc"),
+        subject=phrase(headers.first("subject"))[:_LONGEST_SUBJECT],
+        sent_at=_moment(headers.first("date")),
+        text=text,
+        quoted=quoted,
+        attachments=attachments,
+        automatic=why_automatic(headers, sender.address, trust),
     )
-    automatic = message.get("auto-submitted", "no") != "no" or sender in trust.own_addresses
-    threading = f"{message.get('references', '')} {message.get('in-reply-to', '')}"
-    identity = (message["message-id"], sender, message["date"], message["subject"], text)
-    return Letter(
-        fingerprint=hashlib.sha256(repr(identity).encode()).hexdigest(),
-        message_id=str(message["message-id"] or "").strip() or None,
-        references=tuple(dict.fromkeys(re.findall(r"<[^<>\s]+>", threading))),
-        sender=sender,
-        sender_name=name,
-        verified=passed and server.strip() == trust.authserv_id,
-        to=tuple(address.lower() for _, address in getaddresses(message.get_all("to", []))),
-        cc=tuple(address.lower() for _, address in getaddresses(message.get_all("cc", []))),
-        subject=str(message.get("subject", "")),
-        sent_at=message["date"].datetime if message["date"] else None,
-        text=text[:cut].strip(),
-        quoted=text[cut:].strip(),
-        attachments=tuple(
-            Attachment(re.sub(r"[^\w.]", "_", part.get_filename("attachment")), part.get_content_type(), content)
-            for part in message.iter_attachments()
-            if isinstance(content := part.get_payload(decode=True), bytes)
-        ),
-        automatic="The message was sent automatically." if automatic else None,
-    )
+    return replace(letter, fingerprint=fingerprint_of(letter, replace(body, lines=body.lines[:end]), group))
+
+
+def _author(headers: Headers) -> Mailbox:
+    if not headers.fields:
+        raise Unreadable("This is not an e-mail: it does not start with headers.")
+    for mailbox in mailboxes(headers.first("from")):
+        if mailbox.address:
+            return mailbox
+    if has_null_return_path(headers) or "mailer-daemon" in headers.first("from").lower():
+        return Mailbox("", _NAMELESS_MAIL_SYSTEM)
+    raise Unreadable("The message has no sender's address in its From header.")
+
+
+def _addresses(headers: Headers, name: str) -> tuple[str, ...]:
+    found = (mailbox.address for value in headers.all(name) for mailbox in mailboxes(value))
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
+def _ids(value: str) -> list[str]:
+    """Some programs leave the brackets out, and some fold a header in the middle of an id."""
+    if "<" not in value:
+        value = "".join(f"<{word}>" for word in value.split() if "@" in word)
+    return _MESSAGE_ID.findall("".join(value.split()))
+
+
+def _references(headers: Headers) -> tuple[str, ...]:
+    """Of a long thread, the first message and the latest."""
+    ids = tuple(dict.fromkeys([*_ids(headers.first("references")), *_ids(headers.first("in-reply-to"))]))
+    return ids[:1] + ids[1:][1 - _MOST_REFERENCES :]
+
+
+def _moment(value: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(value)
+        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).astimezone(UTC)
+    except (ValueError, OverflowError, IndexError):
+        return None
