@@ -104,13 +104,12 @@ async def _check_and_mark_sent(
 
 
 async def _executor_of(conn: Connection, row: DictRow, handbook: Handbook) -> ExecutorName:
-    credit = None
+    gave = None
     if row["kind"] == "credit_reversal":
         credit = await fetch_one(conn, "SELECT executor FROM actions WHERE id = %s", (row["reverts_action_id"],))
+        gave = credit["executor"]
     connected = await connections.has_real_customers(conn, handbook)
-    return executor_for(
-        row["kind"], handbook.policy.executors, connected=connected, gave_the_credit=credit and credit["executor"]
-    )
+    return executor_for(row["kind"], handbook.policy.executors, connected=connected, gave_the_credit=gave)
 
 
 async def _order(conn: Connection, stored: Stored, row: DictRow, before: Standing) -> Order:

@@ -33,7 +33,7 @@ async def open_executors(settings: Settings) -> AsyncIterator[Executors]:
             from countersign.integrations.stripe_account import open_stripe
             from countersign.integrations.stripe_executor import StripeExecutor
 
-            key, url = settings.stripe_key.get_secret_value(), settings.stripe_url and str(settings.stripe_url)
+            key, url = settings.stripe_key.get_secret_value(), str(settings.stripe_url or "") or None
             client = open_stripe(key, url, settings.executor_timeout)
             executors["stripe"] = StripeExecutor(await stack.enter_async_context(client))
         if settings.executor_url and settings.executor_secret:

@@ -16,7 +16,7 @@ from countersign.desk.steps import Step
 from countersign.domain.authority import Actor
 from countersign.domain.money import Money
 from countersign.domain.policy import Policy
-from countersign.errors import Forbidden
+from countersign.errors import Conflict, Forbidden
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
 _PAYING_OUT = ("refund", "credit")
@@ -35,6 +35,10 @@ async def set_stopped(conn: Connection, actor: Actor, *, stopped: bool) -> None:
     async with conn.transaction():
         # Waits for those who are past the switch, so that nothing is sent after this returns.
         await conn.execute("SELECT pg_advisory_xact_lock(4, 1)")
+        if not stopped and (await fetch_one(conn, "SELECT restored_at FROM stop_switch"))["restored_at"]:
+            raise Conflict(
+                "not_reconciled", "The database was restored. Run `countersign execution reconcile` before starting."
+            )
         moved = await conn.execute(
             """UPDATE stop_switch SET stopped_by = %(by)s, stopped_at = CASE WHEN %(stopped)s THEN now() END
                WHERE (stopped_by IS NOT NULL) <> %(stopped)s""",
@@ -44,7 +48,7 @@ async def set_stopped(conn: Connection, actor: Actor, *, stopped: bool) -> None:
             await audit.record(conn, actor.id, "execution.stopped" if stopped else "execution.started")
 
 
-async def _halt(conn: Connection) -> Hold | None:
+async def halt_on(conn: Connection) -> Hold | None:
     switches = await fetch_one(conn, "SELECT stopped_by, shadow FROM stop_switch, modes")
     if switches["stopped_by"]:
         return Hold("stopped", "Execution is stopped. This goes on once an admin starts it.")
@@ -72,7 +76,7 @@ def _pays_out(action: DictRow) -> Decimal:
 async def hold_on(conn: Connection, action: DictRow) -> Hold | None:
     """Why an approved action must wait. The answer stays true until the caller's transaction ends."""
     await conn.execute("SELECT pg_advisory_xact_lock_shared(4, 1)")
-    return await _halt(conn) or await _over_the_limit(conn, _pays_out(action), (await in_force(conn)).policy)
+    return await halt_on(conn) or await _over_the_limit(conn, _pays_out(action), (await in_force(conn)).policy)
 
 
 async def _over_the_limit(conn: Connection, amount: Decimal, policy: Policy) -> Hold | None:
@@ -95,7 +99,7 @@ async def hold(conn: Connection, action: DictRow, why: Hold) -> None:
 
 async def release_actions(conn: Connection) -> None:
     """Queue the held actions that may go on, oldest first. Each is checked again when its job runs."""
-    if await _halt(conn):
+    if await halt_on(conn):
         return
     held = await fetch_all(
         conn,

@@ -46,7 +46,7 @@ async def report_outcome(conn: Connection, proposal_id: UUID) -> None:
         step = await _tell_the_customer(conn, ticket, stored.action.for_amount(row["amount_minor"]), row, news)
         moves = is_its_business or _late_news_moves(ticket, proposal_id, news)
         await tickets.advance(conn, ticket.id, step, status=_STATUS_AFTER[news] if moves else ticket.status)
-        if is_its_business and news != "task":
+        if moves and news == "done":
             await conversations.work_waiting(conn, ticket.id)
 
 
@@ -78,4 +78,4 @@ async def _tell_the_customer(conn: Connection, ticket: Ticket, action: Action, r
         return await replies.record(conn, ticket.id, words.refund_returned(action), holder)
     if row["told"] == "unsettled":
         return Step(step="reply", message="The customer is waiting to hear from a person.")
-    return await replies.record(conn, ticket.id, words.HANDED_OVER, "requester")
+    return await replies.offer(conn, ticket.id, words.HANDED_OVER)

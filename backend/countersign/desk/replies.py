@@ -15,7 +15,7 @@ WAITING_DRAFT = """
         SELECT kind, body, created_at FROM messages
         WHERE ticket_id = t.id AND kind IN ('inbound', 'reply', 'draft') ORDER BY id DESC LIMIT 1
     ) newest
-    WHERE kind = 'draft' AND t.status IN ('needs_identity', 'escalated')
+    WHERE kind = 'draft' AND t.status IN ('needs_identity', 'escalated', 'needs_attention')
       AND (t.picked_at IS NULL OR created_at > t.picked_at)
 """
 

@@ -20,7 +20,7 @@ async def attempt(pool: Pool, executor: Executor | None, stored: Stored) -> None
         row = await effects.lock_action(conn, stored, "sent", "unknown")
         if row is None or row["with_a_person"]:
             return
-        if await halting._halt(conn):
+        if await halting.halt_on(conn):
             return await _try_again(conn, row, _WHILE_HALTED)
         # Counted before the call, so that one that a crash cut short is never taken for harmless.
         await conn.execute("UPDATE actions SET attempts = attempts + 1 WHERE id = %s", (row["id"],))

@@ -81,7 +81,8 @@ async def compensation_for(conn: Connection, action_id: UUID, ticket: Ticket, fa
     """The action that would revert this one now, or the refusal that says why there is none."""
     row = await fetch_optional(
         conn,
-        """SELECT a.*, EXISTS (SELECT FROM actions r WHERE r.reverts_action_id = a.id AND r.is_live) AS reverted
+        """SELECT a.*, EXISTS (SELECT FROM actions r WHERE r.reverts_action_id = a.id AND r.is_live) AS reverted,
+                  (SELECT id FROM billing WHERE action_id = a.id) AS entry_id
            FROM actions a WHERE id = %s AND state = 'done'""",
         (action_id,),
     )
@@ -89,7 +90,7 @@ async def compensation_for(conn: Connection, action_id: UUID, ticket: Ticket, fa
         raise Conflict("not_revertible", "Only an action that was carried out can be reverted.")
     done = (await proposals.read(conn, row["proposal_id"])).action.for_amount(row["amount_minor"])
     before = from_plain(Standing, row["standing_before"])
-    opposite = compensation(done, before=before, entry_id=row["reference"])
+    opposite = compensation(done, before=before, entry_id=row["entry_id"])
     if opposite is None:
         raise Conflict("not_revertible", f"A {done.kind.replace('_', ' ')} cannot be taken back.")
     if row["reverted"]:

@@ -261,7 +261,7 @@ async def test_an_action_with_no_executor_is_a_task_and_the_customer_hears_only_
     for _ in range(2):
         assert (await pay.manual.conclude(ticket))["status"] == "awaiting_task"
     assert await pay.replies(ticket) == []
-    assert refusal(await pay.app.owner.on(ticket, "take")) == (409, "task_open")
+    assert refusal(await pay.app.owner.on(ticket, "take")) == (409, "ticket_busy")
     (await pay.settle(ticket, await pay.app.person("agent"), done=done, reference="Admin panel")).raise_for_status()
     assert (await pay.manual.conclude(ticket))["status"] == status
     assert (await pay.app.owner.read(f"customers/{customer}"))["status"] == account

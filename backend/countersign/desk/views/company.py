@@ -7,8 +7,9 @@ from pydantic import Field
 
 from countersign.company.accounts import read_incidents
 from countersign.company.handbook import in_force, is_tampered
-from countersign.desk import halting, sentinel
+from countersign.desk import connections, halting, sentinel
 from countersign.desk.views.base import View
+from countersign.domain.execution import is_only_a_trial
 from countersign.domain.policy import Policy
 from countersign.postgres.pools import Connection, fetch_one
 
@@ -53,6 +54,9 @@ class ServiceStatus(View):
     policy_change_pending: bool
     review: bool = Field(description="Review mode: no reply goes to a customer without a person.")
     shadow: bool = Field(description="Shadow mode: nothing is sent or carried out.")
+    local_ledger: bool = Field(description="Actions only write to the ledger here, and pay nobody.")
+    unreconciled: bool = Field(description="The database was restored, and execution cannot start yet.")
+    actions_for_people: int = Field(description="Tasks, and unknown outcomes that a lead must settle.")
     held_actions: int = Field(description="Approved actions that wait for any of these causes.")
 
 
@@ -70,7 +74,10 @@ async def read_status(conn: Connection, model: str | None) -> ServiceStatus:
                   coalesce((SELECT name FROM actors WHERE id = s.stopped_by), s.stopped_by) AS stopped_by,
                   EXISTS (SELECT FROM runs WHERE failed_over AND published_at > now() - interval '5 minutes')
                       AS failing_over,
-                  review_mode_is_on() AS review, shadow_mode_is_on() AS shadow, held.*
+                  review_mode_is_on() AS review, shadow_mode_is_on() AS shadow, held.*,
+                  s.restored_at IS NOT NULL AS unreconciled,
+                  (SELECT count(*) FROM actions WHERE state IN ('sent', 'unknown') AND with_a_person)
+                      AS actions_for_people
            FROM company c, stop_switch s, (
                SELECT count(*) AS held_actions, bool_or(held_for = 'daily_limit') IS TRUE AS held_by_limit
                FROM actions WHERE state = 'approved' AND held_for IS NOT NULL
@@ -81,11 +88,17 @@ async def read_status(conn: Connection, model: str | None) -> ServiceStatus:
     return ServiceStatus(
         **row,
         model=model,
+        local_ledger=not tampered and await _pays_nobody(conn),
         daily_limit=daily,
         daily_limit_reached=daily is not None and (held_by_limit or Decimal(daily.moved) >= Decimal(daily.limit)),
         tampered=tampered,
         policy_change_pending=await sentinel.pending_digest(conn) is not None,
     )
+
+
+async def _pays_nobody(conn: Connection) -> bool:
+    handbook = (await in_force(conn)).handbook
+    return is_only_a_trial(handbook.policy.executors, connected=await connections.has_real_customers(conn, handbook))
 
 
 async def _daily_limit(conn: Connection) -> DailyLimit | None:

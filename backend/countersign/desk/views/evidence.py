@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Literal, get_args
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from countersign.company.accounts import read_customers
 from countersign.company.handbook import in_force
@@ -23,6 +23,9 @@ from countersign.postgres.pools import Connection, fetch_all, fetch_optional
 
 
 class MessageView(View):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str
     kind: Literal["inbound", "reply", "note", "attached", "draft"] = Field(
         description="`attached` came in and was only noted. `draft` is a reply that was not sent."
     )

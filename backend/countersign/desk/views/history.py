@@ -7,10 +7,13 @@ from uuid import UUID
 from pydantic import Field
 
 from countersign.desk import permissions, proposals, staff_proposals
+from countersign.desk.settling import refusal_to_settle
 from countersign.desk.tickets import Ticket
 from countersign.desk.views.base import Permission, View
+from countersign.desk.views.open_actions import WaitsFor, waits_for
 from countersign.desk.views.tickets import ProposalView, proposal_view
 from countersign.domain.authority import Actor
+from countersign.domain.execution import ExecutorName
 from countersign.domain.money import Money
 from countersign.domain.owed import Facts
 from countersign.errors import Refusal
@@ -29,12 +32,15 @@ class ApprovalView(View):
 class ActionView(View):
     id: UUID
     state: Literal["approved", "sent", "done", "failed", "unknown", "void", "undone"]
+    executor: ExecutorName | None
+    waits_for: WaitsFor | None
     reference: str | None
     problem: str | None
     undo_until: datetime | None
     held: bool = Field(description="Execution is halted. Until it goes on, the approval can be undone.")
     finished_at: datetime | None
     revert: Permission
+    settle: Permission
 
 
 class HistoryItem(View):
@@ -59,12 +65,17 @@ async def read_history(conn: Connection, ticket: Ticket, actor: Actor, facts: Fa
         (ticket.id,),
     )
     actions = {}
-    for row in await fetch_all(conn, "SELECT * FROM actions WHERE ticket_id = %s", (ticket.id,)):
+    own_actions = "SELECT *, id IN (SELECT action_id FROM settlements) AS is_settled FROM actions WHERE ticket_id = %s"
+    for row in await fetch_all(conn, own_actions, (ticket.id,)):
         can_undo = row["state"] == "approved" and row["not_before"] > datetime.now(UTC)
         row["held"] = row["state"] == "approved" and row["held_for"] is not None
         revert = Permission.unless(await _why_not_revert(conn, row["id"], ticket, actor, facts))
         actions[row["proposal_id"]] = ActionView(
-            **row, undo_until=row["not_before"] if can_undo else None, revert=revert
+            **row,
+            undo_until=row["not_before"] if can_undo else None,
+            revert=revert,
+            waits_for=waits_for(row),
+            settle=Permission.unless(refusal_to_settle(row, actor)),
         )
 
     history = []

@@ -10,6 +10,7 @@ from countersign.desk import proposals
 from countersign.desk.plain import from_plain
 from countersign.desk.views.base import View
 from countersign.desk.views.tickets import ActionTerms, IdentityView, Named, terms_of
+from countersign.domain.execution import ExecutorName
 from countersign.domain.ledger import AccountStatus, Standing
 from countersign.domain.money import Money
 from countersign.errors import Conflict, NotFound
@@ -72,6 +73,9 @@ class Receipt(ActionTerms):
     policy: ReceiptPolicy = Field(description="The version under which it was proposed.")
     approvers: list[ReceiptApprover]
     override_reason: str | None
+    executor: ExecutorName
+    pending: bool = Field(description="The provider has taken the refund, and not yet paid it.")
+    settled_by: str | None = Field(description="Who marked it done, if a person did.")
     reference: str | None = Field(description="What the executor calls it.")
     executed_at: datetime
     reverts_action_id: UUID | None
@@ -116,7 +120,9 @@ async def _executed_action(conn: Connection, action_id: UUID) -> DictRow:
     row = await fetch_optional(
         conn,
         """SELECT a.*, t.number AS ticket_number, t.identity, c.name AS customer_name, author.name AS author,
-                  v.digest AS policy_digest, revert.id AS reverted_by_action_id
+                  v.digest AS policy_digest, revert.id AS reverted_by_action_id,
+                  (SELECT name FROM settlements s JOIN people ON people.id = s.person_id
+                   WHERE s.action_id = a.id AND s.done) AS settled_by
            FROM actions a
            JOIN tickets t ON t.id = a.ticket_id
            JOIN customers c ON c.id = a.customer_id

@@ -25,7 +25,8 @@ PREVIEW = "left(m.body, 500)"
 
 # `{text}` is the first message, whole or as a `PREVIEW`.
 SELECT_TICKETS = f"""
-    SELECT t.*, m.subject, {{text}} AS text, m.set_aside, m.requester_email, m.requester_customer_id, m.verified,
+    SELECT t.*, coalesce(m.subject, (SELECT subject FROM letters WHERE message_id = m.id)) AS subject,
+           {{text}} AS text, m.set_aside, m.requester_email, m.requester_customer_id, m.verified,
            c.name AS customer_name, assignee.name AS assignee_name,
            to_jsonb(p) AS proposal, signed.amount_minor AS signed_minor, signed.reply AS signed_reply,
            sent.body AS sent_text, sent.recipient AS sent_to, ({WAITING_DRAFT}) AS draft

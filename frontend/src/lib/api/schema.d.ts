@@ -4,6 +4,187 @@
  */
 
 export interface paths {
+    "/api/v1/tickets/email": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Submit Mail
+         * @description Take in one e-mail of up to 25 MB. Answers with the ticket that it opened or joined, also the second time.
+         */
+        post: operations["submit_mail"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{ticket_id}/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Ticket Mail
+         * @description What each e-mail on the ticket holds besides its text, and how far each reply has got.
+         */
+        get: operations["get_ticket_mail"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/attachments/{attachment_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Attachment
+         * @description The file as it came, with any secrets in it.
+         */
+        get: operations["download_attachment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/counts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Mail Counts */
+        get: operations["get_mail_counts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/set-aside": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Set Aside
+         * @description The messages that could not be read, oldest first.
+         */
+        get: operations["get_set_aside"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/set-aside/{mail_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Set Aside
+         * @description The message as it came, with any secrets in it.
+         */
+        get: operations["download_set_aside"];
+        put?: never;
+        post?: never;
+        /**
+         * Dismiss Set Aside
+         * @description Delete our copy. The mailbox keeps its own.
+         */
+        delete: operations["dismiss_set_aside"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Undelivered
+         * @description The replies that are queued, held, failed or bounced, oldest first.
+         */
+        get: operations["get_undelivered"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/deliveries/{delivery_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Delivery
+         * @description Send it now, also past the cap. An account holder's address is read again first.
+         */
+        post: operations["retry_delivery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/deliveries/{delivery_id}/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Dismiss Delivery
+         * @description Give up on sending it. The reply stays on its ticket.
+         */
+        post: operations["dismiss_delivery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tickets": {
         parameters: {
             query?: never;
@@ -79,6 +260,47 @@ export interface paths {
         get: operations["get_evidence"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{ticket_id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Message
+         * @description The customer writes again. This voids a proposal or an action that is not yet sent, and reopens the ticket.
+         */
+        post: operations["add_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{ticket_id}/replies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Replies
+         * @description Every reply that was sent to the requester, oldest first. The ticket's `reply` is only the last.
+         */
+        get: operations["get_replies"];
+        put?: never;
+        /** Send Reply */
+        post: operations["send_reply"];
         delete?: never;
         options?: never;
         head?: never;
@@ -245,6 +467,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/open-actions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Open Actions
+         * @description Tasks, unknown outcomes and pending refunds. Those that need a person come first, up to 500 in all.
+         */
+        get: operations["get_open_actions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/actions/{action_id}/settlement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Settle Action
+         * @description Mark a task done or not done. A lead can also settle an unknown outcome, unless the provider shows otherwise.
+         */
+        post: operations["settle_action"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tickets/{ticket_id}/take": {
         parameters: {
             query?: never;
@@ -302,7 +564,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/tickets/{ticket_id}/replies": {
+    "/api/v1/tickets/{ticket_id}/send-draft": {
         parameters: {
             query?: never;
             header?: never;
@@ -311,8 +573,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Send Reply */
-        post: operations["send_reply"];
+        /**
+         * Send Draft
+         * @description Send what review mode held back on a ticket with no proposal, such as the question which account is meant.
+         */
+        post: operations["send_draft"];
         delete?: never;
         options?: never;
         head?: never;
@@ -681,6 +946,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/modes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Modes
+         * @description The modes, and each connection with its health.
+         */
+        get: operations["get_modes"];
+        put?: never;
+        /**
+         * Change Modes
+         * @description A mode that is left out stays as it is.
+         */
+        post: operations["change_modes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/trust": {
         parameters: {
             query?: never;
@@ -927,6 +1216,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Metrics
+         * @description In Prometheus's text format. Give the scraper a viewer key.
+         */
+        get: operations["read_metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -943,6 +1252,10 @@ export interface components {
              * @enum {string}
              */
             state: "approved" | "sent" | "done" | "failed" | "unknown" | "void" | "undone";
+            /** Executor */
+            executor: ("ledger" | "stripe" | "webhook" | "manual") | null;
+            /** Waits For */
+            waits_for: ("task" | "settlement" | "answer" | "payment") | null;
             /** Reference */
             reference: string | null;
             /** Problem */
@@ -957,6 +1270,7 @@ export interface components {
             /** Finished At */
             finished_at: string | null;
             revert: components["schemas"]["Permission"];
+            settle: components["schemas"]["Permission"];
         };
         /** ApiKey */
         ApiKey: {
@@ -1024,6 +1338,23 @@ export interface components {
         Assignment: {
             /** Person Id */
             person_id: string | null;
+        };
+        /** AttachmentView */
+        AttachmentView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Media Type
+             * @description What the sender says it is.
+             */
+            media_type: string;
+            /** Size */
+            size: number;
         };
         /** Attempt */
         Attempt: {
@@ -1109,6 +1440,28 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** ChannelView */
+        ChannelView: {
+            /**
+             * Name
+             * @enum {string}
+             */
+            name: "webhook" | "slack";
+            /**
+             * Disabled
+             * @description The endpoint has asked for no more.
+             */
+            disabled: boolean;
+            /** Worked At */
+            worked_at: string | null;
+            /** Problem */
+            problem: string | null;
+            /**
+             * Failing
+             * @description Notifications that have failed, and will be tried again.
+             */
+            failing: number;
+        };
         /** Choice */
         Choice: {
             /**
@@ -1167,6 +1520,29 @@ export interface components {
              * @description Null if the company lists none.
              */
             incidents: components["schemas"]["IncidentView"][] | null;
+        };
+        /** ConnectionView */
+        ConnectionView: {
+            /**
+             * Name
+             * @enum {string}
+             */
+            name: "source" | "imap" | "smtp";
+            /**
+             * Connected At
+             * Format: date-time
+             */
+            connected_at: string;
+            /**
+             * Worked At
+             * @description When it last worked. Null if it never has.
+             */
+            worked_at: string | null;
+            /**
+             * Problem
+             * @description Why the last try failed. Null if it did not.
+             */
+            problem: string | null;
         };
         /** ContactView */
         ContactView: {
@@ -1331,6 +1707,49 @@ export interface components {
             /** Denied */
             denied: number;
         };
+        /** DeliveryView */
+        DeliveryView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Message Id
+             * @description The reply on the ticket.
+             */
+            message_id: string;
+            /**
+             * Ticket Id
+             * Format: uuid
+             */
+            ticket_id: string;
+            /** Ticket Number */
+            ticket_number: number;
+            /** To */
+            to: string;
+            /** Cc */
+            cc: string[];
+            /**
+             * State
+             * @description `sent` means that the company's mail server took it.
+             * @enum {string}
+             */
+            state: "queued" | "sent" | "held" | "failed" | "bounced" | "dismissed";
+            /** Problem */
+            problem: string | null;
+            /** Attempts */
+            attempts: number;
+            /** Next Attempt At */
+            next_attempt_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Sent At */
+            sent_at: string | null;
+        };
         /** DocView */
         DocView: {
             /** Source */
@@ -1431,6 +1850,22 @@ export interface components {
         ExecutionSwitch: {
             /** Stopped */
             stopped: boolean;
+        };
+        /**
+         * ExecutorChoices
+         * @description The local ledger cannot be chosen: nobody is to hear of a refund that was only a row here.
+         */
+        ExecutorChoices: {
+            /** Refund */
+            refund?: ("stripe" | "webhook" | "manual") | null;
+            /** Credit */
+            credit?: ("stripe" | "webhook" | "manual") | null;
+            /** Tier Change */
+            tier_change?: ("webhook" | "manual") | null;
+            /** Suspend */
+            suspend?: ("webhook" | "manual") | null;
+            /** Reactivate */
+            reactivate?: ("webhook" | "manual") | null;
         };
         /** FileChange */
         FileChange: {
@@ -1587,7 +2022,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "queued" | "working" | "needs_identity" | "awaiting_approval" | "executing" | "resolved" | "executed" | "denied" | "escalated" | "needs_attention" | "closed";
+            status: "queued" | "working" | "needs_identity" | "awaiting_approval" | "executing" | "awaiting_task" | "resolved" | "executed" | "denied" | "escalated" | "needs_attention" | "closed";
             reply: components["schemas"]["ReplyView"] | null;
         };
         /** Invitation */
@@ -1627,6 +2062,48 @@ export interface components {
             /** Reason */
             reason: string;
         };
+        /** LetterView */
+        LetterView: {
+            /**
+             * Message Id
+             * @description The message on the ticket that holds its text.
+             */
+            message_id: string;
+            /**
+             * Outgoing
+             * @description A colleague's, from the Sent folder.
+             */
+            outgoing: boolean;
+            /** Sender */
+            sender: string;
+            /** Sender Name */
+            sender_name: string;
+            /** Verified */
+            verified: boolean;
+            /** To */
+            to: string[];
+            /** Cc */
+            cc: string[];
+            /** Subject */
+            subject: string;
+            /**
+             * Quoted
+             * @description Quoted history and forwarded messages. The agent never reads this.
+             */
+            quoted: string;
+            /**
+             * Automatic
+             * @description Why it is never answered.
+             */
+            automatic: string | null;
+            /** Attachments */
+            attachments: components["schemas"]["AttachmentView"][];
+            /**
+             * Arrived At
+             * Format: date-time
+             */
+            arrived_at: string;
+        };
         /** Link */
         Link: {
             /** Token */
@@ -1646,19 +2123,67 @@ export interface components {
             /** Password */
             password?: string | null;
         };
-        /** MessageView */
-        MessageView: {
+        /** MailCounts */
+        MailCounts: {
+            /** Set Aside */
+            set_aside: number;
+            /** Queued */
+            queued: number;
             /**
-             * Kind
+             * Stuck
+             * @description Replies that are held, failed or bounced.
+             */
+            stuck: number;
+        };
+        /**
+         * MailIntakeView
+         * @description All that an intake key sees of a message that it posted.
+         */
+        MailIntakeView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Status
              * @enum {string}
              */
-            kind: "inbound" | "reply" | "note";
+            status: "queued" | "working" | "needs_identity" | "awaiting_approval" | "executing" | "awaiting_task" | "resolved" | "executed" | "denied" | "escalated" | "needs_attention" | "closed";
+            reply: components["schemas"]["ReplyView"] | null;
+            /** Subject */
+            subject: string | null;
+        };
+        /** MessageView */
+        MessageView: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @description `attached` came in and was only noted. `draft` is a reply that was not sent.
+             * @enum {string}
+             */
+            kind: "inbound" | "reply" | "note" | "attached" | "draft";
             /** Body */
             body: string;
             /** Author */
             author: string | null;
             /** Recipient */
             recipient: ("requester" | "account_holder") | null;
+            /** Requester Email */
+            requester_email: string | null;
+            /** Verified */
+            verified: boolean;
+            /**
+             * Sent Elsewhere
+             * @description A colleague sent it from their own mail program.
+             */
+            sent_elsewhere: boolean;
+            /**
+             * Set Aside
+             * @description Why the agent does not read it.
+             */
+            set_aside: string | null;
             /**
              * Redacted
              * @description The kinds of secret that were removed from it.
@@ -1669,6 +2194,35 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** ModeChange */
+        ModeChange: {
+            /** Review */
+            review?: boolean | null;
+            /** Shadow */
+            shadow?: boolean | null;
+        };
+        /** ModesView */
+        ModesView: {
+            /**
+             * Review
+             * @description No reply goes to a customer without a person.
+             */
+            review: boolean;
+            /**
+             * Review Chosen
+             * @description An admin has set it. Until then it is on while a mailbox is connected.
+             */
+            review_chosen: boolean;
+            /**
+             * Shadow
+             * @description The agent proposes, and nothing is sent or carried out.
+             */
+            shadow: boolean;
+            /** Connections */
+            connections: components["schemas"]["ConnectionView"][];
+            /** Notifications */
+            notifications: components["schemas"]["ChannelView"][];
         };
         /** Moved */
         Moved: {
@@ -1744,6 +2298,13 @@ export interface components {
              * @enum {string}
              */
             role?: "intake" | "viewer";
+        };
+        /** NewMessage */
+        NewMessage: {
+            /** Text */
+            text: string;
+            /** @description Without one, the identity is only claimed from now on. */
+            requester?: components["schemas"]["NewRequester"] | null;
         };
         /** NewNote */
         NewNote: {
@@ -1834,6 +2395,63 @@ export interface components {
              */
             proposal_id: string;
         };
+        /** OpenAction */
+        OpenAction: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal";
+            /** Amount */
+            amount: string | null;
+            /** Currency */
+            currency: string | null;
+            /** Charge Id */
+            charge_id: string | null;
+            /** Plan */
+            plan: string | null;
+            /** Incident Id */
+            incident_id: string | null;
+            /**
+             * Label
+             * @description The action in words.
+             */
+            label: string;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Ticket Id
+             * Format: uuid
+             */
+            ticket_id: string;
+            /** Ticket Number */
+            ticket_number: number;
+            customer: components["schemas"]["Named"];
+            /**
+             * Executor
+             * @enum {string}
+             */
+            executor: "ledger" | "stripe" | "webhook" | "manual";
+            /**
+             * Waits For
+             * @description A person to do the `task`, a lead's `settlement` of an unknown outcome, the provider's `answer`, or its `payment` of a pending refund.
+             * @enum {string}
+             */
+            waits_for: "task" | "settlement" | "answer" | "payment";
+            /** Reference */
+            reference: string | null;
+            /** Problem */
+            problem: string | null;
+            /**
+             * Sent At
+             * Format: date-time
+             */
+            sent_at: string;
+            settle: components["schemas"]["Permission"];
+        };
         /** OutageStep */
         OutageStep: {
             /** From Hours */
@@ -1845,6 +2463,20 @@ export interface components {
         Page_AuditEntry_: {
             /** Items */
             items: components["schemas"]["AuditEntry"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[DeliveryView] */
+        Page_DeliveryView_: {
+            /** Items */
+            items: components["schemas"]["DeliveryView"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[SetAsideView] */
+        Page_SetAsideView_: {
+            /** Items */
+            items: components["schemas"]["SetAsideView"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -1981,6 +2613,8 @@ export interface components {
              *     }
              */
             guard?: components["schemas"]["GuardRules"];
+            /** @default {} */
+            executors?: components["schemas"]["ExecutorChoices"];
             /**
              * @default {
              *       "time_zone": "UTC"
@@ -2211,6 +2845,21 @@ export interface components {
             /** Override Reason */
             override_reason: string | null;
             /**
+             * Executor
+             * @enum {string}
+             */
+            executor: "ledger" | "stripe" | "webhook" | "manual";
+            /**
+             * Pending
+             * @description The provider has taken the refund, and not yet paid it.
+             */
+            pending: boolean;
+            /**
+             * Settled By
+             * @description Who marked it done, if a person did.
+             */
+            settled_by: string | null;
+            /**
              * Reference
              * @description What the executor calls it.
              */
@@ -2406,7 +3055,7 @@ export interface components {
             to: "requester" | "account_holder";
             /**
              * Sent
-             * @description False for the draft of a ticket that waits.
+             * @description False for a draft.
              */
             sent: boolean;
         };
@@ -2425,6 +3074,18 @@ export interface components {
             p50: number | null;
             /** P95 */
             p95: number | null;
+        };
+        /** SentReply */
+        SentReply: {
+            /** Id */
+            id: string;
+            /** Text */
+            text: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** ServiceStatus */
         ServiceStatus: {
@@ -2467,6 +3128,31 @@ export interface components {
             /** Policy Change Pending */
             policy_change_pending: boolean;
             /**
+             * Review
+             * @description Review mode: no reply goes to a customer without a person.
+             */
+            review: boolean;
+            /**
+             * Shadow
+             * @description Shadow mode: nothing is sent or carried out.
+             */
+            shadow: boolean;
+            /**
+             * Local Ledger
+             * @description Actions only write to the ledger here, and pay nobody.
+             */
+            local_ledger: boolean;
+            /**
+             * Unreconciled
+             * @description The database was restored, and execution cannot start yet.
+             */
+            unreconciled: boolean;
+            /**
+             * Actions For People
+             * @description Tasks, and unknown outcomes that a lead must settle.
+             */
+            actions_for_people: number;
+            /**
              * Held Actions
              * @description Approved actions that wait for any of these causes.
              */
@@ -2488,6 +3174,43 @@ export interface components {
              * @description With a cookie, send this as X-CSRF-Token on all but GET.
              */
             csrf_token: string | null;
+        };
+        /** SetAsideView */
+        SetAsideView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Why */
+            why: string;
+            /**
+             * Came By
+             * @enum {string}
+             */
+            came_by: "imap" | "api";
+            /** Size */
+            size: number;
+            /**
+             * Whole
+             * @description False if the download is only the start of it.
+             */
+            whole: boolean;
+            /**
+             * Arrived At
+             * Format: date-time
+             */
+            arrived_at: string;
+        };
+        /** Settlement */
+        Settlement: {
+            /** Done */
+            done: boolean;
+            /**
+             * Reference
+             * @description What the other system calls it, for the receipt.
+             */
+            reference?: string | null;
         };
         /** StandingView */
         StandingView: {
@@ -2544,6 +3267,16 @@ export interface components {
             /** Number */
             number: number;
         };
+        /** TicketMail */
+        TicketMail: {
+            /** Letters */
+            letters: components["schemas"]["LetterView"][];
+            /**
+             * Deliveries
+             * @description A reply that has none here was not for mailing.
+             */
+            deliveries: components["schemas"]["DeliveryView"][];
+        };
         /** TicketView */
         TicketView: {
             /**
@@ -2557,7 +3290,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "queued" | "working" | "needs_identity" | "awaiting_approval" | "executing" | "resolved" | "executed" | "denied" | "escalated" | "needs_attention" | "closed";
+            status: "queued" | "working" | "needs_identity" | "awaiting_approval" | "executing" | "awaiting_task" | "resolved" | "executed" | "denied" | "escalated" | "needs_attention" | "closed";
             /** Subject */
             subject: string | null;
             /** Text */
@@ -2583,6 +3316,21 @@ export interface components {
              * @description A person has it in hand.
              */
             taken: boolean;
+            /**
+             * New Message
+             * @description The customer has written again, and nobody has dealt with that yet.
+             */
+            new_message: boolean;
+            /**
+             * Shadow
+             * @description It came in shadow mode, so nothing on it is sent or carried out.
+             */
+            shadow: boolean;
+            /**
+             * Set Aside
+             * @description Why the agent does not work it, if it never did.
+             */
+            set_aside: string | null;
             /**
              * Created At
              * Format: date-time
@@ -2685,11 +3433,323 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    submit_mail: {
+        parameters: {
+            query?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "message/rfc822": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketView"] | components["schemas"]["MailIntakeView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_ticket_mail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketMail"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_attachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attachment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_mail_counts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailCounts"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_set_aside: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SetAsideView_"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_set_aside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                mail_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_set_aside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                mail_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_undelivered: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_DeliveryView_"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_delivery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                delivery_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_delivery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                delivery_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_tickets: {
         parameters: {
             query?: {
                 /** @description Repeat it for several. */
-                status?: (("queued" | "working" | "needs_identity" | "awaiting_approval" | "executing" | "resolved" | "executed" | "denied" | "escalated" | "needs_attention" | "closed") | "")[];
+                status?: (("queued" | "working" | "needs_identity" | "awaiting_approval" | "executing" | "awaiting_task" | "resolved" | "executed" | "denied" | "escalated" | "needs_attention" | "closed") | "")[];
                 /** @description Words of the message, a ticket's number, or a customer's name or id. */
                 q?: string | null;
                 /** @description A person's id, or `none`. */
@@ -2699,6 +3759,8 @@ export interface operations {
                 action?: ("refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal") | null;
                 flagged?: boolean | null;
                 taken?: boolean | null;
+                new_message?: boolean | null;
+                shadow?: boolean | null;
                 order?: "oldest" | "newest";
                 cursor?: string;
                 limit?: number;
@@ -2844,6 +3906,109 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Evidence"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_message: {
+        parameters: {
+            query?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMessage"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketView"] | components["schemas"]["IntakeView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_replies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SentReply"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_reply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReply"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketView"];
                 };
             };
             /** @description A refusal or an error. Branch on `code`. */
@@ -3121,6 +4286,70 @@ export interface operations {
             };
         };
     };
+    get_open_actions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenAction"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    settle_action: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                action_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Settlement"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     take_ticket: {
         parameters: {
             query?: never;
@@ -3222,7 +4451,7 @@ export interface operations {
             };
         };
     };
-    send_reply: {
+    send_draft: {
         parameters: {
             query?: never;
             header?: never;
@@ -3231,11 +4460,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewReply"];
-            };
-        };
+        requestBody?: never;
         responses: {
             /** @description Successful Response */
             200: {
@@ -3872,6 +5097,68 @@ export interface operations {
             };
         };
     };
+    get_modes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModesView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_modes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModeChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModesView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_trust: {
         parameters: {
             query?: never;
@@ -4384,6 +5671,35 @@ export interface operations {
                     "application/json": {
                         [key: string]: string;
                     };
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
                 };
             };
             /** @description A refusal or an error. Branch on `code`. */
