@@ -59,7 +59,7 @@ class _Reader:
                 rich = body
         if not _words(rich):
             return Body(plain.lines, [Hidden(0, one.text, one.quoted) for one in rich.hidden])
-        # A client that makes the plain part from the HTML copies hidden text into it, and may drop the marks of a quote.
+        # A plain part that was made from the HTML shows its hidden text, and may lack the marks of a quote.
         return rich if rich.hidden or _is_stub(plain, rich) or _misses_a_quote(plain, rich) else plain
 
     def _text(self, part: Part) -> Body:

@@ -38,7 +38,8 @@ BANNER = re.compile(
 )
 
 _LABELS = {
-    "sender": "from|von|de|da|van|från|fra|lähettäjä|od|feladó|de la|από|kimden|от|від|差出人|送信者|发件人|寄件者|보낸 사람",
+    "sender": "from|von|de|da|van|från|fra|lähettäjä|od|feladó|de la|από|kimden|от|від"
+    "|差出人|送信者|发件人|寄件者|보낸 사람",
     "date": "sent|date|gesendet|datum|envoyé(?: le)?|enviad[oa](?: el| em)?|fecha|inviato|data|verzonden|skickat|sendt"
     "|dato|lähetetty|wysłano|wysłane|odesláno|elküldve|trimis|στάλθηκε|gönderildi|отправлено|дата|надіслано"
     "|送信日時|日時|日付|发送时间|日期|时间|寄件日期|傳送時間|보낸 날짜",

@@ -93,7 +93,7 @@ def test_what_is_hidden_in_a_quote_stays_with_the_quote():
         '<div style="background:#000 url(a.png)"><p style="color:white">{}</p></div>',
         '<div style="height:0">{}</div>',
         '<p style="font:400 14px/1 Arial;color:inherit;background:transparent">{}</p>',
-        '<style>@media (max-width:600px) {{ .a {{ display:none }} }} .a:hover {{ opacity:0 }}</style><p class="a">{}</p>',
+        '<style>@media print {{ .a {{ display:none }} }} .a:hover {{ opacity:0 }}</style><p class="a">{}</p>',
         "<!--StartFragment-->{}<!--EndFragment-->",
         "<!--[if mso]><table><tr><td>&nbsp;<![endif]--><!--[if !mso]><!-->{}<!--<![endif]-->",
         "<![if !supportLists]>{}<![endif]>",
