@@ -15,7 +15,7 @@ _DOTTED_AI = re.compile(r"a\.i\b(?<!\w...)\.?")
 _ESCAPED_LINE_BREAK = re.compile(r"\\[nr]")
 _OTHER_ALPHABET = re.compile("[\u0250-\u058f\u1d00-\u1d7f\ua730\ua731]")
 _TAG = re.compile(r"</?[a-z][^<>]*+>|<!--[^<>]*+>")
-_SPACED_LETTERS = re.compile(r"(?<![\w'])[a-z0-9]([ ._*/|+\n-])[a-z0-9](?:\1[a-z0-9])++(?![^\W_])")
+_SPACED_LETTERS = re.compile(r"(?<![\w'])[a-z0-9]([ ._*/|+\n-])[a-z0-9](?>(?:\1[a-z0-9])+)(?![^\W_])")
 # Python's own engine is slow to find that the pattern above is absent, as it is from most tickets.
 _MAY_HOLD_SPACED_LETTERS = re2.compile(rb"(?:^|[^\w'])[a-z0-9](?:[ ._*/|+\n-][a-z0-9]){2}(?:[^a-z0-9]|$)")
 _BROKEN_WORDS = re2.compile(rb"[a-z](?:[._*|-][a-z]+ (?:[a-z]+ )?[a-z]+){2}[._*|-][a-z]")
@@ -26,7 +26,7 @@ _MAY_BE_DISGUISED = re2.compile(
 )
 _BREAK_IN_WORD = re.compile(r"[._*|-](?<=[a-z].)(?=[a-z])")
 _DIGIT_AS_LETTER = re.compile(r"[013457$](?:(?<=[a-z].)[a-z]|[a-z]{3})")
-_JOINED_WORDS = re.compile(r"([_+.-])(?<=[a-z].)[a-z]++(?:\1[a-z]++)++")
+_JOINED_WORDS = re.compile(r"([_+.-])(?<=[a-z].)[a-z]++(?>(?:\1[a-z]++)+)")
 _EMPHASIS_MARKS = "*_~`"
 _EMPHASIS = re.compile(rf"[{_EMPHASIS_MARKS}](?:(?<![a-z0-9].)|(?![a-z0-9]))")
 

@@ -16,7 +16,7 @@ MAX_PASSAGES = 12
 _PASSAGE = re.compile(r"\S.{0,399}(?!\S)|\S{400}")
 
 _MASKS = (
-    (re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++"), "email"),
+    (re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?>(?:\.[\w-]++)+)"), "email"),
     (re.compile(r"\b(?:https?://|www\.)\S*[^\s.,)]"), "link"),
     (
         re.compile(

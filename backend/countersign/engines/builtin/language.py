@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-_WORD = re.compile(r"(?<![\w'’])[^\W\d_]++(?:['’][^\W\d_]++)*+(?!\w)")
+_WORD = re.compile(r"(?<![\w'’])[^\W\d_]++(?>(?:['’][^\W\d_]++)*)(?!\w)")
 _MIN_ENGLISH_SHARE = 0.55
 # Many foreign words are also one slip away from an English one, so a near miss is only some evidence.
 _TYPO_WORTH = 0.5
