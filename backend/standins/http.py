@@ -29,7 +29,9 @@ def serving(answer: Callable[[Request], Reply | None]) -> Iterator[str]:
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
-            body = self.rfile.read(int(self.headers.get("content-length", 0)))
+            length = int(self.headers.get("content-length", 0))
+            if len(body := self.rfile.read(length)) < length:
+                return  # The caller was killed half way.
             headers = {name.lower(): value for name, value in self.headers.items()}
             reply = answer(Request(self.command, self.path, headers, body))
             if reply is None:

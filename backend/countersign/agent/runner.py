@@ -75,19 +75,19 @@ async def investigate(investigator: Investigator, run_id: UUID) -> None:
 
 
 async def conclude(conclusion: Conclusion, proposal_id: UUID) -> None:
-    executor = conclusion.executor
-    async with executor.connection() as conn:
+    async with conclusion.executor.connection() as conn:
         stored = await proposals.read(conn, proposal_id)
     if stored.state not in ("approved", "denied"):
         return
     verdict = Verdict(proposal_id=str(proposal_id), carry_out=stored.state == "approved" and stored.action.mutates)
 
-    graph, thread = graph_on(_saver(executor)), _thread(stored.run_id)
-    # Resuming a thread that is not paused would run it from the start.
-    if paused := (await graph.aget_state(thread)).interrupts if stored.run_id else ():
-        resume: Command[Any] = Command(resume={paused[0].id: verdict})
-        await graph.ainvoke(resume, thread, context=conclusion, durability="exit")
-    elif verdict["carry_out"]:
-        # Staff's proposals have no thread, and one that was held, or is tried again, is paused no longer.
-        await carry_out(conclusion, proposal_id)
-        await report(conclusion, proposal_id)
+    graph, thread = graph_on(_saver(conclusion.executor)), _thread(stored.run_id)
+    with working_on(stored.ticket_id, "conclude"):
+        # Resuming a thread that is not paused would run it from the start.
+        if paused := (await graph.aget_state(thread)).interrupts if stored.run_id else ():
+            resume: Command[Any] = Command(resume={paused[0].id: verdict})
+            await graph.ainvoke(resume, thread, context=conclusion, durability="exit")
+        elif verdict["carry_out"]:
+            # Staff's proposals have no thread, and one that was held, or is tried again, is paused no longer.
+            await carry_out(conclusion, proposal_id)
+            await report(conclusion, proposal_id)
