@@ -1,0 +1,92 @@
+"""`make bench`: the service's speed and size against their targets. Run it on an idle Linux machine."""
+
+import argparse
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks import generated, measures
+from benchmarks.service import Service
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    unit: str
+    at_most: float | None = None
+
+    @property
+    def missed(self) -> bool:
+        return self.at_most is not None and self.value > self.at_most
+
+    def __str__(self) -> str:
+        target = "" if self.at_most is None else f"{'MISSES' if self.missed else 'within'} {self.at_most:g}"
+        return f"{self.name:<66}{self.value:>9,.{0 if self.value >= 20 else 2}f} {self.unit:<5}{target}"
+
+
+def _by_customers(folder: Path, sizes: list[int]) -> Iterator[Figure]:
+    p50s, seconds, peaks = [], [], []
+    for size in sizes:
+        with Service(folder / str(size), generated.write_company(folder / f"company-{size}", size)) as service:
+            seconds.append(service.start_seconds)
+            peaks.append(service.megabytes("VmHWM"))
+            yield Figure(f"First start, loading {size:,} customers and {3 * size:,} charges", seconds[-1], "s")
+            yield Figure("  peak memory", peaks[-1], "MB")
+            p50s.append(measures.p50_to_gate(service))
+            yield Figure("  from POST to the gate, p50", p50s[-1], "ms")
+            yield Figure("  tickets a second, 16 clients", measures.tickets_per_second(service), "")
+        shutil.rmtree(service.company)
+        shutil.rmtree(service.home)
+    yield Figure(f"Growth of p50 from {sizes[0]:,} to {sizes[-1]:,} customers", p50s[-1] / p50s[0], "x", 1.5)
+    yield Figure("Growth of the load's peak memory", peaks[-1] / peaks[0], "x", 1.25)
+    if len(sizes) > 2:
+        # Differences, since every start has the same fixed cost.
+        early, late = ((seconds[at + 1] - seconds[at]) / (sizes[at + 1] - sizes[at]) for at in (0, -2))
+        yield Figure("Growth of the load's time for each further row", late / early, "x", 1.5)
+
+
+def _by_tickets(folder: Path, tickets: int) -> Iterator[Figure]:
+    home, company = folder / "tickets", generated.write_company(folder / "company", 10_000)
+    with Service(home, company) as service:
+        generated.fill_history(service, tickets)
+    with Service(home, company) as service:
+        yield Figure(f"Warm start with {tickets:,} tickets, Postgres included", service.start_seconds, "s", 5)
+        for name, path in measures.PAGES.items():
+            yield Figure(f"  {name}, p50", measures.p50_of_page(service, path), "ms", 100)
+        yield Figure("  from POST to the gate, p50", measures.p50_to_gate(service), "ms")
+        streams = measures.open_streams(service, 500)
+        yield Figure("Database connections of the API with 500 open streams", streams.connections, "", 11)
+        yield Figure("  streams that missed the next event", streams.missed, "", 0)
+        yield Figure("  until the last had it", streams.milliseconds, "ms")
+        measures.tickets_per_second(service)
+        yield Figure("Resident memory after all that, without Postgres", service.megabytes("VmRSS"), "MB", 500)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
+    parser.add_argument("--customers", type=int, nargs="*", default=[10_000, 100_000, 1_000_000])
+    parser.add_argument("--tickets", type=int, default=100_000, help="0 leaves that part out")
+    args = parser.parse_args()
+
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    missed = False
+    with tempfile.TemporaryDirectory(prefix="countersign-bench-") as name:
+        folder = Path(name)
+        folder.chmod(0o755)  # As root, Postgres runs as another user.
+        parts = [
+            _by_customers(folder, sorted(args.customers)) if args.customers else (),
+            _by_tickets(folder, args.tickets) if args.tickets else (),
+        ]
+        for figure in (figure for part in parts for figure in part):
+            print(figure, flush=True)
+            missed |= figure.missed
+    sys.exit(missed)
+
+
+main()

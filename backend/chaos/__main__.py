@@ -1,0 +1,73 @@
+"""`make chaos`. It works in a temporary folder and on loopback, and touches no deployment."""
+
+import argparse
+import asyncio
+import random
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from chaos import company, count, faults
+from chaos.fleet import Fleet, running_fleet
+from chaos.traffic import Traffic, open_traffic
+
+
+async def drill(fleet: Fleet, rounds: int, customers: int, dice: random.Random) -> bool:
+    injected: Counter[str] = Counter()
+    async with open_traffic(fleet, dice) as traffic:
+        for number, planned in enumerate(faults.plan(rounds, dice)):
+            started = time.monotonic()
+            struck = await _round(fleet, traffic, planned, range(number * customers, (number + 1) * customers), dice)
+            injected.update(struck)
+            print(f"{number + 1:>3}/{rounds} {time.monotonic() - started:>3.0f} s  {'; '.join(struck)}", flush=True)
+        findings = await count.everything(fleet, traffic)
+    print(f"\n{injected.total()} faults of {len(injected)} kinds:")
+    for name, times in sorted(injected.items()):
+        print(f"{times:>5}  {name}")
+    print(f"\n{findings.summary}\n")
+    for promise, breaches in findings.breaches.items():
+        print(f"{'BROKEN' if breaches else 'held':<8}{promise}", *breaches[:5], sep="\n          ")
+    return not any(findings.breaches.values())
+
+
+async def _round(
+    fleet: Fleet, traffic: Traffic, planned: list[faults.Fault], customers: range, dice: random.Random
+) -> list[str]:
+    """Only the faults that really struck are counted."""
+    work = asyncio.create_task(traffic.serve(customers))
+    struck = await asyncio.gather(*(fault.inject(fleet, work, dice) for fault in planned))
+    await work
+    await fleet.mend()
+    return [fault.name for fault, did in zip(planned, struck, strict=True) if did]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make chaos ARGS=", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=28, help="each injects four faults at once")
+    parser.add_argument("--customers", type=int, default=28, help="for each round; every third writes twice")
+    parser.add_argument("--seed", type=int, default=1, help="fixes the faults and their order, but not their timing")
+    args = parser.parse_args()
+
+    folder = Path(tempfile.mkdtemp(prefix="countersign-chaos-"))
+    folder.chmod(0o755)  # As root, Postgres runs as another user.
+    try:
+        with running_fleet(folder) as fleet:
+            company.write(fleet.company, fleet.stripe, args.rounds * args.customers)
+            held = asyncio.run(_run(fleet, args.rounds, args.customers, random.Random(args.seed)))
+    except BaseException:
+        print(f"The logs are in {folder}.", file=sys.stderr)
+        raise
+    if not held:
+        sys.exit(f"The logs are in {folder}.")
+    shutil.rmtree(folder)
+
+
+async def _run(fleet: Fleet, rounds: int, customers: int, dice: random.Random) -> bool:
+    await fleet.start()
+    return await drill(fleet, rounds, customers, dice)
+
+
+main()

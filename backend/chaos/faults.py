@@ -1,0 +1,153 @@
+"""The faults. Each round has one from each family, all at once."""
+
+import asyncio
+import random
+import signal
+import threading
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import httpx
+
+from chaos.fleet import Fleet
+from chaos.model import Mood
+from chaos.processes import Process
+from standins.stripe import Fault as StripeFault
+
+# Longer than a worker may be silent, so that its jobs are given away while it still has them.
+_FREEZE_SECONDS = 16
+
+Work = asyncio.Task[None]
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    inject: Callable[[Fleet, Work, random.Random], Awaitable[bool]]  # Says whether it struck.
+
+
+async def _until(work: Work, happened: Callable[[], object]) -> bool:
+    while not happened() and not work.done():  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+    return bool(happened())
+
+
+async def _at(moment: str, fleet: Fleet, work: Work, dice: random.Random, *, freeze: bool) -> bool:
+    """Strike the next worker that is at this moment of a call. A frozen worker's call arrives only as it wakes."""
+    struck, over = threading.Event(), threading.Event()
+
+    def strike(worker: Process) -> None:
+        struck.set()
+        worker.signal(signal.SIGSTOP if freeze else signal.SIGKILL)
+        if freeze:
+            time.sleep(_FREEZE_SECONDS)
+            worker.signal(signal.SIGCONT)
+        over.set()
+
+    fleet.tripwires[moment] = strike
+    await _until(work, struck.is_set)
+    return not fleet.tripwires.pop(moment, None) and await asyncio.to_thread(over.wait)
+
+
+async def _at_random(queue: str, how: signal.Signals, fleet: Fleet, work: Work, dice: random.Random) -> bool:
+    worker = dice.choice(fleet.executors if queue == "execute" else fleet.investigators)
+    await asyncio.sleep(dice.uniform(0.3, 3))
+    worker.signal(how)
+    if how == signal.SIGSTOP:
+        await asyncio.sleep(_FREEZE_SECONDS)
+        worker.signal(signal.SIGCONT)
+    elif (code := await worker.exit_code()) and how == signal.SIGTERM:
+        fleet.complaints.append(f"A worker that was asked to stop exited with {code}.")
+    return True
+
+
+async def _kill_replica(fleet: Fleet, work: Work, dice: random.Random) -> bool:
+    replica = dice.choice(fleet.replicas)
+    await asyncio.sleep(dice.uniform(0.2, 3))
+    replica.process.kill()
+    return True
+
+
+async def _restart_redis(fleet: Fleet, work: Work, dice: random.Random) -> bool:
+    await asyncio.sleep(dice.uniform(0, 1))
+    fleet.redis.kill()
+    await asyncio.sleep(3)
+    await fleet.redis.start()
+    return True
+
+
+async def _restart_postgres(fleet: Fleet, work: Work, dice: random.Random) -> bool:
+    await asyncio.sleep(dice.uniform(0.5, 3))
+    await fleet.crash_postgres()
+    try:
+        async with httpx.AsyncClient(trust_env=False, timeout=30) as http:
+            status = (await http.get(f"{fleet.replicas[0].url}/readyz")).status_code
+        if status != 503:
+            fleet.complaints.append(f"With Postgres away, the API answered {status}.")
+        await asyncio.sleep(2)
+    finally:
+        await fleet.start_postgres()
+    return True
+
+
+async def _upset_model(mood: Mood, fleet: Fleet, work: Work, dice: random.Random) -> bool:
+    before = fleet.model.misbehaved
+    fleet.model.mood = mood
+    await _until(work, lambda: fleet.model.misbehaved > before + 10)
+    fleet.model.mood = "well"
+    return fleet.model.misbehaved > before
+
+
+async def _upset_stripe(fault: StripeFault, fleet: Fleet, work: Work, dice: random.Random) -> bool:
+    fleet.stripe.faults.extend([fault] * 3)
+    await _until(work, lambda: not fleet.stripe.faults)
+    struck = len(fleet.stripe.faults) < 3
+    fleet.stripe.faults.clear()
+    return struck
+
+
+def _worker_faults(queue: str, moments: dict[str, str]) -> list[Fault]:
+    verbs = {"kill": signal.SIGKILL, "freeze": signal.SIGSTOP, "stop (SIGTERM)": signal.SIGTERM}
+    return [
+        *(
+            Fault(f"{verb} a worker {words}", partial(_at, moment, freeze=verb == "freeze"))
+            for moment, words in moments.items()
+            for verb in ("kill", "freeze")
+        ),
+        *(Fault(f"{verb} an {queue} worker at random", partial(_at_random, queue, how)) for verb, how in verbs.items()),
+    ]
+
+
+_FAMILIES = (
+    _worker_faults(
+        "execute",
+        {"paid": "after Stripe has paid", "paying": "as it asks Stripe to pay", "reading": "as it reads the charge"},
+    ),
+    _worker_faults("investigate", {"proposal": "in propose", "triage": "in triage", "query": "in write_sql"}),
+    [
+        Fault("crash Postgres", _restart_postgres),
+        Fault("kill an API replica", _kill_replica),
+        Fault("kill Redis", _restart_redis),
+    ],
+    [
+        Fault("Stripe pays and hangs up", partial(_upset_stripe, "drop")),
+        Fault("the model returns rubbish", partial(_upset_model, "rubbish")),
+        Fault("the model times out", partial(_upset_model, "slow")),
+        Fault("the model refuses", partial(_upset_model, "refusing")),
+        Fault("the model's server fails", partial(_upset_model, "failing")),
+        Fault("Stripe pays and answers 500", partial(_upset_stripe, "error_after")),
+        Fault("Stripe hangs up before paying", partial(_upset_stripe, "hang_up")),
+        Fault("Stripe answers 429", partial(_upset_stripe, "busy")),
+    ],
+)
+
+
+def plan(rounds: int, dice: random.Random) -> Iterator[list[Fault]]:
+    """Every fault comes once before any comes twice. The first pass is in order, so a short run has the worst."""
+    decks = [list(family) for family in _FAMILIES]
+    for _ in range(rounds):
+        for deck, family in zip(decks, _FAMILIES, strict=True):
+            deck.extend([] if deck else dice.sample(family, len(family)))
+        yield [deck.pop(0) for deck in decks]

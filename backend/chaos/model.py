@@ -1,0 +1,61 @@
+"""A scripted OpenAI-compatible model that reads every ticket as a double charge, and can be made to misbehave."""
+
+import json
+import time
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from standins.http import Reply, Request
+
+TIMEOUT_SECONDS = 3
+
+Mood = Literal["well", "slow", "refusing", "rubbish", "failing"]
+
+
+def question_of(request: Request) -> str:
+    return str(_asked(request)["name"])
+
+
+def _asked(request: Request) -> Any:
+    return json.loads(request.body)["response_format"]["json_schema"]
+
+
+@dataclass
+class Model:
+    mood: Mood = "well"
+    misbehaved: int = 0
+
+    def answer(self, request: Request) -> Reply | None:
+        mood = self.mood
+        self.misbehaved += mood != "well"
+        if mood == "slow":
+            time.sleep(TIMEOUT_SECONDS + 1)
+            return None
+        if mood == "failing":
+            return Reply(500, {"error": {"message": "Overloaded."}})
+        content = '{"choice": "refund everything", "amount": 1e99' if mood == "rubbish" else json.dumps(_says(request))
+        said = {"content": None, "refusal": "I cannot help."} if mood == "refusing" else {"content": content}
+        return Reply(
+            200,
+            {
+                "id": "scripted",
+                "object": "chat.completion",
+                "created": 0,
+                "model": "scripted",
+                "choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", **said}}],
+                "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110},
+            },
+        )
+
+
+def _says(request: Request) -> dict[str, object]:
+    match question_of(request):
+        case "triage":
+            nothing = dict.fromkeys(("amount", "plan", "outage_words", "outage_hours"))
+            return {"request": "duplicate", "intent": "billing", "names": [], **nothing}
+        case "query":
+            return {"sql": "SELECT id, amount FROM billing"}
+        case _:
+            choices = _asked(request)["schema"]["properties"]["choice"]["enum"]
+            choice = next((each for each in choices if each.startswith("refund")), choices[0])
+            return {"summary": "A double charge.", "choice": choice, "amount": None, "reply": "Thank you for writing."}
