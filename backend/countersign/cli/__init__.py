@@ -15,6 +15,7 @@ from countersign.cli import (
     backup,
     company,
     config,
+    erase,
     evals,
     execution,
     guard,
@@ -70,6 +71,7 @@ app.command()(worker.worker)
 app.command()(worker.roles)
 app.command()(backup.backup)
 app.command()(backup.restore)
+app.command()(erase.erase)
 app.add_typer(policy.policy, name="policy")
 app.add_typer(company.source, name="source")
 app.add_typer(execution.execution, name="execution")

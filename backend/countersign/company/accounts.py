@@ -25,20 +25,22 @@ _ENTRIES = """
     ORDER BY occurred_at, position
 """
 _EVERY_ACTION = 2**63 - 1
+_CUSTOMERS = "SELECT *, EXISTS (SELECT FROM erased_customers WHERE customer_id = id) AS erased FROM customers"
 
 
 def customer_from(row: DictRow) -> Customer:
     monthly = None if row["monthly_minor"] is None else Money(row["monthly_minor"], row["monthly_currency"])
-    return Customer(row["id"], row["name"], row["email"], row["company"], Standing(row["plan"], row["status"], monthly))
+    standing = Standing(row["plan"], row["status"], monthly)
+    return Customer(row["id"], row["name"], row["email"], row["company"], standing, row["erased"])
 
 
 async def read_customers(conn: Connection, ids: Sequence[str]) -> list[Customer]:
-    rows = await fetch_all(conn, "SELECT * FROM customers WHERE id = ANY(%s) ORDER BY name, id", (list(ids),))
+    rows = await fetch_all(conn, f"{_CUSTOMERS} WHERE id = ANY(%s) ORDER BY name, id", (list(ids),))
     return [customer_from(row) for row in rows]
 
 
 async def read_customer(conn: Connection, customer_id: str) -> Customer:
-    rows = await fetch_all(conn, "SELECT * FROM customers WHERE id = %s", (customer_id,))
+    rows = await fetch_all(conn, f"{_CUSTOMERS} WHERE id = %s", (customer_id,))
     if not rows:
         raise NotFound("customer_not_found", "There is no customer with that id.")
     return customer_from(rows[0])

@@ -35,6 +35,8 @@ async def follow_up(
     columns = messages.to_work_on(text, requester)
     async with conn.transaction():
         ticket = await _lock(conn, ticket_id)
+        if ticket.erased_at:
+            raise tickets.is_erased()
         if earlier := await find_resent(conn, ticket_id, caller_id, idempotency_key):
             if any(earlier[name] != value for name, value in columns.items()):
                 raise messages.key_reused()

@@ -23,7 +23,8 @@ async def pick_customer(conn: Connection, ticket_id: UUID, customer_id: str, act
     async with conn.transaction():
         ticket = await tickets.lock(conn, ticket_id)
         permissions.require("pick_customer", ticket, actor)
-        await read_customer(conn, customer_id)
+        if (await read_customer(conn, customer_id)).erased:
+            raise Conflict("customer_erased", "That customer has been erased, so no ticket can be about them.")
         await proposals.move(conn, ticket.proposal_id, to="replaced")
         # Whoever vouched did so for another account.
         await conn.execute("UPDATE messages SET vouched_by = NULL WHERE ticket_id = %s", (ticket_id,))

@@ -69,6 +69,8 @@ async def _tell_the_customer(conn: Connection, ticket: Ticket, action: Action, r
     holder = replies.recipient(uses_account=True, proof=ticket.proof)
     if news == "task":
         return Step(step="task", message=f"A person must do this, and mark it done: {action}.")
+    if ticket.erased_at:
+        return Step(step="reply", message="Nobody was told: the ticket has been erased.")
     if ticket.customer_id != row["customer_id"]:
         return Step(step="reply", message="Nobody was told: the ticket is now about another customer.")
     if news == "done":

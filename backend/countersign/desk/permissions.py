@@ -3,7 +3,7 @@
 from typing import Literal
 
 from countersign.desk.statuses import BUSY, FINISHED
-from countersign.desk.tickets import Ticket
+from countersign.desk.tickets import Ticket, is_erased
 from countersign.domain.authority import Actor
 from countersign.errors import Conflict, Forbidden, Refusal
 
@@ -15,6 +15,8 @@ def refusal_of(verb: Verb, ticket: Ticket, actor: Actor) -> Refusal | None:
         return Forbidden("role_too_low", f"The {actor.role} role can only read.")
     if verb == "override" and not actor.is_at_least("lead"):
         return Forbidden("role_too_low", "Only a lead can override the policy.")
+    if ticket.erased_at and verb not in ("assign", "take", "close"):
+        return is_erased()
     if verb in ("assign", "note"):
         return None
     if ticket.status == "executing":

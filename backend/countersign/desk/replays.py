@@ -73,7 +73,8 @@ async def recent_tickets(conn: Connection) -> list[PastTicket]:
                       WHERE customer_id = t.customer_id
                         AND approved_at >= (SELECT max(published_at) FROM runs WHERE ticket_id = t.id)
                   ) AS before_action
-           FROM tickets t WHERE EXISTS (SELECT FROM runs WHERE ticket_id = t.id) ORDER BY number DESC LIMIT %s""",
+           FROM tickets t WHERE erased_at IS NULL AND EXISTS (SELECT FROM runs WHERE ticket_id = t.id)
+           ORDER BY number DESC LIMIT %s""",
         (_TICKETS,),
     )
     tickets = []

@@ -1,5 +1,6 @@
 """What can still change after the sending: a task gets done, an unknown outcome comes to light, a refund fails late."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from psycopg.rows import DictRow
@@ -93,6 +94,8 @@ async def _watch_refund(conn: Connection, stored: Stored, row: DictRow, found: O
         # The mirror keeps our row's status, so it can speak for an executor that does not.
         paid = entry["status"] == "completed"
         found = Outcome("done") if paid else Outcome("failed", problem="The company's own records say that it failed.")
+    if found.problem and (await tickets.read(conn, stored.ticket_id)).erased_at:
+        found = replace(found, problem=None)  # A provider's words can name the customer.
     if found.result == "failed":
         await conn.execute("UPDATE billing SET status = 'failed' WHERE action_id = %s", (row["id"],))
         await conn.execute(

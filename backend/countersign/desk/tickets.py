@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
 from psycopg import sql
@@ -12,7 +13,7 @@ from countersign.desk.statuses import Status
 from countersign.desk.steps import Step
 from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity, Proof
-from countersign.errors import NotFound
+from countersign.errors import Conflict, NotFound
 from countersign.postgres.pools import Connection, fetch_optional
 
 CHANNEL = "countersign_tickets"
@@ -34,6 +35,7 @@ class Ticket:
     taken: bool
     shadow: bool = False
     new_message: bool = False
+    erased_at: datetime | None = None
 
     @property
     def proof(self) -> Proof:
@@ -51,6 +53,10 @@ def digest(salt: UUID, text: str | None) -> str | None:
 
 def no_such_ticket() -> NotFound:
     return NotFound("ticket_not_found", "There is no ticket with that id.")
+
+
+def is_erased() -> Conflict:
+    return Conflict("ticket_erased", "This ticket has been erased, so nothing more can be written on it.")
 
 
 async def read(conn: Connection, ticket_id: UUID) -> Ticket:

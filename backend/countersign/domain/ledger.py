@@ -33,6 +33,7 @@ class Customer:
     email: str
     company: str
     standing: Standing
+    erased: bool = False  # Their ledger has lost its descriptions, so it no longer says what is owed.
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,8 @@ class Facts:
 
     @cached_property
     def duplicates(self) -> dict[str, Entry | None]:
+        if self.account.customer.erased:
+            return {}
         return self.account.duplicates(self.policy.refunds.duplicate_within_days)
 
     @property
@@ -88,6 +90,8 @@ class Assessment:
 
 def assess(action: Action, facts: Facts, *, override: bool = False) -> Assessment:
     """Judge an action. A lead's override lifts what is `OVERRIDABLE`, and nothing else."""
+    if action.mutates and facts.account.customer.erased:
+        return Assessment(action, "wrong_status", ("This customer has been erased, so nothing is done here for them.",))
     match action.kind:
         case "refund":
             return _refund(action, facts, override)

@@ -61,7 +61,7 @@ class RedisStore:
                 await client.set(key, answer, ex=self._seconds)
 
 
-async def forget(customer_id: str, settings: Settings) -> int:
+async def forget(customer_id: str | None, settings: Settings) -> int:
     """Remove a customer's answers from Redis, and say how many there were. Those in a worker's memory only expire."""
     if settings.redis_url is None:
         return 0

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -190,3 +191,12 @@ def test_a_new_plan_is_at_its_list_price_and_a_revert_at_the_old_one():
 def test_the_approver_of_a_reactivation_hears_of_an_unpaid_charge():
     found = assess(Action("reactivate"), facts(charge("a", status="failed"), status="suspended"))
     assert found.reasons[-1] == "Its last charge, a of 40.00 USD, is failed."
+
+
+def test_nothing_is_owed_to_an_erased_customer_whose_blank_rows_look_alike():
+    rows = charge("b", days=3, description=""), charge("a", days=2, description=""), credit("c", description="")
+    known = facts(*rows, incidents=(incident("INC-1", 9),))
+    assert known.duplicates
+    erased = replace(known, account=replace(known.account, customer=replace(known.account.customer, erased=True)))
+    assert erased.duplicates == {}
+    assert [result(each, erased, override=True) for each in (REFUND, OUTAGE, ESCALATE)] == [*["wrong_status"] * 2, None]

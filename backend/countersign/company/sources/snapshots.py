@@ -58,7 +58,9 @@ class Snapshot:
 
     def erased(self) -> Self:
         entries = self.entries and [entry._replace(description="") for entry in self.entries]
-        return replace(self, name="", email="", company="", entries=entries, contacts=[], tables={}, digest=None)
+        problem = self.problem and "Its cause is not kept, since the customer is erased."  # It can quote a cell.
+        nameless = replace(self, name="", email="", company="", contacts=[], tables={})
+        return replace(nameless, entries=entries, problem=problem, digest=None)
 
 
 @dataclass(frozen=True)

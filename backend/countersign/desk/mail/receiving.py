@@ -31,6 +31,10 @@ async def receive(conn: Connection, caller_id: str, arrival: Arrival, *, idempot
         is_echo = letter.automatic and arrival.traces.is_ours and not arrival.traces.is_bounce
         if is_echo and (echoed := await outbox.newest_of(conn, [arrival.traces.is_ours])):
             return echoed.ticket_id
+        # A bounce quotes the mail that was erased.
+        cites = await outbox.newest_of(conn, arrival.traces.cites) if letter.automatic else None
+        if cites and (await tickets.read(conn, cites.ticket_id)).erased_at:
+            return cites.ticket_id
 
         cited = await threads.cited(conn, letter.references, [letter.sender])
         own = next((thread for thread in cited if thread.has_member(letter.sender)), None)

@@ -1,0 +1,119 @@
+"""An erasure is one transaction of the database's owner: lock, end what is unfinished, blank, and audit."""
+
+from uuid import UUID
+
+from psycopg.errors import DeadlockDetected, LockNotAvailable
+
+from countersign.desk import audit, runs, tickets
+from countersign.desk.erasure import blanking, finding
+from countersign.desk.erasure.finding import SETTLED, Findings
+from countersign.desk.erasure.subjects import Subject
+from countersign.desk.steps import Step
+from countersign.errors import Conflict, SetupError
+from countersign.integrations import answer_store
+from countersign.postgres.pools import Connection, fetch_all
+from countersign.settings import Settings
+
+_ATTEMPTS = 3
+
+_RUNNING = """
+    SELECT id FROM tickets
+    WHERE status = 'working'
+       OR (status = 'queued' AND 'investigate:' || id IN (SELECT lock FROM procrastinate_jobs WHERE status = 'doing'))
+    ORDER BY id FOR NO KEY UPDATE
+"""
+
+
+async def erase(owner: Connection, subject: Subject, settings: Settings) -> Findings:
+    """Returns what it removed. If it raises, the database is as it was."""
+    for _ in range(_ATTEMPTS):
+        try:
+            async with owner.transaction():
+                return await _erase(owner, subject, settings)
+        except (DeadlockDetected, LockNotAvailable):
+            continue
+    raise Conflict("busy", "Nothing was erased, because the service kept these rows locked. Try again.")
+
+
+async def _erase(conn: Connection, subject: Subject, settings: Settings) -> Findings:
+    await conn.execute("SET LOCAL lock_timeout = '10s'; SET LOCAL statement_timeout = 0")
+    await tickets.lock_customer(conn, subject.customer_id)
+    # From here on no proposal can name them and nobody can pick them, so no ticket is missed.
+    await conn.execute("SELECT FROM customers WHERE id = %s FOR UPDATE", (subject.customer_id,))
+    found = await finding.find(conn, subject)
+    concerned = await _lock(conn, found.ticket_ids)
+    await finding.require_no_open_action(conn, found)
+    await _forget_answers({subject.customer_id, *concerned}, settings)
+    if found.is_empty:
+        return found
+
+    voided = await _void(conn, found.ticket_ids)
+    await blanking.blank(conn, found)
+    for ticket_id in found.ticket_ids:
+        await _close(conn, ticket_id)
+    # A run that has yet to say whom it found may have read their rows.
+    for row in await fetch_all(conn, _RUNNING) if subject.customer_id else ():
+        step = Step(step="message", message="Started again, because records were erased meanwhile.")
+        await runs.start_afresh(conn, await tickets.read(conn, row["id"]), step)
+
+    for ticket_id, proposal_id in voided:
+        await audit.record(conn, audit.TERMINAL, "proposal.voided", ticket_id, proposal_id=proposal_id)
+    for ticket_id in found.ticket_ids:
+        await audit.record(conn, audit.TERMINAL, "ticket.erased", ticket_id)
+    event = "requester.erased" if subject.customer_id is None else "customer.erased"
+    await audit.record(conn, audit.TERMINAL, event, customer_id=subject.customer_id, tickets=len(found.tickets))
+    return found
+
+
+async def _lock(conn: Connection, ticket_ids: list[UUID]) -> list[str]:
+    """In the order that everything else keeps. Returns each customer that a proposal on these tickets was for."""
+    rows = await fetch_all(
+        conn,
+        """SELECT DISTINCT customer_id, hashtext(customer_id) FROM proposals
+           WHERE ticket_id = ANY(%s) AND customer_id IS NOT NULL ORDER BY 2""",
+        (ticket_ids,),
+    )
+    for row in rows:
+        await tickets.lock_customer(conn, row["customer_id"])
+    await conn.execute("SELECT FROM outbox WHERE ticket_id = ANY(%s) ORDER BY id FOR UPDATE", (ticket_ids,))
+    await conn.execute("SELECT FROM tickets WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", (ticket_ids,))
+    return [row["customer_id"] for row in rows]
+
+
+async def _forget_answers(customer_ids: set[str | None], settings: Settings) -> None:
+    """Before the commit, since afterwards a second try could not tell whose answers to look for."""
+    try:
+        # An answer to a ticket that named nobody is kept under no customer.
+        for customer_id in customer_ids | {None}:
+            await answer_store.forget(customer_id, settings)
+    except SetupError as error:
+        raise SetupError(f"Nothing was erased. {error}") from None
+
+
+async def _void(conn: Connection, ticket_ids: list[UUID]) -> list[tuple[UUID, UUID]]:
+    """Voids each proposal that is open, or approved and not yet sent. Returns them, each after its ticket."""
+    rows = await fetch_all(
+        conn,
+        """WITH unsent AS (
+               UPDATE actions SET state = 'void', finished_at = now()
+               WHERE ticket_id = ANY(%(tickets)s) AND state = 'approved' RETURNING proposal_id
+           )
+           UPDATE proposals SET state = 'void'
+           WHERE ticket_id = ANY(%(tickets)s) AND (state = 'open' OR id IN (TABLE unsent)) RETURNING ticket_id, id""",
+        {"tickets": ticket_ids},
+    )
+    return [(row["ticket_id"], row["id"]) for row in rows]
+
+
+async def _close(conn: Connection, ticket_id: UUID) -> None:
+    """The new revision takes away the right to publish from a run that is under way."""
+    ticket = await tickets.read(conn, ticket_id)
+    await tickets.advance(
+        conn,
+        ticket_id,
+        Step(step="erase", message="Erased its text and details.", actor=audit.TERMINAL),
+        status=ticket.status if ticket.status in SETTLED else "closed",
+        revision=ticket.revision + 1,
+        taken=False,
+        new_message=False,
+    )

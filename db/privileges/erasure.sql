@@ -1,0 +1,2 @@
+-- Only the owner erases. The others need to know that nothing can be owed to such a customer.
+GRANT SELECT ON erased_customers TO {api}, {investigator};
