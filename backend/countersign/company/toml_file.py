@@ -20,6 +20,8 @@ KeyPath = tuple[str | int, ...]
 Mistake = tuple[KeyPath, str]
 
 _SYNTAX_ERROR = re.compile(r"(?P<cause>.*?)(?: \(at (?:line (?P<line>\d+), column \d+|end of document)\))?", re.DOTALL)
+_ONE_SLIP = 0.9
+_ODD_SPACE = re.compile(r"[\xa0\u2000-\u200b\u202f\u2060\u3000]")
 _NUMBER = 'Write a plain number, such as "49.00", with no sign for the currency or for thousands.'
 _WHOLE_NUMBER = "Write a whole number, such as 30."
 _FIXES = {
@@ -66,6 +68,8 @@ class TomlFile(Generic[Model]):
         assert parts
         line = parts["line"] or self.text.rstrip().count("\n") + 1
         fix = 'Write each setting once, as key = "value", with straight quotes around text.'
+        if _ODD_SPACE.search("".join(self.text.split("\n")[int(line) - 1 : int(line)])):
+            fix = "The line holds a non-breaking or invisible space, as pasted text can. Type a plain one."
         return f"{self.name}, line {line}: {parts['cause']}. {fix}"
 
     def _causes(self, error: ValidationError) -> list[ErrorDetails]:
@@ -92,6 +96,9 @@ class TomlFile(Generic[Model]):
         return self.located(path, cause)
 
     def _advice_on_unknown_key(self, path: KeyPath) -> str:
+        # `[refund]` is a slip for `[refunds]`, though another table has a key of that very name.
+        if closest := self._closest_key(path, _ONE_SLIP):
+            return f"Did you mean {closest}?"
         for table in ((), *((name,) for name in self._keys_at(()))):
             if table != path[:-1] and path[-1] in self._keys_at(table):
                 return f"Move it under [{table[0]}]." if table else "Move it above the first [heading]."
@@ -99,8 +106,8 @@ class TomlFile(Generic[Model]):
             return f"Did you mean {closest}?"
         return f"The keys here are {', '.join(self._keys_at(path[:-1]))}."
 
-    def _closest_key(self, path: KeyPath) -> str | None:
-        return next(iter(difflib.get_close_matches(str(path[-1]).lower(), self._keys_at(path[:-1]), n=1)), None)
+    def _closest_key(self, path: KeyPath, likeness: float = 0.6) -> str | None:
+        return next(iter(difflib.get_close_matches(str(path[-1]).lower(), self._keys_at(path[:-1]), 1, likeness)), None)
 
     def _keys_at(self, path: KeyPath) -> list[str]:
         node = schema = self.model.model_json_schema()

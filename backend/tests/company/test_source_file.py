@@ -58,6 +58,7 @@ def test_a_source_needs_no_csv_file(tmp_path):
         ("day =", "select =", "line 18, tables.usage.columns.select: a query could not use this name"),
         ('"integer"', '"int"', "line 18, tables.usage.columns.calls: it must be 'text', 'integer'"),
         ('["address"]', '["adress"]', "line 19, tables.usage.sensitive: 'adress' is not among the columns."),
+        ("time_zone = ", "time_zone =\xa0", "line 2: Invalid value. The line holds a non-breaking"),
         ('API, by day."', "API", "source.toml, line 16: "),
     ],
 )

@@ -1,54 +1,35 @@
 """Writes the customers' billing rows, and never one that Countersign wrote. The caller holds the locks."""
 
-# The statements share a constant opening.
-
 from collections.abc import Sequence
 
 from countersign.company.sources.bulk import as_records
-from countersign.company.sources.snapshots import Snapshot
+from countersign.company.sources.snapshots import Entry, Snapshot
 from countersign.postgres.pools import Connection, fetch_all
-
-_NEW = "WITH new AS (SELECT * FROM jsonb_populate_recordset(NULL::billing, %(rows)s) WITH ORDINALITY)"
 
 # The rows of a customer who is gone, unreadable or only from a CSV file give way to those of one who is whole.
 _YIELDING = """
     SELECT DISTINCT b.customer_id FROM billing b LEFT JOIN mirrored_customers m USING (customer_id)
     WHERE b.id = ANY(%s) AND (m.customer_id IS NULL OR m.gone OR m.problem IS NOT NULL)
 """
-_REMOVE_VANISHED = f"""{_NEW}
-    DELETE FROM billing b
-    WHERE b.customer_id = ANY(%(ids)s) AND b.action_id IS NULL AND NOT (%(keep_credits)s AND b.kind = 'credit')
-      AND NOT EXISTS (SELECT FROM new WHERE (new.id, new.customer_id) = (b.id, b.customer_id))
+_STORED = """
+    SELECT id, customer_id, kind, status, amount_minor, currency, description, occurred_at, refunds_id, reference,
+           claims_action
+    FROM billing WHERE customer_id = ANY(%s) AND action_id IS NULL
 """
-_REMOVE_YIELDED = f"""{_NEW}
-    DELETE FROM billing b USING new
-    WHERE b.id = new.id AND b.customer_id = ANY(%(yielding)s) AND b.customer_id <> ALL(%(ids)s) AND b.action_id IS NULL
-"""
-_UPDATE = f"""{_NEW}
-    UPDATE billing b SET
-        kind = new.kind, status = new.status, amount_minor = new.amount_minor, currency = new.currency,
-        description = new.description, occurred_at = new.occurred_at, refunds_id = new.refunds_id,
-        reference = new.reference, claims_action = new.claims_action
-    FROM new
-    WHERE (b.id, b.customer_id) = (new.id, new.customer_id) AND b.action_id IS NULL
-      AND (b.kind, b.status, b.amount_minor, b.currency, b.description, b.occurred_at, b.refunds_id, b.reference,
-           b.claims_action) IS DISTINCT FROM
-          (new.kind, new.status, new.amount_minor, new.currency, new.description, new.occurred_at, new.refunds_id,
-           new.reference, new.claims_action)
-"""
-_INSERT = f"""{_NEW}
-    INSERT INTO billing (
+_REMOVE = "DELETE FROM billing WHERE id = ANY(%s) AND customer_id = ANY(%s) AND action_id IS NULL"
+_UPSERT = """
+    INSERT INTO billing AS b (
         id, customer_id, kind, status, amount_minor, currency, description, occurred_at, refunds_id, reference,
         claims_action
     )
     SELECT id, customer_id, kind, status, amount_minor, currency, description, occurred_at, refunds_id, reference,
            claims_action
-    FROM new WHERE NOT EXISTS (SELECT FROM billing b WHERE b.id = new.id) ORDER BY ordinality
-    ON CONFLICT (id) DO NOTHING
-"""
-_CLASHES = f"""{_NEW}
-    SELECT new.id, new.customer_id, b.customer_id AS holder
-    FROM new JOIN billing b USING (id) WHERE b.customer_id <> new.customer_id
+    FROM jsonb_populate_recordset(NULL::billing, %s) WITH ORDINALITY ORDER BY ordinality
+    ON CONFLICT (id) DO UPDATE SET
+        kind = excluded.kind, status = excluded.status, amount_minor = excluded.amount_minor,
+        currency = excluded.currency, description = excluded.description, occurred_at = excluded.occurred_at,
+        refunds_id = excluded.refunds_id, reference = excluded.reference, claims_action = excluded.claims_action
+    WHERE b.customer_id = excluded.customer_id AND b.action_id IS NULL
 """
 
 
@@ -61,15 +42,33 @@ async def write_ledgers(
     conn: Connection, snapshots: Sequence[Snapshot], yielding: set[str], *, keep_credits: bool
 ) -> dict[str, str]:
     """Returns why, for each customer whose ledger lacks a row because another customer's has its id."""
-    params = {
-        "ids": [each.id for each in snapshots if each.entries is not None],
-        "rows": as_records(entry._asdict() for each in snapshots for entry in each.entries or ()),
-        "yielding": list(yielding),
-        "keep_credits": keep_credits,
-    }
-    for statement in (_REMOVE_VANISHED, _REMOVE_YIELDED, _UPDATE, _INSERT):
-        await conn.execute(statement, params)
+    ids = [each.id for each in snapshots if each.entries is not None]
+    entries = [entry for each in snapshots for entry in each.entries or ()]
+    # Compared here: Postgres cannot tell how many rows a parameter holds, and would pair each with each.
+    stored = {row["id"]: Entry(**row) for row in await fetch_all(conn, _STORED, (ids,))}
+    wanted = {(entry.id, entry.customer_id) for entry in entries}
+    vanished = {entry.id for entry in stored.values() if (entry.id, entry.customer_id) not in wanted}
+    if keep_credits:
+        vanished = {entry_id for entry_id in vanished if stored[entry_id].kind != "credit"}
+    if vanished:
+        await conn.execute(_REMOVE, (list(vanished), ids))
+
+    changed = [entry for entry in entries if stored.get(entry.id) != entry]
+    if not changed:
+        return {}
+    changed_ids = [entry.id for entry in changed]
+    await conn.execute(_REMOVE, (changed_ids, list(yielding.difference(ids))))
+    # One statement may not touch a row twice. Of two claims to an id, that of its holder stands.
+    claims: dict[str, Entry] = {}
+    for entry in changed:
+        if entry.id not in claims or (entry.id in stored and stored[entry.id].customer_id == entry.customer_id):
+            claims[entry.id] = entry
+    await conn.execute(_UPSERT, (as_records(entry._asdict() for entry in claims.values()),))
+
+    rows = await fetch_all(conn, "SELECT id, customer_id FROM billing WHERE id = ANY(%s)", (changed_ids,))
+    holders = {row["id"]: row["customer_id"] for row in rows}
     return {
-        row["customer_id"]: f"Billing row {row['id']!r} is also on customer {row['holder']}. An id must be unique."
-        for row in await fetch_all(conn, _CLASHES, params)
+        entry.customer_id: f"Billing row {entry.id!r} is also on another customer. An id must be unique."
+        for entry in changed
+        if holders.get(entry.id) != entry.customer_id
     }

@@ -51,6 +51,8 @@ async def write_customers(
 ) -> dict[str, str]:
     """Returns the problem of each customer who was written with one."""
     async with conn.transaction():
+        # A plan that was kept while the tables were empty would scan them whole, all through the first pass.
+        await conn.execute("SET LOCAL plan_cache_mode = force_custom_plan")
         ids, yielding = [each.id for each in snapshots], await yielding_holders(conn, snapshots)
         await conn.execute(_LOCK, (list({*ids, *yielding}),))
         if yielding:
@@ -78,7 +80,9 @@ async def write_customers(
             for each in due
         )
         await conn.execute(_RECORD, (as_records(outcomes),))
-        await absorb_echoes(conn, [each.id for each in due])
+        # Most customers have had no action, so nothing of ours can come back for them.
+        if acted_on := await _ids(conn, "SELECT customer_id FROM actions WHERE customer_id = ANY(%s)", ids):
+            await absorb_echoes(conn, list(acted_on))
     return problems
 
 

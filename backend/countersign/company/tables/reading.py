@@ -28,6 +28,7 @@ _FILES = {
     "incidents.csv": (layouts.INCIDENTS,),
 }
 _REQUIRED = ("customers.csv", "billing.csv")
+_EXAMPLES = "`countersign init` writes examples into a new folder."
 
 
 def read_records(
@@ -60,7 +61,7 @@ def _tables(
             elif path:
                 yield Table(path, possible_layouts, settings, now, problems)
             elif name in _REQUIRED:
-                problems.add(f"{name} is missing. Add it; `countersign init` writes an example into a new folder.")
+                problems.add(f"{name} is missing. Add it, or map it in source.toml. {_EXAMPLES}")
         except SetupError as error:
             problems.add_error(error)
 

@@ -10,10 +10,12 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from psycopg.conninfo import make_conninfo
 from pydantic import SecretStr
+from typer.testing import CliRunner
 
 from countersign.agent import arrival
 from countersign.agent.context import Investigation
 from countersign.agent.trace import Trace
+from countersign.cli.company import source as source_commands
 from countersign.company import contacts
 from countersign.company.freshness import SourceDown
 from countersign.company.handbook import in_force
@@ -136,6 +138,15 @@ async def test_a_pass_writes_only_what_changed(company):
     assert (await company.ledger(customer))[1][2] == "disputed"
     found = [await company.found_by(f"{who}@change.example") for who in ("old", "leaves", "new", "saved")]
     assert found == [[], [], [customer], [customer]]
+
+
+async def test_the_sync_command_runs_a_pass(company):
+    urls = {
+        "COUNTERSIGN_DATABASE_URL": company.desk.app.conninfo,
+        "COUNTERSIGN_SOURCE_DATABASE_URL": company.theirs.conninfo,
+    }
+    result = await asyncio.to_thread(CliRunner().invoke, source_commands, env=urls)
+    assert (result.exit_code, result.output[:29]) == (0, "Customers: 1 read, 1 written,")
 
 
 async def test_the_source_has_the_last_word_on_a_plan(company):
