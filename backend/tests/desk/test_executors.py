@@ -177,6 +177,22 @@ async def test_a_refund_that_fails_late_reopens_its_ticket_and_is_owed_again(pay
     assert (await pay.manual.ask(COMPLAINT, customer))["proposal"]["action"] == "refund"
 
 
+async def test_a_ticket_says_why_its_action_is_not_done_yet(pay):
+    (_, unanswered), (customer, pending) = await pay.approved(), await pay.approved()
+    await pay.app.owner.post("execution", stopped=True)
+    try:
+        assert (await pay.manual.conclude(unanswered))["delay"] == "held"
+    finally:
+        await pay.app.owner.post("execution", stopped=False)
+    pay.stripe.faults.append("drop")
+    assert (await pay.manual.conclude(unanswered))["delay"] == "unconfirmed"
+
+    pay.stripe.refund_status = "pending"
+    assert (await pay.manual.conclude(pending))["delay"] == "pending"
+    pay.stripe.settle_refund(pay.refunds_of(customer)[0]["id"], "succeeded")
+    assert (await pay.manual.conclude(pending))["delay"] is None
+
+
 async def test_an_action_that_is_due_again_gets_one_job(pay):
     _, ticket = await pay.approved()
     await pay.manual.conclude(ticket)

@@ -1,6 +1,7 @@
 """A ticket as staff see it, and as an intake key does."""
 
 from datetime import UTC, datetime
+from typing import Literal
 from uuid import UUID
 
 from psycopg.rows import DictRow
@@ -29,7 +30,11 @@ SELECT_TICKETS = f"""
            {{text}} AS text, m.set_aside, m.requester_email, m.requester_customer_id, m.verified,
            c.name AS customer_name, assignee.name AS assignee_name,
            to_jsonb(p) AS proposal, signed.amount_minor AS signed_minor, signed.reply AS signed_reply,
-           sent.body AS sent_text, sent.recipient AS sent_to, ({WAITING_DRAFT}) AS draft
+           sent.body AS sent_text, sent.recipient AS sent_to, ({WAITING_DRAFT}) AS draft,
+           (SELECT CASE WHEN state = 'approved' AND held_for IS NOT NULL THEN 'held'
+                        WHEN state = 'unknown' AND NOT with_a_person THEN 'unconfirmed'
+                        WHEN pending THEN 'pending' END
+            FROM actions WHERE proposal_id = p.id) AS delay
     FROM {{tickets}} t
     JOIN LATERAL (SELECT * FROM messages WHERE ticket_id = t.id AND kind = 'inbound' ORDER BY id LIMIT 1) m ON true
     LEFT JOIN LATERAL (
@@ -124,6 +129,9 @@ class TicketView(View):
     customer: Named | None
     flags: list[Flag]
     proposal: ProposalView | None
+    delay: Literal["held", "unconfirmed", "pending"] | None = Field(
+        description="The proposal's action is `held`, was sent and is `unconfirmed`, or is a `pending` refund."
+    )
     reply: ReplyView | None
     engine: str | None
     cost_usd: str

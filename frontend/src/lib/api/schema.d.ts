@@ -3305,6 +3305,11 @@ export interface components {
             /** Flags */
             flags: components["schemas"]["Flag"][];
             proposal: components["schemas"]["ProposalView"] | null;
+            /**
+             * Delay
+             * @description The proposal's action is `held`, was sent and is `unconfirmed`, or is a `pending` refund.
+             */
+            delay: ("held" | "unconfirmed" | "pending") | null;
             reply: components["schemas"]["ReplyView"] | null;
             /** Engine */
             engine: string | null;
