@@ -14,12 +14,14 @@ from tests.service import COMPLAINT, charged_twice
 APPROVE = "INSERT INTO approvals (proposal_id) VALUES (NULL)"
 RESERVE = "INSERT INTO actions (proposal_id) VALUES (NULL)"
 PAY = "INSERT INTO billing (id) VALUES ('x')"
+CHANGE_AMOUNT = "UPDATE billing SET amount_minor = 1"
 CHANGE_ACCOUNT = "UPDATE customers SET plan = 'agency'"
 NOBODY_MAY = [
     "UPDATE audit SET actor_id = 'x'",
     "DELETE FROM audit",
     "TRUNCATE audit",
-    "UPDATE billing SET amount_minor = 1",
+    "UPDATE billing SET action_id = NULL",
+    "UPDATE billing SET customer_id = 'x'",
     "UPDATE proposals SET amount_minor = 1",
     "UPDATE approvals SET amount_minor = 1",
     "UPDATE actions SET amount_minor = 1",
@@ -27,9 +29,9 @@ NOBODY_MAY = [
     "CREATE TABLE mine ()",
 ]
 FORBIDDEN = {
-    "api": [PAY, CHANGE_ACCOUNT],
+    "api": [PAY, CHANGE_AMOUNT, CHANGE_ACCOUNT],
     "investigator": [
-        *(APPROVE, RESERVE, PAY, CHANGE_ACCOUNT),
+        *(APPROVE, RESERVE, PAY, CHANGE_AMOUNT, CHANGE_ACCOUNT),
         "UPDATE actions SET state = 'sent'",
         "UPDATE proposals SET state = 'approved'",
         "INSERT INTO proposals (override_reason) VALUES ('x')",
