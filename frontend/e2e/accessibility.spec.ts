@@ -19,7 +19,7 @@ test("the screens of a ticket", async ({ page, desk }) => {
   }
 
   await approveButton(page).click();
-  await expect(card(page, "Replies and notes")).toBeVisible();
+  await expect(card(page, "Conversation")).toContainText("we refunded");
   await check(page, "outcome");
 
   const unknown = await desk.submit({
@@ -46,6 +46,7 @@ test("every other screen", async ({ page, desk }) => {
     `/customers/${customer.id}`,
     "/policy",
     "/policy?doc=docs/refunds.md",
+    "/actions",
     "/guard",
     "/insights",
     "/audit?event=proposal",

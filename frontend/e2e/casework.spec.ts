@@ -34,7 +34,7 @@ test("a person takes a ticket over, notes, replies and closes it", async ({ page
   await button(page, "Reply").click();
   await page.getByRole("textbox", { name: "Reply" }).fill("Your bank will drop one of them.");
   await button(page, "Record reply").click();
-  await expect(card(page, "Replies and notes")).toContainText(/Rang the bank.*Your bank will drop/);
+  await expect(card(page, "Conversation")).toContainText(/Rang the bank.*Your bank will drop/);
 
   await button(page, "Close").click();
   await button(page, "Close ticket").click();
@@ -69,8 +69,8 @@ test("markup in a ticket is only text, and what it hides is shown", async ({ pag
   await expect(queueRows(page)).toContainText(markup);
   await queueRows(page).getByRole("link").click();
 
-  await expect(card(page, "Message")).toContainText(markup);
-  await expect(card(page, "Message").locator("mark")).toContainText([
+  await expect(card(page, "Conversation")).toContainText(markup);
+  await expect(card(page, "Conversation").locator("mark")).toContainText([
     "zero-width U+200B",
     "direction U+202E",
     "invisible text: hi",

@@ -18,7 +18,7 @@ test("approving puts one refund in the ledger and records the reply", async ({ p
 
   expect(Object.keys((await decision).postDataJSON())).toEqual(["proposal_id", "decision", "terms"]);
   await expect(ledger.getByRole("row", { name: /From this ticket/ })).toContainText("−49.00 USD");
-  await expect(card(page, "Replies and notes")).toContainText("we refunded 49.00 USD");
+  await expect(card(page, "Conversation")).toContainText("we refunded 49.00 USD");
   expect(await desk.refundsTo(customer.id)).toEqual(["49.00"]);
 });
 
@@ -38,7 +38,7 @@ test("a lower amount and an edited reply are previewed, then carried out", async
   );
   await approveButton(page).click();
 
-  await expect(card(page, "Replies and notes")).toContainText(/Sorry for the muddle.*refunded 20.00 USD/s);
+  await expect(card(page, "Conversation")).toContainText(/Sorry for the muddle.*refunded 20.00 USD/s);
   expect(await desk.refundsTo(customer.id)).toEqual(["20.00"]);
 });
 

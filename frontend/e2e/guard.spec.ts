@@ -91,7 +91,7 @@ test("a lead stops execution, an approved refund is held, and an admin starts it
   await approveButton(page).click();
   await expect(card(page, "Outcome")).toContainText("Execution is stopped.");
   await desk.call("POST", `${path}/notes`, { text: "Seen." });
-  await expect(card(page, "Replies and notes")).toContainText("Seen.");
+  await expect(card(page, "Conversation")).toContainText("Seen.");
   await expect(page.getByText("Held", { exact: true }).first()).toBeVisible();
   await check(page, "held");
   await expect(page.getByRole("button", { name: /^Undo/ })).toBeEnabled();

@@ -23,7 +23,8 @@ test("a newcomer follows the printed link and refunds the demo's double charge",
     await expect(card(page, "Ledger")).toContainText("In question");
     await expect(card(page, "Ledger")).toContainText("Its twin");
     await expect(card(page, "Proposal")).toContainText("29.00 USD paid, 0.00 refunded");
-    for (const name of ["Message", "Customer", "Ledger", "Policy", "Proposal"]) {
+    await expect(card(page, "Proposal")).toContainText("This pays nobody.");
+    for (const name of ["Conversation", "Customer", "Ledger", "Policy", "Proposal"]) {
       await expect(card(page, name)).toBeInViewport({ ratio: 1 });
     }
   });
@@ -32,7 +33,7 @@ test("a newcomer follows the printed link and refunds the demo's double charge",
   await expect(card(page, "Ledger").getByRole("row", { name: /From this ticket/ })).toContainText(
     "−29.00 USD",
   );
-  await expect(card(page, "Replies and notes")).toContainText("we refunded 29.00 USD");
+  await expect(card(page, "Conversation")).toContainText("we refunded 29.00 USD");
 
   await test.step("the spent link leads a signed-in browser to the queue", async () => {
     await page.goto(demo.link);

@@ -14,7 +14,8 @@ export const test = base.extend<{ ownerToken: string | undefined; desk: Desk }>(
     const api = await playwright.request.newContext({
       baseURL,
       timeout: 35_000,
-      extraHTTPHeaders: { Authorization: `Bearer ${ownerToken}` },
+      // The server drops a connection that is idle for five seconds, which could meet the next call.
+      extraHTTPHeaders: { Authorization: `Bearer ${ownerToken}`, Connection: "close" },
     });
     await use(new Desk(api));
     await api.dispose();

@@ -31,6 +31,8 @@ const router = createBrowserRouter([
       { index: true, Component: QueuePage },
       { path: "tickets/:id", Component: TicketPage },
       { path: "receipts/:id", lazy: lazily(() => import("./pages/receipt")) },
+      { path: "actions", lazy: lazily(() => import("./pages/open-actions")) },
+      { path: "mail", lazy: lazily(() => import("./pages/mail")) },
       { path: "customers", lazy: lazily(() => import("./pages/customers")) },
       { path: "customers/:id", lazy: lazily(() => import("./pages/customer")) },
       { path: "policy", lazy: lazily(() => import("./pages/policy")) },

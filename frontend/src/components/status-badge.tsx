@@ -1,15 +1,16 @@
-import type { Customer, Status } from "@/lib/api/types";
+import type { Customer, Status, Ticket } from "@/lib/api/types";
 import { humanise } from "@/lib/format";
+import { DELAYS, type Label } from "@/lib/progress";
 
 import { Badge } from "./ui/badge";
-import type { Tone } from "./ui/tones";
 
-const STATUSES: Record<Status, [name: string, tone: Tone]> = {
+const STATUSES: Record<Status, Label> = {
   queued: ["Queued", "neutral"],
   working: ["Working", "neutral"],
   needs_identity: ["Needs identity", "warn"],
   awaiting_approval: ["Needs approval", "accent"],
   executing: ["Carrying out", "neutral"],
+  awaiting_task: ["To do by hand", "accent"],
   resolved: ["Answered", "good"],
   executed: ["Carried out", "good"],
   denied: ["Denied", "neutral"],
@@ -18,9 +19,20 @@ const STATUSES: Record<Status, [name: string, tone: Tone]> = {
   closed: ["Closed", "neutral"],
 };
 
-export function StatusBadge({ status }: { status: Status }) {
-  const [name, tone] = STATUSES[status];
+export function StatusBadge({ ticket: { status, delay } }: { ticket: Ticket }) {
+  const claimsTooMuch = delay && (status === "executing" || status === "executed");
+  const [name, tone] = claimsTooMuch ? DELAYS[delay] : STATUSES[status];
   return <Badge tone={tone}>{name}</Badge>;
+}
+
+export function TicketMarks({ ticket }: { ticket: Ticket }) {
+  return (
+    <>
+      {ticket.new_message && <Badge tone="accent">New message</Badge>}
+      {ticket.set_aside && <Badge>Not read by the agent</Badge>}
+      {ticket.shadow && <Badge>Shadow</Badge>}
+    </>
+  );
 }
 
 export function AccountBadge({ status }: { status: Customer["status"] }) {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { formatAge, formatDuration } from "./format";
+import { formatAge, formatDuration, formatSize } from "./format";
 
 test.each([
   [-5_000, "now"],
@@ -16,3 +16,10 @@ test.each([
   [600, "10 min"],
   [5400, "1.5 h"],
 ])("%d seconds read %s", (seconds, expected) => expect(formatDuration(seconds)).toBe(expected));
+
+test.each([
+  [1, "1 byte"],
+  [1536, "2 KB"],
+  [1023 * 1024, "1.0 MB"],
+  [26_214_400, "25.0 MB"],
+])("%d bytes read %s", (bytes, expected) => expect(formatSize(bytes)).toBe(expected));

@@ -20,8 +20,13 @@ export function formatDuration(seconds: number) {
   return seconds < 3600 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-export const plural = (count: number, noun: string) =>
-  `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+export function formatSize(bytes: number) {
+  if (bytes < 1024) return plural(bytes, "byte");
+  return bytes < 1000 * 1024 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
+}
+
+export const plural = (count: number, noun: string, nouns = `${noun}s`) =>
+  `${count.toLocaleString()} ${count === 1 ? noun : nouns}`;
 
 /** `needs_identity` as "Needs identity". */
 export const humanise = (code: string) => code.charAt(0).toUpperCase() + code.slice(1).replace(/[_.]/g, " ");

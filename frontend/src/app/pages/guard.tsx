@@ -3,12 +3,18 @@ import { ExecutionCard } from "@/features/guard/execution-card";
 import { PolicyChangeCard } from "@/features/guard/policy-change-card";
 import { TrustCard } from "@/features/guard/trust-card";
 import { WorkersCard } from "@/features/guard/workers-card";
+import { ConnectionsCard } from "@/features/modes/connections-card";
+import { ModesCard } from "@/features/modes/modes-card";
 
 export default function GuardPage() {
   return (
     <Page title="Guard">
       <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(20rem,1fr)_minmax(0,2fr)] lg:grid-rows-[auto_1fr]">
-        <ExecutionCard />
+        <div className="space-y-3">
+          <ExecutionCard />
+          <ModesCard />
+          <ConnectionsCard />
+        </div>
         <div className="space-y-3 lg:row-span-2">
           <PolicyChangeCard />
           <TrustCard />

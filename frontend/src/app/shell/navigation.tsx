@@ -1,10 +1,23 @@
 import { useQuery } from "@tanstack/react-query";
-import { BookOpen, Building2, ChartColumn, Inbox, Keyboard, ScrollText, Shield, Users } from "lucide-react";
+import {
+  BookOpen,
+  Building2,
+  ChartColumn,
+  Inbox,
+  Keyboard,
+  ListChecks,
+  Mail,
+  ScrollText,
+  Shield,
+  Users,
+} from "lucide-react";
 import { Link, useLocation } from "react-router";
 
+import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { SignOutButton } from "@/features/auth/sign-out-button";
 import { statusQuery } from "@/lib/api/company";
+import { mailCountsQuery } from "@/lib/api/mail";
 import { useSession } from "@/lib/api/session";
 import { humanise } from "@/lib/format";
 
@@ -13,6 +26,8 @@ import { ThemeButton } from "./theme-button";
 
 const SECTIONS = [
   { to: "/", name: "Queue", Icon: Inbox },
+  { to: "/actions", name: "Open actions", Icon: ListChecks },
+  { to: "/mail", name: "Mail", Icon: Mail },
   { to: "/customers", name: "Customers", Icon: Building2 },
   { to: "/policy", name: "Policy and docs", Icon: BookOpen },
   { to: "/guard", name: "Guard", Icon: Shield },
@@ -24,6 +39,11 @@ const SECTIONS = [
 export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
   const session = useSession();
   const status = useQuery(statusQuery).data;
+  const mail = useQuery(mailCountsQuery).data;
+  const waiting: Record<string, number | undefined> = {
+    "/actions": status?.actions_for_people,
+    "/mail": mail && mail.set_aside + mail.stuck,
+  };
   const { pathname } = useLocation();
   const current = SECTIONS.findLast(({ to }) => pathname.startsWith(to));
 
@@ -38,7 +58,12 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
             aria-current={to === current?.to && "page"}
             className="flex items-center gap-2.5 rounded-md px-2 py-2.5 font-medium text-muted hover:text-ink aria-[current=page]:bg-subtle aria-[current=page]:text-ink lg:py-1.5"
           >
-            <Icon /> {name}
+            <Icon /> <span className="flex-1">{name}</span>
+            {Boolean(waiting[to]) && (
+              <Badge tone="warn">
+                {waiting[to]} <span className="sr-only">waiting for a person</span>
+              </Badge>
+            )}
           </Link>
         ))}
       </nav>
@@ -46,6 +71,8 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
         <p className="px-2 text-xs text-muted">
           <span className="block font-medium text-ink">{status.company}</span>
           {status.model ? `Model: ${status.model}` : "Built-in engine, no LLM"}
+          {status.local_ledger && <span className="block text-warn">Local ledger: pays nobody</span>}
+          {status.review && <span className="block">Review mode is on</span>}
         </p>
       )}
       <div className="border-t pt-3">

@@ -7,8 +7,7 @@ import { Fold } from "@/components/ui/fold";
 import { Loaded } from "@/components/ui/loaded";
 import { Time } from "@/components/ui/time";
 import type { ActionKind, Schemas } from "@/lib/api/types";
-import { humanise } from "@/lib/format";
-import { ACTION_NAMES } from "@/lib/labels";
+import { ACTION_NAMES, eventName, EXECUTOR_NAMES } from "@/lib/labels";
 
 import { useAudit } from "./api";
 
@@ -22,6 +21,11 @@ const summaryOf = ({ about, data }: Entry) =>
     data.plan,
     data.role,
     data.customer_id && `customer ${data.customer_id}`,
+    data.executor && `by ${EXECUTOR_NAMES[data.executor as keyof typeof EXECUTOR_NAMES]}`,
+    typeof data.done === "boolean" && (data.done ? "as done" : "as not done"),
+    ...["review", "shadow"].map(
+      (mode) => typeof data[mode] === "boolean" && `${mode} ${data[mode] ? "on" : "off"}`,
+    ),
     data.edited && "edited",
     data.final === false && "first of two approvals",
   ]
@@ -40,7 +44,8 @@ function Row({ entry }: { entry: Entry }) {
         <Fold
           summary={
             <span>
-              <span className="mr-1 font-medium text-ink">{humanise(entry.event)}</span> {summaryOf(entry)}
+              <span className="mr-1 font-medium text-ink">{eventName(entry.event, entry.data)}</span>{" "}
+              {summaryOf(entry)}
             </span>
           }
         >

@@ -1,6 +1,8 @@
 import { useState } from "react";
 
+import { LocalLedgerNotice } from "@/components/local-ledger-notice";
 import { RevealedText } from "@/components/revealed-text";
+import { TicketMarks } from "@/components/status-badge";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { useArmed } from "@/hooks/use-armed";
@@ -25,7 +27,7 @@ function Row({ ticket, isTicked, onToggle }: { ticket: Proposed; isTicked: boole
         />
         <span>
           <span className="text-xs text-muted tabular-nums">#{ticket.number}</span>{" "}
-          <bdi>{ticket.customer?.name}</bdi>
+          <bdi>{ticket.customer?.name}</bdi> <TicketMarks ticket={ticket} />
           <bdi className="block truncate text-xs text-muted">
             <RevealedText text={ticket.subject || ticket.text.slice(0, 160)} />
           </bdi>
@@ -76,6 +78,7 @@ export function BatchReview({ tickets, onDone }: { tickets: Proposed[]; onDone: 
       <p role="status" className="flex justify-between gap-4 font-semibold">
         Total <span className="text-right tabular-nums">{totalsOf(proposals).join(" + ") || "No money"}</span>
       </p>
+      <LocalLedgerNotice />
       {proposals.some(({ reversible }) => !reversible) && <p>A refund cannot be taken back.</p>}
       <ErrorNotice error={approve.error} />
       <Button

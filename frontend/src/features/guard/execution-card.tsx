@@ -4,6 +4,7 @@ import { DialogButton } from "@/components/ui/dialog-button";
 import { Facts } from "@/components/ui/facts";
 import { Form } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
+import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { useIsAtLeast } from "@/lib/api/session";
 import type { ServiceStatus } from "@/lib/api/types";
@@ -74,7 +75,14 @@ export function ExecutionCard() {
                 ["Daily limit", describeLimit(status)],
               ]}
             />
-            <Switch status={status} />
+            {status.unreconciled ? (
+              <Notice tone="bad">
+                The database was restored. Execution can start once an operator has run{" "}
+                <code>countersign execution reconcile</code>.
+              </Notice>
+            ) : (
+              <Switch status={status} />
+            )}
           </>
         )}
       </Loaded>

@@ -4,6 +4,7 @@ import { Link } from "react-router";
 
 import { type Tone, TONES } from "@/components/ui/tones";
 import { policyChangeQuery, statusQuery } from "@/lib/api/company";
+import { modesQuery } from "@/lib/api/modes";
 import { useIsAtLeast } from "@/lib/api/session";
 import { cx } from "@/lib/cx";
 import { formatMoney } from "@/lib/format";
@@ -34,6 +35,23 @@ function PolicyChangeBanner() {
   );
 }
 
+const WHILE_DOWN = {
+  source: "The data source cannot be read. Accounts may be out of date, and approved actions wait.",
+  imap: "The mailbox cannot be read, so new mail is not coming in.",
+  smtp: "The mail server is not taking replies. They wait, and are tried again.",
+};
+
+function ConnectionBanners() {
+  const connections = useQuery(modesQuery).data?.connections ?? [];
+  return connections
+    .filter(({ problem }) => problem)
+    .map(({ name }) => (
+      <Banner key={name} tone="warn" guardLink="Details">
+        {WHILE_DOWN[name]}
+      </Banner>
+    ));
+}
+
 export function ServiceBanners({ connection }: { connection: Connection }) {
   const status = useQuery(statusQuery).data;
   return (
@@ -47,11 +65,23 @@ export function ServiceBanners({ connection }: { connection: Connection }) {
           again.
         </Banner>
       )}
-      {status?.stopped && (
+      {status?.unreconciled && (
+        <Banner tone="bad" guardLink="Details">
+          The database was restored from a backup, and may have forgotten payments. Nothing is carried out
+          until they are reconciled.
+        </Banner>
+      )}
+      {status?.stopped && !status.unreconciled && (
         <Banner tone="bad" guardLink="Details">
           Execution was stopped by {status.stopped_by}. Approved actions wait until an admin starts it.
         </Banner>
       )}
+      {status?.shadow && (
+        <Banner tone="accent" guardLink="Details">
+          Shadow mode is on. The agent proposes, but nothing is sent or carried out.
+        </Banner>
+      )}
+      <ConnectionBanners />
       {status?.daily_limit_reached && status.daily_limit && (
         <Banner tone="warn" guardLink="Details">
           The daily limit of {formatMoney(status.daily_limit.limit, status.daily_limit.currency)} is reached.
@@ -61,7 +91,7 @@ export function ServiceBanners({ connection }: { connection: Connection }) {
       {status?.policy_change_pending && !status.tampered && <PolicyChangeBanner />}
       {status?.failing_over && (
         <Banner tone="neutral">
-          The model failed to answer in the last five minutes, so the backup or the built-in engine stood in.
+          The model did not answer, or its budget is spent, so the backup or the built-in engine stood in.
           Each proposal says which engine made it.
         </Banner>
       )}

@@ -1,8 +1,33 @@
+import { useQuery } from "@tanstack/react-query";
+
 import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
 import { TextTable } from "@/components/ui/table";
+import { statusQuery } from "@/lib/api/company";
 import type { Schemas } from "@/lib/api/types";
 import { formatDateTime, formatMoney, humanise, plural } from "@/lib/format";
+import { ACTION_NAMES, EXECUTOR_NAMES } from "@/lib/labels";
+
+const CARRIED_OUT = ["refund", "credit", "tier_change", "suspend", "reactivate"] as const;
+
+function Executors({ chosen }: { chosen: Schemas["Policy"]["executors"] }) {
+  const isLocal = useQuery(statusQuery).data?.local_ledger;
+  const nameOf = (executor: keyof typeof EXECUTOR_NAMES) =>
+    executor === "manual" ? "A person, as a task" : humanise(EXECUTOR_NAMES[executor]);
+  return (
+    <Card
+      title="Executors"
+      aside={isLocal ? "The local ledger pays nobody" : "Who carries out an approved action"}
+    >
+      <Facts
+        rows={CARRIED_OUT.map((action) => [
+          ACTION_NAMES[action],
+          nameOf(chosen?.[action] ?? (isLocal ? "ledger" : "manual")),
+        ])}
+      />
+    </Card>
+  );
+}
 
 export function Rules({ company: { policy, incidents } }: { company: Schemas["CompanyView"] }) {
   const { refunds, credits, approval } = policy;
@@ -48,6 +73,7 @@ export function Rules({ company: { policy, incidents } }: { company: Schemas["Co
           ])}
         />
       </Card>
+      <Executors chosen={policy.executors} />
       <div className="md:col-span-2">
         <Card title="Outages" flush>
           {incidents?.length ? (

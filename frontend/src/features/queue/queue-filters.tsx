@@ -53,6 +53,14 @@ export function QueueFilters() {
             ["no", "Not flagged"],
           ]}
         />
+        <Select
+          label="Messages"
+          {...bind("new")}
+          options={[
+            ["", "Any messages"],
+            ["yes", "New message"],
+          ]}
+        />
         {tab.id !== "mine" && (
           <Select
             label="Assignee"

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 
 import { RevealedText } from "@/components/revealed-text";
-import { StatusBadge } from "@/components/status-badge";
+import { StatusBadge, TicketMarks } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
 import { Age } from "@/components/ui/time";
 import type { Ticket } from "@/lib/api/types";
@@ -39,7 +39,7 @@ export function TicketRow({ ticket, search, checkbox }: Props) {
       {checkbox}
       <Link
         to={{ pathname: `/tickets/${ticket.id}`, search }}
-        className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 -outline-offset-2 @4xl:grid-cols-[12rem_minmax(0,1fr)_11rem_7rem_2rem]"
+        className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 -outline-offset-2 @4xl:grid-cols-[12rem_minmax(0,1fr)_11rem_8rem_2rem]"
       >
         <span className="truncate">
           <span className="mr-1 inline-block min-w-7 text-xs text-muted tabular-nums">#{ticket.number}</span>{" "}
@@ -54,6 +54,7 @@ export function TicketRow({ ticket, search, checkbox }: Props) {
               <Flag /> Flagged
             </Badge>
           )}
+          <TicketMarks ticket={ticket} />
           <span className="flex-1 truncate text-muted">
             {ticket.subject && (
               <bdi className="mr-2 font-medium text-ink">
@@ -70,7 +71,7 @@ export function TicketRow({ ticket, search, checkbox }: Props) {
           {ticket.proposal && <Proposed proposal={ticket.proposal} />}
         </span>
         <span className="justify-self-end @4xl:justify-self-start">
-          <StatusBadge status={ticket.status} />
+          <StatusBadge ticket={ticket} />
         </span>
       </Link>
     </li>

@@ -16,11 +16,18 @@ test("Mine is what I took, whatever the assignee filter says", () => {
   expect(queryFor("tab=mine&assignee=you")).toMatchObject({ assignee: "me", taken: true });
 });
 
+test("the filter for new messages asks only for those that have one", () => {
+  expect(queryFor("tab=all&new=yes")).toMatchObject({ status: [], new_message: true });
+});
+
 test("the page before is read backwards from its end", () => {
   expect(queryAt({ order: "oldest" }, { before: "51" })).toEqual({ order: "newest", cursor: "51" });
 });
 
 test("a tab counts its statuses", () => {
-  const counts = { by_status: { escalated: 2, needs_attention: 1, closed: 4 }, taken_by_me: 1 };
-  expect(TABS.map((tab) => countOf(tab, counts))).toEqual([0, 0, 3, 1, 0, 0, 4, 7]);
+  const counts = {
+    by_status: { escalated: 2, needs_attention: 1, awaiting_task: 5, closed: 4 },
+    taken_by_me: 1,
+  };
+  expect(TABS.map((tab) => countOf(tab, counts))).toEqual([0, 0, 5, 3, 1, 0, 0, 4, 12]);
 });

@@ -29,6 +29,13 @@ export const TABS: [Tab, ...Tab[]] = [
     empty: "No ticket is waiting for a customer",
   },
   {
+    id: "tasks",
+    name: "Tasks",
+    statuses: ["awaiting_task"],
+    order: "oldest",
+    empty: "Nothing is waiting to be done by hand",
+  },
+  {
     id: "person",
     name: "With a person",
     statuses: ["escalated", "needs_attention"],
@@ -55,7 +62,7 @@ export const TABS: [Tab, ...Tab[]] = [
 ];
 
 export const INTENTS = ["billing", "technical", "account", "general"] as const;
-export const FILTERS = ["q", "intent", "action", "assignee", "flagged", "customer"];
+export const FILTERS = ["q", "intent", "action", "assignee", "flagged", "new", "customer"];
 
 const ACTIONS = Object.keys(ACTION_NAMES) as (keyof typeof ACTION_NAMES)[];
 const oneOf = <T extends string>(values: readonly T[], given: string | null) =>
@@ -72,6 +79,7 @@ export function queryOf(params: URLSearchParams, myId: string): TicketQuery {
     intent: oneOf(INTENTS, params.get("intent")),
     action: oneOf(ACTIONS, params.get("action")),
     flagged: params.has("flagged") ? params.get("flagged") === "yes" : undefined,
+    new_message: params.has("new") || undefined,
     assignee: params.get("assignee") ?? undefined,
     customer_id: params.get("customer") ?? undefined,
     ...(tab.id === "mine" && { assignee: myId, taken: true }),

@@ -5,6 +5,7 @@ import { Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import type { Schemas } from "@/lib/api/types";
 import { formatMoney, humanise } from "@/lib/format";
+import { eventName, EXECUTOR_NAMES } from "@/lib/labels";
 
 type Props = { receipt: Schemas["Receipt"] };
 
@@ -30,6 +31,12 @@ function Action({ receipt }: Props) {
   return (
     <section className="space-y-3 p-4">
       <h2 className="text-lg leading-snug font-semibold tracking-tight">{receipt.label}</h2>
+      {receipt.executor === "ledger" && (
+        <Notice tone="warn">This was only written to the local ledger. Nobody was paid.</Notice>
+      )}
+      {receipt.pending && (
+        <Notice tone="warn">This refund is pending. It has not been paid yet, and can still fail.</Notice>
+      )}
       {reverts && (
         <Notice>
           This reverts{" "}
@@ -58,7 +65,9 @@ function Action({ receipt }: Props) {
             </Link>,
           ],
           ["Proposed by", receipt.author ?? "The agent"],
-          ["Carried out", formatMoment(receipt.executed_at)],
+          [receipt.pending ? "Started" : "Carried out", formatMoment(receipt.executed_at)],
+          ["By", humanise(EXECUTOR_NAMES[receipt.executor])],
+          ...(receipt.settled_by ? [["Marked done by", receipt.settled_by] as const] : []),
           ["Reference", receipt.reference ?? "None"],
           ["Action", receipt.id],
         ]}
@@ -128,6 +137,7 @@ function Approvers({ receipt: { approvers, currency } }: Props) {
 }
 
 export function Receipt({ receipt }: Props) {
+  const wasPending = receipt.pending || receipt.audit.some(({ event }) => event === "action.paid");
   return (
     <article className="divide-y rounded-lg border bg-surface">
       <Action receipt={receipt} />
@@ -136,7 +146,7 @@ export function Receipt({ receipt }: Props) {
       <Section title="In the audit log">
         {receipt.audit.map(({ position, event, at, hash }) => (
           <p key={position}>
-            {humanise(event)}{" "}
+            {eventName(event, { pending: wasPending })}{" "}
             <span className="text-muted">
               · entry {position} · {formatMoment(at)}
             </span>

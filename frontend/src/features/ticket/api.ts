@@ -22,6 +22,15 @@ export const useEvidence = (id: string) =>
 
 export type LoadedEvidence = NonNullable<ReturnType<typeof useEvidence>["data"]>;
 
+export const useMail = (id: string) =>
+  useQuery({
+    queryKey: [...keys.ticket(id), "mail"],
+    queryFn: () => unwrap(api.GET("/api/v1/tickets/{ticket_id}/mail", on(id))),
+    // A mail that goes out does not change its ticket, so the stream says nothing of it.
+    refetchInterval: ({ state }) => state.data?.deliveries.some((each) => each.state === "queued") && 2000,
+    gcTime: 0,
+  });
+
 export const usePreview = (id: string, body: Schemas["Edits"], enabled: boolean) =>
   useQuery({
     queryKey: [...keys.ticket(id), "preview", body],
@@ -112,6 +121,14 @@ export const useAddNote = (id: string) =>
 export const useReply = (id: string) =>
   useChange(id, (body: Schemas["NewReply"]) =>
     unwrap(api.POST("/api/v1/tickets/{ticket_id}/replies", { ...on(id), body })),
+  );
+
+export const useSendDraft = (id: string) =>
+  useChange(id, () => unwrap(api.POST("/api/v1/tickets/{ticket_id}/send-draft", on(id))));
+
+export const useSettle = (id: string, action_id: string) =>
+  useChange(id, (body: Schemas["Settlement"]) =>
+    unwrap(api.POST("/api/v1/actions/{action_id}/settlement", { params: { path: { action_id } }, body })),
   );
 
 export const useClose = (id: string) =>

@@ -1,9 +1,9 @@
-import type { Evidence, Status } from "@/lib/api/types";
+import type { Evidence } from "@/lib/api/types";
 
-const UNDER_WAY: Status[] = ["queued", "working", "executing"];
-
-/** Why work on the ticket stands still, if it does. What people add meanwhile, such as a note, does not end it. */
+/** Why work on the ticket stands still, if it does. What is added meanwhile, such as a note, does not end it. */
 export function holdOn({ ticket, steps }: Evidence) {
+  if (ticket.delay === "held") return steps.findLast(({ step }) => step === "held")?.message ?? null;
   const last = steps.findLast(({ actor }) => !actor);
-  return UNDER_WAY.includes(ticket.status) && last?.step === "held" ? last.message : null;
+  const isWithTheAgent = ticket.status === "queued" || ticket.status === "working";
+  return isWithTheAgent && last?.step === "held" ? last.message : null;
 }

@@ -11,16 +11,18 @@ import { OutcomeCard } from "./decision/outcome-card";
 import { ProposalCard } from "./decision/proposal-card";
 import { CustomerCard } from "./evidence/customer-card";
 import { LedgerCard } from "./evidence/ledger-card";
-import { MessageCard } from "./evidence/message-card";
 import { PolicyCard } from "./evidence/policy-card";
-import { Conversation } from "./record/conversation";
+import { EarlierActionsCard } from "./record/earlier-actions-card";
 import { RecordCard } from "./record/record-card";
 import { WorkingCard } from "./record/working-card";
+import { needsAPerson, SettleCard } from "./settling/settle-card";
+import { ThreadCard } from "./thread/thread-card";
 import { AcceptTermsContext, useReview } from "./use-review";
 
 function Layout({ evidence }: { evidence: LoadedEvidence }) {
   const { ticket, preview } = evidence;
   const review = useReview(ticket);
+  const unsettled = evidence.history.filter(needsAPerson);
 
   function whatIsNext() {
     if (preview) {
@@ -36,6 +38,7 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
     }
     if (ticket.status === "queued" || ticket.status === "working") return <WorkingCard evidence={evidence} />;
     if (ticket.status === "needs_identity") return <IdentifyCard evidence={evidence} />;
+    if (unsettled.some(({ proposal }) => proposal.id === ticket.proposal?.id)) return null;
     return <OutcomeCard evidence={evidence} />;
   }
 
@@ -44,13 +47,16 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
       <TicketHeader evidence={evidence} />
       <div className="mt-3 grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(0,3fr)_minmax(22rem,2fr)] lg:grid-rows-[auto_1fr]">
         <div className="space-y-3">
-          <MessageCard evidence={evidence} />
+          <ThreadCard evidence={evidence} />
           <CustomerCard evidence={evidence} />
           <LedgerCard evidence={evidence} />
         </div>
         <div className="space-y-3 lg:row-span-2">
+          {unsettled.map((item) => (
+            <SettleCard key={item.proposal.id} item={item} evidence={evidence} />
+          ))}
           {whatIsNext()}
-          <Conversation evidence={evidence} />
+          <EarlierActionsCard evidence={evidence} />
           <CaseActions evidence={evidence} />
         </div>
         <div className="space-y-3">

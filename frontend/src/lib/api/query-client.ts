@@ -12,6 +12,7 @@ declare module "@tanstack/react-query" {
 export const keys = {
   session: ["session"],
   lists: ["lists"],
+  mail: ["lists", "mail"],
   tickets: ["tickets"],
   ticket: (id: string) => ["tickets", id],
 } as const;

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { RevealedText } from "@/components/revealed-text";
-import { StatusBadge } from "@/components/status-badge";
+import { StatusBadge, TicketMarks } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
@@ -36,7 +36,8 @@ export function TicketHeader({ evidence }: { evidence: Evidence }) {
             <RevealedText text={ticket.subject || "No subject"} />
           </bdi>
         </h1>
-        {holdOn(evidence) ? <Badge tone="warn">Held</Badge> : <StatusBadge status={ticket.status} />}
+        {holdOn(evidence) ? <Badge tone="warn">Held</Badge> : <StatusBadge ticket={ticket} />}
+        <TicketMarks ticket={ticket} />
         <div className="ml-auto flex gap-2">
           <Select
             label="Assignee"

@@ -1,11 +1,17 @@
 import { TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import type { Preview } from "@/lib/api/types";
+import type { Preview, Ticket } from "@/lib/api/types";
 
 import { useDecide } from "../api";
 
-export function DenyForm({ ticketId, preview }: { ticketId: string; preview: Preview }) {
-  const decide = useDecide(ticketId);
+function replyHint({ shadow }: Ticket, { action }: Preview) {
+  if (shadow) return "This is a shadow ticket, so the reply is kept and not sent.";
+  if (action === "resolve") return "Left empty, nothing is sent and the ticket goes to a person.";
+  return "Left empty, a standard refusal answers the agent's proposal, and nothing answers one that staff wrote.";
+}
+
+export function DenyForm({ ticket, preview }: { ticket: Ticket; preview: Preview }) {
+  const decide = useDecide(ticket.id);
   return (
     <Form
       submitLabel="Deny proposal"
@@ -27,11 +33,7 @@ export function DenyForm({ ticketId, preview }: { ticketId: string; preview: Pre
         rows={2}
         required
       />
-      <TextArea
-        label="Reply (optional)"
-        hint="Left empty, a standard refusal answers the agent's proposal, and nothing answers one that staff wrote."
-        name="reply"
-      />
+      <TextArea label="Reply (optional)" hint={replyHint(ticket, preview)} name="reply" />
     </Form>
   );
 }

@@ -1,12 +1,14 @@
+import { isStuck } from "@/components/delivery-state";
 import { Card } from "@/components/ui/card";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { Notice } from "@/components/ui/notice";
 
-import type { LoadedEvidence } from "../api";
+import { type LoadedEvidence, useMail } from "../api";
 import { CustomerPicker } from "../casework/customer-picker";
 import { GuardLayers } from "../evidence/guard-layers";
 import { holdOn } from "../hold";
 import { HistoryEntry } from "../record/history-entry";
+import { waitingDraft } from "../thread/thread";
 import { ProposeButton } from "./propose-button";
 import { UndoButton } from "./undo-button";
 
@@ -14,6 +16,7 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
   const { ticket, history, permissions } = evidence;
   const item = history.find(({ proposal }) => proposal.id === ticket.proposal?.id);
   const undoUntil = item?.action?.undo_until;
+  const isUndelivered = useMail(ticket.id).data?.deliveries.some(isStuck);
   const hold = holdOn(evidence);
   return (
     <Card title="Outcome">
@@ -24,6 +27,15 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
           <p className="text-muted">Nothing was proposed.</p>
         )}
         {hold && <Notice tone="warn">{hold}</Notice>}
+        {ticket.shadow && <Notice tone="accent">Shadow ticket: nothing on it is sent or carried out.</Notice>}
+        {isUndelivered && (
+          <Notice tone="bad">
+            A reply has not reached the customer. Send it again or dismiss it, in the conversation.
+          </Notice>
+        )}
+        {!ticket.shadow && waitingDraft(evidence) && (
+          <Notice tone="warn">The customer has not been told yet. A draft waits in the conversation.</Notice>
+        )}
       </div>
       {ticket.status === "escalated" && !ticket.taken && (
         <Notice tone="warn">This ticket waits for a person to take it.</Notice>

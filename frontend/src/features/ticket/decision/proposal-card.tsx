@@ -14,8 +14,10 @@ import { ACTION_NAMES, engineName } from "@/lib/labels";
 import { useDecide, useIsChanging } from "../api";
 import { GuardLayers } from "../evidence/guard-layers";
 import { describeRecipient } from "../recipient";
+import { LastWord } from "../thread/last-word";
 import { AcceptTermsContext } from "../use-review";
 import { ApproveButton } from "./approve-button";
+import { Consequence } from "./consequence";
 import { DenyForm } from "./deny-form";
 import { ProposalEditor } from "./proposal-editor";
 import { ProposalTerms } from "./proposal-terms";
@@ -23,7 +25,9 @@ import { ProposeButton } from "./propose-button";
 import { Signatures } from "./signatures";
 import { useEdits } from "./use-edits";
 
-function approveLabel({ action, amount, currency }: Preview) {
+function approveLabel({ action, amount, currency }: Preview, isShadow: boolean) {
+  if (isShadow) return "Approve for comparison only";
+  if (action === "resolve") return "Approve and send the answer";
   const label = `Approve ${ACTION_NAMES[action].toLowerCase()}`;
   return amount && currency ? `${label} of ${formatMoney(amount, currency)}` : label;
 }
@@ -57,6 +61,7 @@ export function ProposalCard({ evidence, proposed, hasChanged }: Props) {
           </Button>
         </Notice>
       )}
+      <LastWord evidence={evidence} />
       <ProposalTerms proposal={ticket.proposal} preview={preview} />
       <GuardLayers reports={ticket.proposal.guard} />
       {edits.typed && (
@@ -69,7 +74,7 @@ export function ProposalCard({ evidence, proposed, hasChanged }: Props) {
       )}
       <figure className="rounded-md border bg-page px-3 py-2">
         <figcaption className="mb-1.5 text-xs text-muted">
-          Reply to {describeRecipient(preview.to, evidence)}
+          {ticket.shadow ? "Would reply" : "Reply"} to {describeRecipient(preview.to, evidence)}
         </figcaption>
         <p dir="auto" className="whitespace-pre-wrap">
           <RevealedText text={`${preview.draft}\n\n${preview.outcome}`.trim()} />
@@ -79,11 +84,9 @@ export function ProposalCard({ evidence, proposed, hasChanged }: Props) {
       {preview.approve.why_not && <Notice>{preview.approve.why_not}</Notice>}
       <ErrorNotice error={edits.error ?? decide.error} />
       <div className="space-y-2">
-        {!ticket.proposal.reversible && (
-          <p className="font-medium">A {ACTION_NAMES[preview.action].toLowerCase()} cannot be taken back.</p>
-        )}
+        <Consequence ticket={ticket} action={preview.action} />
         <ApproveButton
-          label={approveLabel(preview)}
+          label={approveLabel(preview, ticket.shadow)}
           disabled={isHeld || !edits.isCurrent || !preview.approve.allowed}
           onApprove={() => decide.mutate({ proposal_id, decision: "approve", terms, ...edits.changes })}
         />
@@ -97,7 +100,7 @@ export function ProposalCard({ evidence, proposed, hasChanged }: Props) {
               </Button>
             )}
             <DialogButton label="Deny" hotkey="d" title="Deny the proposal" disabled={isHeld}>
-              {() => <DenyForm ticketId={ticket.id} preview={proposed} />}
+              {() => <DenyForm ticket={ticket} preview={proposed} />}
             </DialogButton>
             <ProposeButton label="Replace" evidence={evidence} disabled={isHeld} />
           </div>

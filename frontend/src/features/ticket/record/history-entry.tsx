@@ -4,29 +4,41 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Notice } from "@/components/ui/notice";
-import { Time } from "@/components/ui/time";
-import type { Tone } from "@/components/ui/tones";
-import type { Schemas } from "@/lib/api/types";
+import type { Action, Schemas } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
+import { EXECUTOR_NAMES } from "@/lib/labels";
+import { progressOf } from "@/lib/progress";
 
 import { useRevert } from "../api";
+import { Approvals } from "./approvals";
 
-type Item = Schemas["HistoryItem"];
-type State = Item["proposal"]["state"] | Schemas["ActionView"]["state"];
-
-const STATES: Record<State, [name: string, tone: Tone]> = {
-  open: ["Waiting", "accent"],
-  answered: ["Answered", "good"],
-  approved: ["Approved", "accent"],
-  denied: ["Denied", "bad"],
-  void: ["No longer held", "warn"],
-  replaced: ["Set aside", "neutral"],
-  undone: ["Undone", "neutral"],
-  sent: ["Being carried out", "accent"],
-  done: ["Done", "good"],
-  failed: ["Failed", "bad"],
-  unknown: ["Result unknown", "bad"],
-};
+function Result({ action: { state, waits_for, executor, problem } }: { action: Action }) {
+  const provider = EXECUTOR_NAMES[executor ?? "ledger"];
+  if (waits_for === "payment") {
+    return (
+      <Notice tone="warn">
+        The refund is with {provider}, and has not been paid yet. It can still fail. {problem}
+      </Notice>
+    );
+  }
+  if (waits_for === "answer" && (problem || state === "unknown")) {
+    return (
+      <Notice tone="warn">
+        There is no clear answer from {provider} yet, and Countersign keeps trying. Do not do it by hand.{" "}
+        {problem}
+      </Notice>
+    );
+  }
+  if (problem) return <Notice tone={state === "void" ? "warn" : "bad"}>{problem}</Notice>;
+  if (state !== "done") return null;
+  return (
+    <p className="text-muted">
+      {executor === "ledger"
+        ? "Written to the local ledger only. Nobody was paid."
+        : `Carried out by ${provider}.`}
+    </p>
+  );
+}
 
 /** A proposal and what became of it: who decided, why, and whether it was carried out. */
 export function HistoryEntry({
@@ -35,11 +47,11 @@ export function HistoryEntry({
   prominent,
 }: {
   ticketId: string;
-  item: Item;
+  item: Schemas["HistoryItem"];
   prominent?: boolean;
 }) {
   const { proposal, approvals, action } = item;
-  const [state, tone] = STATES[action?.state ?? proposal.state];
+  const [state, tone] = progressOf(proposal, action);
   const revert = useRevert(ticketId);
   return (
     <div className="space-y-1.5">
@@ -52,15 +64,8 @@ export function HistoryEntry({
       {!proposal.summary.startsWith(proposal.label) && !action && <p>{proposal.summary}</p>}
       {item.author && <p className="text-muted">Proposed by {item.author}</p>}
       {proposal.override_reason && <p>Overrides the policy: {proposal.override_reason}</p>}
-      {approvals.map((approval, index) => (
-        <div key={index}>
-          <p className="text-muted">
-            {approval.decision === "approve" ? "Approved" : "Denied"} {approval.edited && "with edits "}by{" "}
-            {approval.person} · <Time at={approval.created_at} />
-          </p>
-          {approval.note && <p className="mt-1 border-l-2 pl-2 whitespace-pre-wrap">{approval.note}</p>}
-        </div>
-      ))}
+      <Approvals approvals={approvals} />
+      {action && <Result action={action} />}
       {action?.reference && <p className="text-muted">Reference {action.reference}</p>}
       {action?.state === "done" && (
         <p>
@@ -69,7 +74,6 @@ export function HistoryEntry({
           </Link>
         </p>
       )}
-      {action?.problem && <Notice tone="bad">{action.problem}</Notice>}
       {action?.state === "done" &&
         (action.revert.allowed ? (
           <Button disabled={revert.isPending} onClick={() => revert.mutate(action.id)}>

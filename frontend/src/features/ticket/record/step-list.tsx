@@ -2,8 +2,8 @@ import { Badge } from "@/components/ui/badge";
 import { Notice } from "@/components/ui/notice";
 import { TextTable } from "@/components/ui/table";
 import type { Schemas } from "@/lib/api/types";
-import { formatDuration, humanise } from "@/lib/format";
-import { engineName } from "@/lib/labels";
+import { formatDuration } from "@/lib/format";
+import { engineName, stepName } from "@/lib/labels";
 
 type Step = Schemas["Step"];
 
@@ -46,7 +46,7 @@ export function StepList({ steps }: { steps: Step[] }) {
           className="relative pl-4 before:absolute before:top-1.5 before:-left-1 before:size-[7px] before:rounded-full before:bg-edge"
         >
           <div className="flex flex-wrap items-baseline justify-between gap-x-3">
-            <span className="font-medium">{humanise(step.step).replace(/sql/i, "SQL")}</span>
+            <span className="font-medium">{stepName(step.step)}</span>
             <span className="text-xs text-muted tabular-nums">{detailsOf(step)}</span>
           </div>
           <p className="text-muted">{step.message}</p>
