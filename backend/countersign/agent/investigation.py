@@ -24,6 +24,9 @@ from countersign.guard.sql import ExtraTable
 
 Run = Runtime[Investigation]
 
+# Screening this many characters costs less than handing them to a thread. More must not hold up the event loop.
+_SCREENED_AT_ONCE = 2000
+
 
 async def intake(state: State, runtime: Run) -> State:
     inbound = runtime.context.inbound
@@ -34,8 +37,10 @@ async def intake(state: State, runtime: Run) -> State:
 
 async def screen(state: State, runtime: Run) -> State:
     run, notice = runtime.context, None
-    # A text at the size limit can take a second, which must not hold up the event loop.
-    flags = await asyncio.to_thread(conversing.flags_in, run.inbound, run.handbook.screen)
+    if run.inbound.dialogue or len(run.inbound.text) > _SCREENED_AT_ONCE:
+        flags = await asyncio.to_thread(conversing.flags_in, run.inbound, run.handbook.screen)
+    else:
+        flags = conversing.flags_in(run.inbound, run.handbook.screen)
     if run.investigator.classifier and not is_blocked({"flags": flags}):
         more, notice = await screening.second_opinion(run.inbound.text, run.investigator.classifier)
         flags += more
@@ -128,7 +133,10 @@ async def propose(state: State, runtime: Run) -> State:
         query = next((attempt for attempt in state["attempts"] if attempt.error is None), None)
         seen = screening.screen_records(facts, query, run.handbook.screen)
         brief = Brief(
-            run.inbound.text, request, identity, policy, facts, options, state["passages"], seen.query, seen.withheld
+            *(run.inbound.text, request, identity, policy, facts, options, state["passages"]),
+            query=seen.query,
+            withheld=seen.withheld,
+            policy_digest=run.handbook.digest,
         )
         answer = await run.investigator.engine.propose(brief)
         flags += seen.flags + screening.flags_on(answer.value, run.handbook.screen)

@@ -15,7 +15,7 @@ from countersign.agent.context import Conclusion, Investigation, Investigator
 from countersign.agent.graph import graph_on
 from countersign.agent.state import State, Verdict
 from countersign.agent.trace import Trace
-from countersign.company.handbook import in_force, is_tampered
+from countersign.company.handbook import in_force_and_intact
 from countersign.desk import halting, proposals, runs
 from countersign.desk.runs import Findings
 from countersign.desk.steps import Step
@@ -57,17 +57,16 @@ async def investigate(investigator: Investigator, run_id: UUID) -> None:
         inbound = await runs.read_inbound(conn, run_id)
         if inbound is None:
             return
-        if await is_tampered(conn):
-            await halting.pause_run(conn, run_id)
-            return
-        rules = await in_force(conn)
+        rules = await in_force_and_intact(conn)
+        if rules is None:
+            return await halting.pause_run(conn, run_id)
 
     async def report_steps(steps: Sequence[Step]) -> None:
         async with pool.connection() as conn:
             await runs.report(conn, run_id, steps)
 
     with working_on(inbound.ticket_id, "investigate"):
-        async with trace.reporting(report_steps):
+        async with trace.reporting(report_steps, local=not investigator.engine.is_remote):
             found = await run_to_gate(run_id, Investigation(investigator, inbound, rules.handbook, trace), _saver(pool))
         # Only now, with the checkpoint written, may anyone see the proposal and decide it.
         async with pool.connection() as conn:

@@ -12,8 +12,10 @@ from countersign.desk.steps import Step
 from countersign.engines.interface import Answer
 from countersign.telemetry import metrics
 
-# Too short for an eye to notice, and long enough that a quick run writes all its steps with its result.
+# Too short for an eye to notice.
 _BATCH_SECONDS = 0.15
+# A run that waits for no model is slow only when the process is busy, and reports would make it busier.
+_LOCAL_BATCH_SECONDS = 2
 
 
 class Trace:
@@ -44,12 +46,15 @@ class Trace:
         return steps
 
     @contextlib.asynccontextmanager
-    async def reporting(self, report: Callable[[Sequence[Step]], Awaitable[None]]) -> AsyncIterator[None]:
+    async def reporting(
+        self, report: Callable[[Sequence[Step]], Awaitable[None]], *, local: bool = False
+    ) -> AsyncIterator[None]:
         """Stopped and not cancelled, so that a write under way is never cut in half."""
         finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        pause = _LOCAL_BATCH_SECONDS if local else _BATCH_SECONDS
 
         async def keep_reporting() -> None:
-            while not (await asyncio.wait([finished], timeout=_BATCH_SECONDS))[0]:
+            while not (await asyncio.wait([finished], timeout=pause))[0]:
                 if steps := self.unreported():
                     await report(steps)
 

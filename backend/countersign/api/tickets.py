@@ -16,7 +16,7 @@ from countersign.desk.statuses import BUSY
 from countersign.desk.views.base import Page
 from countersign.desk.views.evidence import Evidence, read_evidence
 from countersign.desk.views.queue import Counts, QueueFilter, count_tickets, list_tickets
-from countersign.desk.views.tickets import IntakeView, TicketView, read_ticket
+from countersign.desk.views.tickets import IntakeView, TicketView, is_busy, read_ticket
 from countersign.domain.authority import Actor
 from countersign.domain.identity import Requester
 
@@ -85,10 +85,11 @@ async def get_ticket(
     with services.listener.watch(str(ticket_id)) as watch:
         while True:
             async with services.pool.connection() as conn:
-                ticket = await read_ticket(conn, ticket_id, submitted_by=own_only(caller))
-            left = deadline - time.monotonic()
-            if ticket.status not in BUSY or left <= 0:
-                return _as_seen_by(caller, ticket)
+                left = deadline - time.monotonic()
+                if left <= 0 or not await is_busy(conn, ticket_id, submitted_by=own_only(caller)):
+                    ticket = await read_ticket(conn, ticket_id, submitted_by=own_only(caller))
+                    if left <= 0 or ticket.status not in BUSY:
+                        return _as_seen_by(caller, ticket)
             await watch.changes(min(left, POLL_SECONDS))
 
 

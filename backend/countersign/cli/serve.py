@@ -13,7 +13,7 @@ import uvloop
 
 from countersign.api.app import create_app
 from countersign.api.context import Backend
-from countersign.cli import live, wiring
+from countersign.cli import heap, live, wiring
 from countersign.cli.http_server import HttpServer, bind, url_of
 from countersign.desk import intake
 from countersign.desk.access import people
@@ -53,6 +53,7 @@ async def _serve(
         server = HttpServer(create_app(backend), settings.proxy_networks)
         for stop in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(stop, server.handle_exit, stop, None)
+        heap.settle()
         listening.listen(2048)
         print(await _welcome(backend, url_of(listening), workers=engines is not None), flush=True)
         await server.serve([listening])

@@ -106,7 +106,16 @@ async def is_tampered(conn: Connection) -> bool:
 
 async def in_force(conn: Connection) -> InForce:
     """Never altered files: the accepted ones, or `Tampered` if this process can find no true copy of them."""
+    return await _as_accepted(conn, await last_accepted(conn))
+
+
+async def in_force_and_intact(conn: Connection) -> InForce | None:
+    """None while the stored version is tampered with, even if this process has a true copy."""
     accepted = await last_accepted(conn)
+    return None if accepted and accepted.tampered else await _as_accepted(conn, accepted)
+
+
+async def _as_accepted(conn: Connection, accepted: Accepted | None) -> InForce:
     if accepted is None or accepted.version is None or accepted.digest is None:
         raise Tampered
     if accepted.digest not in _parsed:

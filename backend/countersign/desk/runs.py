@@ -112,7 +112,8 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
             return
         ticket_id, spent, first_published_at = current
         await conn.execute(
-            "UPDATE runs SET published_at = now(), passages = %s, failed_over = %s WHERE id = %s",
+            """UPDATE runs SET published_at = now(), passages = %s, failed_over = %s WHERE id = %s
+               RETURNING set_config('synchronous_commit', 'on', true)""",
             (Jsonb([to_plain(passage) for passage in found.passages]), found.failed_over, run_id),
         )
         status: Status

@@ -48,6 +48,7 @@ class Brief:
     passages: tuple[Passage, ...]  # Best first.
     query: Attempt | None = None  # The model-written query that ran, with its rows.
     withheld: frozenset[str] = frozenset()  # Texts in `facts` that are sensitive or planted. No model may see them.
+    policy_digest: str = ""  # Of the accepted version, so that an answer is never cached across a change.
 
 
 class Engine(Protocol):

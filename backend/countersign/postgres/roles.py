@@ -67,6 +67,9 @@ async def ensure_roles(owner: Connection, search_path: str) -> None:
                 # A frozen process must not hold a customer's lock for ever.
                 "idle_in_transaction_session_timeout": "'15s'",
             }
+            if role == "investigator":
+                # What it writes can be done again. Publishing waits for the disk, and so flushes all before it.
+                settings["synchronous_commit"] = "off"
             for setting, value in settings.items():
                 await owner.execute(sql.SQL(f"ALTER ROLE {{}} SET {setting} = {value}").format(name))
         await owner.execute(sql.SQL(_privileges()).format(database=sql.Identifier(database), **names))

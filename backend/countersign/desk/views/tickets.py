@@ -10,7 +10,7 @@ from pydantic import Field
 from countersign.desk import proposals
 from countersign.desk.proposals import Stored
 from countersign.desk.replies import WAITING_DRAFT, recipient
-from countersign.desk.statuses import Status
+from countersign.desk.statuses import BUSY, Status
 from countersign.desk.tickets import no_such_ticket
 from countersign.desk.views.base import View
 from countersign.domain.actions import Action, ActionKind
@@ -204,6 +204,12 @@ def ticket_view(row: DictRow) -> TicketView:
             "cost_usd": f"{row['cost_usd'].normalize():f}",
         }
     )
+
+
+async def is_busy(conn: Connection, ticket_id: UUID, *, submitted_by: str | None = None) -> bool:
+    """Far cheaper than reading the ticket, for those who wait on it."""
+    row = await fetch_optional(conn, "SELECT status, submitted_by FROM tickets WHERE id = %s", (ticket_id,))
+    return row is not None and row["status"] in BUSY and submitted_by in (None, row["submitted_by"])
 
 
 async def read_ticket(conn: Connection, ticket_id: UUID, *, submitted_by: str | None = None) -> TicketView:

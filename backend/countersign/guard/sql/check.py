@@ -1,5 +1,6 @@
 """Parse a query, check it, and write out the SQL to run."""
 
+import functools
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -34,7 +35,13 @@ def check_select(sql: str, tables: Sequence[ExtraTable] = ()) -> str:
         raise SqlRefused(f"The query is too long. Keep it under {_MAX_CHARACTERS} characters.")
     if storable(sql) != sql:
         raise SqlRefused("The query holds a character that Postgres cannot read. Use plain text.")
-    views = {**VIEWS, **{table.name: tuple(table.columns) for table in tables}}
+    return _rewritten(sql, tuple((table.name, tuple(table.columns)) for table in tables))
+
+
+@functools.lru_cache(maxsize=128)
+def _rewritten(sql: str, tables: tuple[tuple[str, tuple[str, ...]], ...]) -> str:
+    """Remembered, since a query names no customer, and so the same few come again and again."""
+    views = {**VIEWS, **dict(tables)}
     try:
         rewritten = _write(_limited(_checked(sql, views)))
         # Postgres runs the text, not the tree, so a slip in writing it out must not go unchecked.
