@@ -4,16 +4,64 @@ from collections.abc import Sequence
 
 from countersign.postgres.pools import Connection
 
-_KNOWN = """
+# Its action has reserved the money, and has no row yet. A source can list a credit that is taken back only as a charge.
+_UNDER_WAY = """
     DELETE FROM billing theirs USING actions a
     WHERE theirs.customer_id = ANY(%(ids)s) AND theirs.action_id IS NULL
-      AND a.id = theirs.claims_action AND a.state IN ('sent', 'unknown', 'done')
+      AND a.id = theirs.claims_action AND a.state IN ('sent', 'unknown') AND a.customer_id = theirs.customer_id
+      AND a.currency = theirs.currency AND (a.kind = 'credit_reversal') = (theirs.kind = 'charge')
+"""
+
+# Ours is the row that stays, since its description names the incident that a credit was for. It takes over all that
+# would be lost with theirs: the charge's present id, anything paid beyond the order, and how a refund ended.
+_MERGE = """
+    WITH own AS (
+        SELECT b.*, a.amount_minor AS ordered,
+               -- Stripe is asked about what it made, and a company's copy of that may lag.
+               coalesce(a.executor = 'stripe' AND a.reference = b.reference, false)
+                   AND NOT EXISTS (SELECT FROM settlements WHERE action_id = a.id AND done) AS stripe_decides
+        FROM billing b JOIN actions a ON a.id = b.action_id WHERE b.customer_id = ANY(%(ids)s)
+    ),
+    echoes AS (
+        DELETE FROM billing theirs USING own
+        WHERE theirs.customer_id = ANY(%(ids)s) AND theirs.action_id IS NULL
+          AND (own.customer_id, own.currency) = (theirs.customer_id, theirs.currency)
+          AND (own.kind = 'credit_reversal') = (theirs.kind = 'charge')
+          AND (own.action_id = theirs.claims_action
+               OR (own.kind = theirs.kind AND own.reference IN (theirs.id, theirs.reference)))
+          AND (own.status <> 'failed' OR theirs.status = 'failed' OR own.stripe_decides)
+        RETURNING own.id AS own_id, own.kind = 'refund' AS can_fail, theirs.*
+    ),
+    said AS (
+        SELECT own_id, min(id) AS reference, min(refunds_id) AS refunds_id,
+               sum(amount_minor) FILTER (WHERE status <> 'failed') AS paid,
+               CASE WHEN every(can_fail AND status = 'failed') THEN 'failed'
+                    WHEN every(can_fail AND status IN ('completed', 'failed')) THEN 'completed' END AS status
+        FROM echoes GROUP BY own_id
+    ),
+    merged AS (
+        SELECT own.id, own.action_id, said.status <> own.status AS is_news,
+               coalesce(own.reference, said.reference) AS reference,
+               coalesce(said.refunds_id, own.refunds_id) AS refunds_id,
+               greatest(own.ordered, said.paid) AS amount_minor,
+               CASE WHEN own.stripe_decides THEN own.status ELSE coalesce(said.status, own.status) END AS status
+        FROM own JOIN said ON said.own_id = own.id
+    ),
+    looked_at_now AS (
+        UPDATE actions SET check_at = now() FROM merged
+        WHERE actions.id = merged.action_id AND merged.is_news AND actions.state = 'done'
+    )
+    UPDATE billing b
+    SET reference = m.reference, refunds_id = m.refunds_id, amount_minor = m.amount_minor, status = m.status
+    FROM merged m
+    WHERE b.id = m.id AND (b.reference, b.refunds_id, b.amount_minor, b.status)
+        IS DISTINCT FROM (m.reference, m.refunds_id, m.amount_minor, m.status)
 """
 
 # A person who did a task by hand, or a backend, may have given no reference. Then the first row that fits is ours.
 _ADOPT = """
     WITH pairs AS (
-        SELECT DISTINCT ON (ours.id) ours.id, coalesce(theirs.reference, theirs.id) AS reference, ours.position
+        SELECT DISTINCT ON (ours.id) ours.id, theirs.id AS reference, ours.position
         FROM billing ours
         JOIN actions a ON a.id = ours.action_id
         JOIN billing theirs ON theirs.customer_id = ours.customer_id AND theirs.action_id IS NULL
@@ -25,7 +73,7 @@ _ADOPT = """
           AND NOT EXISTS (
               SELECT FROM billing taken
               WHERE taken.customer_id = ours.customer_id AND taken.action_id IS NOT NULL
-                AND taken.reference IN (theirs.id, theirs.reference)
+                AND (taken.reference IN (theirs.id, theirs.reference) OR taken.action_id = theirs.claims_action)
           )
         ORDER BY ours.id, theirs.position
     )
@@ -34,21 +82,12 @@ _ADOPT = """
     WHERE billing.id = pair.id
 """
 
-# Ours is the row that stays, since its description names the incident that a credit was for.
-_MERGE = """
-    WITH echoes AS (
-        DELETE FROM billing theirs USING billing ours
-        WHERE theirs.customer_id = ANY(%(ids)s) AND theirs.action_id IS NULL
-          AND ours.customer_id = theirs.customer_id AND ours.action_id IS NOT NULL
-          AND ours.kind = theirs.kind AND ours.reference IN (theirs.id, theirs.reference)
-        RETURNING ours.id, theirs.status
-    )
-    UPDATE billing SET status = echoes.status FROM echoes
-    WHERE billing.id = echoes.id AND billing.status NOT IN (echoes.status, 'failed')
-"""
-
 
 async def absorb_echoes(conn: Connection, customer_ids: Sequence[str]) -> None:
     """Call this in the transaction that writes mirrored rows or one of ours, with the customers locked."""
-    for statement in (_KNOWN, _ADOPT, _MERGE):
-        await conn.execute(statement, {"ids": list(customer_ids)})
+    customers = {"ids": list(customer_ids)}
+    await conn.execute(_UNDER_WAY, customers)
+    await conn.execute(_MERGE, customers)
+    # Rows of ours that are alike all want the same one of theirs, so they take turns.
+    while (await conn.execute(_ADOPT, customers)).rowcount:
+        await conn.execute(_MERGE, customers)

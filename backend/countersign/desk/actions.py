@@ -5,16 +5,15 @@ from uuid import UUID
 from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
-from countersign.company.accounts import read_facts
+from countersign.company.accounts import read_customer
 from countersign.company.freshness import Refresher, SourceDown
-from countersign.company.handbook import Handbook, in_force
+from countersign.company.handbook import in_force
 from countersign.desk import audit, connections, effects, halting, proposals, sending, settling, tickets, voiding
 from countersign.desk.executors import SETTING_OF, Executors
 from countersign.desk.halting import Hold
 from countersign.desk.plain import to_plain
 from countersign.desk.proposals import Stored
 from countersign.domain.execution import ExecutorName, Order, Outcome, executor_for
-from countersign.domain.ledger import Standing
 from countersign.postgres.pools import Connection, Pool, fetch_one, fetch_optional
 
 _GAVE_UP = "It failed again and again. The log has the cause."
@@ -29,10 +28,12 @@ async def carry_out(pool: Pool, source: Refresher, executors: Executors, proposa
     async with pool.connection() as conn:
         stored = await proposals.read(conn, proposal_id)
         row = await effects.read_action(conn, stored)
-    if row and row["state"] == "approved":
-        if not row["due"]:
-            raise NotDue
-        stale = await _read_afresh(source, row["customer_id"])
+    if row is None:
+        return
+    if row["state"] == "approved" and not row["due"]:
+        raise NotDue
+    stale = await _read_afresh(pool, source, row["customer_id"]) if _may_yet_be_done(row) else None
+    if row["state"] == "approved":
         # `sent` is committed before the effect, and from then on nothing can void or undo it.
         async with pool.connection() as conn:
             async with conn.transaction():
@@ -47,7 +48,7 @@ async def carry_out(pool: Pool, source: Refresher, executors: Executors, proposa
     elif row["state"] == "done" or row["with_a_person"]:
         await settling.follow_up(pool, executors.get(row["executor"]), stored, row)
     else:
-        await sending.attempt(pool, executors.get(row["executor"]), stored)
+        await sending.attempt(pool, executors.get(row["executor"]), stored, is_fresh=stale is None)
 
 
 async def give_up(conn: Connection, proposal_id: UUID) -> None:
@@ -56,16 +57,30 @@ async def give_up(conn: Connection, proposal_id: UUID) -> None:
     async with conn.transaction():
         if row := await effects.lock_action(conn, stored, "approved"):
             await conn.execute("UPDATE actions SET state = 'sent' WHERE id = %s", (row["id"],))
-        row = await effects.lock_action(conn, stored, "sent", "unknown")
-        if row is None or row["with_a_person"]:
+        row = await effects.lock_action(conn, stored, "sent", "unknown", "done")
+        if row is None:
             return
-        if row["attempts"]:
+        if row["with_a_person"] or row["state"] == "done":
+            # This job was all that remembered to look again, or to act on a person's word.
+            if row["with_a_person"] or effects.is_watched(row):
+                await effects.look_again_later(conn, row, settled=not (row["with_a_person"] or row["pending"]))
+        elif row["attempts"]:
             await sending.hand_to_a_person(conn, stored, row, _GAVE_UP)
         else:
             await effects.record(conn, stored, row, Outcome("failed", problem=_GAVE_UP))
 
 
-async def _read_afresh(source: Refresher, customer_id: str) -> Hold | None:
+def _may_yet_be_done(row: DictRow) -> bool:
+    """By a first call, another attempt, or a person with a task."""
+    is_out = row["state"] in ("sent", "unknown") and row["executor"] != "ledger" and not row["look_only"]
+    return is_out or row["state"] == "approved"
+
+
+async def _read_afresh(pool: Pool, source: Refresher, customer_id: str) -> Hold | None:
+    """Why the customer was not read, if they were not."""
+    async with pool.connection() as conn:
+        if halt := await halting.halt_on(conn):
+            return halt
     try:
         await source.refresh(customer_id)
     except SourceDown as cause:
@@ -78,20 +93,18 @@ async def _check_and_mark_sent(
 ) -> None:
     if hold := await halting.hold_on(conn, row) or stale:
         return await halting.hold(conn, row, hold)
-    handbook = (await in_force(conn)).handbook
-    facts = await read_facts(conn, row["customer_id"], handbook.policy, before_action=row["position"])
-    if why := voiding.why_unsupported(stored, stored.action.for_amount(row["amount_minor"]), facts):
+    if why := await effects.why_overtaken(conn, stored, row):
         ticket = await tickets.lock(conn, stored.ticket_id)
         await conn.execute(
             "UPDATE actions SET state = 'void', problem = %s, finished_at = now() WHERE id = %s", (why, row["id"])
         )
         return await voiding.void(conn, ticket, await proposals.read(conn, stored.id), why)
 
-    executor = await _executor_of(conn, row, handbook)
+    executor = await _executor_of(conn, row)
     if executor in SETTING_OF and executor not in executors:
         lacking = f"The execute workers lack {SETTING_OF[executor]}. This goes on once they have it."
         return await halting.hold(conn, row, Hold("no_executor", lacking))
-    order = None if executor == "ledger" else await _order(conn, stored, row, facts.account.customer.standing)
+    order = None if executor == "ledger" else await _order(conn, stored, row)
     await conn.execute(
         """UPDATE actions SET state = 'sent', sent_at = clock_timestamp(), executor = %s, sent_order = %s,
                   with_a_person = %s,
@@ -103,8 +116,8 @@ async def _check_and_mark_sent(
         await audit.record(conn, audit.SYSTEM, "action.sent", stored.ticket_id, action_id=row["id"], executor=executor)
 
 
-async def _executor_of(conn: Connection, row: DictRow, handbook: Handbook) -> ExecutorName:
-    gave = None
+async def _executor_of(conn: Connection, row: DictRow) -> ExecutorName:
+    handbook, gave = (await in_force(conn)).handbook, None
     if row["kind"] == "credit_reversal":
         credit = await fetch_one(conn, "SELECT executor FROM actions WHERE id = %s", (row["reverts_action_id"],))
         gave = credit["executor"]
@@ -112,8 +125,9 @@ async def _executor_of(conn: Connection, row: DictRow, handbook: Handbook) -> Ex
     return executor_for(row["kind"], handbook.policy.executors, connected=connected, gave_the_credit=gave)
 
 
-async def _order(conn: Connection, stored: Stored, row: DictRow, before: Standing) -> Order:
+async def _order(conn: Connection, stored: Stored, row: DictRow) -> Order:
     action = stored.action.for_amount(row["amount_minor"])
+    before = (await read_customer(conn, row["customer_id"])).standing
     customer = await fetch_one(conn, "SELECT stripe_id FROM customers WHERE id = %s", (row["customer_id"],))
     charge = await fetch_optional(conn, "SELECT reference FROM billing WHERE id = %s", (row["charge_id"],))
     return Order(

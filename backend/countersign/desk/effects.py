@@ -5,9 +5,10 @@ from uuid import UUID
 
 from psycopg.rows import DictRow
 
-from countersign.company.accounts import read_customer
+from countersign.company.accounts import read_customer, read_facts
+from countersign.company.handbook import in_force
 from countersign.company.own_entries import absorb_echoes
-from countersign.desk import audit, tickets
+from countersign.desk import audit, tickets, voiding
 from countersign.desk.plain import from_plain
 from countersign.desk.proposals import Stored
 from countersign.desk.steps import Step
@@ -30,6 +31,12 @@ async def lock_action(conn: Connection, stored: Stored, *states: str) -> DictRow
     await tickets.lock_customer(conn, stored.proposal.customer_id)
     row = await read_action(conn, stored)
     return row if row and row["state"] in states else None
+
+
+async def why_overtaken(conn: Connection, stored: Stored, row: DictRow) -> str | None:
+    """Why the account, as it is stored now, no longer supports a locked action."""
+    facts = await read_facts(conn, row["customer_id"], (await in_force(conn)).policy, before_action=row["position"])
+    return voiding.why_unsupported(stored, stored.action.for_amount(row["amount_minor"]), facts)
 
 
 def order_of(row: DictRow) -> Order:
@@ -62,17 +69,22 @@ async def record(
            WHERE id = %s""",
         (state, pending, outcome.reference, outcome.problem, row["id"]),
     )
-    is_watched = state == "done" and row["kind"] == "refund" and row["executor"] != "ledger"
-    if is_watched or row["check_at"]:
-        await look_again_later(conn, row, settled=not pending, at_all=is_watched)
+    watch = state == "done" and is_watched(row)
+    if watch or row["check_at"]:
+        await look_again_later(conn, row, settled=not pending, at_all=watch)
     # What a person typed could be anything. It matches no mirrored row, and the audit log holds nobody's words.
     outcome = replace(outcome, reference=None) if on_a_persons_word else outcome
     if state == "done" and stored.action.amount:
-        await _write_entry(conn, row, outcome)
+        await write_entry(conn, row, outcome)
     elif state == "done":
         await _change_account(conn, stored, row)
     word = {"done": "Done", "pending": "Pending", "failed": "Failed"}[outcome.result]
     await tell(conn, stored, row, f"action.{state}", word, outcome, pending=pending or None)
+
+
+def is_watched(row: DictRow) -> bool:
+    """Whether it can still fail once it is done."""
+    return bool(row["kind"] == "refund" and row["executor"] != "ledger")
 
 
 async def look_again_later(conn: Connection, row: DictRow, *, settled: bool, at_all: bool = True) -> None:
@@ -105,14 +117,14 @@ def _entry_id(action_id: UUID) -> str:
     return f"cs_{action_id.hex[:20]}"
 
 
-async def _write_entry(conn: Connection, row: DictRow, outcome: Outcome) -> None:
+async def write_entry(conn: Connection, row: DictRow, outcome: Outcome) -> None:
     await conn.execute(
         """INSERT INTO billing (
                id, status, reference,
                customer_id, kind, amount_minor, currency, description, occurred_at, refunds_id, action_id
            )
            SELECT %s, %s, %s, customer_id, kind, amount_minor, currency, description, now(), charge_id, id
-           FROM actions WHERE id = %s""",
+           FROM actions WHERE id = %s ON CONFLICT (id) DO NOTHING""",
         (
             _entry_id(row["id"]),
             "pending" if outcome.result == "pending" else "completed",

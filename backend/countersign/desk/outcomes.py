@@ -5,7 +5,7 @@ from uuid import UUID
 
 from psycopg.rows import DictRow
 
-from countersign.desk import conversations, proposals, replies, tickets
+from countersign.desk import audit, conversations, proposals, replies, tickets
 from countersign.desk.statuses import BUSY, Status
 from countersign.desk.steps import Step
 from countersign.desk.tickets import Ticket
@@ -30,24 +30,30 @@ async def report_outcome(conn: Connection, proposal_id: UUID) -> None:
         ticket = await tickets.lock(conn, stored.ticket_id)
         row = await fetch_optional(
             conn,
-            """SELECT a.*, signed.reply
+            """SELECT a.*, signed.reply, t.erased_at
                FROM actions a JOIN approvals signed ON signed.proposal_id = a.proposal_id AND signed.final
+               JOIN tickets t ON t.id = a.ticket_id
                WHERE a.proposal_id = %s""",
             (proposal_id,),
         )
         if row is None or (news := _news(row)) is None or news == row["told"]:
             return
         is_its_business = ticket.proposal_id == proposal_id and ticket.status in ("executing", "awaiting_task")
-        if ticket.status in BUSY and not is_its_business:
+        if not is_its_business and (ticket.status in BUSY or (ticket.status, news) == ("awaiting_task", "failed")):
             # Late news. The ticket has moved on to other work, which would overwrite its status.
             await conn.execute("UPDATE actions SET check_at = now() + '5 seconds' WHERE id = %s", (row["id"],))
             return
         await conn.execute("UPDATE actions SET told = %s WHERE id = %s", (news, row["id"]))
         step = await _tell_the_customer(conn, ticket, stored.action.for_amount(row["amount_minor"]), row, news)
         moves = is_its_business or _late_news_moves(ticket, proposal_id, news)
-        await tickets.advance(conn, ticket.id, step, status=_STATUS_AFTER[news] if moves else ticket.status)
+        # What waits for approval was worked out, and worded, before this was known.
+        voids = moves and not is_its_business and await proposals.move(conn, ticket.proposal_id, to="void")
+        steps = [Step(step="void", message="The proposal is void. An earlier action ended otherwise.")] if voids else []
+        await tickets.advance(conn, ticket.id, *steps, step, status=_STATUS_AFTER[news] if moves else ticket.status)
         if moves and news == "done":
             await conversations.work_waiting(conn, ticket.id)
+        if voids:
+            await audit.record(conn, audit.SYSTEM, "proposal.voided", ticket.id, proposal_id=ticket.proposal_id)
 
 
 def _news(action: DictRow) -> News | None:
@@ -59,10 +65,9 @@ def _news(action: DictRow) -> News | None:
 
 
 def _late_news_moves(ticket: Ticket, proposal_id: UUID, news: News) -> bool:
-    """Good news ends only the wait for it. Bad news calls a person, unless one is about to look anyway."""
-    if news == "done":
-        return (ticket.status, ticket.proposal_id, ticket.taken) == ("needs_attention", proposal_id, False)
-    return ticket.status not in ("awaiting_approval", "awaiting_task")
+    """Good news ends only the wait for it. Bad news always calls a person."""
+    waits_for_it = (ticket.status, ticket.proposal_id, ticket.taken) == ("needs_attention", proposal_id, False)
+    return waits_for_it or news != "done"
 
 
 async def _tell_the_customer(conn: Connection, ticket: Ticket, action: Action, row: DictRow, news: News) -> Step:
@@ -70,6 +75,8 @@ async def _tell_the_customer(conn: Connection, ticket: Ticket, action: Action, r
     if news == "task":
         return Step(step="task", message=f"A person must do this, and mark it done: {action}.")
     if ticket.erased_at:
+        return Step(step="reply", message="Nobody was told: the ticket has been erased.")
+    if row["erased_at"]:
         return Step(step="reply", message="Nobody was told: the ticket has been erased.")
     if ticket.customer_id != row["customer_id"]:
         return Step(step="reply", message="Nobody was told: the ticket is now about another customer.")

@@ -37,8 +37,10 @@ async def recover_payments(conn: Connection, stripe: "StripeExecutor | None") ->
         return []
     forgotten = []
     async for customer_id, charge_id, payment in _payments(conn, stripe):
+        # Not one that is only approved: it could be undone, and approved again under another id.
         known = await conn.execute(
-            "SELECT FROM actions WHERE id::text = %s AND state NOT IN ('void', 'undone', 'failed')",
+            """SELECT FROM actions a WHERE id::text = %s
+               AND (state IN ('sent', 'unknown') OR EXISTS (SELECT FROM billing WHERE action_id = a.id))""",
             (payment.action_id,),
         )
         if known.rowcount or payment.amount is None:
@@ -75,12 +77,13 @@ async def _payments(
         yield (charge["customer_id"], charge["id"], refund) if charge else (None, None, refund)
     waiting = await fetch_all(
         conn,
-        f"""SELECT DISTINCT c.id, coalesce(c.stripe_id, c.id) AS stripe_id
+        """SELECT DISTINCT c.id, coalesce(c.stripe_id, c.id) AS stripe_id
             FROM tickets t JOIN customers c ON c.id = t.customer_id
-            WHERE t.status IN {_NOT_YET_SENT} AND starts_with(coalesce(c.stripe_id, c.id), 'cus_')""",
+            WHERE t.status NOT IN ('resolved', 'executed', 'denied', 'closed')
+              AND starts_with(coalesce(c.stripe_id, c.id), 'cus_')""",
     )
     for customer in waiting:
-        async for credit in stripe.credits_of(customer["stripe_id"]):
+        async for credit in stripe.credits_if_known(customer["stripe_id"]):
             yield customer["id"], None, credit
 
 
@@ -100,12 +103,20 @@ async def _write_entry(conn: Connection, customer_id: str, kind: str, charge_id:
 async def _hand_over(conn: Connection, customer_id: str, why: str) -> None:
     waiting = await fetch_all(
         conn,
-        f"SELECT id FROM tickets WHERE customer_id = %s AND status IN {_NOT_YET_SENT} FOR NO KEY UPDATE",
-        (customer_id,),
+        f"""WITH unsent AS (
+                UPDATE actions SET state = 'void', problem = %(why)s, finished_at = now()
+                WHERE customer_id = %(id)s AND state = 'approved' RETURNING ticket_id
+            )
+            SELECT id, id IN (TABLE unsent) AS was_approved FROM tickets
+            WHERE customer_id = %(id)s AND (status IN {_NOT_YET_SENT} OR id IN (TABLE unsent))
+            FOR NO KEY UPDATE OF tickets""",
+        {"id": customer_id, "why": why},
     )
     for row in waiting:
         ticket = await tickets.read(conn, row["id"])
-        await proposals.move(conn, ticket.proposal_id, to="void")
+        await proposals.move(
+            conn, ticket.proposal_id, to="void", only_from="approved" if row["was_approved"] else "open"
+        )
         step = Step(step="void", message=f"{why} Check whether it answered this ticket.")
         await tickets.advance(conn, ticket.id, step, status="escalated", revision=ticket.revision + 1)
 

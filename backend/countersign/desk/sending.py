@@ -1,5 +1,6 @@
 """Asks a provider to carry out an action that is `sent`, until the answer is clear or a person must settle it."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from psycopg.rows import DictRow
@@ -13,22 +14,35 @@ from countersign.guard.secrets import redact
 from countersign.postgres.pools import Connection, Pool, fetch_one
 
 _WHILE_HALTED = timedelta(seconds=5)
+_NOT_READ = "The customer could not be read afresh, so it was not sent again."
 
 
-async def attempt(pool: Pool, executor: Executor | None, stored: Stored) -> None:
+async def attempt(pool: Pool, executor: Executor | None, stored: Stored, *, is_fresh: bool) -> None:
+    """It is sent only on an account that has just been read and still supports it. Otherwise it is looked for."""
     async with pool.connection() as conn, conn.transaction():
         row = await effects.lock_action(conn, stored, "sent", "unknown")
         if row is None or row["with_a_person"]:
             return
         if await halting.halt_on(conn):
             return await _try_again(conn, row, _WHILE_HALTED)
+        why = None if row["look_only"] or not is_fresh else await effects.why_overtaken(conn, stored, row)
+        if why:
+            # What has changed may be the effect of an earlier attempt.
+            await tickets.advance(conn, stored.ticket_id, Step(step="held", message=f"It is not sent again. {why}"))
+        look_only = row["look_only"] or bool(why)
         # Counted before the call, so that one that a crash cut short is never taken for harmless.
-        await conn.execute("UPDATE actions SET attempts = attempts + 1 WHERE id = %s", (row["id"],))
+        await conn.execute(
+            "UPDATE actions SET attempts = attempts + 1, look_only = %s WHERE id = %s", (look_only, row["id"])
+        )
 
     if executor is None:
         outcome = Outcome("no_effect", problem=f"The execute workers lack {SETTING_OF[row['executor']]}.")
+    elif is_fresh and not look_only:
+        outcome = fit_to_store(await executor.send(effects.order_of(row)))
     else:
-        outcome = fit_to_store(await (executor.look if row["look_only"] else executor.send)(effects.order_of(row)))
+        outcome = fit_to_store(await executor.look(effects.order_of(row)))
+        if not (look_only or outcome.settles):
+            outcome = replace(outcome, problem=_NOT_READ)
 
     async with pool.connection() as conn, conn.transaction():
         row = await effects.lock_action(conn, stored, "sent", "unknown", "failed")
@@ -38,6 +52,8 @@ async def attempt(pool: Pool, executor: Executor | None, stored: Stored) -> None
             await _note_if_done_after_all(conn, stored, row, outcome)
         elif outcome.settles:
             await effects.record(conn, stored, row, outcome)
+        elif why and row["attempts"] == row["harmless_attempts"] + 1:
+            await effects.record(conn, stored, row, Outcome("failed", problem=why))
         elif not row["with_a_person"]:
             await _note_an_open_answer(conn, stored, row, outcome)
 
@@ -90,4 +106,6 @@ async def _note_if_done_after_all(conn: Connection, stored: Stored, row: DictRow
             "UPDATE actions SET reference = %s, problem = %s, told = 'unsettled' WHERE id = %s",
             (outcome.reference, "It went through after it was recorded as failed. Do not repeat it.", row["id"]),
         )
+        if stored.action.amount:
+            await effects.write_entry(conn, row, outcome)
         await effects.tell(conn, stored, row, "action.done_late", "Went through after all", outcome)

@@ -5,11 +5,12 @@ from uuid import UUID
 
 from psycopg.rows import DictRow
 
+from countersign.company.own_entries import absorb_echoes
 from countersign.desk import audit, effects, enqueue, proposals, tickets
 from countersign.desk.executors import Executor
 from countersign.desk.proposals import Stored
 from countersign.desk.sending import fit_to_store
-from countersign.desk.steps import by
+from countersign.desk.steps import Step, by
 from countersign.domain.authority import Actor
 from countersign.domain.execution import Outcome
 from countersign.errors import Conflict, Forbidden, NotFound, Refusal
@@ -84,16 +85,28 @@ async def _settle_if_known(conn: Connection, stored: Stored, row: DictRow, found
         await effects.record(conn, stored, row, Outcome("done", word["reference"]), on_a_persons_word=True)
     elif word:
         await effects.record(conn, stored, row, Outcome("failed", problem="A person marked it as not done."))
-    elif row["executor"] != "manual":
+    else:
         await effects.look_again_later(conn, row, settled=False)
+        if row["executor"] == "manual":
+            await _warn_if_overtaken(conn, stored, row)
+
+
+async def _warn_if_overtaken(conn: Connection, stored: Stored, row: DictRow) -> None:
+    """A task is not voided, since the change may be the work of the person who is about to mark it done."""
+    why = await effects.why_overtaken(conn, stored, row)
+    warning = why and f"This may have been done already, or no longer be owed. Check before you do it. {why}"
+    await conn.execute("UPDATE actions SET problem = %s WHERE id = %s", (warning, row["id"]))
+    if warning and not row["problem"]:
+        await tickets.advance(conn, stored.ticket_id, Step(step="task", message=warning))
 
 
 async def _watch_refund(conn: Connection, stored: Stored, row: DictRow, found: Outcome) -> None:
     entry = await fetch_one(conn, "SELECT status FROM billing WHERE action_id = %s", (row["id"],))
-    if not found.settles and entry["status"] in ("completed", "failed"):
-        # The mirror keeps our row's status, so it can speak for an executor that does not.
-        paid = entry["status"] == "completed"
-        found = Outcome("done") if paid else Outcome("failed", problem="The company's own records say that it failed.")
+    # The mirror keeps our row's status. It speaks for an executor that is silent, or only repeats its first answer.
+    if entry["status"] == "failed" and found.result != "failed":
+        found = Outcome("failed", problem="The company's own records say that it failed.")
+    elif entry["status"] == "completed" and not found.settles:
+        found = Outcome("done")
     if found.problem and (await tickets.read(conn, stored.ticket_id)).erased_at:
         found = replace(found, problem=None)  # A provider's words can name the customer.
     if found.result == "failed":
@@ -104,9 +117,16 @@ async def _watch_refund(conn: Connection, stored: Stored, row: DictRow, found: O
         )
         await effects.tell(conn, stored, row, "action.failed", "Failed after all", found, late=True)
     elif found.result == "done" and row["pending"]:
-        await conn.execute("UPDATE billing SET status = 'completed' WHERE action_id = %s", (row["id"],))
-        await conn.execute("UPDATE actions SET pending = false, problem = NULL WHERE id = %s", (row["id"],))
+        await conn.execute(
+            "UPDATE billing SET status = 'completed', reference = coalesce(reference, %s) WHERE action_id = %s",
+            (found.reference, row["id"]),
+        )
+        await conn.execute(
+            "UPDATE actions SET pending = false, problem = NULL, reference = coalesce(reference, %s) WHERE id = %s",
+            (found.reference, row["id"]),
+        )
         await effects.look_again_later(conn, row, settled=True)
+        await absorb_echoes(conn, [row["customer_id"]])
         await effects.tell(conn, stored, row, "action.paid", "Paid", found)
     else:
         await effects.look_again_later(conn, row, settled=not row["pending"])

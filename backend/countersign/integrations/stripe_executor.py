@@ -136,6 +136,15 @@ class StripeExecutor:
                 amount = from_stripe(-entry.amount, entry.currency)
                 yield Payment(action_id, entry.id, amount, entry.created, entry.description or "")
 
+    async def credits_if_known(self, customer: str) -> AsyncIterator[Payment]:
+        """A customer whom Stripe has deleted, or never had, has none."""
+        try:
+            async for credit in self.credits_of(customer):
+                yield credit
+        except stripe.InvalidRequestError as error:
+            if error.code != "resource_missing":
+                raise
+
     async def refunds_since(self, moment: datetime) -> AsyncIterator[Payment]:
         refunds = await self.client.v1.refunds.list_async({"created": {"gte": int(moment.timestamp())}, "limit": 100})
         async for refund in refunds.auto_paging_iter():

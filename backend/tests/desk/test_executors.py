@@ -1,6 +1,7 @@
 import asyncio
 from uuid import UUID
 
+import psycopg
 import pytest
 
 from countersign.cli.live import OPERATOR
@@ -11,11 +12,17 @@ from countersign.evals.preflight.executors import check_executors
 from standins.http import Reply
 from tests.paying import paying
 from tests.service import COMPLAINT, NO_SETTINGS, refusal
+from tests.talking import say
 
 OUTAGE = "Your maps were down for nine hours (INC-1). Please give us a credit for the outage."
 UPGRADE = "Please upgrade us to the Agency plan."
 SUSPEND = "Please suspend my account for now."
 REFUNDED = [("refund", "completed", 4000)]
+
+
+class Away:
+    async def refresh(self, customer_id):
+        raise SourceDown("The source did not answer.")
 
 
 @pytest.fixture(scope="module")
@@ -229,6 +236,8 @@ async def test_a_credit_is_negative_at_stripe_and_its_reversal_positive(pay):
     reversal = await pay.app.owner.do(ticket, f"actions/{(await pay.action(ticket))['id']}/revert")
     await pay.manual.conclude((await pay.app.owner.decide(reversal)).raise_for_status().json())
     assert pay.stripe.customers[customer]["balance"] == 0
+    await mirror(pay, customer, f"{customer}-back", 2000, claims=(await pay.action(reversal))["id"], kind="charge")
+    assert await pay.app.sql("SELECT id FROM billing WHERE id = %s", f"{customer}-back") == []
 
 
 async def test_a_credit_in_a_currency_that_stripe_does_not_bill_is_refused(pay):
@@ -296,10 +305,6 @@ async def test_a_message_that_comes_while_a_task_is_open_waits_for_it(pay):
 
 
 async def test_an_action_waits_for_a_worker_that_has_the_key_and_for_the_source(pay):
-    class Away:
-        async def refresh(self, customer_id):
-            raise SourceDown("The source did not answer.")
-
     customer, ticket = await pay.approved()
     for lacking, cause in ((pay.having(executors={}), "no_executor"), (pay.having(source=Away()), "source_down")):
         await lacking.manual.conclude(ticket)
@@ -308,14 +313,18 @@ async def test_an_action_waits_for_a_worker_that_has_the_key_and_for_the_source(
     assert (await pay.manual.conclude(ticket))["status"] == "executed"
 
 
-async def mirror(pay, customer, id, amount=4000, status="completed", claims=None):
+async def their_row(pay, customer, id, amount=4000, status="completed", claims=None, kind="refund", of="again"):
     await pay.app.sql(
         """INSERT INTO billing (
                id, customer_id, kind, status, amount_minor, currency, description, occurred_at, refunds_id,
                claims_action
-           ) VALUES (%s, %s, 'refund', %s, %s, 'USD', '', now(), %s, %s)""",
-        *(id, customer, status, amount, f"{customer}-again", claims),
+           ) VALUES (%s, %s, %s, %s, %s, 'USD', '', now(), %s, %s)""",
+        *(id, customer, kind, status, amount, f"{customer}-{of}" if kind == "refund" else None, claims),
     )
+
+
+async def mirror(pay, customer, *row, **cells):
+    await their_row(pay, customer, *row, **cells)
     async with pay.manual.executor.connection() as conn:
         await absorb_echoes(conn, [customer])
 
@@ -369,6 +378,297 @@ async def test_after_a_restore_a_forgotten_refund_is_not_paid_again(pay):
         "awaiting_approval",
     ]
     assert await pay.ledger(customer) == REFUNDED
+
+
+@pytest.fixture
+def refunds_by(monkeypatch):
+    """Stands for another `[executors]` in the policy."""
+    return lambda executor: monkeypatch.setattr(actions, "executor_for", lambda *_, **__: executor)
+
+
+def refunding_elsewhere(pay):
+    """A desk whose next fresh read shows a refund of ten dollars that a colleague made."""
+
+    class Source:
+        async def refresh(self, customer_id):
+            await pay.app.sql("DELETE FROM billing WHERE id = %s", f"{customer_id}-elsewhere")
+            await mirror(pay, customer_id, f"{customer_id}-elsewhere", 1000)
+
+    return pay.having(source=Source())
+
+
+async def ten_dollars(pay, customer=None):
+    return await pay.manual.approved(COMPLAINT, customer or await pay.customer(), amount="10.00")
+
+
+async def is_due(pay, ticket):
+    query = "SELECT check_at <= now() AS due FROM actions WHERE proposal_id = %s"
+    return (await pay.app.sql(query, ticket["proposal"]["id"]))[0]["due"]
+
+
+@pytest.mark.parametrize(("fault", "state"), [("busy", "failed"), ("hang_up", "unknown")])
+async def test_a_refund_made_elsewhere_between_two_attempts_stops_the_second(pay, fault, state):
+    customer, ticket = await ten_dollars(pay)
+    pay.stripe.faults.append(fault)
+    await pay.manual.conclude(ticket)
+    assert (await refunding_elsewhere(pay).until_it_rests(ticket))["status"] == "needs_attention"
+    assert ((await pay.action(ticket))["state"], pay.refunds_of(customer)) == (state, [])
+
+
+@pytest.mark.parametrize(("fault", "status"), [("busy", "executing"), ("drop", "executed")])
+async def test_while_the_source_is_down_an_action_is_looked_for_and_not_sent_again(pay, fault, status):
+    customer, ticket = await pay.approved()
+    pay.stripe.faults.append(fault)
+    await pay.manual.conclude(ticket)
+    assert (await pay.having(source=Away()).manual.conclude(ticket))["status"] == status
+    assert ((await pay.manual.conclude(ticket))["status"], len(pay.refunds_of(customer))) == ("executed", 1)
+
+
+async def test_a_refund_that_a_restored_row_knows_nothing_of_is_found_and_not_failed(pay):
+    customer, ticket = await pay.approved()
+    pay.stripe.faults.append("busy")
+    await pay.manual.conclude(ticket)
+    metadata = {"countersign_action": str((await pay.action(ticket))["id"])}
+    await mirror(pay, customer, pay.stripe.add_refund(pay.charge_of(customer)["id"], 4000, metadata=metadata)["id"])
+    assert ((await pay.manual.conclude(ticket))["status"], await pay.ledger(customer)) == ("executed", REFUNDED)
+
+
+async def test_a_task_warns_of_a_refund_that_was_made_meanwhile(pay, refunds_by):
+    refunds_by("manual")
+    customer, ticket = await ten_dollars(pay)
+    await pay.manual.conclude(ticket)
+    action = await pay.action(ticket)
+    assert (action["check_at"] is not None, action["problem"]) == (True, None)
+    assert (await refunding_elsewhere(pay).manual.conclude(ticket))["status"] == "awaiting_task"
+    (task,) = [each for each in await pay.app.owner.read("open-actions") if each["ticket_id"] == ticket["id"]]
+    assert "10.00 refunded" in task["problem"]
+    await pay.settle(ticket, done=True)
+    assert (await pay.manual.conclude(ticket))["status"] == "executed"
+    assert await pay.ledger(customer) == [("refund", "completed", 1000)]
+
+
+@pytest.mark.parametrize("marked", [False, True])
+async def test_a_failure_that_only_the_mirror_shows_is_told_at_once_and_owed_again(pay, refunds_by, marked):
+    refunds_by("webhook")
+    customer, ticket = await pay.approved()
+    await pay.manual.conclude(ticket)
+    action = await pay.action(ticket)
+    await mirror(pay, customer, action["reference"], status="failed", claims=action["id"] if marked else None)
+    assert await is_due(pay, ticket)
+    assert (await pay.manual.approved(COMPLAINT, customer))[1]["status"] == "executing"
+    assert (await pay.manual.conclude(ticket))["status"] == "needs_attention"
+    assert "did not go through" in (await pay.replies(ticket))[-1]
+
+
+async def test_a_failed_refund_that_their_system_pays_after_all_counts(pay, refunds_by):
+    refunds_by("webhook")
+    customer, ticket = await pay.approved()
+    await pay.manual.conclude(ticket)
+    reference = (await pay.action(ticket))["reference"]
+    await mirror(pay, customer, reference, status="failed")
+    await pay.manual.conclude(ticket)
+    await mirror(pay, customer, reference)
+    assert (await pay.manual.ask(COMPLAINT, customer))["proposal"]["action"] != "refund"
+
+
+@pytest.mark.parametrize(("at_stripe", "mirrored"), [("succeeded", "failed"), ("failed", "completed")])
+async def test_stripe_has_the_last_word_on_a_refund_that_it_made(pay, at_stripe, mirrored):
+    customer, ticket = await pay.approved()
+    await pay.manual.conclude(ticket)
+    refund = pay.refunds_of(customer)[0]["id"]
+    pay.stripe.settle_refund(refund, at_stripe)
+    for _ in range(2):
+        await pay.manual.conclude(ticket)
+        await mirror(pay, customer, refund, status=mirrored)
+    assert await pay.ledger(customer) == [("refund", "failed" if at_stripe == "failed" else "completed", 4000)]
+
+
+async def test_our_refund_follows_its_charge_to_the_id_that_a_source_gives_it(pay):
+    customer, ticket = await pay.approved()
+    await pay.manual.conclude(ticket)
+    await pay.app.sql("UPDATE billing SET id = %s WHERE id = %s", f"{customer}-new", f"{customer}-again")
+    too_early = await pay.manual.ask(COMPLAINT, customer)
+    await mirror(pay, customer, pay.refunds_of(customer)[0]["id"], of="new")
+    assert (await pay.manual.ask(COMPLAINT, customer))["proposal"]["action"] != "refund"
+    with pytest.raises(psycopg.errors.CheckViolation, match="cannot exceed"):
+        await approve_unchecked(pay, too_early["proposal"]["id"])
+
+
+async def approve_unchecked(pay, proposal_id):
+    async with pay.app.db.transaction():
+        await pay.app.sql("UPDATE proposals SET state = 'approved' WHERE id = %s", proposal_id)
+        await pay.app.sql(
+            """INSERT INTO approvals (proposal_id, person_id, decision, amount_minor, edited, final)
+               SELECT id, (SELECT min(id) FROM people), 'approve', amount_minor, false, true
+               FROM proposals WHERE id = %s""",
+            proposal_id,
+        )
+        await pay.app.sql(
+            """INSERT INTO actions (
+                   proposal_id, ticket_id, customer_id, kind, amount_minor, currency, charge_id, description,
+                   standing_before, not_before
+               ) SELECT id, ticket_id, customer_id, kind, amount_minor, currency, charge_id, '', '{}', now()
+                 FROM proposals WHERE id = %s""",
+            proposal_id,
+        )
+
+
+async def test_a_charge_that_an_action_caused_stays_in_the_ledger(pay):
+    customer, ticket = await pay.approved(UPGRADE)
+    await pay.manual.conclude(ticket)
+    await mirror(pay, customer, f"{customer}-prorated", claims=(await pay.action(ticket))["id"], kind="charge")
+    assert await pay.app.sql("SELECT kind FROM billing WHERE id = %s", f"{customer}-prorated") == [{"kind": "charge"}]
+
+
+@pytest.mark.parametrize(("first_try", "counted"), [("completed", 2000), ("failed", 1000)])
+async def test_all_that_a_backend_paid_for_one_action_counts(pay, refunds_by, first_try, counted):
+    refunds_by("webhook")
+    customer, ticket = await ten_dollars(pay)
+    await pay.manual.conclude(ticket)
+    action_id = (await pay.action(ticket))["id"]
+    await their_row(pay, customer, f"{customer}-1", 1000, first_try, action_id)
+    await mirror(pay, customer, f"{customer}-2", 1000, claims=action_id)
+    assert await pay.ledger(customer) == [("refund", "completed", counted)]
+
+
+async def test_a_row_that_names_its_action_leaves_a_colleagues_equal_refund_alone(pay, refunds_by):
+    refunds_by("webhook")
+    customer, ticket = await ten_dollars(pay)
+    pay.backend.script.append({"status": "done"})
+    await pay.manual.conclude(ticket)
+    await their_row(pay, customer, f"{customer}-elsewhere", 1000)
+    await mirror(pay, customer, f"{customer}-ours", 1000, claims=(await pay.action(ticket))["id"])
+    assert await pay.ledger(customer) == [("refund", "completed", 1000)] * 2
+
+
+async def test_two_tasks_that_are_alike_each_take_their_own_row(pay, refunds_by):
+    refunds_by("manual")
+    customer = await pay.customer()
+    for _ in range(2):
+        _, ticket = await pay.manual.approved("Please refund my last payment.", customer, amount="10.00")
+        await pay.manual.conclude(ticket)
+        await pay.settle(ticket, done=True)
+        await pay.manual.conclude(ticket)
+    await their_row(pay, customer, f"{customer}-1", 1000)
+    await mirror(pay, customer, f"{customer}-2", 1000)
+    assert await pay.ledger(customer) == [("refund", "completed", 1000)] * 2
+
+
+async def test_a_reference_that_comes_only_with_the_payment_is_kept(pay, refunds_by):
+    refunds_by("webhook")
+    customer, ticket = await pay.approved()
+    pay.backend.script.extend([{"status": "pending"}, {"status": "done", "reference": f"{customer}-paid"}])
+    await pay.manual.conclude(ticket)
+    await pay.app.sql("UPDATE billing SET occurred_at = now() - interval '5 days' WHERE customer_id = %s", customer)
+    await mirror(pay, customer, f"{customer}-paid")
+    await pay.manual.conclude(ticket)
+    assert await pay.ledger(customer) == REFUNDED
+
+
+async def test_a_credit_stays_given_whatever_status_the_mirror_shows(pay):
+    customer, ticket = await pay.approved(OUTAGE)
+    await pay.manual.conclude(ticket)
+    await mirror(pay, customer, (await pay.action(ticket))["reference"], 2000, "failed", kind="credit")
+    assert (await pay.manual.ask(OUTAGE, customer))["proposal"]["action"] != "credit"
+
+
+async def test_a_frozen_workers_refund_counts_though_a_lead_said_it_was_not_made(pay):
+    customer, ticket = await pay.approved()
+    frozen, thawed, stripe = asyncio.Event(), asyncio.Event(), pay.manual.executors["stripe"]
+
+    class Freezing:
+        async def send(self, order):
+            frozen.set()
+            await thawed.wait()
+            return await stripe.send(order)
+
+    worker = asyncio.create_task(pay.having(executors={"stripe": Freezing()}).manual.conclude(ticket))
+    await frozen.wait()
+    pay.stripe.down = True
+    await pay.until_it_rests(ticket)
+    pay.stripe.down = False
+    await pay.settle(ticket, done=False)
+    await pay.manual.conclude(ticket)
+    thawed.set()
+    assert ((await worker)["status"], await pay.ledger(customer)) == ("needs_attention", REFUNDED)
+
+
+async def test_giving_up_on_our_own_errors_ends_no_watch_and_loses_no_settlement(pay):
+    (_, watched), (_, task) = await pay.approved(), await pay.approved(SUSPEND)
+    for ticket in (watched, task):
+        await pay.manual.conclude(ticket)
+    await pay.settle(task, done=True)
+    for ticket in (watched, task):
+        await pay.app.sql("UPDATE actions SET check_at = NULL WHERE ticket_id = %s", ticket["id"])
+        async with pay.manual.executor.connection() as conn:
+            await actions.give_up(conn, UUID(ticket["proposal"]["id"]))
+        assert (await pay.action(ticket))["check_at"] is not None
+
+
+@pytest.mark.parametrize("as_a_task", [False, True])
+async def test_a_late_failure_calls_a_person_though_the_ticket_has_other_business(pay, as_a_task):
+    customer, refund = await pay.approved()
+    await pay.manual.conclude(refund)
+    other = await say(pay.manual, refund, SUSPEND, customer)
+    assert other["status"] == "awaiting_approval"
+    if as_a_task:
+        await pay.app.owner.decide(other)
+        await pay.manual.conclude(other)
+    pay.stripe.settle_refund(pay.refunds_of(customer)[0]["id"], "failed")
+    await pay.manual.conclude(refund)
+    if as_a_task:
+        await pay.settle(other, done=True)
+        await pay.manual.conclude(other)
+    assert (await pay.manual.conclude(refund))["status"] == "needs_attention"
+    assert sum("did not go through" in reply for reply in await pay.replies(refund)) == 1
+
+
+async def test_a_late_failure_on_an_erased_ticket_tells_nobody(pay):
+    customer, ticket = await pay.approved()
+    await pay.manual.conclude(ticket)
+    await pay.app.sql("UPDATE tickets SET erased_at = now() WHERE id = %s", ticket["id"])
+    pay.stripe.settle_refund(pay.refunds_of(customer)[0]["id"], "failed")
+    assert ((await pay.manual.conclude(ticket))["status"], len(await pay.replies(ticket))) == ("needs_attention", 1)
+
+
+async def test_a_credit_is_found_however_many_pages_back_it_is(pay):
+    customer, ticket = await pay.approved(OUTAGE)
+    pay.stripe.faults.append("drop")
+    await pay.manual.conclude(ticket)
+    pay.stripe.keys.clear()
+    for _ in range(101):
+        pay.stripe.add_balance_transaction(customer, 0)
+    assert (await pay.manual.conclude(ticket))["status"] == "executed"
+    assert pay.stripe.customers[customer]["balance"] == -2000
+
+
+async def reconcile(pay):
+    await restores.mark_restored(pay.app.db, OPERATOR)
+    async with pay.manual.executor.connection() as conn:
+        try:
+            return await reconciling.recover_payments(conn, pay.manual.executors["stripe"])
+        finally:
+            await reconciling.declare_reconciled(conn, 0)
+            await pay.app.owner.post("execution", stopped=False)
+
+
+@pytest.mark.parametrize("under_its_own_id", [False, True])
+async def test_after_a_restore_an_approval_that_was_paid_since_is_over(pay, under_its_own_id):
+    customer, ticket = await pay.approved(OUTAGE)
+    action = await pay.action(ticket)
+    metadata = {"countersign_action": str(action["id"]) if under_its_own_id else "approved again"}
+    paid = pay.stripe.add_balance_transaction(customer, -2000, description=action["description"], metadata=metadata)
+    await reconcile(pay)
+    del pay.stripe.balance_transactions[paid["id"]]
+    assert await pay.ledger(customer) == [("credit", "completed", 2000)]
+    assert ((await pay.manual.conclude(ticket))["status"], (await pay.action(ticket))["state"]) == ("escalated", "void")
+
+
+async def test_a_customer_whom_stripe_does_not_know_does_not_block_reconciling(pay):
+    customer = await pay.customer()
+    await pay.manual.ask(COMPLAINT, customer)
+    del pay.stripe.customers[customer]
+    assert customer not in [each.customer_id for each in await reconcile(pay)]
 
 
 async def test_preflight_tries_each_executor_and_moves_nothing(pay):
