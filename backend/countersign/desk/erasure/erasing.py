@@ -24,15 +24,19 @@ _RUNNING = """
 """
 
 
+class _Overtaken(Exception):
+    """A ticket has turned out to be theirs since the search."""
+
+
 async def erase(owner: Connection, subject: Subject, settings: Settings) -> Findings:
     """Returns what it removed. If it raises, the database is as it was."""
     for _ in range(_ATTEMPTS):
         try:
             async with owner.transaction():
                 return await _erase(owner, subject, settings)
-        except (DeadlockDetected, LockNotAvailable):
+        except (DeadlockDetected, LockNotAvailable, _Overtaken):
             continue
-    raise Conflict("busy", "Nothing was erased, because the service kept these rows locked. Try again.")
+    raise Conflict("busy", "Nothing was erased, because the service kept working on these rows. Try again.")
 
 
 async def _erase(conn: Connection, subject: Subject, settings: Settings) -> Findings:
@@ -51,10 +55,8 @@ async def _erase(conn: Connection, subject: Subject, settings: Settings) -> Find
     await blanking.blank(conn, found)
     for ticket_id in found.ticket_ids:
         await _close(conn, ticket_id)
-    # A run that has yet to say whom it found may have read their rows.
-    for row in await fetch_all(conn, _RUNNING) if subject.customer_id else ():
-        step = Step(step="message", message="Started again, because records were erased meanwhile.")
-        await runs.start_afresh(conn, await tickets.read(conn, row["id"]), step)
+    if subject.customer_id:
+        await _restart_runs(conn, subject.customer_id)
 
     for ticket_id, proposal_id in voided:
         await audit.record(conn, audit.TERMINAL, "proposal.voided", ticket_id, proposal_id=proposal_id)
@@ -103,6 +105,16 @@ async def _void(conn: Connection, ticket_ids: list[UUID]) -> list[tuple[UUID, UU
         {"tickets": ticket_ids},
     )
     return [(row["ticket_id"], row["id"]) for row in rows]
+
+
+async def _restart_runs(conn: Connection, customer_id: str) -> None:
+    """A run that has yet to say whom it found may have read their rows."""
+    running = [row["id"] for row in await fetch_all(conn, _RUNNING)]
+    if await finding.any_found_them(conn, running, customer_id):
+        raise _Overtaken
+    for ticket_id in running:
+        step = Step(step="message", message="Started again, because records were erased meanwhile.")
+        await runs.start_afresh(conn, await tickets.read(conn, ticket_id), step)
 
 
 async def _close(conn: Connection, ticket_id: UUID) -> None:

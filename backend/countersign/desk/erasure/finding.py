@@ -31,7 +31,10 @@ _MENTIONING = f"""
     WHERE {_holds_an_address("note")}
 """
 
-_THEIRS = """
+# The step of a run that found them.
+_FOUND_THEM = "e.data ->> 'step' = 'identify' AND starts_with(e.data ->> 'message', 'Customer ' || %(id)s || '. ')"
+
+_THEIRS = f"""
     WITH written AS (
         SELECT ticket_id, requester_customer_id FROM messages
         WHERE kind = 'inbound' AND (requester_customer_id = %(id)s OR lower(requester_email) = ANY(%(addresses)s))
@@ -49,8 +52,7 @@ _THEIRS = """
         UNION SELECT ticket_id FROM outbox WHERE holder_id = %(id)s
         UNION SELECT ticket_id FROM audit WHERE event = 'identity.picked' AND data ->> 'customer_id' = %(id)s
         UNION SELECT t.id FROM tickets t JOIN events e ON e.ticket_id = t.id
-        WHERE (t.revision > 1 OR t.customer_id IS NULL) AND e.data ->> 'step' = 'identify'
-          AND starts_with(e.data ->> 'message', 'Customer ' || %(id)s || '. ')
+        WHERE (t.revision > 1 OR t.customer_id IS NULL) AND {_FOUND_THEM}
         -- It is nobody's so far, and its own words point to them.
         UNION SELECT t.id FROM tickets t JOIN messages m ON m.ticket_id = t.id AND m.kind = 'inbound'
         WHERE t.customer_id IS NULL AND t.picked_customer_id IS NULL AND m.requester_customer_id IS NULL
@@ -133,6 +135,11 @@ async def find(conn: Connection, subject: Subject) -> Findings:
                 values,
             ),
         )
+
+
+async def any_found_them(conn: Connection, ticket_ids: list[UUID], customer_id: str) -> bool:
+    query = f"SELECT ticket_id FROM events e WHERE ticket_id = ANY(%(tickets)s) AND {_FOUND_THEM}"
+    return bool(await _column(conn, query, {"tickets": ticket_ids, "id": customer_id}))
 
 
 async def require_no_open_action(conn: Connection, found: Findings) -> None:
