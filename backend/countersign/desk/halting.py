@@ -95,6 +95,13 @@ async def hold(conn: Connection, action: DictRow, why: Hold) -> None:
     if action["held_for"] != why.cause:
         await tickets.advance(conn, action["ticket_id"], Step(step="held", message=f"Waiting. {why.message}"))
         await conn.execute("UPDATE actions SET held_for = %s WHERE id = %s", (why.cause, action["id"]))
+    if why.cause == "source_down":
+        # Only asking again shows whether it is back, and each try is a load on the company's systems.
+        await conn.execute(
+            """UPDATE actions SET check_at = now() + least((now() - not_before) / 4, interval '5 minutes')
+               WHERE id = %s""",
+            (action["id"],),
+        )
 
 
 async def release_actions(conn: Connection) -> None:
@@ -104,7 +111,7 @@ async def release_actions(conn: Connection) -> None:
     held = await fetch_all(
         conn,
         """SELECT *, proposal_id::text IN (SELECT args ->> 'proposal_id' FROM procrastinate_jobs) AS has_job
-           FROM actions WHERE state = 'approved' AND held_for IS NOT NULL ORDER BY position""",
+           FROM actions WHERE state = 'approved' AND held_for <> 'source_down' ORDER BY position""",
     )
     if not held:
         return

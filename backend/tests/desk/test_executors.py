@@ -7,7 +7,7 @@ import pytest
 from countersign.cli.live import OPERATOR
 from countersign.company.freshness import SourceDown
 from countersign.company.own_entries import absorb_echoes
-from countersign.desk import actions, reconciling, restores, settling
+from countersign.desk import actions, halting, reconciling, restores, settling
 from countersign.evals.preflight.executors import check_executors
 from standins.http import Reply
 from tests.paying import paying
@@ -310,6 +310,17 @@ async def test_an_action_waits_for_a_worker_that_has_the_key_and_for_the_source(
         await lacking.manual.conclude(ticket)
         action = await pay.action(ticket)
         assert (action["state"], action["held_for"], pay.refunds_of(customer)) == ("approved", cause, [])
+    assert (await pay.manual.conclude(ticket))["status"] == "executed"
+
+
+async def test_a_source_that_stays_down_is_asked_ever_less_often(pay):
+    _, ticket = await pay.approved()
+    await pay.app.sql("UPDATE actions SET not_before = now() - interval '1 day' WHERE ticket_id = %s", ticket["id"])
+    await pay.having(source=Away()).manual.conclude(ticket)
+    await pay.app.sql("DELETE FROM procrastinate_jobs")
+    async with pay.manual.executor.connection() as conn:
+        await halting.release_actions(conn)
+    assert (await pay.app.sql("SELECT id FROM procrastinate_jobs"), await is_due(pay, ticket)) == ([], False)
     assert (await pay.manual.conclude(ticket))["status"] == "executed"
 
 
