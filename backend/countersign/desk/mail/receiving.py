@@ -7,7 +7,7 @@ from psycopg import Rollback
 
 from countersign.company.keys import email_key
 from countersign.desk import conversations, intake, tickets
-from countersign.desk.mail import letters, outbox, threads
+from countersign.desk.mail import covering_notes, letters, outbox, threads
 from countersign.desk.mail.letters import Arrival
 from countersign.desk.mail.threads import Thread
 from countersign.desk.messages import MAX_TEXT, to_keep
@@ -16,6 +16,7 @@ from countersign.errors import Conflict, Invalid
 from countersign.postgres.pools import Connection, fetch_one, fetch_optional
 
 NO_TEXT = "The message has no text of its own."
+ONLY_A_NOTE = "What it is about is in a file or in quoted mail, which the agent does not read."
 TOO_LONG = f"The text is over the limit of {MAX_TEXT:,} characters. The whole of it is attached."
 
 
@@ -38,7 +39,7 @@ async def receive(conn: Connection, caller_id: str, arrival: Arrival, *, idempot
 
         cited = await threads.cited(conn, letter.references, [letter.sender])
         own = next((thread for thread in cited if thread.has_member(letter.sender)), None)
-        if letter.automatic:
+        if letter.automatic and not (own and await _goes_on_by_help_desk(conn, arrival, own)):
             ticket_id = await _note(conn, caller_id, arrival, letter.automatic, own)
         elif own and await _join(conn, caller_id, arrival, own.ticket_id):
             ticket_id = own.ticket_id
@@ -61,15 +62,17 @@ async def _claim_key(conn: Connection, caller_id: str, key: str, fingerprint: st
         raise Invalid("idempotency_key_reused", "This Idempotency-Key was used for another message. Send a new key.")
 
 
-def _why_not_for_the_agent(text: str) -> str | None:
-    return NO_TEXT if not text else TOO_LONG if len(text) > MAX_TEXT else None
+def _why_not_for_the_agent(text: str, *, is_a_note: bool) -> str | None:
+    if len(text) > MAX_TEXT:
+        return TOO_LONG
+    return NO_TEXT if not text else ONLY_A_NOTE if is_a_note else None
 
 
 async def _open(conn: Connection, caller_id: str, arrival: Arrival) -> UUID:
     letter, subject, requester = arrival.letter, arrival.fresh_subject, arrival.requester
     # Some people write it all in the subject.
     text = letter.text or ("" if letter.quoted or letter.attachments else subject or "")
-    if why := _why_not_for_the_agent(text):
+    if why := letter.automatic or _why_not_for_the_agent(text, is_a_note=covering_notes.opens_with_one(letter)):
         return await intake.file_away(
             conn, caller_id, text, subject=letter.subject, requester=requester, why=why, status="escalated"
         )
@@ -79,7 +82,7 @@ async def _open(conn: Connection, caller_id: str, arrival: Arrival) -> UUID:
 async def _join(conn: Connection, caller_id: str, arrival: Arrival, ticket_id: UUID) -> bool:
     """False if the ticket cannot take it, and the message needs one of its own."""
     text = arrival.letter.text
-    if why := _why_not_for_the_agent(text):
+    if why := _why_not_for_the_agent(text, is_a_note=covering_notes.follows_up_with_one(arrival.letter)):
         text = str(to_keep(text, arrival.requester)["body"])[:MAX_TEXT] or f"[{why}]"
     async with conn.transaction():
         try:
@@ -89,7 +92,7 @@ async def _join(conn: Connection, caller_id: str, arrival: Arrival, ticket_id: U
         if why:
             ticket = await tickets.lock(conn, ticket_id)
             # The agent takes up what comes while an action is under way, and it could not read this.
-            if ticket.status == "executing":
+            if ticket.status in ("executing", "awaiting_task"):
                 raise Rollback
             step = Step(step="message", message=f"{why} It goes to people.")
             status = "escalated" if ticket.status == "queued" else ticket.status
@@ -117,7 +120,7 @@ async def _note(conn: Connection, caller_id: str, arrival: Arrival, why: str, ow
     elif own:
         ticket_id = own.ticket_id
     else:
-        needs_a_look = arrival.traces.may_be_typed and await _is_a_customer(conn, letter.sender)
+        needs_a_look = letter.from_our_form or await _is_from_a_customers_help_desk(conn, arrival)
         status: Literal["closed", "escalated"] = "escalated" if needs_a_look else "closed"
         return await intake.file_away(
             conn, caller_id, letter.text, subject=letter.subject, requester=requester, why=why, status=status
@@ -126,6 +129,17 @@ async def _note(conn: Connection, caller_id: str, arrival: Arrival, why: str, ow
     return ticket_id
 
 
-async def _is_a_customer(conn: Connection, address: str) -> bool:
+async def _goes_on_by_help_desk(conn: Connection, arrival: Arrival, own: Thread) -> bool:
+    """Such a ticket is with people from its first message on, and they must hear of the next one too."""
+    if not await _is_from_a_customers_help_desk(conn, arrival):
+        return False
+    query = "SELECT automatic FROM letters WHERE ticket_id = %s ORDER BY message_id LIMIT 1"
+    first = await fetch_optional(conn, query, (own.ticket_id,))
+    return bool(first and first["automatic"])
+
+
+async def _is_from_a_customers_help_desk(conn: Connection, arrival: Arrival) -> bool:
+    if not arrival.traces.may_be_typed:
+        return False
     query = "SELECT customer_id FROM customer_keys WHERE key = %s AND kind = 'email' LIMIT 1"
-    return await fetch_optional(conn, query, (email_key(address),)) is not None
+    return await fetch_optional(conn, query, (email_key(arrival.letter.sender),)) is not None

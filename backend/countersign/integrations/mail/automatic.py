@@ -11,7 +11,7 @@ _NO_REPLY = re.compile(
     r"(?:^|[-_.+])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|ne[-_.]?pas[-_.]?repondre|no[-_.]?responder)(?![a-z])"
 )
 _AUTO_REPLY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder")
-_AUTO_REPLY_SUBJECT = re.compile(
+AUTO_REPLY_SUBJECT = re.compile(
     r"(?:auto(?:matic)?[- ]?(?:reply|response)|out of (?:the )?office(?: auto ?reply)?|automatische antwort"
     r"|abwesenheitsnotiz|réponse automatique|respuesta automática|risposta automatica|resposta automática"
     r"|automatisch antwoord|automatiskt svar|autosvar|odpowiedź automatyczna|автоматический ответ"
@@ -41,6 +41,11 @@ def why_automatic(headers: Headers, sender: str, trust: Trust) -> str | None:
     return None
 
 
+def is_from_our_form(sender: str, reply_to: tuple[str, ...], trust: Trust) -> bool:
+    ours = tuple(f"@{own.rpartition('@')[2]}" for own in trust.own_addresses)
+    return sender.endswith(ours) and any(not address.endswith(ours) for address in reply_to)
+
+
 def has_null_return_path(headers: Headers) -> bool:
     return headers.first("return-path").replace(" ", "").startswith("<>")
 
@@ -57,7 +62,7 @@ def _is_auto_reply(headers: Headers) -> bool:
         or any(name in headers and headers.keyword(name) not in ("no", "false") for name in _AUTO_REPLY_HEADERS)
         or "auto_reply" in _keywords(headers, "precedence") | _keywords(headers, "x-precedence")
         or "all" in suppressed
-        or _AUTO_REPLY_SUBJECT.match(phrase(headers.first("subject")))
+        or AUTO_REPLY_SUBJECT.match(phrase(headers.first("subject")))
     )
 
 

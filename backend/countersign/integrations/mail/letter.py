@@ -40,3 +40,4 @@ class Letter:
     quoted: str  # Quoted history and forwarded messages. For staff only.
     attachments: tuple[Attachment, ...]
     automatic: str | None  # Why this must never be answered, in words for staff.
+    from_our_form: bool  # The company's own domain sent it for someone outside, as a contact form does.

@@ -33,7 +33,8 @@ _BANNERS = (
     "|原始邮件|原始郵件|回复的原邮件|转发的?邮件(?:信息)?|下面是被转发的邮件|轉寄的?郵件|開始轉寄郵件"
 )
 BANNER = re.compile(
-    rf"[-_=—*#]{{2,}}+ ?(?:{_BANNERS}) ?[:：]? ?[-_=—*#]*+|(?:{_BANNERS}) ?[:：]",
+    rf"[-_=—*#]{{2,}}+ ?(?:{_BANNERS}) ?[:：]? ?[-_=—*#]*+|(?:{_BANNERS}) ?[:：]"
+    rf"|-{{4,}}+ ?(?:{_BANNERS}) ?-{{4,}}+.*",  # Samsung's plain text runs the old message on behind it.
     re.IGNORECASE,
 )
 

@@ -12,6 +12,8 @@ _MARKED = re.compile(r"[>＞](?!=|From )")  # An mbox file writes ">From" for a 
 _RULE = re.compile(r"[-_=]{5,}")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]++")
 _ENDS_IN_ADDRESS = re.compile(r"@[\w.-]++ ?>[>)]? ?[:：]$")
+_ANY_LABEL = re.compile(r"\*?[^\W\d][^:：@<]{0,24}[:：]")
+_RUN_ON = re.compile(r"(?:-{2,} )?(On .{10,200}?> ?wrote)(?:: .+| -{2,}.*)")
 _DATE = re.compile(r"(?<![\d$€£])(?:(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
 _TIME = re.compile(r"(?<![\d$€£.])\d\d?[:.h]\d\d(?![\d.])")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]{3}")
@@ -32,7 +34,7 @@ def quoted_lines(lines: list[str]) -> list[bool]:
         if BANNER.fullmatch(lines[number]):
             banners.append((number, following))
             continue
-        if _starts_headers(lines, number):
+        if _starts_headers(lines, number) or _starts_other_headers(lines, number) or _runs_on(lines[number]):
             marks_follow = False
         elif not _is_wrapped_quote(lines, quoted, number):
             start = _start_of_attribution(lines, quoted, number, marks_follow)
@@ -80,6 +82,24 @@ def _starts_headers(lines: list[str], number: int) -> bool:
     if "subject" in fields and ("date" in fields or "recipient" in fields):
         return True
     return bool(_TIME.search(fields.get("date", ""))) and "@" in lines[number] + fields.get("recipient", "")
+
+
+def _starts_other_headers(lines: list[str], number: int) -> bool:
+    """Four labelled lines in another order, as GMX writes them, or in a language that we have no labels for."""
+    block = lines[number : number + 4]
+    if len(block) < 4 or not all(map(_ANY_LABEL.match, block)):
+        return False
+    known = {label.lastgroup: line for line in block if (label := LABEL.match(line))}
+    if len(known) == 4:
+        return "@" in known["sender"] and bool(_TIME.search(known["date"]))
+    is_dated = _DATE.search(block[1]) and _TIME.search(block[1])
+    return not known and "@" in block[0] and bool(is_dated) and "@" in block[2]
+
+
+def _runs_on(line: str) -> bool:
+    """Yahoo's app puts the old message straight behind its "wrote:", and Zoho puts dashes there."""
+    found = _RUN_ON.fullmatch(line)
+    return bool(found and not PROSE.search(found[1]) and _DATE.search(found[1]) and _TIME.search(found[1]))
 
 
 def _start_of_attribution(lines: list[str], quoted: list[bool], last: int, marks_follow: bool) -> int | None:

@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 from countersign.integrations.mail import groups, mime
 from countersign.integrations.mail.addresses import Mailbox, mailboxes
 from countersign.integrations.mail.authentication import passes_dmarc
-from countersign.integrations.mail.automatic import has_null_return_path, why_automatic
+from countersign.integrations.mail.automatic import has_null_return_path, is_from_our_form, why_automatic
 from countersign.integrations.mail.bodies import contents_of
 from countersign.integrations.mail.fingerprint import fingerprint_of
 from countersign.integrations.mail.headers import Headers, phrase
@@ -60,6 +60,7 @@ def _read(raw: bytes, trust: Trust) -> Letter:
         quoted=quoted,
         attachments=attachments,
         automatic=why_automatic(headers, sender.address, trust),
+        from_our_form=is_from_our_form(sender.address, _addresses(headers, "reply-to"), trust),
     )
     return replace(letter, fingerprint=fingerprint_of(letter, replace(body, lines=body.lines[:end]), group))
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from uuid import UUID
 
+from countersign.integrations.mail.automatic import AUTO_REPLY_SUBJECT
 from countersign.integrations.mail.composing import OUR_HEADER
 from countersign.integrations.mail.letter import Letter
 
@@ -13,6 +14,7 @@ _OUR_ID = re.compile(rb"<([0-9a-f]{32})\.countersign@")
 _MARKED = re.compile(rb"^" + OUR_HEADER.encode() + rb":\s*" + _OUR_ID.pattern, re.IGNORECASE | re.MULTILINE)
 _ACTION = re.compile(rb"^Action:[ \t]*(failed|delayed|delivered|relayed|expanded)\b", re.IGNORECASE | re.MULTILINE)
 _GENERATED = re.compile(rb"^Auto-Submitted:\s*auto-generated", re.IGNORECASE | re.MULTILINE)
+_NO_RETURN_PATH = re.compile(rb"^Return-Path:\s*<\s*>", re.IGNORECASE | re.MULTILINE)
 _FAILED_RECIPIENTS = re.compile(rb"^X-Failed-Recipients:", re.IGNORECASE | re.MULTILINE)
 _DAEMON = re.compile(r"(mailer[-_.]?daemon|postmaster)@")
 _STILL_TRYING = re.compile(r"delay|warning", re.IGNORECASE)
@@ -50,7 +52,10 @@ def find_traces(raw: bytes, letter: Letter) -> Traces:
         is_bounce = bool(from_a_mail_system) and not _STILL_TRYING.search(letter.subject)
     # Decoded too, since the returned part may be in base64.
     cites += _ids_in(start) + our_ids((letter.text[:_SEARCHED_BYTES], letter.quoted[:_SEARCHED_BYTES]))
-    return Traces(own[0] if own else None, tuple(dict.fromkeys(cites)), is_bounce, bool(_GENERATED.search(head)))
+    # Exchange marks its absence notices and its bounces in the same way.
+    is_a_notice = is_bounce or _NO_RETURN_PATH.search(head) or AUTO_REPLY_SUBJECT.match(letter.subject)
+    may_be_typed = bool(_GENERATED.search(head)) and not is_a_notice
+    return Traces(own[0] if own else None, tuple(dict.fromkeys(cites)), is_bounce, may_be_typed)
 
 
 def _ids_in(data: bytes) -> tuple[UUID, ...]:

@@ -44,6 +44,12 @@ HEADINGS = [
     "Van: Acme\nVerzonden: dinsdag\nAan: Jane\nOnderwerp: Factuur",
     "差出人: Acme\n送信日時: 2026年3月3日 10:15\n宛先: Jane\n件名: 請求書",
     "发件人：Acme\n发送时间：2026年3月3日 10:15\n收件人：Jane\n主题：发票",
+    f"Gesendet: Dienstag, 03. März 2026 um 10:15 Uhr\nVon: {ACME}\nAn: jane@customer.example\nBetreff: Rechnung",
+    "Date: Tue, 3 Mar 2026 10:15:00 +0100\nSubject: Invoice\nFrom: support@acme.example\nTo: jane@customer.example",
+    f"מאת: {ACME}\nנשלח: יום שלישי 03 מרץ 2026 10:15\nאל: jane@customer.example\nנושא: x",
+    f"---- On Tue, 03 Mar 2026 10:15:00 +0100 {ACME} wrote ---",
+    f"On Tue, Mar 3, 2026 at 10:15 AM, {ACME} wrote:   We will refund you.",
+    f"-------- Original message --------From: {ACME} Date: 03/03/2026 10:15 To: Jane Subject: x We will refund you.",
     "-----Original Message-----\nFrom: Acme",
     "-----Ursprüngliche Nachricht-----",
     "-----Message d'origine-----",
@@ -83,6 +89,10 @@ def test_a_line_straight_above_an_attribution_is_kept():
     assert read(f"On 3 March 2026 I paid twice\n{ACME} wrote:\n> {OLD}").text == "On 3 March 2026 I paid twice"
 
 
+def test_a_labelled_line_above_a_heading_is_kept():
+    assert read(f"Date: 3 March, 10:15\n{HEADINGS[0]}\n\n{OLD}").text == "Date: 3 March, 10:15"
+
+
 def test_answers_between_quotes_are_kept():
     letter = read(f"{ATTRIBUTIONS[0]}\n> Which plan?\nPro\n> Which card?\n\nthe Visa\n\n-- \nJane")
     assert letter.text == "Pro\n\nthe Visa\n\n--\nJane"
@@ -99,6 +109,8 @@ def test_the_broken_off_end_of_a_quoted_line_is_quoted():
         "Change my plan.\nFrom: Basic\nTo: Pro\nDate: 1 March 2026\nThanks",
         "Change my address.\nFrom: old@customer.example\nTo: new@customer.example\nDate: today",
         "From: Jane <jane@customer.example>\nSubject: Invoice\n\nMessage Body:\nWhere is it?",
+        "Name: Jane <jane@customer.example>\nPaid: 3 March 2026 10:15\nPlan: Pro\nProblem: charged twice",
+        f"On 3 March 2026 at 10:15 your colleague {ACME} wrote: it is on its way. It has not come.",
         "On Monday your colleague wrote:\nthe refund is coming.\nIt has not come.",
         "On 3 March 2026 at 10:15 I wrote:\nwhere is my invoice?\nNobody answered.",
         "On 3 March 2026 my bank wrote:\nthat it was declined.",
