@@ -10,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from countersign.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, Throttled, Unauthenticated
 from countersign.guard.text import storable
@@ -18,6 +19,10 @@ logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 _STATUSES = {Unauthenticated: 401, Forbidden: 403, NotFound: 404, Conflict: 409, Invalid: 422, Throttled: 429}
+_UNPARSED: dict[type, str] = {
+    RecursionError: "The body's JSON is nested too deeply.",
+    ValueError: "A number in the body has too many digits.",
+}
 
 
 class Problem(BaseModel):
@@ -31,6 +36,16 @@ class Problem(BaseModel):
 def problem(status: int, code: str, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
     body = Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=storable(detail))
     return JSONResponse(body.model_dump(), status, headers, MEDIA_TYPE)
+
+
+def _methods_for(request: Request) -> str:
+    """Starlette names only those of the first route that has the path. A path with no route is the console's."""
+    methods = [
+        method
+        for method in ("GET", "POST", "PATCH", "DELETE")
+        if any(route.matches({**request.scope, "method": method})[0] == Match.FULL for route in request.app.routes)
+    ]
+    return ", ".join(methods or ["GET"])
 
 
 def install(app: FastAPI) -> None:
@@ -54,9 +69,15 @@ def install(app: FastAPI) -> None:
         return problem(422, "invalid_request", f"{'; '.join(causes)}.")
 
     @app.exception_handler(HTTPException)
-    async def plain(_: Request, error: HTTPException) -> JSONResponse:
-        detail = "The body is not JSON in UTF-8." if error.status_code == 400 else error.detail
-        codes = {400: "bad_json", 404: "not_found", 405: "method_not_allowed", 413: "body_too_large"}
+    async def plain(request: Request, error: HTTPException) -> JSONResponse:
+        if error.status_code == 400:
+            return problem(400, "bad_json", _UNPARSED.get(type(error.__cause__), "The body is not JSON in UTF-8."))
+        if error.status_code == 405:
+            allowed = _methods_for(request)
+            return problem(405, "method_not_allowed", f"This path takes only {allowed}.", {"Allow": allowed})
+        is_bare = error.detail == HTTPStatus.NOT_FOUND.phrase
+        detail = "Nothing is at this path. /openapi.json lists the routes." if is_bare else error.detail
+        codes = {404: "not_found", 413: "body_too_large"}
         return problem(error.status_code, codes.get(error.status_code, "http_error"), detail, error.headers)
 
     @app.exception_handler(psycopg.OperationalError)

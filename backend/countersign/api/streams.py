@@ -19,7 +19,11 @@ from countersign.desk.views.tickets import read_ticket
 from countersign.errors import Refusal
 from countersign.postgres.listener import EVERYTHING
 
-router = APIRouter(tags=["Streams"], default_response_class=EventSourceResponse)
+router = APIRouter(
+    tags=["Streams"],
+    default_response_class=EventSourceResponse,
+    responses={200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}},
+)
 
 _BATCH_SECONDS = 0.25
 _MAX_IDS = 200
