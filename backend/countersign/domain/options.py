@@ -64,7 +64,7 @@ def _refund(charge: Entry, request: Request, facts: Facts) -> Assessment:
         found = found if part.obstacle else part
     if found.obstacle:
         return found
-    if charge in facts.duplicates.values():
+    if facts.repeats_of(charge):
         return found.refused("other_of_pair", "It is the first of a pair, and only the later one is refunded.")
     return found
 

@@ -73,6 +73,18 @@ class Facts:
     def original_of(self, charge: Entry) -> Entry | None:
         return self.duplicates.get(charge.id)
 
+    def repeats_of(self, charge: Entry) -> list[Entry]:
+        """The duplicates of which this charge is the original, oldest first."""
+        return self._repeats.get(charge.id, [])
+
+    @cached_property
+    def _repeats(self) -> dict[str, list[Entry]]:
+        repeats: dict[str, list[Entry]] = {}
+        for charge in self.account.charges:
+            if original := self.original_of(charge):
+                repeats.setdefault(original.id, []).append(charge)
+        return repeats
+
 
 @dataclass(frozen=True)
 class Assessment:
@@ -132,7 +144,7 @@ def _refund(action: Action, facts: Facts, override: bool) -> Assessment:
         f"Charge {charge.id}: {charge.amount} paid, {account.refunded(charge).decimal} refunded, "
         f"{_days(facts.now - charge.occurred_at)} old, window {rules.window_days}."
     )
-    twins = [original] if original else [other for other in account.charges if facts.original_of(other) == charge]
+    twins = [original] if original else facts.repeats_of(charge)
     refunded_twins = ", ".join(twin.id for twin in twins if account.refunds_of(twin))
     found = Assessment(action, None, (arithmetic,), f"left {left}; twins refunded: {refunded_twins}")
     if original:

@@ -59,7 +59,7 @@ async def test_an_approved_action_reserves_its_money(manual):
 
 async def test_a_crash_after_sent_is_finished_without_checking_again(manual):
     customer, ticket = await manual.approved()
-    await manual.app.sql("UPDATE actions SET state = 'sent' WHERE ticket_id = %s", ticket["id"])
+    await manual.app.sql("UPDATE actions SET state = 'sent', executor = 'ledger' WHERE ticket_id = %s", ticket["id"])
     await manual.app.sql("UPDATE billing SET status = 'disputed' WHERE id = %s", f"{customer}-first")
     assert (await manual.conclude(ticket))["status"] == "executed"
     assert len(await manual.app.owner.given(customer)) == 1
@@ -84,7 +84,7 @@ async def test_two_parts_of_one_charge_do_not_void_each_other(manual, order):
 
 async def test_an_action_that_fails_goes_to_a_person_and_the_customer_is_told_of_no_change(manual):
     customer, ticket = await manual.approved(UPGRADE, await manual.app.customer())
-    await manual.app.sql("UPDATE actions SET state = 'sent' WHERE ticket_id = %s", ticket["id"])
+    await manual.app.sql("UPDATE actions SET state = 'sent', executor = 'ledger' WHERE ticket_id = %s", ticket["id"])
     await manual.app.sql("UPDATE customers SET status = 'cancelled' WHERE id = %s", customer)
     failed = await manual.conclude(ticket)
     assert (failed["status"], await manual.action_state(ticket)) == ("needs_attention", "failed")

@@ -155,7 +155,7 @@ def refund(text: str, brief: Brief, facts: Facts) -> Proposal:
 
 
 def _later_of_pair(charge: Entry, facts: Facts) -> Entry:
-    return next((other for other in _newest_charges(facts) if facts.original_of(other) == charge), charge)
+    return next(reversed(facts.repeats_of(charge)), charge)
 
 
 def _is_recent(entry: Entry, facts: Facts) -> bool:
