@@ -53,6 +53,18 @@ jobs:
           path: frontend/test-results
           retention-days: 7
 
+  chaos:
+    name: Chaos drill
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/install
+      - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends redis-server
+      - run: make chaos ARGS="--rounds 3 --customers 9"
+
   evals:
     name: Eval gate
     runs-on: ubuntu-24.04

@@ -87,7 +87,11 @@ def _report(*, stopped: bool | None) -> None:
         typer.echo(printable(f"Execution is stopped, by {now.stopped_by} at {now.stopped_at:%Y-%m-%d %H:%M} UTC."))
     if now.tampered:
         typer.echo(f"The agent and execution are paused. {Tampered()}")
-    if not (now.stopped or now.tampered):
+    if now.unreconciled:
+        typer.echo("The database was restored. Run `countersign execution reconcile` before starting.")
+    if now.shadow:
+        typer.echo("Shadow mode is on, so nothing is carried out.")
+    if not (now.stopped or now.tampered or now.shadow):
         typer.echo("Execution is running.")
     if daily := now.daily_limit:
         reached = " The limit is reached." if now.daily_limit_reached else ""

@@ -7,8 +7,6 @@ import typer
 
 from countersign.cli import live
 from countersign.cli.output import printable
-from countersign.desk import modes
-from countersign.desk.views.modes import ModesView, read_modes
 from countersign.postgres.migrate import applied_versions, as_owner, migrated
 from countersign.postgres.pools import Connection
 from countersign.settings import load_settings
@@ -19,6 +17,8 @@ def mode(
     shadow: Annotated[bool | None, typer.Option(help="Propose, but send and carry out nothing.")] = None,
 ) -> None:
     """Show the modes and the connections, or change a mode. It works before the first start too."""
+    from countersign.desk import modes
+    from countersign.desk.views.modes import ModesView, read_modes
 
     async def change_and_read(conn: Connection) -> ModesView:
         await modes.change(conn, live.OPERATOR, review=review, shadow=shadow)
