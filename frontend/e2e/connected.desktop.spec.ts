@@ -53,6 +53,7 @@ test("a refund with no executor is a task, and the customer is told once it is m
   await expect(page.getByText("pays nobody")).toBeHidden();
   await approveButton(page).click();
   await expect(card(page, "Task")).toContainText(`Refund 49.00 USD of charge ${customer.charges.second}`);
+  await expect(card(page, "Ledger")).toContainText("49.00 refunded or still to be paid");
   await expect(card(page, "Conversation")).not.toContainText("we refunded");
 
   await page.getByRole("link", { name: /^Open actions/ }).click();

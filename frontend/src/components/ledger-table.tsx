@@ -13,18 +13,22 @@ export interface Mark {
 
 const STATUS_TONES = { pending: "warn", failed: "bad", disputed: "bad", approved: "accent" } as const;
 
-function detailsOf(entry: Entry) {
+const isUnpaid = ({ status }: Entry) => status === "approved" || status === "pending";
+
+/** `refunded` counts what is only promised too, since that cannot be refunded again. */
+function detailsOf(entry: Entry, hasUnpaidRefund: boolean) {
   return [
     `${humanise(entry.kind)} ${entry.id}`,
     entry.refunds_id && `of ${entry.refunds_id}`,
     entry.is_duplicate && (entry.duplicate_of ? `repeats ${entry.duplicate_of}` : "tagged as a duplicate"),
-    Number(entry.refunded) > 0 && `${entry.refunded} refunded`,
+    Number(entry.refunded) > 0 &&
+      `${entry.refunded} ${hasUnpaidRefund ? "refunded or still to be paid" : "refunded"}`,
   ]
     .filter(Boolean)
     .join(" · ");
 }
 
-function Row({ entry, mark }: { entry: Entry; mark: Mark | undefined }) {
+function Row({ entry, details, mark }: { entry: Entry; details: string; mark: Mark | undefined }) {
   const goesBack = entry.kind === "refund" || entry.kind === "credit";
   return (
     <tr className={cx("align-baseline *:py-1.5", mark && TONES[mark.tone])}>
@@ -41,7 +45,7 @@ function Row({ entry, mark }: { entry: Entry; mark: Mark | undefined }) {
           )}
           {mark && <span className="text-xs font-semibold">{mark.label}</span>}
         </div>
-        <div className="text-xs text-muted">{detailsOf(entry)}</div>
+        <div className="text-xs text-muted">{details}</div>
       </td>
       <td
         className={cx(
@@ -59,6 +63,7 @@ function Row({ entry, mark }: { entry: Entry; mark: Mark | undefined }) {
 
 export function LedgerTable({ entries, marks }: { entries: Entry[]; marks?: Map<string, Mark> }) {
   if (entries.length === 0) return <Empty title="Nothing has been billed" />;
+  const awaitingRefunds = new Set(entries.filter(isUnpaid).map(({ refunds_id }) => refunds_id));
   return (
     <table className="data-table">
       <thead className="sr-only">
@@ -70,7 +75,12 @@ export function LedgerTable({ entries, marks }: { entries: Entry[]; marks?: Map<
       </thead>
       <tbody>
         {entries.map((entry) => (
-          <Row key={entry.id} entry={entry} mark={marks?.get(entry.id)} />
+          <Row
+            key={entry.id}
+            entry={entry}
+            details={detailsOf(entry, awaitingRefunds.has(entry.id))}
+            mark={marks?.get(entry.id)}
+          />
         ))}
       </tbody>
     </table>

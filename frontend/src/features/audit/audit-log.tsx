@@ -21,7 +21,7 @@ const summaryOf = ({ about, data }: Entry) =>
     data.plan,
     data.role,
     data.customer_id && `customer ${data.customer_id}`,
-    data.executor && `by ${EXECUTOR_NAMES[data.executor as keyof typeof EXECUTOR_NAMES]}`,
+    data.executor && `through ${EXECUTOR_NAMES[data.executor as keyof typeof EXECUTOR_NAMES]}`,
     typeof data.done === "boolean" && (data.done ? "as done" : "as not done"),
     ...["review", "shadow"].map(
       (mode) => typeof data[mode] === "boolean" && `${mode} ${data[mode] ? "on" : "off"}`,

@@ -11,7 +11,7 @@ export function MailNotice() {
   if (stuck + set_aside === 0) return null;
   return (
     <Notice tone="warn">
-      {set_aside > 0 && `${plural(set_aside, "message")} could not be read. `}
+      {set_aside > 0 && `${plural(set_aside, "message is", "messages are")} set aside, with no ticket. `}
       {stuck > 0 && `${plural(stuck, "reply", "replies")} did not reach the customer. `}
       <Link className="font-medium whitespace-nowrap underline underline-offset-2" to="/mail">
         See the mail

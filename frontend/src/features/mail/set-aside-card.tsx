@@ -26,8 +26,8 @@ export function SetAsideCard() {
         <>
           <p className="font-medium">{why}</p>
           <p className="text-xs text-muted">
-            It has no ticket, and nobody has answered it. {came_by === "imap" ? "From the mailbox" : "Posted"}{" "}
-            · {formatSize(size)} · <Time at={arrived_at} />
+            It has no ticket. {came_by === "imap" ? "From the mailbox" : "Posted"} · {formatSize(size)} ·{" "}
+            <Time at={arrived_at} />
           </p>
           {mayAct && (
             <div className="flex items-center gap-3">

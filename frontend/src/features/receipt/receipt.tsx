@@ -66,7 +66,7 @@ function Action({ receipt }: Props) {
           ],
           ["Proposed by", receipt.author ?? "The agent"],
           [receipt.pending ? "Started" : "Carried out", formatMoment(receipt.executed_at)],
-          ["By", humanise(EXECUTOR_NAMES[receipt.executor])],
+          ["Executor", humanise(EXECUTOR_NAMES[receipt.executor])],
           ...(receipt.settled_by ? [["Marked done by", receipt.settled_by] as const] : []),
           ["Reference", receipt.reference ?? "None"],
           ["Action", receipt.id],

@@ -32,16 +32,26 @@ export function Consequence({ ticket, action }: { ticket: Ticket; action: Action
     );
   }
   if (action === "escalate") return null;
+  const shadowHoldsIt = status?.shadow && (
+    <Notice tone="warn">
+      This ticket is from before shadow mode, so approving it is real. Its action and its mail wait until the
+      mode ends.
+    </Notice>
+  );
   if (action === "resolve") {
     return (
-      <p className="text-muted">
-        {status?.review && "In review mode, every reply waits for a person. "}Approving sends this one, and
-        changes nothing on the account.
-      </p>
+      <>
+        {shadowHoldsIt}
+        <p className="text-muted">
+          {status?.review && "In review mode, every reply waits for a person. "}Approving sends this one, and
+          changes nothing on the account.
+        </p>
+      </>
     );
   }
   return (
     <>
+      {shadowHoldsIt}
       <LocalLedgerNotice />
       {status?.local_ledger === false && <Executor action={action} />}
       {!ticket.proposal?.reversible && (

@@ -17,7 +17,7 @@ function Result({ action: { state, waits_for, executor, problem } }: { action: A
   if (waits_for === "payment") {
     return (
       <Notice tone="warn">
-        The refund is with {provider}, and has not been paid yet. It can still fail. {problem}
+        {problem ?? `The refund is with ${provider}, and has not been paid yet.`} It can still fail.
       </Notice>
     );
   }

@@ -28,7 +28,7 @@ function whereToFindIt({ proposal, action }: Unsettled, evidence: Evidence) {
       [charge.description, formatMoney(charge.amount, charge.currency), formatDate(charge.occurred_at)]
         .filter(Boolean)
         .join(" · "),
-    "Sent with the id": action.waits_for === "settlement" && action.id,
+    "Action id": action.waits_for === "settlement" && action.id,
   };
   return Object.entries(rows).filter(([, value]) => value);
 }
@@ -37,8 +37,23 @@ function whereToFindIt({ proposal, action }: Unsettled, evidence: Evidence) {
 export function SettleCard({ item, evidence }: { item: Unsettled; evidence: Evidence }) {
   const { proposal, action } = item;
   const isTask = action.waits_for === "task";
+  // Until a worker has recorded a person's word, the action still looks open. Nobody must do it a second time.
+  if (!action.settle.allowed && evidence.ticket.status === "executing") {
+    return (
+      <Card title="Outcome">
+        <p className="text-lg leading-snug font-semibold tracking-tight">{proposal.label}</p>
+        <Notice role="status">A person has said whether this was done. That is being recorded.</Notice>
+      </Card>
+    );
+  }
   return (
     <Card title={isTask ? "Task" : "Result unknown"}>
+      {evidence.ticket.new_message && (
+        <Notice tone="warn" role="alert">
+          The customer has written since this was approved. Read that first.
+        </Notice>
+      )}
+      <LastWord evidence={evidence} />
       <p className="text-lg leading-snug font-semibold tracking-tight">
         {isTask ? instructionFor(proposal) : proposal.label}
       </p>
@@ -48,7 +63,7 @@ export function SettleCard({ item, evidence }: { item: Unsettled; evidence: Evid
         <>
           <Notice tone="bad">
             It was sent to {EXECUTOR_NAMES[action.executor ?? "webhook"]}, and no answer says whether it
-            happened. {action.problem}
+            happened. {action.problem && `The last attempt: ${action.problem}`}
           </Notice>
           <p>
             It will not be sent again. Look it up there before anyone repeats it, then say what you found.
@@ -59,14 +74,6 @@ export function SettleCard({ item, evidence }: { item: Unsettled; evidence: Evid
         <Facts rows={whereToFindIt(item, evidence)} />
       </div>
       <Approvals approvals={item.approvals} />
-      {evidence.ticket.new_message && (
-        <>
-          <Notice tone="warn" role="alert">
-            The customer has written since this was approved. Read that first.
-          </Notice>
-          <LastWord evidence={evidence} />
-        </>
-      )}
       <SettleButtons ticketId={evidence.ticket.id} action={action} label={proposal.label} />
     </Card>
   );

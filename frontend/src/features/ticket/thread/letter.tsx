@@ -69,7 +69,7 @@ export function Enclosures({ letter: { attachments, quoted } }: { letter: Letter
         </ul>
       )}
       {quoted && (
-        <Fold summary="Quoted history, which the agent does not read">
+        <Fold summary="Quoted history, not read by the agent">
           <div className="border-l-2 pl-3 text-muted">
             <MessageText label="Quoted history" text={quoted} />
           </div>

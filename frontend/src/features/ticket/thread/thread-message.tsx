@@ -76,8 +76,8 @@ export function ThreadMessage({ message, evidence, mail }: Props) {
         message === latest && "border-accent ring-1 ring-accent",
       )}
     >
+      {message === latest && <p className="text-xs font-medium text-accent">Latest from the customer</p>}
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
-        {message === latest && <Badge tone="accent">Latest from the customer</Badge>}
         {cameIn ? (
           <Sender message={message} letter={letter} />
         ) : (
@@ -86,7 +86,7 @@ export function ThreadMessage({ message, evidence, mail }: Props) {
             {author && ` · ${author}`}
           </span>
         )}
-        <span className="ml-auto">
+        <span className="sm:ml-auto">
           <Time at={message.created_at} />
         </span>
       </div>
@@ -103,7 +103,11 @@ export function ThreadMessage({ message, evidence, mail }: Props) {
         </p>
       )}
       {set_aside && <p className="text-xs text-warn">The agent did not read this. {set_aside}</p>}
-      {delivery && <DeliveryState delivery={delivery} />}
+      {delivery && (
+        <div className="border-t pt-2">
+          <DeliveryState delivery={delivery} />
+        </div>
+      )}
       {message === waitingDraft(evidence) && <SendDraftButton evidence={evidence} />}
     </li>
   );
