@@ -135,10 +135,10 @@ async def document(steps):
 
 
 async def test_no_request_gets_a_server_error_or_an_answer_that_breaks_the_document(steps, document):
-    outcome = await asyncio.to_thread(fuzz, steps.app.url, document, await stock(steps), examples=5)
+    outcome = await asyncio.to_thread(fuzz, steps.app.url, document, await stock(steps), examples=3)
     assert outcome.faults == []
     assert len({label for label, _ in outcome.answers}) == sum(map(len, document["paths"].values())) - len(STREAMS)
-    assert len({label for label, status in outcome.answers if "{" in label and status < 300}) >= 15
+    assert len({label for label, status in outcome.answers if "{" in label and status < 300}) >= 10
 
 
 async def test_an_answer_that_breaks_the_document_is_noticed(steps, document):

@@ -240,6 +240,24 @@ async def test_the_worker_reads_what_comes_once_it_has_started_and_sends_the_rep
     assert [each["state"] for each in await office.deliveries(ticket)] == ["sent"]
 
 
+async def test_two_workers_and_a_restart_give_each_message_one_ticket_and_one_reply(box, office):
+    pool, settings = office.steps.executor, mail_settings(box.server, office.smtp)
+    has_come = "SELECT FROM letters WHERE sender = %s HAVING count(*) >= %s"
+    async with mailing(pool, settings), mailing(pool, settings):
+        for _ in range(3):
+            box.deliver("How wide can an exported map be?")
+        await office.app.until(has_come, box.sender, 1)
+    box.deliver("How wide can an exported map be?")
+    async with mailing(pool, settings), mailing(pool, settings):
+        await office.app.until(has_come, box.sender, 4)
+        for ticket in await office.app.sql("SELECT ticket_id AS id FROM letters WHERE sender = %s", box.sender):
+            await office.steps.investigate(ticket)
+        await office.smtp.wait_for(box.sender, 4)
+    await office.flush()
+    answered = [mail.message["In-Reply-To"] for mail in office.smtp.to(box.sender)]
+    assert len(await box.texts()) == len(answered) == len(set(answered)) == 4
+
+
 async def test_the_worker_starts_with_a_wrong_password_and_says_so(box, office):
     async with mailing(office.steps.executor, mail_settings(box.server, imap_password="wrong-one")):
         (row,) = await office.app.until("SELECT problem FROM connections WHERE name = 'imap' AND problem IS NOT NULL")
