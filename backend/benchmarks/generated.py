@@ -79,6 +79,7 @@ def fill_history(service: Service, tickets: int) -> None:
             conn.execute(sql.SQL("WITH {} SELECT").format(sql.SQL(", ").join(inserts)))
             for table in tables:
                 conn.execute(sql.SQL("ALTER TABLE {} ENABLE TRIGGER USER").format(sql.Identifier(table)))
+            conn.execute("DELETE FROM tallies; INSERT INTO tallies SELECT * FROM true_tallies")
         conn.execute(sql.SQL("VACUUM ANALYZE {}").format(sql.SQL(", ").join(map(sql.Identifier, tables))))
 
 

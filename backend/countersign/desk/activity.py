@@ -25,9 +25,9 @@ _TICKETS = """
            ) + 1 AS on_customer
 """
 _DAYS = """
-    SELECT approved_at::date = current_date AS is_today, sum(amount_minor)::bigint AS total FROM actions
-    WHERE is_live AND kind IN ('refund', 'credit') AND currency = %s AND approved_at >= current_date - 30
-    GROUP BY approved_at::date
+    SELECT day = current_date AS is_today, sum(total)::bigint AS total FROM tallies
+    WHERE measure = 'approved' AND kind IN ('refund', 'credit') AND variant = %s AND day >= current_date - 30
+    GROUP BY day HAVING sum(count) > 0
 """
 
 

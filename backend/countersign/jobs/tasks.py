@@ -1,10 +1,11 @@
 """The two tasks. A job can run twice, or twice at once, so both are idempotent."""
 
+import asyncio
 import logging
 from uuid import UUID
 
 import psycopg
-from procrastinate import App, JobContext, PsycopgConnector, RetryStrategy
+from procrastinate import App, PsycopgConnector, RetryStrategy
 
 from countersign.agent import runner
 from countersign.agent.context import Conclusion, Investigator
@@ -14,8 +15,9 @@ from countersign.desk import actions, outcomes, runs
 logger = logging.getLogger(__name__)
 
 _EXECUTE_ATTEMPTS = 8
+_PAUSE_SECONDS = 1
 # For ever: the tasks themselves decide when a ticket goes to a person.
-_RETRY = RetryStrategy(wait=1)
+_RETRY = RetryStrategy(wait=_PAUSE_SECONDS)
 # Not the ticket's fault, so these never count against it.
 _TRANSIENT = (psycopg.OperationalError, actions.NotDue, Tampered)
 
@@ -41,18 +43,19 @@ def investigating(investigator: Investigator) -> App:
 def executing(conclusion: Conclusion) -> App:
     app = App(connector=PsycopgConnector())
 
-    @app.task(name="execute", queue="execute", retry=_RETRY, pass_context=True)
-    async def execute(context: JobContext, proposal_id: str) -> None:
-        try:
-            await runner.conclude(conclusion, UUID(proposal_id))
-        except _TRANSIENT:
-            raise
-        except Exception:
-            if context.job.attempts < _EXECUTE_ATTEMPTS:
+    @app.task(name="execute", queue="execute", retry=_RETRY)
+    async def execute(proposal_id: str) -> None:
+        # Counted here, since the job's own count also goes up with every crash and every outage.
+        for _ in range(_EXECUTE_ATTEMPTS):
+            try:
+                return await runner.conclude(conclusion, UUID(proposal_id))
+            except _TRANSIENT:
                 raise
-            logger.exception("Gave up on proposal %s", proposal_id)
-            async with conclusion.executor.connection() as conn:
-                await actions.give_up(conn, UUID(proposal_id))
-                await outcomes.report_outcome(conn, UUID(proposal_id))
+            except Exception:
+                logger.exception("Could not conclude proposal %s", proposal_id)
+                await asyncio.sleep(_PAUSE_SECONDS)
+        async with conclusion.executor.connection() as conn:
+            await actions.give_up(conn, UUID(proposal_id))
+            await outcomes.report_outcome(conn, UUID(proposal_id))
 
     return app

@@ -1,4 +1,4 @@
-"""Keeps the database from growing without need: deletes the checkpoints that nothing will resume."""
+"""Keeps the database from growing without need: prunes spent checkpoints, and folds the tallies."""
 
 import asyncio
 import contextlib
@@ -9,6 +9,7 @@ from countersign.postgres.pools import Connection, Pool, fetch_all, fetch_one
 from countersign.settings import Settings
 
 _SWEEP_EVERY_SECONDS = 300
+_FOLD_EVERY_SECONDS = 20
 _BATCH = 500
 _TABLES = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
 
@@ -52,7 +53,12 @@ async def upkeep(pool: Pool, settings: Settings) -> AsyncIterator[None]:
         await prune_checkpoints(pool)
         await asyncio.sleep(_SWEEP_EVERY_SECONDS)
 
-    async with repeating(sweep):
+    async def fold() -> None:
+        async with pool.connection() as conn:
+            await conn.execute("SELECT fold_tallies()")
+        await asyncio.sleep(_FOLD_EVERY_SECONDS)
+
+    async with repeating(sweep, fold):
         yield
 
 

@@ -63,6 +63,7 @@ async def ensure_roles(owner: Connection, search_path: str) -> None:
                 "timezone": "'UTC'",
                 "default_transaction_isolation": "'read committed'",
                 "jit": "off",
+                "random_page_cost": "1.1",  # The default is for spinning disks, and prefers reading whole tables.
                 "pg_trgm.similarity_threshold": "0.4",
                 # A frozen process must not hold a customer's lock for ever.
                 "idle_in_transaction_session_timeout": "'15s'",

@@ -41,14 +41,30 @@ class Insights(View):
     days: list[Day]
     decisions: list[Decisions] = Field(description="On the agent's proposals.")
     money: list[Moved]
-    to_gate: Seconds = Field(description="Over the newest 5,000 tickets of the period.")
-    to_decision: Seconds = Field(description="Over the newest 5,000 decisions of the period.")
+    to_gate: Seconds = Field(description="Over the newest 1,000 tickets of the period.")
+    to_decision: Seconds = Field(description="Over the newest 1,000 decisions of the period.")
 
 
+_VOLUME = """
+    SELECT day, sum(count) AS tickets, coalesce(sum(count) FILTER (WHERE kind = 'resolved'), 0) AS resolved,
+           trim_scale(sum(total))::text AS cost_usd
+    FROM tallies WHERE measure = 'tickets' AND day >= %s GROUP BY 1
+"""
+_DECISIONS = """
+    SELECT kind AS action,
+           coalesce(sum(count) FILTER (WHERE variant = 'unchanged'), 0) AS unchanged,
+           coalesce(sum(count) FILTER (WHERE variant = 'edited'), 0) AS edited,
+           coalesce(sum(count) FILTER (WHERE variant = 'denied'), 0) AS denied
+    FROM tallies WHERE measure = 'decisions' AND day >= %s GROUP BY 1 HAVING sum(count) > 0 ORDER BY 1
+"""
+_MONEY = """
+    SELECT day, kind AS action, variant AS currency, sum(total)::bigint AS minor, sum(count) AS count
+    FROM tallies WHERE measure = 'done' AND day >= %s GROUP BY 1, 2, 3 HAVING sum(count) > 0 ORDER BY 1, 2, 3
+"""
 _PERCENTILES = """
     SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY seconds) AS p50,
            percentile_cont(0.95) WITHIN GROUP (ORDER BY seconds) AS p95
-    FROM ({} LIMIT 5000) AS spans
+    FROM ({} LIMIT 1000) AS spans
 """
 _TO_GATE = _PERCENTILES.format(
     """SELECT date_part('epoch', first_published_at - created_at) AS seconds FROM tickets
@@ -64,30 +80,7 @@ _TO_DECISION = _PERCENTILES.format(
 async def read_insights(conn: Connection, days: int) -> Insights:
     first = datetime.now(UTC).date() - timedelta(days=days - 1)
     since = (datetime.combine(first, time(), UTC),)
-    volume = await fetch_all(
-        conn,
-        """SELECT created_at::date AS day, count(*) AS tickets, count(*) FILTER (WHERE status = 'resolved') AS resolved,
-                  trim_scale(sum(cost_usd))::text AS cost_usd
-           FROM tickets WHERE created_at >= %s GROUP BY 1""",
-        since,
-    )
-    decisions = await fetch_all(
-        conn,
-        """SELECT p.kind AS action,
-                  count(*) FILTER (WHERE p.state = 'approved' AND NOT a.edited) AS unchanged,
-                  count(*) FILTER (WHERE p.state = 'approved' AND a.edited) AS edited,
-                  count(*) FILTER (WHERE p.state = 'denied') AS denied
-           FROM approvals a JOIN proposals p ON p.id = a.proposal_id
-           WHERE a.final AND a.created_at >= %s AND p.author_id IS NULL GROUP BY 1 ORDER BY 1""",
-        since,
-    )
-    money = await fetch_all(
-        conn,
-        """SELECT finished_at::date AS day, kind AS action, currency, sum(amount_minor)::bigint AS minor, count(*)
-           FROM actions WHERE state = 'done' AND finished_at >= %s AND amount_minor IS NOT NULL
-           GROUP BY 1, 2, 3 ORDER BY 1, 2, 3""",
-        since,
-    )
+    volume, decisions, money = [await fetch_all(conn, query, (first,)) for query in (_VOLUME, _DECISIONS, _MONEY)]
     counted = {row["day"]: Day(**row) for row in volume}
     return Insights(
         days=[counted.get(day, Day(day=day)) for day in (first + timedelta(days=n) for n in range(days))],

@@ -5,6 +5,7 @@ from typing import get_args
 
 from countersign.desk.enqueue import Queue
 from countersign.desk.statuses import Status
+from countersign.desk.views.queue import TICKETS_BY_STATUS
 from countersign.desk.views.workers import DEAD_AFTER
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
@@ -56,7 +57,7 @@ async def read_figures(conn: Connection) -> Figures:
     queues = get_args(Queue)
     idle, jobs = dict.fromkeys(queues, 0.0), await fetch_all(conn, _WAITING_JOBS)
     return Figures(
-        tickets=await by_name(get_args(Status), "SELECT status, count(*) FROM tickets GROUP BY 1"),
+        tickets=await by_name(get_args(Status), TICKETS_BY_STATUS),
         actions=await by_name(_ACTION_STATES, "SELECT state, count(*) FROM actions GROUP BY 1"),
         waiting_jobs=idle | {row["queue_name"]: row["count"] for row in jobs},
         oldest_job_seconds=idle | {row["queue_name"]: row["seconds"] for row in jobs},

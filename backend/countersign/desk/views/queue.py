@@ -14,6 +14,10 @@ from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
 Words = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 
+TICKETS_BY_STATUS = (
+    "SELECT kind AS status, sum(count)::bigint AS count FROM tallies WHERE measure = 'tickets' GROUP BY 1"
+)
+
 _SEARCH = """t.id IN (
     SELECT ticket_id FROM messages
     WHERE kind = 'inbound' AND message_words(subject, requester_email, body) @@ (
@@ -85,7 +89,7 @@ async def list_tickets(conn: Connection, wanted: QueueFilter) -> Page[TicketView
 
 
 async def count_tickets(conn: Connection, person_id: str) -> Counts:
-    rows = await fetch_all(conn, "SELECT status, count(*) FROM tickets GROUP BY status")
+    rows = await fetch_all(conn, TICKETS_BY_STATUS)
     mine = await fetch_one(conn, "SELECT count(*) FROM tickets WHERE taken AND assignee_id = %s", (person_id,))
     by_status = dict.fromkeys(get_args(Status), 0) | {row["status"]: row["count"] for row in rows}
     return Counts(by_status=by_status, taken_by_me=mine["count"])

@@ -1,0 +1,2 @@
+-- Only triggers write the tallies.
+GRANT SELECT ON tallies TO {api}, {investigator};
