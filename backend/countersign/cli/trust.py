@@ -15,9 +15,9 @@ from countersign.domain.requests import EngineName
 app = typer.Typer(help="The trust that each engine has earned for each action.", no_args_is_help=True)
 
 
-def _print(scores: Sequence[trust.Trust]) -> None:
+def _print(scores: Sequence[trust.Trust], *, filtered: bool = False) -> None:
     if not scores:
-        typer.echo("Nothing has moved trust yet, so every score is 0.")
+        typer.echo("Nothing has moved that trust." if filtered else "Nothing has moved trust yet, so every score is 0.")
         return
     print_table(
         ("Engine", "Action", "Score", "Moved by", "When", "Ticket"),
@@ -41,7 +41,7 @@ def history(
     limit: Annotated[int, typer.Option(min=1, max=10**6)] = 50,
 ) -> None:
     """Print what moved the scores, newest first."""
-    _print(as_api(lambda conn: trust.history(conn, engine, action, limit)))
+    _print(as_api(lambda conn: trust.history(conn, engine, action, limit)), filtered=bool(engine or action))
 
 
 @app.command()

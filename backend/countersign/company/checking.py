@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from countersign.company.docs import parse_doc
+from countersign.company.docs import parse_doc, unknown_audience
 from countersign.company.folder import find, readable_handbook_files
 from countersign.company.handbook import Handbook
 from countersign.company.policy_file import POLICY_FILE, parse_policy
@@ -39,6 +39,8 @@ def check_folder(folder: Path) -> SoundFolder:
         with _collected(problems):
             if name.startswith("docs/"):
                 parse_doc(name, text)
+                if (audience := unknown_audience(name, text)) is not None:
+                    problems.note(f"{name} is internal, since its audience is {audience!r}. Write public or internal.")
             elif name.startswith("rules/"):
                 load_rules({name: text})
     handbook = None

@@ -25,13 +25,20 @@ class Doc:
 
 def parse_doc(source: str, text: str) -> Doc:
     """A doc is internal unless its front matter says `audience: public`."""
-    fields, body = _split_front_matter(source, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+    fields, body = _split_front_matter(source, text)
     body = _without_comments(body).strip("\n")
     title = fields.get("title") or _title_in(body) or _title_from(source)
     return Doc(source, title, public=fields.get("audience", "").lower() == "public", body=body)
 
 
+def unknown_audience(source: str, text: str) -> str | None:
+    """An audience that is neither of ours. It may be a slip for `public`, and the doc is internal all the same."""
+    audience = _split_front_matter(source, text)[0].get("audience", "internal")
+    return None if audience.lower() in ("public", "internal") else audience
+
+
 def _split_front_matter(source: str, text: str) -> tuple[dict[str, str], str]:
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     opening = _OPENING.match(text)
     if not opening:
         return {}, text
@@ -60,7 +67,7 @@ def _read_fields(source: str, front_matter: str, first_line: int) -> dict[str, s
 
     fields: dict[str, str] = {}
     for key, value in root.value:
-        name = str(key.value).lower()
+        name = str(key.value).strip().lower()
         if name in fields:
             raise _broken(source, first_line + key.start_mark.line, f"it sets `{name}` twice", "Keep one")
         fields[name] = value.value.strip() if isinstance(value, yaml.ScalarNode) else ""

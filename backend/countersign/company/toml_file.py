@@ -68,6 +68,8 @@ class TomlFile(Generic[Model]):
         assert parts
         line = parts["line"] or self.text.rstrip().count("\n") + 1
         fix = 'Write each setting once, as key = "value", with straight quotes around text.'
+        if re.fullmatch(r"Cannot declare .* twice", parts["cause"]):
+            fix = "The file has this table further up. Move these settings there, and remove this heading."
         if _ODD_SPACE.search("".join(self.text.split("\n")[int(line) - 1 : int(line)])):
             fix = "The line holds a non-breaking or invisible space, as pasted text can. Type a plain one."
         return f"{self.name}, line {line}: {parts['cause']}. {fix}"

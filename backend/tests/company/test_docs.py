@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from countersign.company.checking import check_folder
 from countersign.company.docs import Doc, parse_doc
+from countersign.company.new_folder import write_starter
 from countersign.errors import SetupError
 
 FRAGMENTS = ["---\n", "audience: ", "public", "internal", "title: ", "\n", "\r\n", "# ", "'", "[", "- ", "*a", "\x00"]
@@ -20,12 +22,21 @@ def test_a_doc_is_its_title_its_audience_and_its_body():
         pytest.param("---\r\naudience: public\r\n---\r\nText", id="CRLF"),
         pytest.param('---\naudience: "public"\n---\nText', id="quotes"),
         pytest.param("---\nAudience: PUBLIC\n---\nText", id="case"),
+        pytest.param("---\naudience\xa0: public\n---\nText", id="no-break space"),
         pytest.param("\ufeff\n--- \naudience: public # Checked.\ntags: [a, b]\n---\nText", id="untidy"),
     ],
 )
 def test_the_audience_is_read_however_it_is_typed(text):
     doc = parse_doc("docs/a.md", text)
     assert (doc.public, doc.body) == (True, "Text")
+
+
+def test_check_notes_a_misspelt_audience(tmp_path):
+    write_starter(tmp_path)
+    (tmp_path / "docs" / "plain.md").write_text("Text")
+    (tmp_path / "docs" / "slip.md").write_text("---\naudience: pubilc\n---\nText")
+    notes = [note for note in check_folder(tmp_path).notes if note.startswith("docs/")]
+    assert notes == ["docs/slip.md is internal, since its audience is 'pubilc'. Write public or internal."]
 
 
 @pytest.mark.parametrize(

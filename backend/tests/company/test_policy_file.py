@@ -42,6 +42,7 @@ def test_a_mistake_is_reported_once_with_its_line_key_and_fix(old, new, expected
     ("added", "expected"),
     [
         ("agent_limit = 5", "line 17, refunds.agent_limit: there is no such key. Move it under [approval]."),
+        ("[refunds]", "line 17: Cannot declare ('refunds',) twice. The file has this table further up."),
         ("[csv]\ntime_zone = 'Mars'", "line 18, csv.time_zone: 'Mars' does not fit here."),
         ("[csv]\ntime_zone = 'Europe'", "line 18, csv.time_zone: 'Europe' does not fit here."),
         ("[csv]\nencoding = 'base64'", "line 18, csv.encoding: there is no such encoding."),
