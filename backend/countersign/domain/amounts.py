@@ -19,6 +19,8 @@ _AMOUNT = re.compile(
     rf"(?P<after>(?:[,.]-)?\s?(?:[{_SIGNS}円元](?![0-9])|(?:{_CODES}|{_WORDS})\b(?!['’])))?",
     re.IGNORECASE,
 )
+# "eur01.safelinks.example" is no euro, and "/plans/49.00" no price.
+_LINK = re.compile(r"(?:https?://|www\.)[\w./?=&%#:+~@-]+", re.IGNORECASE)
 _CENTS = re.compile(r"[.,][0-9]{2}$")
 _NOT_MONEY = re.compile(r"[.:/-][0-9]|\s?%|[^\W\d]")
 
@@ -45,7 +47,7 @@ def _readings(number: str) -> frozenset[Decimal]:
 
 
 def find_numbers(text: str) -> list[Sum]:
-    found = []
+    found, text = [], _LINK.sub(lambda link: "_" * len(link[0]), text)
     for match in _AMOUNT.finditer(text):
         has_currency = bool(match["before"] or match["after"])
         if has_currency or not _NOT_MONEY.match(text, match.end()):

@@ -24,6 +24,8 @@ def readings(text):
         ("took 49.00 from me", [[49]]),
         ("$29 2 days ago", [[29]]),
         ("¥1,200", [[1.2, 1200]]),
+        ("see https://eur01.links.example/?id=usd5&p=9.99 about the $12", [[12]]),
+        ("https://pay.example/,$500", [[500]]),
         ("between $10-$20", [[10], [20]]),
     ],
 )
