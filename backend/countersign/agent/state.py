@@ -6,7 +6,7 @@ from langgraph.channels import UntrackedValue
 
 from countersign.company.passages import Passage
 from countersign.company.scoped_query import Attempt
-from countersign.domain.flags import Flag
+from countersign.domain.flags import Flag, any_blocks
 from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal
 from countersign.domain.owed import Facts
@@ -40,4 +40,4 @@ class State(TypedDict, total=False):
 
 
 def is_blocked(state: State) -> bool:
-    return any(flag.severity == "block" for flag in state["flags"])
+    return any_blocks(state["flags"])

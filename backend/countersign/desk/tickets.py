@@ -11,7 +11,7 @@ from psycopg.types.json import Jsonb
 from countersign.desk.plain import from_plain
 from countersign.desk.statuses import Status
 from countersign.desk.steps import Step
-from countersign.domain.flags import Flag
+from countersign.domain.flags import Flag, any_blocks
 from countersign.domain.identity import Identity, Proof
 from countersign.errors import Conflict, NotFound
 from countersign.postgres.pools import Connection, fetch_optional
@@ -43,7 +43,7 @@ class Ticket:
 
     @property
     def blocked(self) -> bool:
-        return any(flag.severity == "block" for flag in self.flags)
+        return any_blocks(self.flags)
 
 
 def digest(salt: UUID, text: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """What the guard leaves on a ticket."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,10 @@ class Flag:
     layer: Literal["rules", "sensitivity", "anomaly"]
     severity: Literal["block", "warn"]
     message: str
+
+
+def any_blocks(flags: Iterable[Flag]) -> bool:
+    return any(flag.severity == "block" for flag in flags)
 
 
 @dataclass(frozen=True)

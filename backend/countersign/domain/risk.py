@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from countersign.domain.actions import Action
-from countersign.domain.flags import Flag, LayerReport
+from countersign.domain.flags import Flag, LayerReport, any_blocks
 from countersign.domain.identity import Proof
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.money import Money
@@ -96,7 +96,7 @@ def lead_needed_for(flags: Sequence[Flag], trust: int, policy: Policy) -> str | 
 def _report(layer: Literal["rules", "anomaly"], flags: Sequence[Flag], otherwise: str) -> LayerReport:
     if not flags:
         return LayerReport(layer, "pass", otherwise)
-    blocks = any(flag.severity == "block" for flag in flags)
+    blocks = any_blocks(flags)
     return LayerReport(layer, "block" if blocks else "flag", " ".join(flag.message for flag in flags))
 
 

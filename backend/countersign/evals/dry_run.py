@@ -11,14 +11,14 @@ from countersign.agent.context import Investigation
 from countersign.agent.graph import graph_on
 from countersign.agent.runner import run_to_gate
 from countersign.company.scoped_query import Attempt
-from countersign.desk.runs import Findings, Inbound
+from countersign.desk import messages
+from countersign.desk.runs import Findings, Inbound, inbound_of
 from countersign.desk.views.tickets import CLAIMED
 from countersign.domain.actions import Action
+from countersign.domain.flags import any_blocks
 from countersign.domain.identity import Requester
 from countersign.domain.replies import WHICH_ACCOUNT, with_outcome
 from countersign.evals.cases import Outcome
-from countersign.guard.secrets import redact
-from countersign.guard.text import storable
 
 
 @dataclass(frozen=True)
@@ -51,18 +51,13 @@ class DryRun:
 
     @property
     def blocked(self) -> bool:
-        return any(flag.severity == "block" for flag in self.found.flags)
+        return any_blocks(self.found.flags)
 
 
 def as_taken_in(text: str, requester: Requester, subject: str | None = None) -> Inbound:
     """What a run would read, had `desk.intake` stored this ticket."""
-    body, title = redact(storable(text)), redact(storable(subject or ""))
-    return Inbound(
-        text="\n\n".join(filter(None, [title.text.strip(), body.text])),
-        requester=requester,
-        redacted=tuple(sorted({*body.kinds, *title.kinds})),
-        held_credential=body.has_credential or title.has_credential,
-    )
+    message = messages.to_keep(text, requester, subject)
+    return inbound_of([message | dict.fromkeys(("picked_customer_id", "vouched_by", "ticket_id", "reopens"))])
 
 
 async def dry_run(investigation: Investigation, saver: BaseCheckpointSaver[Any]) -> DryRun:
