@@ -2003,9 +2003,9 @@ export interface components {
             decisions: components["schemas"]["Decisions"][];
             /** Money */
             money: components["schemas"]["Moved"][];
-            /** @description Over the newest 5,000 tickets of the period. */
+            /** @description Over the newest 1,000 tickets of the period. */
             to_gate: components["schemas"]["Seconds"];
-            /** @description Over the newest 5,000 decisions of the period. */
+            /** @description Over the newest 1,000 decisions of the period. */
             to_decision: components["schemas"]["Seconds"];
         };
         /**
@@ -4048,7 +4048,9 @@ export interface operations {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "text/event-stream": string;
+                };
             };
             /** @description A refusal or an error. Branch on `code`. */
             default: {
@@ -4075,7 +4077,9 @@ export interface operations {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "text/event-stream": string;
+                };
             };
             /** @description A refusal or an error. Branch on `code`. */
             default: {
