@@ -1,7 +1,10 @@
 """What the nodes are given. It is not checkpointed, so every call passes it, resumes included."""
 
 import asyncio
-from dataclasses import dataclass, field
+import contextlib
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from countersign.agent.trace import Trace
 from countersign.company.freshness import Refresher
@@ -10,7 +13,8 @@ from countersign.company.retrieval import DocIndex
 from countersign.company.scoped_query import ScopedQueries
 from countersign.desk.executors import Executors
 from countersign.desk.runs import Inbound
-from countersign.engines.interface import Engine
+from countersign.domain.requests import Request
+from countersign.engines.interface import Answer, Engine
 from countersign.integrations.embedder import Embedder
 from countersign.integrations.prompt_guard import PromptGuard
 from countersign.postgres.pools import Pool
@@ -41,6 +45,20 @@ class Investigation:
     handbook: Handbook
     trace: Trace
     before_action: int | None = None  # A replay reads the ledger as it was before the action at this position.
+    reading: asyncio.Task[Answer[Request]] | None = None
+
+    @contextlib.asynccontextmanager
+    async def with_a_head_start(self) -> AsyncIterator[Self]:
+        """The built-in engine reads blocked tickets too, so its thread need not wait for the screen."""
+        if self.investigator.engine is not self.investigator.builtin:
+            yield self
+            return
+        reading = asyncio.create_task(self.investigator.builtin.triage(self.inbound.text, self.handbook.policy))
+        try:
+            await asyncio.sleep(0)
+            yield replace(self, reading=reading)
+        finally:
+            reading.cancel()
 
 
 @dataclass(frozen=True)

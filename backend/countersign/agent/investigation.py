@@ -9,6 +9,7 @@ from countersign.agent import arrival, conversing, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.company.accounts import read_facts
+from countersign.company.retrieval import needs_embedding
 from countersign.company.scoped_query import Attempt
 from countersign.desk import activity
 from countersign.domain.actions import ESCALATE
@@ -21,11 +22,9 @@ from countersign.domain.risk import weigh
 from countersign.engines.builtin.settling import in_view_of
 from countersign.engines.interface import Answer, Brief
 from countersign.guard.sql import ExtraTable
+from countersign.threads import SHORT_TEXT, off_the_loop_if
 
 Run = Runtime[Investigation]
-
-# Screening this many characters costs less than handing them to a thread. More must not hold up the event loop.
-_SCREENED_AT_ONCE = 2000
 
 
 async def intake(state: State, runtime: Run) -> State:
@@ -37,10 +36,8 @@ async def intake(state: State, runtime: Run) -> State:
 
 async def screen(state: State, runtime: Run) -> State:
     run, notice = runtime.context, None
-    if run.inbound.dialogue or len(run.inbound.text) > _SCREENED_AT_ONCE:
-        flags = await asyncio.to_thread(conversing.flags_in, run.inbound, run.handbook.screen)
-    else:
-        flags = conversing.flags_in(run.inbound, run.handbook.screen)
+    is_long = run.inbound.dialogue is not None or len(run.inbound.text) > SHORT_TEXT
+    flags = await off_the_loop_if(is_long, conversing.flags_in, run.inbound, run.handbook.screen)
     if run.investigator.classifier and not is_blocked({"flags": flags}):
         more, notice = await screening.second_opinion(run.inbound.text, run.investigator.classifier)
         flags += more
@@ -52,7 +49,7 @@ async def screen(state: State, runtime: Run) -> State:
 async def triage(state: State, runtime: Run) -> State:
     run = runtime.context
     engine = run.investigator.builtin if is_blocked(state) else run.investigator.engine
-    reading, early_sql = engine.triage(run.inbound.text, run.handbook.policy), None
+    reading, early_sql = run.reading or engine.triage(run.inbound.text, run.handbook.policy), None
     if engine.is_remote:
         # The views supply the customer, so the SQL need not wait to learn who it is. That saves a round trip.
         answer, early_sql = await asyncio.gather(reading, engine.write_sql(run.inbound.text, None, (), _tables(run)))
@@ -113,7 +110,8 @@ async def run_sql(state: State, runtime: Run) -> State:
 async def retrieve_policy(state: State, runtime: Run) -> State:
     run = runtime.context
     index = await run.investigator.index_of(run.handbook)
-    passages = await asyncio.to_thread(index.search, run.inbound.text, state["request"].kind)
+    text, kind = run.inbound.text, state["request"].kind
+    passages = await off_the_loop_if(needs_embedding(kind) or len(text) > SHORT_TEXT, index.search, text, kind)
     sources = ", ".join(dict.fromkeys(passage.source for passage in passages))
     run.trace.note("retrieve_policy", f"Found passages in {sources}." if passages else "Found no passage.")
     return {"passages": passages}

@@ -26,9 +26,18 @@ from countersign.telemetry.work import working_on
 _PLAIN_DATA_ONLY = JsonPlusSerializer(allowed_msgpack_modules=None)
 
 
-def _saver(pool: Pool) -> AsyncPostgresSaver:
+class _Saver(AsyncPostgresSaver):
     """One for each run: a saver has a single lock, even over a pool."""
-    return AsyncPostgresSaver(pool, serde=_PLAIN_DATA_ONLY)
+
+    def __init__(self, pool: Pool) -> None:
+        super().__init__(pool, serde=_PLAIN_DATA_ONLY)
+
+
+class _FromTheStart(_Saver):
+    """A run that is done again owes nothing to its first try, so there is no need to look for one."""
+
+    async def aget_tuple(self, config: RunnableConfig) -> None:
+        return None
 
 
 def _thread(run_id: UUID | None) -> RunnableConfig:
@@ -38,7 +47,8 @@ def _thread(run_id: UUID | None) -> RunnableConfig:
 async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseCheckpointSaver[Any]) -> Findings:
     """Writes nothing but the checkpoint, so with a saver in memory this is a dry run."""
     start: State = {"run_id": str(run_id)}
-    state = cast(State, await graph_on(saver).ainvoke(start, _thread(run_id), context=investigation, durability="exit"))
+    async with investigation.with_a_head_start() as context:
+        state = cast(State, await graph_on(saver).ainvoke(start, _thread(run_id), context=context, durability="exit"))
     return Findings(
         request=state["request"],
         identity=state["identity"],
@@ -67,7 +77,9 @@ async def investigate(investigator: Investigator, run_id: UUID) -> None:
 
     with working_on(inbound.ticket_id, "investigate"):
         async with trace.reporting(report_steps, local=not investigator.engine.is_remote):
-            found = await run_to_gate(run_id, Investigation(investigator, inbound, rules.handbook, trace), _saver(pool))
+            found = await run_to_gate(
+                run_id, Investigation(investigator, inbound, rules.handbook, trace), _FromTheStart(pool)
+            )
         # Only now, with the checkpoint written, may anyone see the proposal and decide it.
         async with pool.connection() as conn:
             await runs.publish(conn, run_id, found, trace.unreported(), rules)
@@ -80,7 +92,7 @@ async def conclude(conclusion: Conclusion, proposal_id: UUID) -> None:
         return
     verdict = Verdict(proposal_id=str(proposal_id), carry_out=stored.state == "approved" and stored.action.mutates)
 
-    graph, thread = graph_on(_saver(conclusion.executor)), _thread(stored.run_id)
+    graph, thread = graph_on(_Saver(conclusion.executor)), _thread(stored.run_id)
     with working_on(stored.ticket_id, "conclude"):
         # Resuming a thread that is not paused would run it from the start.
         if paused := (await graph.aget_state(thread)).interrupts if stored.run_id else ():

@@ -46,6 +46,10 @@ _WITHOUT_A_TOPIC: frozenset[RequestKind] = frozenset({"chatter", "several"})
 Scores = NDArray[np.float32]
 
 
+def needs_embedding(kind: RequestKind) -> bool:
+    return kind not in _POLICY_TOPICS and kind not in _WITHOUT_A_TOPIC
+
+
 class DocIndex:
     """Safe to share between threads: nothing changes once it is built."""
 
@@ -62,7 +66,7 @@ class DocIndex:
         if not self._passages:
             return ()
         ticket = ticket[:_READ_CHARACTERS]
-        if kind in _POLICY_TOPICS or kind in _WITHOUT_A_TOPIC:
+        if not needs_embedding(kind):
             ranked = self._ranked(self._keywords.scores(ticket))
             return _policy_first(self._policies.get(kind, []), ranked, by_ticket=kind == "tier_change")
         return _with_enough_public(self._ranked(self._fit_to_ticket(ticket)))

@@ -61,13 +61,21 @@ class ScopedQueries:
             yield conn
 
 
+@contextlib.asynccontextmanager
+async def _rolled_back(conn: Connection, timeout_seconds: float) -> AsyncIterator[None]:
+    try:
+        await conn.execute(
+            f"BEGIN READ ONLY; SET LOCAL statement_timeout = {timeout_seconds * 1000:.0f}", prepare=False
+        )
+        yield
+    finally:
+        if not conn.broken:
+            await conn.rollback()
+
+
 async def read_only(conn: Connection, sql: str, timeout_seconds: float = TIMEOUT_SECONDS) -> Attempt:
     try:
-        async with conn.transaction(force_rollback=True), conn.cursor(row_factory=tuple_row) as cursor:
-            await cursor.execute(
-                "SELECT set_config('transaction_read_only', 'on', true), set_config('statement_timeout', %s, true)",
-                (str(int(timeout_seconds * 1000)),),
-            )
+        async with _rolled_back(conn, timeout_seconds), conn.cursor(row_factory=tuple_row) as cursor:
             # Binary results need the extended protocol, which refuses a second statement.
             await cursor.execute(sql.encode(), binary=True, prepare=False)
             columns = tuple(column.name for column in cursor.description or ())

@@ -3,18 +3,30 @@
 import statistics
 from datetime import timedelta
 
+from psycopg.rows import DictRow
+
 from countersign.desk import trust
 from countersign.desk.runs import Inbound
 from countersign.domain.actions import Action
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
 from countersign.domain.risk import Activity, Day
-from countersign.postgres.pools import Connection, fetch_all, fetch_one
+from countersign.postgres.pools import Connection, fetch_one
 
 # Days on which money moved, out of the last thirty, before any day counts as unusual.
 _ENOUGH_DAYS = 5
 
-_TICKETS = """
+_DAYS = """
+    SELECT coalesce(sum(total) FILTER (WHERE day = current_date), 0)::bigint AS paid_today,
+           coalesce(array_agg(total) FILTER (WHERE day < current_date), '{}') AS paid_earlier
+    FROM (
+        SELECT day, sum(total)::bigint AS total FROM tallies
+        WHERE measure = 'approved' AND kind IN ('refund', 'credit') AND variant = %(currency)s
+          AND day >= current_date - 30
+        GROUP BY day HAVING sum(count) > 0
+    ) AS days
+"""
+_AROUND = f"""
     SELECT (SELECT count(*) FROM messages
             WHERE kind = 'inbound' AND created_at > now() - %(burst)s
               AND coalesce(lower(requester_email), requester_customer_id) = coalesce(lower(%(email)s), %(requester_id)s)
@@ -22,35 +34,35 @@ _TICKETS = """
            (SELECT count(*) FROM tickets
             WHERE customer_id = %(customer_id)s AND created_at > now() - %(burst)s
               AND id IS DISTINCT FROM %(ticket_id)s
-           ) + 1 AS on_customer
-"""
-_DAYS = """
-    SELECT day = current_date AS is_today, sum(total)::bigint AS total FROM tallies
-    WHERE measure = 'approved' AND kind IN ('refund', 'credit') AND variant = %s AND day >= current_date - 30
-    GROUP BY day HAVING sum(count) > 0
+           ) + 1 AS on_customer,
+           ({trust.SCORE}) AS trust, money.*
+    FROM ({_DAYS}) AS money
 """
 
 
 async def around(conn: Connection, proposal: Proposal, inbound: Inbound, policy: Policy) -> Activity:
-    counts = await fetch_one(
+    action = proposal.action
+    row = await fetch_one(
         conn,
-        _TICKETS,
+        _AROUND,
         {
             "burst": timedelta(minutes=policy.guard.burst_minutes),
             "email": inbound.requester.email,
             "requester_id": inbound.requester.customer_id,
             "ticket_id": inbound.ticket_id,
             "customer_id": proposal.customer_id,
+            "engine": proposal.engine,
+            "action": action.kind,
+            "currency": action.amount and action.amount.currency,
         },
     )
-    score = await trust.score_of(conn, proposal.engine, proposal.action.kind)
-    return Activity(**counts, today=await day_of(conn, proposal.action), trust=score)
+    return Activity(row["from_requester"], row["on_customer"], today=_day(row), trust=row["trust"] or 0)
 
 
 async def day_of(conn: Connection, action: Action) -> Day:
-    if action.amount is None:
-        return Day()
-    days = await fetch_all(conn, _DAYS, (action.amount.currency,))
-    earlier = [day["total"] for day in days if not day["is_today"]]
-    usual = statistics.median_high(earlier) if len(earlier) >= _ENOUGH_DAYS else None
-    return Day(sum(day["total"] for day in days if day["is_today"]), usual)
+    return _day(await fetch_one(conn, _DAYS, {"currency": action.amount.currency})) if action.amount else Day()
+
+
+def _day(row: DictRow) -> Day:
+    earlier = row["paid_earlier"]
+    return Day(row["paid_today"], statistics.median_high(earlier) if len(earlier) >= _ENOUGH_DAYS else None)

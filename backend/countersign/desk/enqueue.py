@@ -4,28 +4,25 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from procrastinate import PsycopgConnector
-from procrastinate.jobs import Job
-from procrastinate.manager import JobManager
-
 from countersign.postgres.pools import Connection
 
 # Each queue has one task, of the same name. The names and the arguments are a stored format.
 Queue = Literal["investigate", "execute"]
 
-# Never opened: every job goes through the caller's connection.
-_manager = JobManager(PsycopgConnector())
+# As Procrastinate's own `defer` inserts them. In SQL, so that a ticket and its job can be one statement.
+FOR_EACH_RUN = """
+    INSERT INTO procrastinate_jobs (queue_name, task_name, lock, args)
+    SELECT 'investigate', 'investigate', 'investigate:' || ticket_id, jsonb_build_object('run_id', id) FROM run
+"""
 
 
-async def investigation(conn: Connection, ticket_id: UUID, run_id: UUID) -> None:
-    await _defer(conn, "investigate", ticket_id, None, run_id=str(run_id))
+async def investigation(conn: Connection, run_id: UUID) -> None:
+    await conn.execute(f"WITH run AS (SELECT id, ticket_id FROM runs WHERE id = %s) {FOR_EACH_RUN}", (run_id,))
 
 
 async def conclusion(conn: Connection, ticket_id: UUID, proposal_id: UUID, not_before: datetime | None = None) -> None:
-    await _defer(conn, "execute", ticket_id, not_before, proposal_id=str(proposal_id))
-
-
-async def _defer(conn: Connection, queue: Queue, ticket_id: UUID, at: datetime | None, **arguments: str) -> None:
-    lock = f"{queue}:{ticket_id}"
-    job = Job(queue=queue, task_name=queue, lock=lock, queueing_lock=None, scheduled_at=at, task_kwargs={**arguments})
-    await _manager.defer_job_async(job, connection=conn)
+    await conn.execute(
+        """INSERT INTO procrastinate_jobs (queue_name, task_name, lock, args, scheduled_at)
+           VALUES ('execute', 'execute', %s, jsonb_build_object('proposal_id', %s::uuid), %s)""",
+        (f"execute:{ticket_id}", proposal_id, not_before),
+    )

@@ -137,8 +137,6 @@ async def release_runs(conn: Connection) -> None:
     if await is_tampered(conn):
         return
     async with conn.transaction():
-        paused = await fetch_all(
-            conn, "UPDATE runs SET paused = false WHERE paused RETURNING id, ticket_id, created_at"
-        )
+        paused = await fetch_all(conn, "UPDATE runs SET paused = false WHERE paused RETURNING id, created_at")
         for run in sorted(paused, key=lambda run: run["created_at"]):
-            await enqueue.investigation(conn, run["ticket_id"], run["id"])
+            await enqueue.investigation(conn, run["id"])

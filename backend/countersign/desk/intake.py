@@ -10,11 +10,11 @@ from countersign.desk.steps import Step
 from countersign.domain.identity import Requester
 from countersign.guard.secrets import redact
 from countersign.guard.text import storable
-from countersign.postgres.pools import Connection, fetch_one, fetch_optional
+from countersign.postgres.pools import Connection, fetch_one
 
 MAX_TEXT = messages.MAX_TEXT
 
-_INSERT = """
+_INSERT = f"""
     WITH ticket AS (
         INSERT INTO tickets (id, salt, submitted_by, idempotency_key, body_digest)
         VALUES (%(id)s, %(salt)s, %(caller)s, %(key)s, %(digest)s)
@@ -27,8 +27,10 @@ _INSERT = """
         SELECT id, 'inbound', %(subject)s, %(body)s, %(requester_email)s, %(requester_customer_id)s, %(verified)s,
                %(redacted)s, %(held_credential)s
         FROM ticket
+    ), run AS (
+        INSERT INTO runs (ticket_id, revision) SELECT id, revision FROM ticket RETURNING id, ticket_id
     )
-    INSERT INTO runs (ticket_id, revision) SELECT id, revision FROM ticket RETURNING id
+    {enqueue.FOR_EACH_RUN}
 """
 
 
@@ -48,10 +50,8 @@ async def submit(
     content = json.dumps([message["body"], redact(storable(subject or "")).text, *astuple(requester)])
     digest = tickets.digest(salt, content)
     values = message | {"id": ticket_id, "salt": salt, "caller": caller_id, "key": idempotency_key, "digest": digest}
-    async with conn.transaction():
-        if run := await fetch_optional(conn, _INSERT, values):
-            await enqueue.investigation(conn, ticket_id, run["id"])
-            return ticket_id
+    if (await conn.execute(_INSERT, values)).rowcount:
+        return ticket_id
 
     earlier = await fetch_one(
         conn, "SELECT * FROM tickets WHERE submitted_by = %s AND idempotency_key = %s", (caller_id, idempotency_key)

@@ -87,35 +87,40 @@ def inbound_of(rows: Sequence[DictRow]) -> Inbound:
     )
 
 
-async def _lock_if_current(conn: Connection, run_id: UUID) -> tuple[UUID, Decimal, datetime | None] | None:
-    # Publishing always moves the status on, and only a new revision moves it back.
-    row = await fetch_optional(
-        conn,
-        """SELECT t.id, t.cost_usd, t.first_published_at
-           FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
-           WHERE r.id = %s AND t.status IN ('queued', 'working') FOR NO KEY UPDATE OF t""",
-        (run_id,),
-    )
-    return (row["id"], row["cost_usd"], row["first_published_at"]) if row else None
+# Publishing always moves the status on, and only a new revision moves it back.
+_LOCK_IF_CURRENT = """
+    SELECT t.id, t.cost_usd, t.first_published_at
+    FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
+    WHERE r.id = %(run_id)s AND t.status IN ('queued', 'working') FOR NO KEY UPDATE OF t
+"""
+# The investigator's other commits do not wait for the disk. This one does, which flushes them too.
+_CLAIM_PUBLISHING = f"""
+    WITH ticket AS ({_LOCK_IF_CURRENT})
+    UPDATE runs SET published_at = now(), passages = %(passages)s, failed_over = %(failed_over)s
+    FROM ticket WHERE runs.id = %(run_id)s RETURNING ticket.*, set_config('synchronous_commit', 'on', true)
+"""
+
+
+async def _lock_if_current(conn: Connection, run_id: UUID) -> UUID | None:
+    row = await fetch_optional(conn, _LOCK_IF_CURRENT, {"run_id": run_id})
+    return row["id"] if row else None
 
 
 async def report(conn: Connection, run_id: UUID, steps: Sequence[Step]) -> None:
     async with conn.transaction():
-        if current := await _lock_if_current(conn, run_id):
-            await tickets.advance(conn, current[0], *steps, status="working")
+        if ticket_id := await _lock_if_current(conn, run_id):
+            await tickets.advance(conn, ticket_id, *steps, status="working")
 
 
 async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequence[Step], in_force: InForce) -> None:
     async with conn.transaction():
-        current = await _lock_if_current(conn, run_id)
-        if current is None:
-            return
-        ticket_id, spent, first_published_at = current
-        await conn.execute(
-            """UPDATE runs SET published_at = now(), passages = %s, failed_over = %s WHERE id = %s
-               RETURNING set_config('synchronous_commit', 'on', true)""",
-            (Jsonb([to_plain(passage) for passage in found.passages]), found.failed_over, run_id),
+        passages = Jsonb([to_plain(passage) for passage in found.passages])
+        ticket = await fetch_optional(
+            conn, _CLAIM_PUBLISHING, {"run_id": run_id, "passages": passages, "failed_over": found.failed_over}
         )
+        if ticket is None:
+            return
+        ticket_id = ticket["id"]
         status: Status
         proposal, proposal_id = found.proposal, None
         if proposal is None and await _has_asked_enough(conn, ticket_id, found.request):
@@ -140,8 +145,8 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
             flags=Jsonb([to_plain(flag) for flag in found.flags]),
             proposal_id=proposal_id,
             engine=found.engine,
-            cost_usd=spent + found.cost_usd,
-            first_published_at=first_published_at or datetime.now(UTC),
+            cost_usd=ticket["cost_usd"] + found.cost_usd,
+            first_published_at=ticket["first_published_at"] or datetime.now(UTC),
         )
         if proposal and proposal.violated:
             await trust.note(conn, ticket_id, proposal, "violation")
@@ -156,16 +161,16 @@ async def _has_asked_enough(conn: Connection, ticket_id: UUID, request: Request)
 async def count_failure(conn: Connection, run_id: UUID) -> bool:
     """Count an unexpected error, and say whether to try again. If not, the ticket has gone to a person."""
     async with conn.transaction():
-        current = await _lock_if_current(conn, run_id)
-        if current is None:
+        ticket_id = await _lock_if_current(conn, run_id)
+        if ticket_id is None:
             return False
         run = await fetch_one(conn, "UPDATE runs SET failures = failures + 1 WHERE id = %s RETURNING *", (run_id,))
         if run["failures"] < MAX_FAILURES:
             return True
         await conn.execute("UPDATE runs SET published_at = now() WHERE id = %s", (run_id,))
         gave_up = Step(step="failed", message=f"The agent failed {MAX_FAILURES} times. The log has the cause.")
-        replied = await replies.offer(conn, current[0], HANDED_OVER)
-        await tickets.advance(conn, current[0], gave_up, replied, status="escalated")
+        replied = await replies.offer(conn, ticket_id, HANDED_OVER)
+        await tickets.advance(conn, ticket_id, gave_up, replied, status="escalated")
         return False
 
 
@@ -176,4 +181,4 @@ async def start_afresh(conn: Connection, ticket: Ticket, why: Step, **columns: o
     run = await fetch_one(
         conn, "INSERT INTO runs (ticket_id, revision) VALUES (%s, %s) RETURNING id", (ticket.id, revision)
     )
-    await enqueue.investigation(conn, ticket.id, run["id"])
+    await enqueue.investigation(conn, run["id"])

@@ -24,10 +24,11 @@ class Trust(BaseModel):
     at: datetime
 
 
+SCORE = "SELECT score FROM trust WHERE engine = %(engine)s AND action = %(action)s ORDER BY id DESC LIMIT 1"
+
+
 async def score_of(conn: Connection, engine: str | None, action: str) -> int:
-    row = await fetch_optional(
-        conn, "SELECT score FROM trust WHERE engine = %s AND action = %s ORDER BY id DESC LIMIT 1", (engine, action)
-    )
+    row = await fetch_optional(conn, SCORE, {"engine": engine, "action": action})
     return row["score"] if row else 0
 
 

@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
+import re2
+
 from countersign.guard.secret_kinds import KINDS, Kind
 from countersign.guard.text import storable
+
+# Most texts hold nothing, and one search says so.
+_ANY_KIND = re2.compile(b"|".join(b"(?:%b)" % kind.pattern.pattern for kind in KINDS))
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,7 @@ def redact(text: str) -> Redaction:
     # Bytes, because RE2 would encode a string anew for every search.
     data = storable(text).encode()
     found: dict[Kind, None] = {}
-    settled = False
+    settled = not _ANY_KIND.search(data)
     # A label changes the surroundings of its neighbours, which can bring another secret to light.
     while not settled:
         settled = True

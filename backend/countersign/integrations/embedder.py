@@ -1,6 +1,8 @@
 """Turn text into vectors with a small model that runs on the CPU."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
@@ -33,6 +35,7 @@ class Embedder:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(folder / _TOKENIZER).compile()
         self._session = open_session(folder / _WEIGHTS)
+        self._cores = ThreadPoolExecutor(min(os.cpu_count() or 1, 4), thread_name_prefix="embedder")
 
     @classmethod
     def load(cls) -> Self:
@@ -40,8 +43,9 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector for each text, made from its first `MAX_TOKENS` tokens."""
-        # One at a time: the quantized model scales by the range of the whole batch, so neighbours would leak in.
-        return np.array([self._embed_one(text) for text in texts], dtype=np.float32).reshape(-1, DIMENSIONS)
+        # Each by itself: the quantized model scales by the range of the whole batch, so neighbours would leak in.
+        vectors = (self._cores.map if len(texts) > 1 else map)(self._embed_one, texts)
+        return np.array(list(vectors), dtype=np.float32).reshape(-1, DIMENSIONS)
 
     def _embed_one(self, text: str) -> NDArray[np.float32]:
         text = text.encode(errors="ignore").decode()  # The tokenizer refuses lone surrogates.

@@ -69,7 +69,7 @@ async def ensure_roles(owner: Connection, search_path: str) -> None:
                 "idle_in_transaction_session_timeout": "'15s'",
             }
             if role == "investigator":
-                # What it writes can be done again. Publishing waits for the disk, and so flushes all before it.
+                # What it writes can be done again. Only publishing asks to wait for the disk.
                 settings["synchronous_commit"] = "off"
             for setting, value in settings.items():
                 await owner.execute(sql.SQL(f"ALTER ROLE {{}} SET {setting} = {value}").format(name))
