@@ -1,10 +1,12 @@
 """How rules' patterns are compiled. RE2 never backtracks, so a search takes time linear in the text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 import re2
+
+Test = Callable[[bytes], object]
 
 # RE2 builds a pattern's automaton as texts need it, and starts again when it reaches this size.
 _AUTOMATON_BYTES = 8 << 20
@@ -16,6 +18,13 @@ _STATE_BYTES = 256
 def compile_pattern(pattern: str) -> Any:
     """Raises `re2.error` for a pattern that RE2 cannot run."""
     return re2.compile(pattern, _options(_AUTOMATON_BYTES))
+
+
+@lru_cache(maxsize=2048)
+def compile_test(pattern: str) -> Test:
+    """Says only whether a text holds a match. To say where, RE2 would build a second automaton."""
+    test: Test = _compile_set([pattern], _options(_AUTOMATON_BYTES)).Match
+    return test
 
 
 def compile_together(patterns: Sequence[str]) -> Any:

@@ -59,8 +59,8 @@ class Matcher:
         notes: Notes = {}
         # Bytes, because RE2 would encode a string anew for every search.
         for text in map(str.encode, texts):
-            for rule_id, patterns in self._shortlist.of(text, self._ids - matched, notes).items():
-                if not self._is_excused(rule_id, text, notes) and any(pattern.search(text) for pattern in patterns):
+            for rule_id, tests in self._shortlist.of(text, self._ids - matched, notes).items():
+                if not self._is_excused(rule_id, text, notes) and any(matches(text) for matches in tests):
                     matched.add(rule_id)
         return matched
 
@@ -69,8 +69,8 @@ class Matcher:
         harmless = self._harmless.get(rule_id)
         if harmless is None or (rest := harmless.sub(lambda _: b" ; ", text)) == text:
             return False
-        patterns = self._shortlist.of(rest, {rule_id}, notes).get(rule_id, ())
-        return not any(pattern.search(rest) for pattern in patterns)
+        tests = self._shortlist.of(rest, {rule_id}, notes).get(rule_id, ())
+        return not any(matches(rest) for matches in tests)
 
 
 def _spellings_of_any(text: str) -> tuple[str, ...]:

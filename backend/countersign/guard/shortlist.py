@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
 from operator import or_
-from typing import Any
 
-from countersign.guard.automata import compile_pattern, compile_together
+from countersign.guard.automata import Test, compile_test, compile_together
 from countersign.guard.pieces import passages_of, routes_of
 from countersign.guard.prefilter import Prefilter
 
@@ -26,8 +25,8 @@ class _Place:
 
 Owned = tuple[str, str]
 """A rule's id and one of its patterns."""
-Listed = dict[str, set[Any]]
-"""The compiled patterns that may match, by rule id."""
+Listed = dict[str, set[Test]]
+"""The tests of the patterns that may match, by rule id."""
 Notes = dict[bytes, _Place]
 """Kept while one text is screened, since its spellings have passages in common."""
 
@@ -44,11 +43,11 @@ class Shortlist:
         pieces = list(dict.fromkeys(piece for _, _, route in routes for piece in route))
         bits = {piece: 1 << column for column, piece in enumerate(pieces)}
         self._prefilter = Prefilter([piece.needs for piece in pieces])
-        self._compiled = {bit: compile_pattern(piece.pattern) for piece, bit in bits.items()}
+        self._tests = {bit: compile_test(piece.pattern) for piece, bit in bits.items()}
         self._wide = sum(bit for piece, bit in bits.items() if not piece.fits_a_passage)
-        self._routes_by_rarest: defaultdict[int, list[tuple[str, Any, list[int]]]] = defaultdict(list)
+        self._routes_by_rarest: defaultdict[int, list[tuple[str, Test, list[int]]]] = defaultdict(list)
         for owner, pattern, route in routes:
-            self._routes_by_rarest[bits[route[0]]].append((owner, compile_pattern(pattern), [bits[p] for p in route]))
+            self._routes_by_rarest[bits[route[0]]].append((owner, compile_test(pattern), [bits[p] for p in route]))
         self._rarest = sum(self._routes_by_rarest)
 
     def of(self, text: bytes, rule_ids: Set[str], notes: Notes) -> Listed:
@@ -78,7 +77,7 @@ class Shortlist:
 
     def _is_in(self, place: _Place, piece: int) -> bool:
         if piece not in place.found:
-            place.found[piece] = bool(self._compiled[piece].search(place.text))
+            place.found[piece] = bool(self._tests[piece](place.text))
         return place.found[piece]
 
 
@@ -86,7 +85,7 @@ class RawShortlist:
     """For text as it came. It is not folded, so its words say nothing, and the patterns are all run in one pass."""
 
     def __init__(self, patterns: Sequence[Owned]) -> None:
-        self._patterns = [(owner, compile_pattern(pattern)) for owner, pattern in patterns]
+        self._patterns = [(owner, compile_test(pattern)) for owner, pattern in patterns]
         self._together = compile_together([pattern for _, pattern in patterns])
 
     def of(self, text: bytes, rule_ids: Set[str], _notes: Notes) -> Listed:
