@@ -106,16 +106,16 @@ async def hold(conn: Connection, action: DictRow, why: Hold) -> None:
 
 async def release_actions(conn: Connection) -> None:
     """Queue the held actions that may go on, oldest first. Each is checked again when its job runs."""
-    if await halt_on(conn):
-        return
+    halt = await halt_on(conn)
     held = await fetch_all(
         conn,
         """SELECT *, proposal_id::text IN (SELECT args ->> 'proposal_id' FROM procrastinate_jobs) AS has_job
-           FROM actions WHERE state = 'approved' AND held_for <> 'source_down' ORDER BY position""",
+           FROM actions WHERE state = 'approved' AND held_for NOT IN ('source_down', %s) ORDER BY position""",
+        (halt.cause if halt else "",),
     )
     if not held:
         return
-    limit = (await in_force(conn)).policy.approval.daily_limit
+    limit = None if halt else (await in_force(conn)).policy.approval.daily_limit
     room = Decimal("Infinity") if limit is None else max(limit - await moved_today(conn), Decimal(0))
     for action in held:
         fits = _pays_out(action) <= room

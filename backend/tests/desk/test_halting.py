@@ -40,6 +40,21 @@ async def test_while_stopped_an_approval_waits_and_says_why_once(desk):
     assert (await released(desk), (await desk.status())["held_actions"]) == ([], 1)
 
 
+async def test_a_held_action_says_so_when_it_comes_to_wait_for_something_else(desk):
+    owner = desk.app.owner
+    await owner.post("execution", stopped=True)
+    _, ticket = await desk.manual.approved()
+    await desk.manual.conclude(ticket)
+    await owner.post("modes", shadow=True)
+    try:
+        await owner.post("execution", stopped=False)
+        assert await released(desk) == [ticket["id"]]
+        await desk.manual.conclude(ticket)
+        assert ("Shadow mode is on" in (await desk.held_steps(ticket))[-1], await released(desk)) == (True, [])
+    finally:
+        await owner.post("modes", shadow=False)
+
+
 async def test_after_a_start_the_workers_carry_on_by_themselves_and_check_the_facts_again(desk):
     await desk.app.owner.post("execution", stopped=True)
     (paid, first), (refunded, second) = await desk.manual.approved(), await desk.manual.approved()
