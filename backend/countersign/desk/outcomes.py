@@ -30,9 +30,8 @@ async def report_outcome(conn: Connection, proposal_id: UUID) -> None:
         ticket = await tickets.lock(conn, stored.ticket_id)
         row = await fetch_optional(
             conn,
-            """SELECT a.*, signed.reply, t.erased_at
+            """SELECT a.*, signed.reply
                FROM actions a JOIN approvals signed ON signed.proposal_id = a.proposal_id AND signed.final
-               JOIN tickets t ON t.id = a.ticket_id
                WHERE a.proposal_id = %s""",
             (proposal_id,),
         )
@@ -75,8 +74,6 @@ async def _tell_the_customer(conn: Connection, ticket: Ticket, action: Action, r
     if news == "task":
         return Step(step="task", message=f"A person must do this, and mark it done: {action}.")
     if ticket.erased_at:
-        return Step(step="reply", message="Nobody was told: the ticket has been erased.")
-    if row["erased_at"]:
         return Step(step="reply", message="Nobody was told: the ticket has been erased.")
     if ticket.customer_id != row["customer_id"]:
         return Step(step="reply", message="Nobody was told: the ticket is now about another customer.")
