@@ -26,8 +26,9 @@ class Figure:
         return self.at_most is not None and self.value > self.at_most
 
     def __str__(self) -> str:
+        places = 0 if self.value >= 20 or isinstance(self.value, int) else 2
         target = "" if self.at_most is None else f"{'MISSES' if self.missed else 'within'} {self.at_most:g}"
-        return f"{self.name:<66}{self.value:>9,.{0 if self.value >= 20 else 2}f} {self.unit:<5}{target}"
+        return f"{self.name:<66}{self.value:>9,.{places}f} {self.unit:<5}{target}"
 
 
 def _by_customers(folder: Path, sizes: list[int]) -> Iterator[Figure]:
@@ -57,6 +58,9 @@ def _by_tickets(folder: Path, tickets: int) -> Iterator[Figure]:
         generated.fill_history(service, tickets)
     with Service(home, company) as service:
         yield Figure(f"Warm start with {tickets:,} tickets, Postgres included", service.start_seconds, "s", 5)
+        yield Figure(
+            "  then the first ticket, which waits for the rules and docs", measures.seconds_to_gate(service), "s"
+        )
         for name, path in measures.PAGES.items():
             yield Figure(f"  {name}, p50", measures.p50_of_page(service, path), "ms", 100)
         yield Figure("  from POST to the gate, p50", measures.p50_to_gate(service), "ms")

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from countersign.agent import screening
+from countersign.cli import heap
 from countersign.company.folder import read_handbook_files
 from countersign.company.handbook import Handbook
 from countersign.company.scoped_query import Attempt
@@ -39,9 +40,20 @@ def ticket_of(size: int, corpus: Sequence[str], dice: random.Random) -> str:
     return text[:size]
 
 
+def fixed_loop() -> float:
+    """Microseconds for the same small work each time. On a shared host, it shows when a neighbour slows the core."""
+    start = time.thread_time()
+    for number in range(500):
+        str(number)
+    return (time.thread_time() - start) * 1_000_000
+
+
 def main() -> None:
     handbook, dice, now = Handbook.of(read_handbook_files(DEMO_COMPANY)), random.Random(1), datetime.now(UTC)
     amount, screen = Money(2900, "USD"), handbook.screen
+    screen.compile()
+    heap.collect_seldom()
+    heap.settle()
 
     def all_layers(ticket: str, number: int) -> float:
         rows = tuple(
@@ -69,12 +81,13 @@ def main() -> None:
         return (time.thread_time() - start) * 1000
 
     def measure(label: str, corpus: Sequence[str], size: int, runs: int) -> None:
-        times = [all_layers(ticket_of(size, corpus, dice), next(numbers)) for _ in range(runs)]
+        pairs = [(all_layers(ticket_of(size, corpus, dice), next(numbers)), fixed_loop()) for _ in range(runs)]
+        times, loop = [each for each, _ in pairs], statistics.median(each for _, each in pairs)
         p99 = f"{statistics.quantiles(times, n=100)[98]:.2f}" if runs >= 1000 else "-"
-        print(f"{label:<24} {size:>10,} {runs:>6} {statistics.median(times):>8.2f} {p99:>8}", flush=True)
+        print(f"{label:<24} {size:>10,} {runs:>6} {statistics.median(times):>8.2f} {p99:>8} {loop:>8.0f}", flush=True)
 
     numbers, ordinary = itertools.count(), ordinary_tickets()
-    print("text                     characters   runs   p50 ms   p99 ms")
+    print("text                     characters   runs   p50 ms   p99 ms  loop µs")
     # RE2 builds its automata as it meets new text, so a process gets faster with use.
     measure("ordinary, just started", ordinary, 1000, 3000)
     for size, runs in RUNS_BY_SIZE.items():

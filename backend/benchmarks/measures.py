@@ -31,6 +31,12 @@ def _p50(work: Callable[[], object], times: int) -> float:
     return statistics.median(milliseconds[10:])
 
 
+def seconds_to_gate(service: Service) -> float:
+    started = time.perf_counter()
+    complain(service)
+    return time.perf_counter() - started
+
+
 def p50_to_gate(service: Service) -> float:
     return _p50(lambda: complain(service), 100)
 

@@ -30,12 +30,19 @@ class Investigator:
     builtin: Engine  # Reads the blocked tickets, which must reach no model.
     embedder: Embedder
     classifier: PromptGuard | None = None
-    _indexes: dict[str, DocIndex] = field(default_factory=dict)
+    _indexes: dict[str, asyncio.Future[DocIndex]] = field(default_factory=dict)
 
-    async def index_of(self, handbook: Handbook) -> DocIndex:
-        if handbook.digest not in self._indexes:
-            self._indexes[handbook.digest] = await asyncio.to_thread(DocIndex, handbook.docs, self.embedder)
-        return self._indexes[handbook.digest]
+    def prepare_for(self, handbook: Handbook) -> asyncio.Future[DocIndex]:
+        """Compiles the handbook's rules and indexes its docs, once and in a thread. Await it for the index."""
+
+        def prepare() -> DocIndex:
+            handbook.screen.compile()
+            return DocIndex(handbook.docs, self.embedder)
+
+        known = self._indexes.get(handbook.digest)
+        if known is None or (known.done() and (known.cancelled() or known.exception())):
+            known = self._indexes[handbook.digest] = asyncio.get_running_loop().run_in_executor(None, prepare)
+        return asyncio.shield(known)
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ async def run_sql(state: State, runtime: Run) -> State:
 
 async def retrieve_policy(state: State, runtime: Run) -> State:
     run = runtime.context
-    index = await run.investigator.index_of(run.handbook)
+    index = await run.investigator.prepare_for(run.handbook)
     text, kind = run.inbound.text, state["request"].kind
     passages = await off_the_loop_if(needs_embedding(kind) or len(text) > SHORT_TEXT, index.search, text, kind)
     sources = ", ".join(dict.fromkeys(passage.source for passage in passages))

@@ -47,6 +47,7 @@ def _thread(run_id: UUID | None) -> RunnableConfig:
 async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseCheckpointSaver[Any]) -> Findings:
     """Writes nothing but the checkpoint, so with a saver in memory this is a dry run."""
     start: State = {"run_id": str(run_id)}
+    await investigation.investigator.prepare_for(investigation.handbook)
     async with investigation.with_a_head_start() as context:
         state = cast(State, await graph_on(saver).ainvoke(start, _thread(run_id), context=context, durability="exit"))
     return Findings(

@@ -19,6 +19,7 @@ from countersign.cli import (
     evals,
     execution,
     guard,
+    heap,
     modes,
     policy,
     preflight,
@@ -92,6 +93,7 @@ def _operating_settings() -> OperatingSettings:
 
 
 def main() -> None:
+    heap.collect_seldom()
     settings = _operating_settings()
     logs.configure(settings.log_format, settings.log_level)
     # Unwind as on Ctrl-C, so that the private Postgres is stopped.

@@ -1,9 +1,13 @@
-"""Keeps the garbage collector off what a long-lived process has loaded for good."""
+"""Keeps the garbage collector from walking the same objects again and again."""
 
 import gc
 
 
+def collect_seldom() -> None:
+    """A start makes millions of objects and a ticket thousands, and the default is to look after every 700."""
+    gc.set_threshold(50_000)
+
+
 def settle() -> None:
-    """Call it once everything is loaded. A ticket makes thousands of objects, and the default looks every 700."""
+    """Call it once a long-lived process has loaded everything, which is then never looked at again."""
     gc.freeze()
-    gc.set_threshold(20_000)

@@ -12,7 +12,7 @@ from countersign.agent.context import Conclusion, Investigator
 from countersign.api.context import Backend
 from countersign.company import handbook as handbooks
 from countersign.company.candidate import Candidate
-from countersign.company.handbook import Handbook, Tampered
+from countersign.company.handbook import Handbook
 from countersign.company.load import holds_company, load_company
 from countersign.company.scoped_query import ScopedQueries
 from countersign.desk import audit, sentinel, tickets
@@ -123,14 +123,9 @@ async def _investigator(conninfo: str, query_conninfo: str, engines: Engines) ->
         open_pool(conninfo, size=10) as pool,
         open_pool(query_conninfo, size=4) as query,
     ):
-        investigator = Investigator(
+        yield Investigator(
             pool, ScopedQueries(pool, query), engines.configured, engines.builtin, engines.embedder, engines.classifier
         )
-        # The service must start even so, or nobody could mend it.
-        with contextlib.suppress(Tampered):
-            async with pool.connection() as conn:
-                await investigator.index_of((await handbooks.in_force(conn)).handbook)
-        yield investigator
 
 
 @contextlib.asynccontextmanager

@@ -1,26 +1,38 @@
 """Rank texts by the words that they share with a query (BM25). It needs no model."""
 
+import functools
 import logging
 import re
 from collections.abc import Sequence
+from types import ModuleType
 
-import bm25s
 import numpy as np
-from bm25s.stopwords import STOPWORDS_EN_PLUS
 from numpy.typing import NDArray
 from Stemmer import Stemmer
 
-logging.getLogger("bm25s").setLevel(logging.WARNING)  # The library turns its own debug messages on.
-
-_STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
 # The BM25 score that counts as half a match: about two words that few texts hold.
 _HALF_MATCH = 4.0
+
+
+@functools.cache
+def _bm25s() -> ModuleType:
+    """Slow to import, and not needed to start."""
+    import bm25s
+
+    logging.getLogger("bm25s").setLevel(logging.WARNING)  # The library turns its own debug messages on.
+    module: ModuleType = bm25s
+    return module
+
+
+@functools.cache
+def _stopwords() -> frozenset[str]:
+    return frozenset(_bm25s().stopwords.STOPWORDS_EN_PLUS)
 
 
 def stems_of(text: str) -> list[str]:
     words = re.findall(r"[^\W_]+", text.casefold().replace("e-mail", "email"))
     # A stemmer keeps state, so threads cannot share one.
-    stems: list[str] = Stemmer("english").stemWords([word for word in words if word not in _STOPWORDS])
+    stems: list[str] = Stemmer("english").stemWords([word for word in words if word not in _stopwords()])
     return stems
 
 
@@ -29,7 +41,7 @@ class KeywordIndex:
         stems = [stems_of(text) for text in texts]
         self._size = len(texts)
         self._known = frozenset().union(*stems)
-        self._bm25 = bm25s.BM25()
+        self._bm25 = _bm25s().BM25()
         if self._known:
             self._bm25.index(stems, show_progress=False)
 

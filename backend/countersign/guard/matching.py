@@ -56,7 +56,7 @@ class Matcher:
     def matching(self, texts: Iterable[str]) -> set[str]:
         """The ids of the rules that match any of these spellings of one text."""
         matched: set[str] = set()
-        notes: Notes = {}
+        notes = Notes()
         # Bytes, because RE2 would encode a string anew for every search.
         for text in map(str.encode, texts):
             for rule_id, tests in self._shortlist.of(text, self._ids - matched, notes).items():

@@ -34,10 +34,14 @@ class Prefilter:
         self._met_by_phrase = [met_by_clue.pop(phrase) for phrase in phrases]
         self._met_by_mark = dict(met_by_clue)
 
-    def needs_met(self, text: bytes) -> int:
-        """A bit for each need that the text meets. What two texts meet together is the bitwise or."""
-        phrases = self._phrases.Match(outline_of(text)) or ()
-        met = reduce(or_, map(self._met_by_phrase.__getitem__, phrases), self._always_met)
+    def needs_met(self, text: bytes, by_outline: dict[bytes, int]) -> int:
+        """A bit for each need that the text meets. What two texts meet together is the bitwise or.
+
+        `by_outline` remembers, since two spellings of a text often differ only in their marks.
+        """
+        if (met := by_outline.get(outline := outline_of(text))) is None:
+            phrases = self._phrases.Match(outline) or ()
+            met = by_outline[outline] = reduce(or_, map(self._met_by_phrase.__getitem__, phrases), self._always_met)
         marks = set(text.translate(None, _LETTERS_AND_SPACE).decode())
         return reduce(or_, filter(None, map(self._met_by_mark.get, marks)), met)
 

@@ -106,7 +106,7 @@ def _shared_terms() -> Mapping[str, tuple[str, ...]]:
 def _read_company_rules(file_name: str, source: str) -> list[Rule]:
     rules = list(_read_rules(file_name, source))
     try:
-        Screen(rules)
+        Screen(rules).compile()
     except re2.error as error:
         raise SetupError(f"{file_name}: the patterns are too large. Use smaller counts in {{n,m}}.") from error
     return rules

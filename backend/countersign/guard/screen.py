@@ -9,6 +9,8 @@ from countersign.guard.matching import Matcher, Rule, Severity, Target, View, vi
 
 _LONGEST_REMEMBERED = 500
 
+_Matchers = dict[Target, list[tuple[View, Matcher]]]
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -19,18 +21,25 @@ class Hit:
 
 
 class Screen:
-    """Build one and keep it: it compiles the rules, gets faster with use, and may be shared between threads."""
+    """Build one and keep it: it gets faster with use, and may be shared between threads."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._rules = sorted(rules, key=lambda rule: rule.severity != "block")
-        groups: defaultdict[tuple[Target, View], list[Rule]] = defaultdict(list)
-        for rule in self._rules:
-            for target in rule.targets:
-                groups[target, rule.view].append(rule)
-        self._matchers: defaultdict[Target, list[tuple[View, Matcher]]] = defaultdict(list)
-        for (target, view), group in groups.items():
-            self._matchers[target].append((view, Matcher(view, group)))
+        self._matchers: _Matchers | None = None
         self._remembered = lru_cache(maxsize=4096)(self.check)
+
+    def compile(self) -> _Matchers:
+        """It takes about a second, which a process that never screens does not spend. The first check does it too."""
+        if self._matchers is None:
+            groups: defaultdict[tuple[Target, View], list[Rule]] = defaultdict(list)
+            for rule in self._rules:
+                for target in rule.targets:
+                    groups[target, rule.view].append(rule)
+            matchers: _Matchers = {}
+            for (target, view), group in groups.items():
+                matchers.setdefault(target, []).append((view, Matcher(view, group)))
+            self._matchers = matchers
+        return self._matchers
 
     def check_recurring(self, text: str, target: Target = "ticket") -> list[Hit]:
         """For what comes again and again, such as a ledger's descriptions or a stock query."""
@@ -40,7 +49,7 @@ class Screen:
         """One hit for each rule that matches, those that block first."""
         views = views_of(text)
         matched: set[str] = set()
-        for view, matcher in self._matchers.get(target, ()):
+        for view, matcher in self.compile().get(target, ()):
             if views[view]:
                 matched |= matcher.matching(views[view])
         if not matched:

@@ -10,6 +10,8 @@ from countersign.guard.automata import Test, compile_test, compile_together
 from countersign.guard.pieces import passages_of, routes_of
 from countersign.guard.prefilter import Prefilter
 
+_FEW = 4
+
 
 @dataclass(slots=True)
 class _Place:
@@ -27,8 +29,14 @@ Owned = tuple[str, str]
 """A rule's id and one of its patterns."""
 Listed = dict[str, set[Test]]
 """The tests of the patterns that may match, by rule id."""
-Notes = dict[bytes, _Place]
-"""Kept while one text is screened, since its spellings have passages in common."""
+
+
+@dataclass(slots=True)
+class Notes:
+    """Kept while one text is screened, since its spellings have much in common."""
+
+    places: dict[bytes, _Place] = field(default_factory=dict)
+    met_by_outline: dict[bytes, int] = field(default_factory=dict)
 
 
 class Shortlist:
@@ -66,10 +74,10 @@ class Shortlist:
         return listed
 
     def _read(self, passage: bytes, notes: Notes) -> _Place:
-        if passage not in notes:
-            met = self._prefilter.needs_met(passage)
-            notes[passage] = _Place(passage, met, self._prefilter.candidates(met))
-        return notes[passage]
+        if passage not in notes.places:
+            met = self._prefilter.needs_met(passage, notes.met_by_outline)
+            notes.places[passage] = _Place(passage, met, self._prefilter.candidates(met))
+        return notes.places[passage]
 
     def _joined(self, text: bytes, passages: Sequence[_Place]) -> _Place:
         met = reduce(or_, (passage.needs_met for passage in passages))
@@ -81,8 +89,8 @@ class Shortlist:
         return place.found[piece]
 
 
-class RawShortlist:
-    """For text as it came. It is not folded, so its words say nothing, and the patterns are all run in one pass."""
+class OnePass:
+    """Runs all the patterns at once: where they are few, or the text is not folded and so its words say nothing."""
 
     def __init__(self, patterns: Sequence[Owned]) -> None:
         self._patterns = [(owner, compile_test(pattern)) for owner, pattern in patterns]
@@ -99,8 +107,8 @@ class RawShortlist:
 
 # A new policy with the same rules keeps the automata that earlier tickets have built.
 @lru_cache(maxsize=32)
-def shortlist_for(patterns: tuple[Owned, ...], *, folded: bool) -> Shortlist | RawShortlist:
-    return Shortlist(patterns) if folded else RawShortlist(patterns)
+def shortlist_for(patterns: tuple[Owned, ...], *, folded: bool) -> Shortlist | OnePass:
+    return Shortlist(patterns) if folded and len(patterns) > _FEW else OnePass(patterns)
 
 
 def _bits_of(number: int) -> Iterator[int]:

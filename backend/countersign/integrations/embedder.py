@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from countersign.integrations.model_files import ModelFiles, fetch
-from countersign.integrations.onnx import open_session
+from countersign.integrations.onnx import InferenceSession, open_session
 
 DIMENSIONS = 384
 MAX_TOKENS = 256
@@ -34,12 +35,16 @@ class Embedder:
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(folder / _TOKENIZER).compile()
-        self._session = open_session(folder / _WEIGHTS)
+        self._weights = folder / _WEIGHTS
         self._cores = ThreadPoolExecutor(min(os.cpu_count() or 1, 4), thread_name_prefix="embedder")
 
     @classmethod
     def load(cls) -> Self:
         return cls(fetch(MODEL))
+
+    @cached_property
+    def _session(self) -> InferenceSession:
+        return open_session(self._weights)
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector for each text, made from its first `MAX_TOKENS` tokens."""

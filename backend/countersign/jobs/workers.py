@@ -17,6 +17,7 @@ from procrastinate.manager import JobManager
 
 from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.replay import replay_pending_change
+from countersign.company.handbook import Tampered, in_force
 from countersign.desk import halting, settling, voiding
 from countersign.desk.enqueue import Queue
 from countersign.desk.views.workers import DEAD_AFTER
@@ -35,9 +36,22 @@ _POLL_SECONDS = 0.25
 
 def investigate_worker(investigator: Investigator) -> contextlib.AbstractAsyncContextManager[None]:
     pool = investigator.pool
-    chores = _on(pool, halting.release_runs), functools.partial(replay_pending_change, investigator)
+    chores = (
+        _on(pool, halting.release_runs),
+        functools.partial(replay_pending_change, investigator),
+        functools.partial(_prepare, investigator),
+    )
     # Many at once, since a run spends most of its time waiting for a model.
     return _worker(tasks.investigating(investigator), pool, "investigate", *chores, concurrency=16)
+
+
+async def _prepare(investigator: Investigator) -> None:
+    """Ahead of the first ticket under each policy. It lets the process finish starting first."""
+    await asyncio.sleep(1)
+    with contextlib.suppress(Tampered):
+        async with investigator.pool.connection() as conn:
+            rules = await in_force(conn)
+        await investigator.prepare_for(rules.handbook)
 
 
 def execute_worker(conclusion: Conclusion) -> contextlib.AbstractAsyncContextManager[None]:

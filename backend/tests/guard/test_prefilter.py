@@ -34,7 +34,7 @@ def prefilter_of(patterns):
 
 
 def candidates(prefilter, text):
-    return prefilter.candidates(prefilter.needs_met(text.encode()))
+    return prefilter.candidates(prefilter.needs_met(text.encode(), {}))
 
 
 def is_candidate(pattern, text):
