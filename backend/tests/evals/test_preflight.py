@@ -7,6 +7,7 @@ from psycopg.conninfo import make_conninfo
 from pydantic import SecretStr
 
 from countersign.cli import wiring
+from countersign.company import scoped_query
 from countersign.evals.preflight.database import check_database
 from countersign.evals.preflight.secret_files import check_secret_files
 from countersign.evals.preflight.services import check_models, check_redis
@@ -102,14 +103,6 @@ async def test_a_sound_database_passes_every_check_and_keeps_no_trace(database):
             "Query role: customers",
             "through billing",
             id="a view lost its barrier",
-        ),
-        pytest.param(
-            """CREATE FUNCTION countersign_scoped.set_config(text, text, boolean) RETURNS text RETURN $2;
-               ALTER ROLE {role} SET search_path = countersign_scoped, pg_catalog""",
-            "DROP FUNCTION countersign_scoped.set_config; ALTER ROLE {role} SET search_path = countersign_scoped",
-            "Runaway query",
-            "ran to its end",
-            id="the timeout is dropped",
         ),
         pytest.param(
             "ALTER ROLE {role} NOLOGIN", "ALTER ROLE {role} LOGIN", "Query role", "cannot sign in", id="is locked out"
@@ -215,3 +208,11 @@ async def test_a_budget_fails_when_a_model_has_no_price():
             server.script(says(status="ready"))
             checks = [check async for check in check_models(Settings(**server.settings(model), daily_budget_usd=5))]
             assert (checks[-1].name, checks[-1].status) == ("Model budget", status)
+
+
+async def test_a_timeout_that_is_dropped_on_the_way_fails_the_check(database, monkeypatch):
+    rolled_back = scoped_query._rolled_back
+    monkeypatch.setattr(scoped_query, "_rolled_back", lambda conn, _: rolled_back(conn, 0))
+    found = await database_failures(database)
+    assert list(found) == ["Runaway query"]
+    assert "ran to its end" in found["Runaway query"]
