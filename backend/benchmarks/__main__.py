@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 import shutil
+import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -56,8 +57,13 @@ def _by_tickets(folder: Path, tickets: int) -> Iterator[Figure]:
     home, company = folder / "tickets", generated.write_company(folder / "company", 10_000)
     with Service(home, company) as service:
         generated.fill_history(service, tickets)
+    starts = []
+    for _ in range(5):
+        with Service(home, company) as service:
+            starts.append(service.start_seconds)
+    yield Figure(f"Warm start with {tickets:,} tickets, Postgres included, p50", statistics.median(starts), "s", 5)
+    yield Figure("  the slowest of five", max(starts), "s")
     with Service(home, company) as service:
-        yield Figure(f"Warm start with {tickets:,} tickets, Postgres included", service.start_seconds, "s", 5)
         yield Figure(
             "  then the first ticket, which waits for the rules and docs", measures.seconds_to_gate(service), "s"
         )
