@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
+from countersign.api.validation import explain
 from countersign.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, Throttled, Unauthenticated
 from countersign.guard.text import storable
 
@@ -64,9 +65,7 @@ def install(app: FastAPI) -> None:
             return problem(400, "bad_json", f"The body is not JSON: {first['ctx']['error']}.")
         if tuple(first["loc"]) == ("body",):
             return problem(422, "bad_body", "The body must be a JSON object, sent as application/json.")
-        # Never the value: it may be huge, or a secret.
-        causes = (f"{'.'.join(map(str, each['loc'][1:]))[:80]}: {each['msg']}" for each in error.errors()[:5])
-        return problem(422, "invalid_request", f"{'; '.join(causes)}.")
+        return problem(422, "invalid_request", explain(error.errors()))
 
     @app.exception_handler(HTTPException)
     async def plain(request: Request, error: HTTPException) -> JSONResponse:
