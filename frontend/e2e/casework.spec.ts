@@ -24,6 +24,7 @@ test("a person takes a ticket over, notes, replies and closes it", async ({ page
   const { customer, ticket, path } = await desk.doubleCharge();
   await desk.signIn(page, "agent", path);
   await button(page, "Take").click();
+  await button(page, "Set aside and take").click();
   await expect(card(page, "Outcome")).toContainText("Set aside");
 
   await page.goto("/?tab=mine");

@@ -136,3 +136,30 @@ test("a lead replaces the proposal with a refund outside the window, giving a re
   await expect(card(page, "Outcome")).toBeVisible();
   expect(await desk.refundsTo(customer.id)).toEqual(["20.00"]);
 });
+
+test("spaces are no reason to deny, and an emptied reply is refused in plain words", async ({
+  page,
+  desk,
+}) => {
+  const { ticket, path } = await desk.doubleCharge();
+  await desk.signIn(page, "agent", path);
+  await button(page, "Deny").click();
+  const reason = page.getByRole("textbox", { name: "Reason" });
+  await reason.fill("   ");
+  await button(page, "Deny proposal").click();
+  await expect(reason).toHaveJSProperty("validationMessage", "Write more than spaces here.");
+  await button(page, "Close dialog").click();
+
+  await button(page, "Edit").click();
+  await page.getByRole("textbox", { name: "Reply" }).fill("");
+  await expect(page.getByRole("alert")).toHaveText('The field "reply" must not be empty.');
+  expect((await desk.settled(ticket.id)).status).toBe("awaiting_approval");
+});
+
+test("Next is in view after approving", async ({ page, desk }) => {
+  const { path } = await desk.doubleCharge();
+  await desk.signIn(page, "agent", path);
+  await approveButton(page).click();
+  await expect(card(page, "Outcome")).toBeInViewport();
+  await expect(button(page, "Next")).toBeInViewport();
+});

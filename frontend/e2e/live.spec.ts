@@ -30,7 +30,8 @@ test("someone else's decision shows at once", async ({ page, desk }) => {
 
   await desk.call("POST", `${path}/decision`, { proposal_id: ticket.proposal?.id, decision: "approve" });
   await expect(card(page, "Outcome")).toContainText("Approved by owner");
-  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(page.getByRole("dialog")).toContainText("The proposal no longer waits.");
+  await expect(button(page, "Deny proposal")).toBeDisabled();
   await expect(approveButton(page)).toBeHidden();
 });
 

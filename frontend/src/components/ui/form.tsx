@@ -5,24 +5,38 @@ import type { ApiError } from "@/lib/api/error";
 
 import { Button } from "./button";
 import { ErrorNotice } from "./error-notice";
+import { Notice } from "./notice";
 
 interface Props {
   submitLabel: string;
-  request: { isPending: boolean; error: ApiError | null };
+  request: { isPending: boolean; isSuccess?: boolean; error: ApiError | null };
+  /** Why it cannot be submitted for now. It can still be filled in. */
+  whyNot?: string | null;
   /** `field` gives the value of a named control, or "" if it is absent or unticked. */
   onSubmit: (field: (name: string) => string) => void;
   children?: ReactNode;
 }
 
-export function Form({ submitLabel, request, onSubmit, children }: Props) {
-  const isBlocked = useCountdown(request.error?.retryAt) > 0 || request.isPending;
+/** The browser takes spaces for an answer to a required field. */
+function refuseBlank(form: HTMLFormElement) {
+  const required = form.querySelectorAll<HTMLInputElement>(
+    ":is(input, textarea):required:not([type=password])",
+  );
+  const blank = [...required].find(({ value }) => !value.trim());
+  blank?.setCustomValidity("Write more than spaces here.");
+  blank?.addEventListener("input", () => blank.setCustomValidity(""), { once: true });
+  return !form.reportValidity();
+}
+
+export function Form({ submitLabel, request, whyNot, onSubmit, children }: Props) {
+  const isBlocked = useCountdown(request.error?.retryAt) > 0 || request.isPending || Boolean(whyNot);
   return (
     <form
       className="space-y-3.5"
       onSubmit={(event) => {
         event.preventDefault();
         const data = new FormData(event.currentTarget);
-        if (!isBlocked) onSubmit((name) => String(data.get(name) ?? ""));
+        if (!isBlocked && !refuseBlank(event.currentTarget)) onSubmit((name) => String(data.get(name) ?? ""));
       }}
       onKeyDown={(event) => {
         if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) {
@@ -32,6 +46,11 @@ export function Form({ submitLabel, request, onSubmit, children }: Props) {
       }}
     >
       {children}
+      {whyNot && !request.isPending && !request.isSuccess && (
+        <Notice tone="warn" role="alert">
+          {whyNot}
+        </Notice>
+      )}
       <ErrorNotice error={request.error} />
       <div className="flex justify-end">
         <Button type="submit" variant="primary" disabled={isBlocked}>

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, unwrap } from "@/lib/api/client";
 import type { Schemas } from "@/lib/api/types";
+import { discardAllDrafts } from "@/lib/drafts";
 
 export const useSignIn = () =>
   useMutation({ mutationFn: (body: Schemas["Credentials"]) => unwrap(api.POST("/auth/sign-in", { body })) });
@@ -25,6 +26,9 @@ export const useOpenLink = (token: string) =>
 export const useSignOut = () =>
   useMutation({
     mutationFn: () => unwrap(api.DELETE("/api/v1/session")),
-    // A full load leaves nothing of this person's work in memory.
-    onSuccess: () => location.assign("/sign-in"),
+    onSuccess() {
+      discardAllDrafts();
+      // A full load leaves nothing of this person's work in memory.
+      location.assign("/sign-in");
+    },
   });

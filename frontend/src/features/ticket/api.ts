@@ -49,7 +49,10 @@ export const useChoices = (id: string) =>
 
 export const useIsChanging = (id: string) => useIsMutating({ mutationKey: keys.ticket(id) }) > 0;
 
-/** A change to a ticket. It stays pending until the screen shows the result, or what stood in its way. */
+/**
+ * A change to a ticket. It stays pending until the screen shows the result, or what stood in its way.
+ * `then` follows a success even if its caller has left the screen, which a callback given to `mutate` does not.
+ */
 function useChange<Input, Output>(
   id: string,
   send: (input: Input) => Promise<Output>,
@@ -67,13 +70,20 @@ function useChange<Input, Output>(
 }
 
 /** A change to what waits at the gate. The person made it, so they need no warning of it. */
-function useGateChange<Input>(id: string, send: (input: Input) => Promise<Ticket>) {
-  return useChange(id, send, use(AcceptTermsContext));
+function useGateChange<Input>(id: string, send: (input: Input) => Promise<Ticket>, then?: () => void) {
+  const accept = use(AcceptTermsContext);
+  return useChange(id, send, (ticket) => {
+    accept(ticket);
+    then?.();
+  });
 }
 
-export const useDecide = (id: string) =>
-  useGateChange(id, (body: Schemas["NewDecision"]) =>
-    unwrap(api.POST("/api/v1/tickets/{ticket_id}/decision", { ...on(id), body })),
+export const useDecide = (id: string, then?: () => void) =>
+  useGateChange(
+    id,
+    (body: Schemas["NewDecision"]) =>
+      unwrap(api.POST("/api/v1/tickets/{ticket_id}/decision", { ...on(id), body })),
+    then,
   );
 
 export const useUndo = (id: string) =>
@@ -81,9 +91,12 @@ export const useUndo = (id: string) =>
     unwrap(api.POST("/api/v1/tickets/{ticket_id}/undo", { ...on(id), body })),
   );
 
-export const usePropose = (id: string) =>
-  useGateChange(id, (body: Schemas["NewProposal"]) =>
-    unwrap(api.POST("/api/v1/tickets/{ticket_id}/proposals", { ...on(id), body })),
+export const usePropose = (id: string, then?: () => void) =>
+  useGateChange(
+    id,
+    (body: Schemas["NewProposal"]) =>
+      unwrap(api.POST("/api/v1/tickets/{ticket_id}/proposals", { ...on(id), body })),
+    then,
   );
 
 export const useRevert = (id: string) =>
@@ -100,9 +113,11 @@ export const usePickCustomer = (id: string) =>
     unwrap(api.POST("/api/v1/tickets/{ticket_id}/customer", { ...on(id), body })),
   );
 
-export const useVouch = (id: string) =>
-  useGateChange(id, (body: Schemas["Vouch"]) =>
-    unwrap(api.POST("/api/v1/tickets/{ticket_id}/vouch", { ...on(id), body })),
+export const useVouch = (id: string, then?: () => void) =>
+  useGateChange(
+    id,
+    (body: Schemas["Vouch"]) => unwrap(api.POST("/api/v1/tickets/{ticket_id}/vouch", { ...on(id), body })),
+    then,
   );
 
 export const useTake = (id: string) =>
@@ -113,22 +128,30 @@ export const useAssign = (id: string) =>
     unwrap(api.POST("/api/v1/tickets/{ticket_id}/assignee", { ...on(id), body })),
   );
 
-export const useAddNote = (id: string) =>
-  useChange(id, (body: Schemas["NewNote"]) =>
-    unwrap(api.POST("/api/v1/tickets/{ticket_id}/notes", { ...on(id), body })),
+export const useAddNote = (id: string, then?: () => void) =>
+  useChange(
+    id,
+    (body: Schemas["NewNote"]) => unwrap(api.POST("/api/v1/tickets/{ticket_id}/notes", { ...on(id), body })),
+    then,
   );
 
-export const useReply = (id: string) =>
-  useChange(id, (body: Schemas["NewReply"]) =>
-    unwrap(api.POST("/api/v1/tickets/{ticket_id}/replies", { ...on(id), body })),
+export const useReply = (id: string, then?: () => void) =>
+  useChange(
+    id,
+    (body: Schemas["NewReply"]) =>
+      unwrap(api.POST("/api/v1/tickets/{ticket_id}/replies", { ...on(id), body })),
+    then,
   );
 
 export const useSendDraft = (id: string) =>
   useChange(id, () => unwrap(api.POST("/api/v1/tickets/{ticket_id}/send-draft", on(id))));
 
-export const useSettle = (id: string, action_id: string) =>
-  useChange(id, (body: Schemas["Settlement"]) =>
-    unwrap(api.POST("/api/v1/actions/{action_id}/settlement", { params: { path: { action_id } }, body })),
+export const useSettle = (id: string, action_id: string, then?: () => void) =>
+  useChange(
+    id,
+    (body: Schemas["Settlement"]) =>
+      unwrap(api.POST("/api/v1/actions/{action_id}/settlement", { params: { path: { action_id } }, body })),
+    then,
   );
 
 export const useClose = (id: string) =>

@@ -7,8 +7,10 @@ import { type LoadedEvidence, useEvidence } from "./api";
 import { CaseActions } from "./casework/case-actions";
 import { IdentifyCard } from "./casework/identify-card";
 import { TicketHeader } from "./casework/ticket-header";
+import { UnsentCard } from "./casework/unsent-card";
 import { OutcomeCard } from "./decision/outcome-card";
 import { ProposalCard } from "./decision/proposal-card";
+import { TicketDialogs } from "./dialogs";
 import { CustomerCard } from "./evidence/customer-card";
 import { LedgerCard } from "./evidence/ledger-card";
 import { PolicyCard } from "./evidence/policy-card";
@@ -25,17 +27,7 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
   const unsettled = evidence.history.filter(needsAPerson);
 
   function whatIsNext() {
-    if (preview) {
-      // The key drops any edit, open dialog or focus that was meant for other terms.
-      return (
-        <ProposalCard
-          key={review.terms}
-          evidence={evidence}
-          proposed={preview}
-          hasChanged={review.hasChanged}
-        />
-      );
-    }
+    if (preview) return null;
     if (ticket.status === "queued" || ticket.status === "working") return <WorkingCard evidence={evidence} />;
     if (ticket.status === "needs_identity") return <IdentifyCard evidence={evidence} />;
     if (unsettled.some(({ proposal }) => proposal.id === ticket.proposal?.id)) return null;
@@ -44,26 +36,30 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
 
   return (
     <AcceptTermsContext value={review.accept}>
-      <TicketHeader evidence={evidence} />
-      <div className="mt-3 grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(0,3fr)_minmax(22rem,2fr)] lg:grid-rows-[auto_1fr]">
-        <div className="space-y-3">
-          <ThreadCard evidence={evidence} />
-          <CustomerCard evidence={evidence} />
-          <LedgerCard evidence={evidence} />
+      <TicketDialogs evidence={evidence}>
+        <TicketHeader evidence={evidence} />
+        <div className="mt-3 grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(0,3fr)_minmax(22rem,2fr)] lg:grid-rows-[auto_1fr]">
+          <div className="space-y-3">
+            <ThreadCard evidence={evidence} />
+            <CustomerCard evidence={evidence} />
+            <LedgerCard evidence={evidence} />
+          </div>
+          <div className="space-y-3 lg:row-span-2">
+            {unsettled.map((item) => (
+              <SettleCard key={item.proposal.id} item={item} evidence={evidence} />
+            ))}
+            {whatIsNext()}
+            <ProposalCard evidence={evidence} hasChanged={review.hasChanged} />
+            <UnsentCard ticketId={ticket.id} />
+            <EarlierActionsCard evidence={evidence} />
+            <CaseActions evidence={evidence} />
+          </div>
+          <div className="space-y-3">
+            <PolicyCard passages={evidence.passages} />
+            <RecordCard evidence={evidence} />
+          </div>
         </div>
-        <div className="space-y-3 lg:row-span-2">
-          {unsettled.map((item) => (
-            <SettleCard key={item.proposal.id} item={item} evidence={evidence} />
-          ))}
-          {whatIsNext()}
-          <EarlierActionsCard evidence={evidence} />
-          <CaseActions evidence={evidence} />
-        </div>
-        <div className="space-y-3">
-          <PolicyCard passages={evidence.passages} />
-          <RecordCard evidence={evidence} />
-        </div>
-      </div>
+      </TicketDialogs>
     </AcceptTermsContext>
   );
 }
@@ -75,7 +71,10 @@ export function TicketScreen({ id, navigation }: { id: string; navigation: (tick
       <Loaded query={query}>
         {(evidence) => (
           <>
-            {navigation(evidence.ticket)}
+            {/* On a narrow screen the buttons are far down the page, and Next must stay in reach. */}
+            <div className="top-0 z-10 -mx-3 bg-page px-3 max-lg:sticky sm:-mx-6 sm:px-6">
+              {navigation(evidence.ticket)}
+            </div>
             <Layout evidence={evidence} />
           </>
         )}

@@ -16,7 +16,6 @@ export function useReview(ticket: Ticket) {
   const [accepted, setAccepted] = useState(terms);
   if (accepted === null && terms !== null) setAccepted(terms);
   return {
-    terms,
     hasChanged: terms !== null && accepted !== null && terms !== accepted,
     accept: (seen: Ticket) => setAccepted(termsOf(seen)),
   };

@@ -1,6 +1,7 @@
 import createClient from "openapi-fetch";
 
 import { errorFrom, unreachable } from "./error";
+import { idempotency } from "./idempotency";
 import type { paths } from "./schema";
 
 let csrfToken: string | null = null;
@@ -11,7 +12,7 @@ export function setCsrfToken(token: string | null) {
 
 export const api = createClient<paths>();
 
-api.use({
+api.use(idempotency, {
   onRequest({ request }) {
     if (csrfToken && request.method !== "GET") request.headers.set("X-CSRF-Token", csrfToken);
   },

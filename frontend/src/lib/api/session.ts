@@ -1,6 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { createContext, use } from "react";
 
+import { openDraftsOf } from "../drafts";
 import { api, setCsrfToken, unwrap } from "./client";
 import { ApiError } from "./error";
 import { keys } from "./query-client";
@@ -13,6 +14,7 @@ export const sessionQuery = queryOptions({
     try {
       const session = await unwrap(api.GET("/api/v1/session"));
       setCsrfToken(session.csrf_token);
+      openDraftsOf(session.id);
       return session;
     } catch (error) {
       if (error instanceof ApiError && error.status === 401) return null;

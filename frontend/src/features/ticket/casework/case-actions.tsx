@@ -1,24 +1,26 @@
 import { DialogButton } from "@/components/ui/dialog-button";
 import type { Evidence } from "@/lib/api/types";
 
+import { TicketDialogButton } from "../dialogs";
 import { CloseForm } from "./close-form";
 import { EvalCaseForm } from "./eval-case-form";
 import { NoteForm } from "./note-form";
-import { ReplyForm } from "./reply-form";
+import { replyDialog } from "./reply-form";
 
 export function CaseActions({ evidence }: { evidence: Evidence }) {
-  const { ticket, permissions } = evidence;
+  const { ticket, preview, permissions } = evidence;
   return (
     <div className="flex flex-wrap">
-      {permissions.reply?.allowed && (
-        <DialogButton variant="quiet" label="Reply" hotkey="r" title="Reply to the customer">
-          {(close) => <ReplyForm evidence={evidence} onDone={close} />}
-        </DialogButton>
+      {/* While a proposal waits, the reply is the proposal's. At any other time one can be written, if not yet sent. */}
+      {permissions.note?.allowed && !preview && (
+        <TicketDialogButton variant="quiet" label="Reply" hotkey="r" title={replyDialog.title}>
+          {replyDialog.render}
+        </TicketDialogButton>
       )}
       {permissions.note?.allowed && (
-        <DialogButton variant="quiet" label="Add note" hotkey="n" title="Add a note">
-          {(close) => <NoteForm ticketId={ticket.id} onDone={close} />}
-        </DialogButton>
+        <TicketDialogButton variant="quiet" label="Add note" hotkey="n" title="Add a note">
+          {(_, close) => <NoteForm ticketId={ticket.id} onDone={close} />}
+        </TicketDialogButton>
       )}
       {permissions.close?.allowed && (
         <DialogButton variant="quiet" label="Close" title="Close the ticket">

@@ -7,14 +7,19 @@ import { modesQuery } from "@/lib/api/modes";
 import type { Evidence, Recipient } from "@/lib/api/types";
 
 import { useMail, useReply } from "../api";
+import { useTicketDraft } from "../drafts";
 import { describeRecipient } from "../recipient";
+import { LastWord } from "../thread/last-word";
+import { latestFollowUp } from "../thread/thread";
 
-export function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => void }) {
-  const { ticket, customer } = evidence;
-  const reply = useReply(ticket.id);
+function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => void }) {
+  const { ticket, customer, messages, permissions } = evidence;
+  const draft = useTicketDraft(ticket.id, "reply");
+  const reply = useReply(ticket.id, draft.discard);
+  const [wasLast] = useState(latestFollowUp(messages)?.id);
+  const whyNot = permissions.reply?.why_not;
   const isOnlyClaimed = customer !== null && ticket.identity?.proof === "claimed";
-  const [chosen, setChosen] = useState<Recipient>("account_holder");
-  const to = isOnlyClaimed ? chosen : "requester";
+  const to = (isOnlyClaimed ? (draft.fields.to ?? "account_holder") : "requester") as Recipient;
   const canMail = useQuery(modesQuery).data?.connections.some(({ name }) => name === "smtp");
   const wroteByMail = useMail(ticket.id).data?.letters.some(({ outgoing }) => !outgoing);
   const isMailed = canMail && (to === "account_holder" || wroteByMail);
@@ -22,6 +27,7 @@ export function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: ()
     <Form
       submitLabel={isMailed ? "Send reply" : "Record reply"}
       request={reply}
+      whyNot={whyNot && `${whyNot} What you type is kept.`}
       onSubmit={(field) =>
         reply.mutate({ text: field("text"), to: isOnlyClaimed ? to : null }, { onSuccess: onDone })
       }
@@ -33,7 +39,7 @@ export function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: ()
             ? `It goes by e-mail to ${describeRecipient(to, evidence)}.`
             : "It is recorded on the ticket and returned by the API. No e-mail is sent."
         }
-        name="text"
+        {...draft.bind("text")}
         rows={6}
         required
       />
@@ -41,13 +47,20 @@ export function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: ()
         <SelectField
           label="For"
           hint="The identity is only claimed. Keep anything about the account for its holder."
-          value={chosen}
-          onChange={({ target }) => setChosen(target.value as Recipient)}
+          {...draft.bind("to", to)}
         >
           <option value="account_holder">{describeRecipient("account_holder", evidence)}</option>
           <option value="requester">{describeRecipient("requester", evidence)}</option>
         </SelectField>
       )}
+      <div aria-live="polite" className="empty:hidden">
+        {latestFollowUp(messages)?.id !== wasLast && <LastWord evidence={evidence} />}
+      </div>
     </Form>
   );
 }
+
+export const replyDialog = {
+  title: "Reply to the customer",
+  render: (evidence: Evidence, close: () => void) => <ReplyForm evidence={evidence} onDone={close} />,
+};

@@ -3,7 +3,6 @@ import { useQuery } from "@tanstack/react-query";
 import { RevealedText } from "@/components/revealed-text";
 import { StatusBadge, TicketMarks } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Select } from "@/components/ui/select";
 import { peopleQuery } from "@/lib/api/people";
@@ -11,9 +10,10 @@ import type { Evidence } from "@/lib/api/types";
 
 import { useAssign, useTake } from "../api";
 import { holdOn } from "../hold";
+import { TakeButton } from "./take-button";
 
 export function TicketHeader({ evidence }: { evidence: Evidence }) {
-  const { ticket, preview, permissions } = evidence;
+  const { ticket, permissions } = evidence;
   const people = useQuery(peopleQuery).data ?? [];
   const assign = useAssign(ticket.id);
   const take = useTake(ticket.id);
@@ -23,8 +23,6 @@ export function TicketHeader({ evidence }: { evidence: Evidence }) {
   );
   // The assignee may be missing from the people: the owner always is.
   const assignable = assignee ? [assignee, ...others] : others;
-  const takingDoes =
-    preview?.action === "escalate" ? "Approves the escalation" : "Sets the agent's work aside";
 
   return (
     <div className="space-y-2">
@@ -46,15 +44,7 @@ export function TicketHeader({ evidence }: { evidence: Evidence }) {
             options={[["", "Unassigned"], ...assignable.map(({ id, name }) => [id, name] as const)]}
             onChange={(id) => assign.mutate({ person_id: id || null })}
           />
-          {permissions.take?.allowed && (
-            <Button
-              title={preview ? takingDoes : undefined}
-              disabled={take.isPending}
-              onClick={() => take.mutate(undefined)}
-            >
-              Take
-            </Button>
-          )}
+          <TakeButton evidence={evidence} take={take} />
         </div>
       </div>
       <ErrorNotice error={take.error ?? assign.error} />

@@ -1,24 +1,27 @@
 import { TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import type { Customer, Ticket } from "@/lib/api/types";
+import type { Customer, Evidence } from "@/lib/api/types";
 
 import { useVouch } from "../api";
+import { useTicketDraft } from "../drafts";
 
 export function VouchForm({
-  ticket,
+  evidence: { ticket, permissions },
   customer,
   onDone,
 }: {
-  ticket: Ticket;
+  evidence: Evidence;
   customer: Customer;
   onDone: () => void;
 }) {
-  const vouch = useVouch(ticket.id);
+  const draft = useTicketDraft(ticket.id, "vouch");
+  const vouch = useVouch(ticket.id, draft.discard);
   const email = ticket.requester?.email;
   return (
     <Form
       submitLabel="Vouch"
       request={vouch}
+      whyNot={permissions.vouch?.why_not}
       onSubmit={(field) =>
         vouch.mutate(
           { customer_id: customer.id, save_as_contact: field("name").trim() || null },
@@ -35,7 +38,7 @@ export function VouchForm({
         <TextField
           label="Save as a contact (optional)"
           hint="Give their name to let this address write for the account from now on."
-          name="name"
+          {...draft.bind("name")}
         />
       )}
     </Form>

@@ -1,10 +1,10 @@
 import { isStuck } from "@/components/delivery-state";
 import { Card } from "@/components/ui/card";
-import { DialogButton } from "@/components/ui/dialog-button";
 import { Notice } from "@/components/ui/notice";
 
 import { type LoadedEvidence, useMail } from "../api";
 import { CustomerPicker } from "../casework/customer-picker";
+import { TicketDialogButton } from "../dialogs";
 import { GuardLayers } from "../evidence/guard-layers";
 import { holdOn } from "../hold";
 import { HistoryEntry } from "../record/history-entry";
@@ -50,9 +50,9 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
         )}
         <ProposeButton label="Propose an action" evidence={evidence} />
         {!ticket.customer && permissions.pick_customer?.allowed && (
-          <DialogButton label="Pick the customer" title="Pick the customer">
-            {(close) => <CustomerPicker evidence={evidence} onDone={close} />}
-          </DialogButton>
+          <TicketDialogButton label="Pick the customer" title="Pick the customer">
+            {(now, close) => <CustomerPicker evidence={now} onDone={close} />}
+          </TicketDialogButton>
         )}
       </div>
       {item && <GuardLayers reports={item.proposal.guard} />}

@@ -1,41 +1,80 @@
-import type { KeyboardEvent } from "react";
+import type { KeyboardEvent, Ref } from "react";
 
+import { Button } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
-import type { Preview } from "@/lib/api/types";
+import { Notice } from "@/components/ui/notice";
+import type { Evidence } from "@/lib/api/types";
+import { cx } from "@/lib/cx";
 
-import type { Edits } from "./use-edits";
+import { replyDialog } from "../casework/reply-form";
+import { useTicketDialog } from "../dialogs";
+import { useTicketDraft } from "../drafts";
+import type { Editing } from "./use-edits";
 
 interface Props {
-  typed: Edits;
-  proposed: Preview;
-  /** The draft for the current amount. The server withdraws one that names another. */
-  draft: string;
-  onChange: (typed: Edits) => void;
+  evidence: Evidence;
+  edits: Editing;
 }
 
 const leaveOnEscape = (event: KeyboardEvent<HTMLElement>) =>
   event.key === "Escape" && event.currentTarget.blur();
 
-export function ProposalEditor({ typed, proposed, draft, onChange }: Props) {
+function LeftOverChoices({ evidence: { ticket, preview }, edits }: Props) {
+  const dialog = useTicketDialog();
+  const reply = useTicketDraft(ticket.id, "reply");
+
+  function moveToAReply() {
+    reply.change({ text: [reply.fields.text, edits.typed.reply].filter(Boolean).join("\n\n") });
+    edits.discard();
+    dialog.open(replyDialog);
+  }
+
   return (
-    <>
-      {proposed.amount !== null && (
+    <div className="flex flex-wrap gap-2">
+      {edits.typed.reply && (
+        <Button onClick={preview ? edits.keepOnlyTheReply : moveToAReply}>
+          {preview ? "Use this reply" : "Use as a reply"}
+        </Button>
+      )}
+      <Button onClick={edits.discard}>Discard edits</Button>
+    </div>
+  );
+}
+
+export function ProposalEditor({ evidence, edits, ref }: Props & { ref: Ref<HTMLDivElement> }) {
+  const { typed, basis, isLeftOver } = edits;
+  if (!basis) return null;
+  // The draft for the current amount. The server withdraws one that names another.
+  const draft = isLeftOver ? basis.proposedReply : edits.preview?.draft;
+  return (
+    <div ref={ref} className={cx("space-y-3", isLeftOver && evidence.preview && "rounded-md border p-3")}>
+      {isLeftOver && (
+        <Notice tone="warn" role="status">
+          You made these edits to “{basis.label}”, which no longer waits.
+          {evidence.preview && " Approving does not use them."}
+        </Notice>
+      )}
+      {edits.isCarriedOver && (
+        <Notice role="status">Your edits to the earlier proposal are kept. Check that they still fit.</Notice>
+      )}
+      {basis.proposedAmount !== undefined && (
         <TextField
-          label={`Amount in ${proposed.currency}`}
+          label={`Amount in ${basis.currency}`}
+          name="amount"
           inputMode="decimal"
-          autoFocus
-          value={typed.amount ?? proposed.amount}
-          onChange={(event) => onChange({ ...typed, amount: event.target.value })}
+          value={typed.amount ?? basis.proposedAmount}
+          onChange={({ target }) => edits.type({ amount: target.value })}
           onKeyDown={leaveOnEscape}
         />
       )}
       <TextArea
         label="Reply"
-        autoFocus={proposed.amount === null}
+        name="reply"
         value={typed.reply ?? draft}
-        onChange={({ target }) => onChange({ ...typed, reply: target.value })}
+        onChange={({ target }) => edits.type({ reply: target.value })}
         onKeyDown={leaveOnEscape}
       />
-    </>
+      {isLeftOver && <LeftOverChoices evidence={evidence} edits={edits} />}
+    </div>
   );
 }

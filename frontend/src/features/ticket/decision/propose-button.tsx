@@ -1,6 +1,6 @@
-import { DialogButton } from "@/components/ui/dialog-button";
 import type { Evidence } from "@/lib/api/types";
 
+import { TicketDialogButton } from "../dialogs";
 import { ProposeForm } from "./propose-form";
 
 export function ProposeButton({
@@ -14,8 +14,8 @@ export function ProposeButton({
 }) {
   if (!evidence.permissions.propose?.allowed) return null;
   return (
-    <DialogButton label={label} hotkey="p" title="Propose an action" disabled={disabled}>
-      {() => <ProposeForm evidence={evidence} />}
-    </DialogButton>
+    <TicketDialogButton label={label} hotkey="p" title="Propose an action" disabled={disabled}>
+      {(now, close) => <ProposeForm evidence={now} opened={evidence.preview} onDone={close} />}
+    </TicketDialogButton>
   );
 }

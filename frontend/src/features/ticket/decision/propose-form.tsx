@@ -1,17 +1,24 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { SelectField, TextArea, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { companyQuery } from "@/lib/api/company";
-import type { Evidence, Permission } from "@/lib/api/types";
+import type { Evidence, Permission, Preview } from "@/lib/api/types";
 
 import { useChoices, usePropose } from "../api";
+import { useTicketDraft } from "../drafts";
 import { groupOf, GROUPS, type Option, optionsOf, UNLISTED_OUTAGE, WITHOUT_ACTION } from "./options";
+import { whyNotStill } from "./why-not-still";
 
-function OptionFields({ option, override }: { option: Option; override: Permission | undefined }) {
+interface FieldsProps {
+  option: Option;
+  override: Permission | undefined;
+  draft: ReturnType<typeof useTicketDraft>;
+}
+
+function OptionFields({ option, override, draft }: FieldsProps) {
   const canBeOverridden = option.overridable || option.amount !== null;
   return (
     <>
@@ -21,20 +28,19 @@ function OptionFields({ option, override }: { option: Option; override: Permissi
       {option.amount && (
         <TextField
           label={`Amount in ${option.currency}`}
-          name="amount"
           inputMode="decimal"
-          defaultValue={option.amount}
+          {...draft.bind("amount", option.amount)}
           required
         />
       )}
       {option === UNLISTED_OUTAGE && (
-        <TextField label="Hours of outage" name="hours" inputMode="decimal" required />
+        <TextField label="Hours of outage" {...draft.bind("hours")} inputMode="decimal" required />
       )}
       {canBeOverridden && override?.allowed && (
         <TextField
           label="Reason to override the policy"
           hint="Needed only to go past the refund window or a limit."
-          name="override"
+          {...draft.bind("override")}
           required={option.overridable}
         />
       )}
@@ -42,50 +48,62 @@ function OptionFields({ option, override }: { option: Option; override: Permissi
       <TextArea
         label="Reply (optional)"
         hint="A sentence that says what was done is added to it."
-        name="reply"
+        {...draft.bind("reply")}
         rows={3}
       />
     </>
   );
 }
 
-export function ProposeForm({
-  evidence: { ticket, customer, preview, permissions },
-}: {
+interface Props {
   evidence: Evidence;
-}) {
+  /** The proposal that this would replace. */
+  opened: Preview | null;
+  onDone: () => void;
+}
+
+export function ProposeForm({ evidence, opened, onDone }: Props) {
+  const { ticket, customer, permissions } = evidence;
+  const draft = useTicketDraft(ticket.id, "propose");
   const choices = useChoices(ticket.id);
   const listsNoOutages = useQuery(companyQuery).data?.incidents === null;
-  const propose = usePropose(ticket.id);
-  const [name, setName] = useState("");
+  const propose = usePropose(ticket.id, draft.discard);
   const options = [
     ...optionsOf(choices.data ?? [], customer?.billing ?? []),
     ...(listsNoOutages ? [UNLISTED_OUTAGE] : []),
     ...WITHOUT_ACTION,
   ];
-  const chosen = options.find((option) => option.name === name);
+  const chosen = options.find((option) => option.name === draft.fields.choice);
 
   function submit(field: (name: string) => string) {
     if (!chosen) return;
     const given = (key: string) => field(key).trim() || undefined;
-    propose.mutate({
-      ...chosen.wish,
-      replaces: preview?.proposal_id,
-      amount: given("amount"),
-      outage_hours: given("hours"),
-      override_reason: given("override"),
-      reply: given("reply"),
-    });
+    propose.mutate(
+      {
+        ...chosen.wish,
+        replaces: opened?.proposal_id,
+        amount: given("amount"),
+        outage_hours: given("hours"),
+        override_reason: given("override"),
+        reply: given("reply"),
+      },
+      { onSuccess: onDone },
+    );
   }
 
   return (
-    <Form submitLabel="Propose" request={propose} onSubmit={submit}>
+    <Form
+      submitLabel="Propose"
+      request={propose}
+      whyNot={whyNotStill(opened, evidence) ?? permissions.propose?.why_not}
+      onSubmit={submit}
+    >
       <SelectField
         label="Action"
         hint="It waits for approval like any other proposal."
-        value={name}
+        value={chosen?.name ?? ""}
         onChange={(event) => {
-          setName(event.target.value);
+          draft.change({ choice: event.target.value, amount: undefined });
           propose.reset();
         }}
         required
@@ -107,7 +125,7 @@ export function ProposeForm({
         })}
       </SelectField>
       <ErrorNotice error={choices.error} />
-      {chosen && <OptionFields key={name} option={chosen} override={permissions.override} />}
+      {chosen && <OptionFields option={chosen} draft={draft} override={permissions.override} />}
     </Form>
   );
 }

@@ -1,9 +1,10 @@
 import { useState } from "react";
 
 import { useDebounced } from "@/hooks/use-debounced";
-import type { Preview } from "@/lib/api/types";
+import type { Evidence, Preview } from "@/lib/api/types";
 
 import { usePreview } from "../api";
+import { useTicketDraft } from "../drafts";
 
 export interface Edits {
   amount?: string;
@@ -19,22 +20,60 @@ export function changesIn(typed: Edits | null, proposed: Pick<Preview, "amount" 
   };
 }
 
-/** The person's edits, and what the server says that approving with them would sign. */
-export function useEdits(ticketId: string, proposed: Preview) {
-  const [typed, setTyped] = useState<Edits | null>(null);
-  const settled = useDebounced(typed);
-  const changes = changesIn(settled, proposed);
-  const isEdited = typed !== null && (changes.amount !== undefined || changes.reply !== undefined);
-  const query = usePreview(ticketId, { proposal_id: proposed.proposal_id, ...changes }, isEdited);
-
+/** What edits are made on. They pass to another proposal only if it has the same `subject`. */
+function basisOf({ ticket, preview }: Evidence) {
+  if (!preview) return null;
+  const { proposal_id, label, action, charge_id, incident_id, plan, currency } = preview;
   return {
-    /** Null unless the editor is open. */
-    typed,
-    setTyped,
-    changes,
-    preview: (isEdited && query.data) || proposed,
-    error: isEdited ? query.error : null,
-    /** False while `preview` is behind what was typed. */
-    isCurrent: typed === settled && (!isEdited || (query.isSuccess && !query.isPlaceholderData)),
+    subject: JSON.stringify([ticket.proposal?.customer_id, action, charge_id, incident_id, plan, currency]),
+    proposalId: proposal_id,
+    label,
+    currency: currency ?? undefined,
+    proposedAmount: preview.amount ?? undefined,
+    proposedReply: preview.draft,
   };
 }
+
+/** The person's edits, and what the server says that approving with them would sign. */
+export function useEdits(evidence: Evidence) {
+  const { ticket, preview: proposed } = evidence;
+  const draft = useTicketDraft(ticket.id, "edits");
+  const [isOpen, setOpen] = useState(false);
+  const { amount, reply, subject } = draft.fields;
+  const current = basisOf(evidence);
+  const hasTyped = amount !== undefined || reply !== undefined;
+  const isLeftOver = hasTyped && subject !== current?.subject;
+  const basis = isLeftOver ? draft.fields : current;
+  if (isOpen && !basis) setOpen(false);
+
+  const changes = proposed && !isLeftOver ? changesIn({ amount, reply }, proposed) : {};
+  const isEdited = changes.amount !== undefined || changes.reply !== undefined;
+  // As text, which stays equal from one render to the next.
+  const wanted = JSON.stringify({ proposal_id: proposed?.proposal_id, ...changes });
+  const settled = useDebounced(wanted);
+  const query = usePreview(ticket.id, JSON.parse(settled), isEdited && wanted === settled);
+  const edited = isEdited && query.data?.proposal_id === proposed?.proposal_id ? query.data : null;
+
+  return {
+    typed: { amount, reply },
+    /** Null unless the editor is open. */
+    basis: hasTyped || isOpen ? basis : null,
+    /** They were made on something that no longer waits, and approving does not use them. */
+    isLeftOver,
+    isCarriedOver: hasTyped && !isLeftOver && draft.fields.proposalId !== proposed?.proposal_id,
+    open: () => setOpen(true),
+    type: (typed: Edits) => draft.change({ ...basis, ...typed }),
+    keepOnlyTheReply: () => draft.change({ ...current, amount: undefined }),
+    discard() {
+      draft.discard();
+      setOpen(false);
+    },
+    changes,
+    preview: edited ?? proposed,
+    error: isEdited && wanted === settled ? query.error : null,
+    /** False while `preview` is behind what was typed. */
+    isCurrent: !isEdited || (wanted === settled && query.isSuccess && !query.isPlaceholderData),
+  };
+}
+
+export type Editing = ReturnType<typeof useEdits>;

@@ -4,12 +4,12 @@ import { Link } from "react-router";
 import { AccountBadge } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import { DialogButton } from "@/components/ui/dialog-button";
 import type { Evidence } from "@/lib/api/types";
 import { formatMoney, humanise } from "@/lib/format";
 
 import { CustomerPicker } from "../casework/customer-picker";
 import { VouchForm } from "../casework/vouch-form";
+import { TicketDialogButton } from "../dialogs";
 
 export function CustomerCard({ evidence }: { evidence: Evidence }) {
   const { ticket, customer, permissions } = evidence;
@@ -44,19 +44,19 @@ export function CustomerCard({ evidence }: { evidence: Evidence }) {
         <p className="min-w-32 flex-1 py-1.5">{ticket.identity?.how}</p>
         <div className="-mr-2 ml-auto flex">
           {permissions.vouch?.allowed && (
-            <DialogButton variant="quiet" label="Vouch" title="Vouch for the requester">
-              {(close) => <VouchForm ticket={ticket} customer={customer} onDone={close} />}
-            </DialogButton>
+            <TicketDialogButton variant="quiet" label="Vouch" title="Vouch for the requester">
+              {(now, close) => <VouchForm evidence={now} customer={customer} onDone={close} />}
+            </TicketDialogButton>
           )}
           {permissions.pick_customer?.allowed && (
-            <DialogButton
+            <TicketDialogButton
               variant="quiet"
               label="Change"
               aria-label="Change the customer"
               title="Change the customer"
             >
-              {(close) => <CustomerPicker evidence={evidence} onDone={close} />}
-            </DialogButton>
+              {(now, close) => <CustomerPicker evidence={now} onDone={close} />}
+            </TicketDialogButton>
           )}
         </div>
       </div>

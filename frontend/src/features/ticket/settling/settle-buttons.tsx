@@ -1,13 +1,13 @@
-import { DialogButton } from "@/components/ui/dialog-button";
 import { TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import type { Action } from "@/lib/api/types";
+import type { Action, Evidence } from "@/lib/api/types";
 
 import { useSettle } from "../api";
+import { TicketDialogButton } from "../dialogs";
+import { useTicketDraft } from "../drafts";
 
 interface Props {
-  ticketId: string;
   action: Action;
   /** The action in words. */
   label: string;
@@ -33,32 +33,52 @@ const WORDS = {
   },
 } as const;
 
-function SettleButton({ ticketId, action, label, done }: Props & { done: boolean }) {
-  const settle = useSettle(ticketId, action.id);
-  const isTask = action.waits_for === "task";
-  const [name, effect] = WORDS[isTask ? "task" : "settlement"][done ? "done" : "failed"];
+const wordsFor = ({ waits_for }: Action, done: boolean) =>
+  WORDS[waits_for === "task" ? "task" : "settlement"][done ? "done" : "failed"];
+
+interface FormProps extends Props {
+  evidence: Evidence;
+  done: boolean;
+  onDone: () => void;
+}
+
+function SettleForm({ evidence: { ticket, history }, action, label, done, onDone }: FormProps) {
+  const draft = useTicketDraft(ticket.id, "settle", action.id);
+  const settle = useSettle(ticket.id, action.id, draft.discard);
+  const [, effect] = wordsFor(action, done);
   return (
-    <DialogButton label={name} title={name} variant={done && isTask ? "primary" : "secondary"}>
-      {(close) => (
-        <Form
-          submitLabel={done ? "Record as done" : "Record as not done"}
-          request={settle}
-          onSubmit={(field) =>
-            settle.mutate({ done, reference: field("reference").trim() || null }, { onSuccess: close })
-          }
-        >
-          <p className="font-medium">{label}</p>
-          <p>{effect}</p>
-          {done && (
-            <TextField
-              label="Reference (optional)"
-              hint="What the other system calls it, such as a refund's id. It goes on the receipt."
-              name="reference"
-            />
-          )}
-        </Form>
+    <Form
+      submitLabel={done ? "Record as done" : "Record as not done"}
+      request={settle}
+      whyNot={history.find((item) => item.action?.id === action.id)?.action?.settle.why_not}
+      onSubmit={(field) =>
+        settle.mutate({ done, reference: field("reference").trim() || null }, { onSuccess: onDone })
+      }
+    >
+      <p className="font-medium">{label}</p>
+      <p>{effect}</p>
+      {done && (
+        <TextField
+          label="Reference (optional)"
+          hint="What the other system calls it, such as a refund's id. It goes on the receipt."
+          {...draft.bind("reference")}
+        />
       )}
-    </DialogButton>
+    </Form>
+  );
+}
+
+function SettleButton(props: Props & { done: boolean }) {
+  const { action, done } = props;
+  const [name] = wordsFor(action, done);
+  return (
+    <TicketDialogButton
+      label={name}
+      title={name}
+      variant={done && action.waits_for === "task" ? "primary" : "secondary"}
+    >
+      {(now, close) => <SettleForm {...props} evidence={now} onDone={close} />}
+    </TicketDialogButton>
   );
 }
 

@@ -74,7 +74,7 @@ export function SettleCard({ item, evidence }: { item: Unsettled; evidence: Evid
         <Facts rows={whereToFindIt(item, evidence)} />
       </div>
       <Approvals approvals={item.approvals} />
-      <SettleButtons ticketId={evidence.ticket.id} action={action} label={proposal.label} />
+      <SettleButtons action={action} label={proposal.label} />
     </Card>
   );
 }

@@ -1,0 +1,88 @@
+import { RevealedText } from "@/components/revealed-text";
+import { Button } from "@/components/ui/button";
+import { ErrorNotice } from "@/components/ui/error-notice";
+import { Notice } from "@/components/ui/notice";
+import { useCountdown } from "@/hooks/use-countdown";
+import type { Evidence, Preview, Schemas } from "@/lib/api/types";
+import { formatMoney } from "@/lib/format";
+import { ACTION_NAMES } from "@/lib/labels";
+
+import { useDecide } from "../api";
+import { TicketDialogButton } from "../dialogs";
+import { describeRecipient } from "../recipient";
+import { ApproveButton } from "./approve-button";
+import { Consequence } from "./consequence";
+import { DenyForm } from "./deny-form";
+import { ProposeButton } from "./propose-button";
+import { Signatures } from "./signatures";
+import type { Editing, Edits } from "./use-edits";
+
+function approveLabel({ action, amount, currency }: Preview, isShadow: boolean) {
+  if (isShadow) return "Approve for comparison only";
+  if (action === "resolve") return "Approve and send the answer";
+  const label = `Approve ${ACTION_NAMES[action].toLowerCase()}`;
+  return amount && currency ? `${label} of ${formatMoney(amount, currency)}` : label;
+}
+
+interface Props {
+  evidence: Evidence;
+  proposed: Preview;
+  approvals: Schemas["ApprovalView"][];
+  edits: Editing;
+  isLocked: boolean;
+  onEdit: (field?: keyof Edits) => void;
+}
+
+/** The reply that would go, and the buttons. */
+export function Decision({ evidence, proposed, approvals, edits, isLocked, onEdit }: Props) {
+  const { ticket, permissions } = evidence;
+  // Not the terms of an edit's preview, which may be newer than what the person read.
+  const { proposal_id, terms } = proposed;
+  const preview = edits.preview ?? proposed;
+  const decide = useDecide(ticket.id, edits.isLeftOver ? undefined : edits.discard);
+  const isHeld = useCountdown(decide.error?.retryAt) > 0 || isLocked;
+  const mayDecide = permissions.deny?.allowed;
+
+  return (
+    <>
+      <figure className="rounded-md border bg-page px-3 py-2">
+        <figcaption className="mb-1.5 flex items-center justify-between gap-2 text-xs text-muted">
+          <span className="min-w-0">
+            {ticket.shadow ? "Would reply" : "Reply"} to {describeRecipient(preview.to, evidence)}
+          </span>
+          {mayDecide && (
+            <Button variant="quiet" hotkey="r" className="-my-1.5 -mr-2.5" onClick={() => onEdit("reply")}>
+              Rewrite
+            </Button>
+          )}
+        </figcaption>
+        <p dir="auto" className="whitespace-pre-wrap">
+          <RevealedText text={`${preview.draft}\n\n${preview.outcome}`.trim()} />
+        </p>
+      </figure>
+      <Signatures preview={preview} approvals={approvals} />
+      {preview.approve.why_not && <Notice>{preview.approve.why_not}</Notice>}
+      <ErrorNotice error={edits.error ?? decide.error} />
+      <div className="space-y-2">
+        <Consequence ticket={ticket} action={preview.action} />
+        <ApproveButton
+          label={approveLabel(preview, ticket.shadow)}
+          disabled={isHeld || !edits.isCurrent || !preview.approve.allowed}
+          onApprove={() => decide.mutate({ proposal_id, decision: "approve", terms, ...edits.changes })}
+        />
+        {mayDecide && (
+          <div className="flex flex-wrap gap-2 *:grow">
+            <Button hotkey="e" onClick={() => onEdit()}>
+              Edit
+            </Button>
+            {edits.basis && !edits.isLeftOver && <Button onClick={edits.discard}>Discard edits</Button>}
+            <TicketDialogButton label="Deny" hotkey="d" title="Deny the proposal" disabled={isHeld}>
+              {(now, close) => <DenyForm evidence={now} opened={proposed} onDone={close} />}
+            </TicketDialogButton>
+            <ProposeButton label="Replace" evidence={evidence} disabled={isHeld} />
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
