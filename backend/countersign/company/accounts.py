@@ -51,7 +51,14 @@ async def read_incidents(conn: Connection) -> tuple[Incident, ...] | None:
     return tuple(Incident(**row) for row in rows if row["id"] is not None) if rows else None
 
 
-async def read_facts(conn: Connection, customer_id: str, policy: Policy, *, before_action: int | None = None) -> Facts:
+async def read_facts(
+    conn: Connection,
+    customer_id: str,
+    policy: Policy,
+    *,
+    before_action: int | None = None,
+    asked_at: datetime | None = None,
+) -> Facts:
     """`before_action` leaves out the action at that position and later ones, which were approved knowing of it."""
     customer = await read_customer(conn, customer_id)
     rows = await fetch_all(conn, _ENTRIES, {"customer_id": customer_id, "before": before_action or _EVERY_ACTION})
@@ -67,4 +74,4 @@ async def read_facts(conn: Connection, customer_id: str, policy: Policy, *, befo
         )
         for row in rows
     )
-    return Facts(Account(customer, entries), await read_incidents(conn), policy, datetime.now(UTC))
+    return Facts(Account(customer, entries), await read_incidents(conn), policy, datetime.now(UTC), asked_at)

@@ -1,6 +1,7 @@
 """A customer's account, and what its rows add up to."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -14,6 +15,7 @@ EntryKind = Literal["charge", "refund", "credit", "credit_reversal"]
 # `approved` is an action that a person signed and that is not in the ledger yet. Its money is spoken for.
 EntryStatus = Literal["completed", "pending", "failed", "disputed", "approved"]
 
+_SPOKEN_FOR = ("completed", "pending", "approved")
 _DUPLICATE_TAG = re.compile(r"[(\[]\s*(?:duplicate|dup)(?: charge| payment)?\s*[)\]]", re.IGNORECASE)
 
 
@@ -49,7 +51,7 @@ class Entry:
     @property
     def counts(self) -> bool:
         """Whether this money has gone, or is on its way, to the customer."""
-        return self.kind in ("refund", "credit") and self.status in ("completed", "pending", "approved")
+        return self.kind in ("refund", "credit") and self.status in _SPOKEN_FOR
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,18 @@ class Account:
 
     def left(self, charge: Entry) -> Money:
         return Money(max(0, charge.amount.minor - self.refunded(charge).minor), charge.amount.currency)
+
+    @cached_property
+    def _taken_back(self) -> Counter[str | None]:
+        taken: Counter[str | None] = Counter()
+        for entry in self.entries:
+            if entry.kind == "credit_reversal" and entry.status in _SPOKEN_FOR:
+                taken[entry.refunds_id] += entry.amount.minor
+        return taken
+
+    def taken_back(self, credit: Entry) -> Money:
+        """How much of a credit has been reversed, or is approved to be."""
+        return Money(self._taken_back[credit.id], credit.amount.currency)
 
     def duplicates(self, within_days: int) -> dict[str, Entry | None]:
         """The id of each duplicate charge, with the first charge that it repeats, where the ledger shows one."""

@@ -45,6 +45,12 @@ class Facts:
     incidents: tuple[Incident, ...] | None  # None: the company keeps no list of outages.
     policy: Policy
     now: datetime
+    asked_at: datetime | None = None  # When the customer asked. None: now.
+
+    @property
+    def as_of(self) -> datetime:
+        """The moment at which time limits are judged, so that a customer loses nothing while they wait."""
+        return self.asked_at or self.now
 
     @cached_property
     def duplicates(self) -> dict[str, Entry | None]:
@@ -68,7 +74,7 @@ class Facts:
         return standing.monthly_amount or Money(0, self.policy.currency)
 
     def within_window(self, entry: Entry) -> bool:
-        return self.now - entry.occurred_at <= timedelta(days=self.policy.refunds.window_days)
+        return self.as_of - entry.occurred_at <= timedelta(days=self.policy.refunds.window_days)
 
     def original_of(self, charge: Entry) -> Entry | None:
         return self.duplicates.get(charge.id)
@@ -142,7 +148,7 @@ def _refund(action: Action, facts: Facts, override: bool) -> Assessment:
     left, is_duplicate, original = account.left(charge), charge.id in facts.duplicates, facts.original_of(charge)
     arithmetic = (
         f"Charge {charge.id}: {charge.amount} paid, {account.refunded(charge).decimal} refunded, "
-        f"{_days(facts.now - charge.occurred_at)} old, window {rules.window_days}."
+        f"{_days(facts.as_of - charge.occurred_at)} old, window {rules.window_days}."
     )
     twins = [original] if original else facts.repeats_of(charge)
     refunded_twins = ", ".join(twin.id for twin in twins if account.refunds_of(twin))
@@ -182,10 +188,6 @@ def credits_for(incident: Incident, account: Account) -> list[Entry]:
     ]
 
 
-def _is_taken_back(credit: Entry, account: Account) -> bool:
-    return any(entry.kind == "credit_reversal" and entry.refunds_id == credit.id for entry in account.entries)
-
-
 def _outage_credit(action: Action, facts: Facts) -> Assessment:
     found = Assessment(action, None, ())
     if facts.incidents is None and action.outage_hours is not None:
@@ -204,7 +206,7 @@ def _outage_credit(action: Action, facts: Facts) -> Assessment:
         hours = incident.hours
         found = found.noting(f"Incident {incident.id} of {incident.started_at:%Y-%m-%d} lasted {_hours(hours)}.")
         if earlier := credits_for(incident, facts.account):
-            if any(_is_taken_back(credit, facts.account) for credit in earlier):
+            if any(facts.account.taken_back(credit).minor for credit in earlier):
                 return found.refused("taken_back", "Its credit was given and then taken back.")
             return found.refused("already_credited", f"It was already credited with {earlier[0].amount}.")
 
@@ -237,10 +239,11 @@ def _credit_reversal(action: Action, facts: Facts) -> Assessment:
     credit = facts.account.entry(action.charge_id, "credit")
     if credit is None or credit.status != "completed":
         return Assessment(action, "unknown_charge", ("This customer has no such credit.",))
-    found = Assessment(action, None, (f"Credit {credit.id} of {credit.amount} is taken back.",))
-    if _is_taken_back(credit, facts.account):
+    taken = facts.account.taken_back(credit)
+    found = Assessment(action, None, (f"Credit {credit.id}: {credit.amount} given, {taken.decimal} taken back.",))
+    if taken.minor >= credit.amount.minor:
         return found.refused("nothing_left", "It has already been taken back.")
-    return _within(found, credit.amount)
+    return _within(found, Money(credit.amount.minor - taken.minor, taken.currency))
 
 
 def _tier_change(action: Action, facts: Facts) -> Assessment:

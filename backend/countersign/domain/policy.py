@@ -35,6 +35,7 @@ class OutageStep(_Section):
 
 class CreditRules(_Section):
     goodwill_max: Amount = Decimal(0)
+    claim_within_days: Days = 90
     outage: tuple[OutageStep, ...] = ()
 
 

@@ -80,7 +80,7 @@ def _plain(value: object) -> object:
     if dataclasses.is_dataclass(value):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
         # Whatever turns on the hour, such as a refund window, shows in the options.
-        return fields | {"now": value.now.date()} if isinstance(value, Facts) else fields
+        return fields | {"now": value.now.date(), "asked_at": None} if isinstance(value, Facts) else fields
     if isinstance(value, BaseModel):
         return dict(value)
     if isinstance(value, Set):

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -200,3 +201,19 @@ def test_nothing_is_owed_to_an_erased_customer_whose_blank_rows_look_alike():
     erased = replace(known, account=replace(known.account, customer=replace(known.account.customer, erased=True)))
     assert erased.duplicates == {}
     assert [result(each, erased, override=True) for each in (REFUND, OUTAGE, ESCALATE)] == [*["wrong_status"] * 2, None]
+
+
+@pytest.mark.parametrize(
+    ("status", "left"), [("completed", "10.00"), ("pending", "10.00"), ("approved", "10.00"), ("failed", "15.00")]
+)
+def test_a_credit_is_taken_back_in_parts(status, left):
+    known = facts(credit("k", "15.00"), entry("credit_reversal", "x", "5.00", 0, status=status, of="k"))
+    assert result(Action("credit_reversal", charge_id="k"), known) == left
+    assert result(Action("credit_reversal", usd("10.01"), "k"), known) == ("10.01" if left == "15.00" else "too_much")
+
+
+def test_the_window_is_judged_as_of_the_request():
+    known, whole = facts(charge("a", days=33)), Action("refund", charge_id="a")
+    assert result(whole, known) == "outside_window"
+    assert result(whole, replace(known, asked_at=known.now - timedelta(days=3))) == "40.00"
+    assert result(whole, replace(known, asked_at=known.now - timedelta(days=3, seconds=-1))) == "outside_window"
