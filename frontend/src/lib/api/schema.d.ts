@@ -900,7 +900,7 @@ export interface paths {
         put?: never;
         /**
          * Decide Policy Change
-         * @description Needs an admin, or a lead if only docs changed. 409 if the digest is not that of the pending change.
+         * @description Needs an admin, or a lead for docs alone. 409 if the digest is not that of the pending change.
          */
         post: operations["decide_policy_change"];
         delete?: never;
@@ -1047,7 +1047,7 @@ export interface paths {
         head?: never;
         /**
          * Change Person
-         * @description Disabling a person ends their sessions.
+         * @description Send only what should change. Disabling a person ends their sessions.
          */
         patch: operations["change_person"];
         trace?: never;
@@ -1120,6 +1120,26 @@ export interface paths {
         post?: never;
         /** Sign Out */
         delete: operations["sign_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change Password
+         * @description Change your own password. Your other sessions end.
+         */
+        post: operations["change_password"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1284,6 +1304,11 @@ export interface components {
              */
             role: "intake" | "viewer";
             /**
+             * Token End
+             * @description The last four characters of its token, if they were kept.
+             */
+            token_end: string | null;
+            /**
              * Created At
              * Format: date-time
              */
@@ -1404,6 +1429,38 @@ export interface components {
             note: string | null;
             /** Override Reason */
             override_reason: string | null;
+            /**
+             * Reason
+             * @description Why the proposal was voided.
+             */
+            reason: string | null;
+            /**
+             * Terms
+             * @description The customer, action and amount that it concerns, if any.
+             */
+            terms: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /**
+             * Withdrawn
+             * @description It is an approval that was later withdrawn, or the withdrawal of one.
+             */
+            withdrawn: ("undone" | "voided") | null;
+            /**
+             * Shadow
+             * @description It concerns a proposal that was decided in shadow mode.
+             */
+            shadow: boolean;
+            /**
+             * Net Approved
+             * @description What it adds to the money approved. A withdrawal or a credit reversal is negative.
+             */
+            net_approved: string | null;
+            /**
+             * Files
+             * @description The files that were accepted or rejected.
+             */
+            files: string[] | null;
             /** Data */
             data: {
                 [key: string]: components["schemas"]["JsonValue"];
@@ -1559,6 +1616,11 @@ export interface components {
             };
             /** Taken By Me */
             taken_by_me: number;
+            /**
+             * Mine
+             * @description The unfinished tickets that are assigned to the caller.
+             */
+            mine: number;
         };
         /** Credentials */
         Credentials: {
@@ -1574,6 +1636,11 @@ export interface components {
              * @default 0
              */
             goodwill_max?: string;
+            /**
+             * Claim Within Days
+             * @default 90
+             */
+            claim_within_days?: number;
             /**
              * Outage
              * @default []
@@ -1706,6 +1773,18 @@ export interface components {
             edited: number;
             /** Denied */
             denied: number;
+            /**
+             * Replaced
+             * @description A person proposed something else, or took or closed the ticket.
+             */
+            replaced: number;
+            /** Undone */
+            undone: number;
+            /**
+             * Reverted
+             * @description Carried out, then taken back in whole or in part.
+             */
+            reverted: number;
         };
         /** DeliveryView */
         DeliveryView: {
@@ -1760,6 +1839,21 @@ export interface components {
             public: boolean;
             /** Body */
             body: string;
+        };
+        /** EarlierRejection */
+        EarlierRejection: {
+            /** By */
+            by: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Lines
+             * @description The rejected lines that the file still holds, each with its sign. Null if it is just as rejected.
+             */
+            lines: string[] | null;
         };
         /** Edits */
         Edits: {
@@ -1881,6 +1975,14 @@ export interface components {
              * @description A unified diff.
              */
             diff: string;
+            rejected: components["schemas"]["EarlierRejection"] | null;
+            /**
+             * Offered
+             * @description It is accepted when no `paths` are given, and the replay covers it.
+             */
+            offered: boolean;
+            /** May Decide */
+            may_decide: boolean;
         };
         /** Flag */
         Flag: {
@@ -1998,11 +2100,18 @@ export interface components {
             days: components["schemas"]["Day"][];
             /**
              * Decisions
-             * @description On the agent's proposals.
+             * @description On the agent's proposals, outside shadow mode.
              */
             decisions: components["schemas"]["Decisions"][];
+            /** Shadow Decisions */
+            shadow_decisions: components["schemas"]["Decisions"][];
             /** Money */
             money: components["schemas"]["Moved"][];
+            /**
+             * Totals
+             * @description Of `money`, for each currency.
+             */
+            totals: components["schemas"]["Total"][];
             /** @description Over the newest 1,000 tickets of the period. */
             to_gate: components["schemas"]["Seconds"];
             /** @description Over the newest 1,000 decisions of the period. */
@@ -2505,6 +2614,13 @@ export interface components {
              */
             score: number;
         };
+        /** PasswordChange */
+        PasswordChange: {
+            /** Current Password */
+            current_password: string;
+            /** New Password */
+            new_password: string;
+        };
         /** PastTicket */
         PastTicket: {
             /** Id */
@@ -2553,6 +2669,8 @@ export interface components {
         };
         /** PersonChange */
         PersonChange: {
+            /** Name */
+            name?: string | null;
             /** Role */
             role?: ("viewer" | "agent" | "lead" | "admin") | null;
             /** Disabled */
@@ -2587,6 +2705,7 @@ export interface components {
             /**
              * @default {
              *       "goodwill_max": "0",
+             *       "claim_within_days": 90,
              *       "outage": []
              *     }
              */
@@ -2637,7 +2756,7 @@ export interface components {
             docs_only: boolean;
             /**
              * Problem
-             * @description Why the files cannot be used.
+             * @description Why the offered files cannot be used.
              */
             problem: string | null;
             /**
@@ -2658,6 +2777,17 @@ export interface components {
              * @enum {string}
              */
             decision: "accept" | "reject";
+            /**
+             * Paths
+             * @description The files to decide. By default, those that were not rejected earlier.
+             */
+            paths?: string[] | null;
+            /**
+             * Despite Rejection
+             * @description Needed to accept a named file that is marked `rejected`.
+             * @default false
+             */
+            despite_rejection?: boolean;
         };
         /**
          * Preview
@@ -3347,6 +3477,23 @@ export interface components {
              */
             updated_at: string;
         };
+        /** Total */
+        Total: {
+            /** Currency */
+            currency: string;
+            /**
+             * Given
+             * @description Refunds and credits.
+             */
+            given: string;
+            /**
+             * Taken Back
+             * @description Credit reversals.
+             */
+            taken_back: string;
+            /** Net */
+            net: string;
+        };
         /** Trust */
         Trust: {
             /** Engine */
@@ -3755,7 +3902,7 @@ export interface operations {
             query?: {
                 /** @description Repeat it for several. */
                 status?: (("queued" | "working" | "needs_identity" | "awaiting_approval" | "executing" | "awaiting_task" | "resolved" | "executed" | "denied" | "escalated" | "needs_attention" | "closed") | "")[];
-                /** @description Words of the message, a ticket's number, or a customer's name or id. */
+                /** @description Words of the message, a ticket's number, a mail domain, or a customer's name, address or id. */
                 q?: string | null;
                 /** @description A person's id, or `none`. */
                 assignee?: string | null;
@@ -3764,6 +3911,8 @@ export interface operations {
                 action?: ("refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal") | null;
                 flagged?: boolean | null;
                 taken?: boolean | null;
+                /** @description Not done yet, or taken, assigned or written to since. */
+                unfinished?: boolean | null;
                 new_message?: boolean | null;
                 shadow?: boolean | null;
                 order?: "oldest" | "newest";
@@ -5517,6 +5666,37 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             204: {
