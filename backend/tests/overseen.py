@@ -49,7 +49,7 @@ class Overseen:
         for path in (self.folder / "rules").glob("*"):
             path.unlink()
         write_company(self.folder, POLICY_TEXT)
-        await self.app.sql("DELETE FROM policy_changes")
+        await self.app.sql("DELETE FROM policy_changes; DELETE FROM policy_rejections")
         if change := await self.change():
             (await self.decide(change)).raise_for_status()
         (await self.app.owner.post("execution", stopped=False)).raise_for_status()

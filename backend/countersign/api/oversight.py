@@ -1,11 +1,13 @@
 """Changes to the policy, the stop switch and the workers."""
 
+from typing import Annotated
+
 from fastapi import APIRouter
-from pydantic import StrictBool
+from pydantic import Field, StrictBool
 
 from countersign.api.callers import Lead, Viewer
 from countersign.api.context import Conn, Services
-from countersign.api.fields import Body, Short
+from countersign.api.fields import Body, Short, Storable
 from countersign.desk import halting, sentinel
 from countersign.desk.views.company import ServiceStatus, read_status
 from countersign.desk.views.policy_change import PolicyChange, change_view
@@ -17,6 +19,10 @@ router = APIRouter(tags=["Oversight"])
 class PolicyDecision(Body):
     digest: Short
     decision: sentinel.Verdict
+    paths: list[Annotated[str, Storable]] | None = Field(
+        None, description="The files to decide. By default, those that were not rejected earlier."
+    )
+    despite_rejection: StrictBool = Field(False, description="Needed to accept a named file that is marked `rejected`.")
 
 
 class ExecutionSwitch(Body):
@@ -27,13 +33,15 @@ class ExecutionSwitch(Body):
 async def get_policy_change(caller: Viewer, conn: Conn) -> PolicyChange | None:
     """How the files on disk differ from the version in force. Null if there is nothing to decide."""
     change = await sentinel.pending(conn)
-    return change_view(change, caller) if change else None
+    return await change_view(conn, change, caller) if change else None
 
 
 @router.post("/policy/decision")
 async def decide_policy_change(body: PolicyDecision, caller: Lead, conn: Conn, services: Services) -> ServiceStatus:
-    """Needs an admin, or a lead if only docs changed. 409 if the digest is not that of the pending change."""
-    await sentinel.decide(conn, body.digest, body.decision, caller)
+    """Needs an admin, or a lead for docs alone. 409 if the digest is not that of the pending change."""
+    await sentinel.decide(
+        conn, body.digest, body.decision, caller, paths=body.paths, despite_rejection=body.despite_rejection
+    )
     return await read_status(conn, services.model)
 
 

@@ -15,7 +15,7 @@ from countersign.settings import load_settings
 if TYPE_CHECKING:
     from countersign.company.candidate import Candidate
     from countersign.desk.sentinel import Change, Verdict
-    from countersign.desk.views.policy_change import Replay, ReplayOutcome
+    from countersign.desk.views.policy_change import FileChange, PolicyChange, Replay, ReplayOutcome
 
 policy = typer.Typer(help="See and decide a change to the policy, docs or rules.", no_args_is_help=True)
 
@@ -23,6 +23,9 @@ Folder = Annotated[
     Path | None, typer.Option("--company", help="A company folder. By default, the change that the service noticed.")
 ]
 Digest = Annotated[str | None, typer.Option(help="Refuse unless the files are still those that `diff` showed.")]
+Paths = Annotated[
+    list[str] | None, typer.Option("--file", help="Only this file, as `diff` names it. Repeat it for several.")
+]
 
 _NO_CHANGE = "There is no change to decide."
 
@@ -33,16 +36,20 @@ def diff(folder: Folder = None) -> None:
     from countersign.desk.views.policy_change import change_view
 
     found = _read(folder)
-    change = live.as_api(lambda conn: _change(conn, found))
-    if change is None:
+
+    async def read(conn: Connection) -> "tuple[Change, PolicyChange] | None":
+        change = await _change(conn, found)
+        return (change, await change_view(conn, change, live.OPERATOR)) if change else None
+
+    if (shown := live.as_api(read)) is None:
         typer.echo(_NO_CHANGE)
         return
-    view = change_view(change, live.OPERATOR)
+    change, view = shown
     typer.echo(f"Digest: {view.digest}")
     if view.tampered:
         typer.echo("The stored policy was altered. The agent and execution are paused until files are accepted.")
     for file in view.files:
-        typer.echo(printable(f"\n{file.diff}"), nl=False)
+        typer.echo(printable(f"\n{_mark(file)}{file.diff}"), nl=False)
     if view.problem:
         raise SetupError(printable(f"These files cannot be accepted.\n{view.problem}"))
     if view.replay.state != "unavailable":
@@ -50,15 +57,26 @@ def diff(folder: Folder = None) -> None:
 
 
 @policy.command()
-def accept(folder: Folder = None, digest: Digest = None) -> None:
-    """Put the files in force, on every replica and worker."""
-    _decide("accept", folder, digest)
+def accept(folder: Folder = None, digest: Digest = None, paths: Paths = None) -> None:
+    """Put files in force, on every replica and worker. A rejected edit is left out if there are others."""
+    _decide("accept", folder, digest, paths)
 
 
 @policy.command()
-def reject(folder: Folder = None, digest: Digest = None) -> None:
-    """Keep the version in force. The change is not raised again until the files change."""
-    _decide("reject", folder, digest)
+def reject(folder: Folder = None, digest: Digest = None, paths: Paths = None) -> None:
+    """Keep files as they are in force. Their edits are marked as rejected in later changes."""
+    _decide("reject", folder, digest, paths)
+
+
+def _mark(file: "FileChange") -> str:
+    if file.rejected is None:
+        return ""
+    who = f"{' '.join(file.rejected.by.split())} on {file.rejected.at:%Y-%m-%d}"
+    left_out = "" if file.offered else " It is left out unless you name it with --file."
+    if file.rejected.lines is None:
+        return f"REJECTED by {who}: {file.path}.{left_out}\n"
+    lines = "".join(f"    {line}\n" for line in file.rejected.lines)
+    return f"REJECTED by {who}: these lines of {file.path}.{left_out}\n{lines}"
 
 
 def _read(folder: Path | None) -> "Candidate | None":
@@ -77,7 +95,7 @@ async def _change(conn: Connection, found: "Candidate | None") -> "Change | None
     return change
 
 
-def _decide(verdict: "Verdict", folder: Path | None, digest: str | None) -> None:
+def _decide(verdict: "Verdict", folder: Path | None, digest: str | None, paths: list[str] | None) -> None:
     from countersign.desk import sentinel
 
     found = _read(folder)
@@ -86,13 +104,18 @@ def _decide(verdict: "Verdict", folder: Path | None, digest: str | None) -> None
         change = await _change(conn, found)
         if change is None and digest is None:
             return _NO_CHANGE
-        if change and change.problem and verdict == "accept":
+        if change and change.problem and verdict == "accept" and not paths:
             raise SetupError(printable(f"These files cannot be accepted.\n{change.problem}"))
         seen = digest or (change.digest if change else "")
-        await sentinel.decide(conn, seen, verdict, live.OPERATOR, found=found)
-        return f"{verdict.capitalize()}ed {seen}."
+        decided = await sentinel.decide(
+            conn, seen, verdict, live.OPERATOR, paths=paths or None, despite_rejection=True, found=found
+        )
+        told = [f"{verdict.capitalize()}ed {seen}.", *(f"  {path}" for path in decided)]
+        if change and verdict == "accept" and (left_out := sorted(change.rejections.keys() - decided)):
+            told += ["Left out, as rejected earlier:", *(f"  {path}" for path in left_out)]
+        return "\n".join(told)
 
-    typer.echo(live.as_api(decide))
+    typer.echo(printable(live.as_api(decide)))
 
 
 def _replay_here(change: "Change") -> "Replay":
@@ -103,7 +126,8 @@ def _replay_here(change: "Change") -> "Replay":
 
     async def replay(owner: str, engines: wiring.Engines) -> "Replay":
         async with wiring.open_investigator(await live.current_logins(owner), engines) as investigator:
-            return await compare(investigator, Handbook.of(change.before), Handbook.of(change.files))
+            after = Handbook.of(change.files_with(change.offered))
+            return await compare(investigator, Handbook.of(change.before), after)
 
     settings = load_settings().model_copy(update={"model": None})
     with live.database(settings) as owner:

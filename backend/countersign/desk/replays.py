@@ -50,12 +50,14 @@ async def claim(conn: Connection) -> Claim | None:
         """UPDATE policy_changes SET replay = NULL, replay_version = %(version)s, replay_started_at = now()
            WHERE digest = %(digest)s AND problem IS NULL AND (
                replay_version IS DISTINCT FROM %(version)s OR (replay IS NULL AND replay_started_at < now() - %(lasts)s)
-           ) RETURNING files""",
+           ) RETURNING digest""",
         {"digest": digest, "version": current.version, "lasts": _CLAIM_LASTS},
     )
-    if row is None:
+    change = await sentinel.read(conn, digest) if row else None
+    if change is None:
         return None
-    return Claim(digest, current.version, current.handbook, await asyncio.to_thread(Handbook.of, row["files"]))
+    after = await asyncio.to_thread(Handbook.of, change.files_with(change.offered))
+    return Claim(digest, current.version, current.handbook, after)
 
 
 async def store(conn: Connection, claimed: Claim, replay: Replay) -> None:

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any, Literal
 
 from psycopg.types.json import Jsonb
@@ -11,9 +13,10 @@ from psycopg.types.json import Jsonb
 from countersign.company import handbook as handbooks
 from countersign.company.candidate import Candidate
 from countersign.company.handbook import Accepted, Handbook, Tampered
-from countersign.desk import audit
+from countersign.desk import audit, policy_rejections
+from countersign.desk.policy_rejections import Rejection, differing
 from countersign.domain.authority import Actor
-from countersign.errors import Conflict, Forbidden, Refusal, SetupError
+from countersign.errors import Conflict, Forbidden, Invalid, Refusal, SetupError
 from countersign.postgres.pools import Connection, fetch_one, fetch_optional
 
 Verdict = Literal["accept", "reject"]
@@ -26,19 +29,47 @@ _ABANDONED_AFTER = timedelta(seconds=15)
 class Change:
     digest: str
     files: dict[str, str]
-    problem: str | None
+    problem: str | None  # Why the `offered` files cannot be accepted.
     noticed_at: datetime
     accepted: Accepted
     before: dict[str, str]  # What it is shown against.
+    rejections: dict[str, Rejection]  # By path.
     replay: dict[str, Any] | None
 
-    @property
+    @cached_property
     def paths(self) -> list[str]:
-        return sorted(path for path in {*self.before, *self.files} if self.before.get(path) != self.files.get(path))
+        return differing(self.before, self.files)
 
     @property
-    def docs_only(self) -> bool:
-        return not self.accepted.tampered and {path.partition("/")[0] for path in self.paths} == {"docs"}
+    def undecided(self) -> list[str]:
+        return [path for path in self.paths if not (path in self.rejections and self.rejections[path].is_whole)]
+
+    @cached_property
+    def offered(self) -> list[str]:
+        """What is accepted when no file is named. A rejected edit never goes in along with other files."""
+        if self.accepted.tampered:
+            return self.paths
+        return [path for path in self.paths if path not in self.rejections] or self.undecided or self.paths
+
+    def meant_by(self, verdict: Verdict) -> list[str]:
+        """The files of a decision that names none."""
+        return self.offered if verdict == "accept" else self.undecided or self.paths
+
+    def files_with(self, paths: Collection[str]) -> dict[str, str]:
+        """The version that accepting these files would make."""
+        if self.accepted.tampered:
+            return self.files
+        chosen = set(paths)
+        kept = {path: text for path, text in self.before.items() if path not in chosen}
+        return kept | {path: text for path, text in self.files.items() if path in chosen}
+
+    def is_docs_only(self, paths: Collection[str]) -> bool:
+        return not self.accepted.tampered and {path.partition("/")[0] for path in paths} == {"docs"}
+
+    @cached_property
+    def is_complete(self) -> bool:
+        """False if some of the folder could not be read, or the stored copy was altered."""
+        return Candidate(self.files).digest == self.digest
 
 
 async def _lock(conn: Connection) -> None:
@@ -61,11 +92,11 @@ async def notice(conn: Connection, found: Candidate, *, replaces: str | None = N
         if (await conn.execute("UPDATE policy_changes SET seen_at = now() WHERE digest = %s", (digest,))).rowcount:
             return
     # Outside the transaction, since many rules take a while to compile.
-    problem = await _problem_with(conn, found)
-    await conn.execute(
-        "INSERT INTO policy_changes (digest, files, problem) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING",
-        (digest, Jsonb(found.files), problem),
-    )
+    if change := await change_to(conn, found):
+        await conn.execute(
+            "INSERT INTO policy_changes (digest, files, problem) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING",
+            (digest, Jsonb(found.files), change.problem),
+        )
 
 
 async def notice_at_start(conn: Connection, found: Candidate) -> None:
@@ -82,9 +113,9 @@ async def _parse(conn: Connection, found: Candidate) -> Handbook:
     return handbook
 
 
-async def _problem_with(conn: Connection, found: Candidate) -> str | None:
+async def _problem_with(conn: Connection, change: Change) -> str | None:
     try:
-        await _parse(conn, found)
+        await _parse(conn, Candidate(change.files_with(change.offered)))
     except SetupError as error:
         return str(error)
     return None
@@ -104,7 +135,7 @@ async def pending_digest(conn: Connection) -> str | None:
 
 async def pending(conn: Connection) -> Change | None:
     digest = await pending_digest(conn)
-    return await _read(conn, digest) if digest else None
+    return await read(conn, digest) if digest else None
 
 
 async def change_to(conn: Connection, found: Candidate) -> Change | None:
@@ -112,26 +143,26 @@ async def change_to(conn: Connection, found: Candidate) -> Change | None:
     accepted = await handbooks.last_accepted(conn)
     if accepted is None or (accepted.digest == found.digest and not accepted.tampered):
         return None
-    noticed = await _read(conn, found.digest)
-    return Change(
-        found.digest,
-        found.files,
-        await _problem_with(conn, found),
-        noticed.noticed_at if noticed else datetime.now().astimezone(),
-        accepted,
-        await _shown_against(conn, accepted, found.digest),
-        noticed.replay if noticed else None,
-    )
+    change = await read(conn, found.digest)
+    if change is None or change.files != found.files:
+        change = await _compared(conn, found.digest, found.files, accepted)
+    return replace(change, problem=found.unreadable or await _problem_with(conn, change))
 
 
-async def _read(conn: Connection, digest: str) -> Change | None:
+async def read(conn: Connection, digest: str) -> Change | None:
     row = await fetch_optional(conn, "SELECT * FROM policy_changes WHERE digest = %s", (digest,))
     accepted = await handbooks.last_accepted(conn)
     if row is None or accepted is None:
         return None
     replay = row["replay"] if row["replay_version"] == accepted.version else None
+    change = await _compared(conn, digest, row["files"], accepted)
+    return replace(change, problem=row["problem"], noticed_at=row["noticed_at"], replay=replay)
+
+
+async def _compared(conn: Connection, digest: str, files: dict[str, str], accepted: Accepted) -> Change:
     before = await _shown_against(conn, accepted, digest)
-    return Change(digest, row["files"], row["problem"], row["noticed_at"], accepted, before, replay)
+    rejections = await policy_rejections.found_in(conn, before, files)
+    return Change(digest, files, None, datetime.now().astimezone(), accepted, before, rejections, None)
 
 
 async def _shown_against(conn: Connection, accepted: Accepted, digest: str) -> dict[str, str]:
@@ -144,57 +175,96 @@ async def _shown_against(conn: Connection, accepted: Accepted, digest: str) -> d
     return {}
 
 
-def refusal_of(verdict: Verdict, change: Change, actor: Actor) -> Refusal | None:
-    if not actor.is_at_least("lead" if change.docs_only else "admin"):
-        who = "a lead or an admin" if change.docs_only else "an admin"
+def refusal_of(verdict: Verdict, change: Change, actor: Actor, paths: Sequence[str]) -> Refusal | None:
+    docs_only = change.is_docs_only(paths)
+    if not actor.is_at_least("lead" if docs_only else "admin"):
+        who = "a lead or an admin" if docs_only else "an admin"
         return Forbidden("role_too_low", f"Only {who} can decide this change.")
-    if verdict == "accept" and change.problem:
-        return Conflict("policy_invalid", "The files have a problem. Mend them first.")
     if verdict == "reject" and change.accepted.tampered:
         return Conflict("policy_tampered", "The stored policy was altered, so there is nothing to fall back on.")
+    if verdict == "accept" and change.problem and (set(paths) == set(change.offered) or not change.is_complete):
+        return Conflict("policy_invalid", "The files have a problem. Mend them first.")
+    if change.accepted.tampered and set(paths) != set(change.paths):
+        return Conflict("policy_tampered", "The stored policy was altered, so the files must be accepted together.")
     return None
 
 
 async def decide(
-    conn: Connection, digest: str, verdict: Verdict, actor: Actor, *, found: Candidate | None = None
-) -> None:
-    """Decide the pending change, or else the files in `found`. The digest says which files the person saw."""
+    conn: Connection,
+    digest: str,
+    verdict: Verdict,
+    actor: Actor,
+    *,
+    paths: Collection[str] | None = None,
+    despite_rejection: bool = False,
+    found: Candidate | None = None,
+) -> list[str]:
+    """Decide files of the pending change, or else of `found`, and return them. The digest says what the person saw."""
     async with conn.transaction():
         await _lock(conn)
         change = await (change_to(conn, found) if found else pending(conn))
         if change is None or change.digest != digest:
             raise Conflict("policy_change_stale", "That change was decided, or the files have changed. Look again.")
-        if refusal := refusal_of(verdict, change, actor):
+        chosen = change.meant_by(verdict) if paths is None else _named(change, paths)
+        if refusal := refusal_of(verdict, change, actor, chosen):
             raise refusal
-        await (_accept if verdict == "accept" else _reject)(conn, change, actor)
+        rejected = [path for path in chosen if path in change.rejections]
+        if verdict == "accept" and paths and rejected and not despite_rejection:
+            raise Conflict("policy_rejected", f"An edit to {rejected[0]} was rejected earlier. Look at it again.")
+        await (_accept if verdict == "accept" else _reject)(conn, change, chosen, actor)
+    return chosen
 
 
-async def _accept(conn: Connection, change: Change, actor: Actor) -> None:
-    waiting = Candidate(change.files)
-    if waiting.digest != change.digest:
+def _named(change: Change, paths: Collection[str]) -> list[str]:
+    if not paths:
+        raise Invalid("no_files", "Name at least one file.")
+    if others := set(paths) - set(change.paths):
+        raise Conflict("policy_change_stale", f"{min(others)} does not differ from the version in force. Look again.")
+    return sorted(set(paths))
+
+
+async def _accept(conn: Connection, change: Change, paths: list[str], actor: Actor) -> None:
+    if not change.is_complete:
         raise Conflict(
             "policy_change_stale", "The stored change was altered. Run `countersign policy accept --company`."
         )
     try:
-        handbook = await _parse(conn, waiting)
+        handbook = await _parse(conn, Candidate(change.files_with(paths)))
     except SetupError as error:
         raise Conflict("policy_invalid", str(error)) from None
-    await conn.execute("DELETE FROM policy_changes WHERE digest = %s", (change.digest,))
-    await put_in_force(conn, handbook, actor.id, mends=change.accepted.tampered)
+    await policy_rejections.forget(conn, [path for path in paths if path in change.rejections])
+    if handbook.digest == change.digest:
+        await conn.execute("DELETE FROM policy_changes WHERE digest = %s", (change.digest,))
+    else:
+        await _keep_the_rest(conn, replace(change, before=dict(handbook.files)))
+    await put_in_force(conn, handbook, actor.id, files=paths, mends=change.accepted.tampered)
 
 
-async def _reject(conn: Connection, change: Change, actor: Actor) -> None:
+async def _reject(conn: Connection, change: Change, paths: list[str], actor: Actor) -> None:
+    await policy_rejections.record(conn, paths, change.before, change.files, by=actor.id)
+    rejections = await policy_rejections.found_in(conn, change.before, change.files)
+    await _keep_the_rest(conn, replace(change, rejections=rejections))
+    await audit.record(conn, actor.id, "policy.rejected", digest=change.digest, files=paths)
+
+
+async def _keep_the_rest(conn: Connection, change: Change) -> None:
+    """What a decision leaves of a change waits, unless all of it is rejected."""
+    waits = bool(change.undecided)
+    problem = await _problem_with(conn, change) if waits and change.is_complete else change.problem
     await conn.execute(
-        """INSERT INTO policy_changes (digest, files, problem, rejected) VALUES (%s, %s, %s, true)
-           ON CONFLICT (digest) DO UPDATE SET rejected = true""",
-        (change.digest, Jsonb(change.files), change.problem),
+        """INSERT INTO policy_changes (digest, files, problem, rejected) VALUES (%s, %s, %s, %s)
+           ON CONFLICT (digest) DO UPDATE
+           SET problem = excluded.problem, rejected = excluded.rejected, replay = NULL, replay_version = NULL""",
+        (change.digest, Jsonb(change.files), problem, not waits),
     )
-    await audit.record(conn, actor.id, "policy.rejected", digest=change.digest)
 
 
-async def put_in_force(conn: Connection, handbook: Handbook, actor_id: str, *, mends: bool = False) -> None:
+async def put_in_force(
+    conn: Connection, handbook: Handbook, actor_id: str, *, files: list[str] | None = None, mends: bool = False
+) -> None:
+    """`files` are the paths that change. The first version has none."""
     async with conn.transaction():
         version = await handbooks.store(conn, handbook, accepted_by=actor_id)
         await audit.record(
-            conn, actor_id, "policy.accepted", version=version, digest=handbook.digest, mends=mends or None
+            conn, actor_id, "policy.accepted", version=version, digest=handbook.digest, files=files, mends=mends or None
         )

@@ -1,3 +1,6 @@
+import { useState } from "react";
+
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { Form } from "@/components/ui/form";
@@ -5,6 +8,8 @@ import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { Schemas } from "@/lib/api/types";
+import { plural } from "@/lib/format";
+import { listSome } from "@/lib/list-some";
 
 import { useDecidePolicy, usePolicyChange } from "./api";
 import { FileDiff } from "./file-diff";
@@ -12,37 +17,81 @@ import { Replay } from "./replay";
 
 type Change = Schemas["PolicyChange"];
 
+type File = Schemas["FileChange"];
+
+// With more files than this, each diff is drawn only when it is asked for.
+const MOST_OPEN = 10;
+
 const DECISIONS = {
   accept: { label: "Accept", effect: "These files come into force at once, on every replica." },
-  reject: { label: "Reject", effect: "The version in force stays. The files on disk are left as they are." },
+  reject: { label: "Reject", effect: "These files stay as they are in force. Those on disk are left alone." },
 };
 
-function DecisionButton({ change, decision }: { change: Change; decision: keyof typeof DECISIONS }) {
+interface DecisionProps {
+  change: Change;
+  files: File[];
+  decision: keyof typeof DECISIONS;
+  disabled: boolean;
+}
+
+function DecisionForm({ change: { digest, tampered }, files, decision }: Omit<DecisionProps, "disabled">) {
   const { label, effect } = DECISIONS[decision];
   const decide = useDecidePolicy();
+  const paths = files.map(({ path }) => path);
+  const rejected = decision === "accept" ? files.filter((file) => file.rejected).map(({ path }) => path) : [];
+  return (
+    <Form
+      submitLabel={`${label} change`}
+      request={decide}
+      onSubmit={() =>
+        decide.mutate({
+          digest,
+          decision,
+          paths: tampered || paths.length === 0 ? null : paths,
+          despite_rejection: rejected.length > 0,
+        })
+      }
+    >
+      <p>{effect}</p>
+      <p className="font-mono text-xs text-muted">{listSome(paths, 20)}</p>
+      {rejected.length > 0 && (
+        <Notice tone="warn">This puts in force what was rejected earlier, in {listSome(rejected)}.</Notice>
+      )}
+    </Form>
+  );
+}
+
+function DecisionButton({ disabled, ...form }: DecisionProps) {
+  const { label } = DECISIONS[form.decision];
   return (
     <DialogButton
       label={label}
       title={`${label} the change?`}
-      variant={decision === "accept" ? "primary" : "secondary"}
-      disabled={!change[decision].allowed}
+      variant={form.decision === "accept" ? "primary" : "secondary"}
+      disabled={disabled}
     >
-      {() => (
-        <Form
-          submitLabel={`${label} change`}
-          request={decide}
-          onSubmit={() => decide.mutate({ digest: change.digest, decision })}
-        >
-          <p>{effect}</p>
-          <p className="font-mono text-xs text-muted">{change.files.map(({ path }) => path).join(", ")}</p>
-        </Form>
-      )}
+      {() => <DecisionForm {...form} />}
     </DialogButton>
   );
 }
 
 function PendingChange({ change }: { change: Change }) {
-  const refusals = [...new Set([change.accept.why_not, change.reject.why_not])].filter(Boolean);
+  const decidable = change.files.filter((file) => file.may_decide);
+  const hasChoice = change.files.length > 1 && decidable.length > 0;
+  const unmarked = decidable.filter((file) => !file.rejected).map(({ path }) => path);
+  const [ticked, setTicked] = useState(new Set(unmarked));
+  const tick = (path: string) => (isTicked: boolean) =>
+    setTicked(new Set(isTicked ? [...ticked, path] : [...ticked].filter((other) => other !== path)));
+
+  const chosen = hasChoice ? decidable.filter(({ path }) => ticked.has(path)) : change.files;
+  const isAsOffered =
+    chosen.every((file) => file.offered) &&
+    chosen.length === change.files.filter((file) => file.offered).length;
+  // Another choice of files is judged by the server when it is sent.
+  const refusalOf = (decision: keyof typeof DECISIONS) =>
+    !hasChoice || (isAsOffered && decision === "accept") ? change[decision].why_not : null;
+  const refusals = [...new Set([refusalOf("accept"), refusalOf("reject")])].filter(Boolean);
+
   return (
     <>
       {change.tampered ? (
@@ -60,18 +109,54 @@ function PendingChange({ change }: { change: Change }) {
           <p className="whitespace-pre-wrap">{change.problem}</p>
         </Notice>
       )}
+      {hasChoice && (
+        <div className="flex items-center justify-between gap-2">
+          <p>
+            {chosen.length.toLocaleString()} of {plural(change.files.length, "file")} ticked.
+            {decidable.length < change.files.length &&
+              " Only an admin can decide the files that are not docs."}
+          </p>
+          <Button variant="quiet" onClick={() => setTicked(new Set(chosen.length > 0 ? [] : unmarked))}>
+            {chosen.length > 0 ? "Untick all" : "Tick the new ones"}
+          </Button>
+        </div>
+      )}
       {change.files.map((file) => (
-        <FileDiff key={file.path} file={file} />
+        <FileDiff
+          key={file.path}
+          file={file}
+          startsOpen={change.files.length <= MOST_OPEN || !file.path.startsWith("docs/")}
+          isTicked={ticked.has(file.path)}
+          onTick={hasChoice && file.may_decide ? tick(file.path) : undefined}
+        />
       ))}
       <Replay replay={change.replay} />
+      {!isAsOffered && change.replay.state === "ready" && (
+        <p className="text-muted">
+          That was worked out with{" "}
+          {listSome(change.files.filter((file) => file.offered).map(({ path }) => path))}, and not with the
+          files that are ticked.
+        </p>
+      )}
       {refusals.length > 0 && <Notice>{refusals.join(" ")}</Notice>}
       <div className="flex gap-2">
-        <DecisionButton change={change} decision="accept" />
-        <DecisionButton change={change} decision="reject" />
+        {(["accept", "reject"] as const).map((decision) => (
+          <DecisionButton
+            key={decision}
+            change={change}
+            files={chosen}
+            decision={decision}
+            disabled={refusalOf(decision) !== null || (hasChoice && chosen.length === 0)}
+          />
+        ))}
       </div>
     </>
   );
 }
+
+/** Differs whenever the files do, or one of them is decided. */
+const versionOf = ({ digest, files }: Change) =>
+  JSON.stringify([digest, files.map(({ path, rejected }) => [path, rejected?.at])]);
 
 export function PolicyChangeCard() {
   const query = usePolicyChange();
@@ -90,7 +175,7 @@ export function PolicyChangeCard() {
         {(change) =>
           change ? (
             // The key closes a confirmation that was opened for other files.
-            <PendingChange key={change.digest} change={change} />
+            <PendingChange key={versionOf(change)} change={change} />
           ) : (
             <p className="text-muted">No change to the policy, docs or rules is waiting.</p>
           )

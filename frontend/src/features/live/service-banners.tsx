@@ -27,7 +27,9 @@ function Banner({ tone, guardLink, children }: { tone: Tone; guardLink?: string;
 /** Shown only to those who may decide it, which depends on the files that changed. */
 function PolicyChangeBanner() {
   const change = useQuery({ ...policyChangeQuery, enabled: useIsAtLeast("lead") }).data;
-  if (!change?.accept.allowed && !change?.reject.allowed) return null;
+  if (!change) return null;
+  const mayDecideAFile = change.files.some((file) => file.offered && file.may_decide);
+  if (!change.accept.allowed && !change.reject.allowed && !mayDecideAFile) return null;
   return (
     <Banner tone="accent" guardLink="Review the change">
       A change to the {change.docs_only ? "docs" : "policy"} is not in force until it is accepted.
