@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 audit = typer.Typer(help="Verify, read and export the audit log.", no_args_is_help=True)
 
+_SHOWN_ONLY_IF_TRUE = ("edited", "in_batch", "overridden", "saved_as_contact")
+_FILES_SHOWN = 5
+
 
 def _moment(written: str) -> datetime:
     try:
@@ -150,10 +153,21 @@ def _utc(moment: datetime) -> str:
 
 
 def _details(entry: "AuditEntry") -> str:
-    data = {key: value for key, value in entry.data.items() if not key.endswith("digest") and value is not False}
-    texts = {"about": entry.about, "note": entry.note, "override": entry.override_reason}
-    shown = data | {key: repr(text) for key, text in texts.items() if text}
+    data = {
+        key: value
+        for key, value in (entry.data | entry.terms).items()
+        if not key.endswith("digest") and (value or key not in _SHOWN_ONLY_IF_TRUE)
+    }
+    joined = {"withdrawn": entry.withdrawn, "shadow": entry.shadow, "files": _some_of(entry.files or [])}
+    texts = {"about": entry.about, "note": entry.note, "override": entry.override_reason, "reason": entry.reason}
+    shown = data | {key: value for key, value in joined.items() if value}
+    shown |= {key: repr(text) for key, text in texts.items() if text}
     return _one_line(" ".join(f"{key}={value}" for key, value in shown.items()))
+
+
+def _some_of(files: list[str]) -> str:
+    more = len(files) - _FILES_SHOWN
+    return ",".join(files[:_FILES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _one_line(text: str) -> str:

@@ -82,6 +82,19 @@ async def test_without_a_folder_the_change_is_the_one_that_the_service_noticed(c
     assert await desk.change() is None
 
 
+async def test_files_are_decided_one_by_one_from_a_terminal(countersign, desk):
+    await desk.edit("window_days = 30", "window_days = 7")
+    await desk.edit("8,000", "9,000", "docs/exports.md")
+    await countersign("policy", "reject", "--file", "policy.toml")
+    assert "REJECTED by terminal" in await countersign("policy", "diff")
+    assert "Left out, as rejected earlier:\n  policy.toml" in await countersign("policy", "accept")
+    assert (await desk.window(), await desk.change()) == (30, None)
+    assert "files=docs/exports.md" in await countersign("audit", "list", "--limit", "1")
+
+    await countersign("policy", "accept", "--company", desk.folder)
+    assert await desk.window() == 7
+
+
 async def test_the_stop_switch_is_moved_from_a_terminal(countersign, desk):
     await countersign("execution", "stop")
     assert "stopped, by terminal" in await countersign("execution", "status")

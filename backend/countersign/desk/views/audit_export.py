@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager
+from decimal import Decimal
 from typing import Literal
 
 from psycopg.rows import DictRow
@@ -17,9 +18,10 @@ ExportFormat = Literal["csv", "jsonl"]
 
 _BATCH = 1_000
 _NAMED = ("position", "at", "event", "actor_id", "actor", "ticket_id", "ticket_number", "about", "note")
-_JSON_FIELDS = (*_NAMED, "override_reason", "data", "data_text", "previous_hash", "hash")
+_JOINED = ("reason", "withdrawn", "shadow", "net_approved", "files")
+_JSON_FIELDS = (*_NAMED, "override_reason", "terms", *_JOINED, "data", "data_text", "previous_hash", "hash")
 _TERMS = ("action", "customer_id", "amount", "currency", "reference")
-_CSV_COLUMNS = (*_NAMED, "override_reason", *_TERMS, "data", "hash")
+_CSV_COLUMNS = (*_NAMED, "override_reason", *_TERMS, "data", "hash", *_JOINED)
 
 # A spreadsheet that expects semicolons or tabs pays no heed to our quotes, and starts a cell after each of those
 # and after each line break. It may also skip spaces and quotes, and read a full-width sign as the plain one.
@@ -53,11 +55,21 @@ def _as_json(row: DictRow) -> str:
 
 
 def _as_csv(row: DictRow) -> str:
-    cells = row | {term: row["data"].get(term) for term in _TERMS} | {"data": row["data_text"]}
+    terms = row["data"] | row["terms"]
+    cells = row | {term: terms.get(term) for term in _TERMS}
+    cells |= {
+        "data": row["data_text"],
+        "shadow": "yes" if row["shadow"] else None,
+        "net_approved": row["net_approved"] and Decimal(row["net_approved"]),
+        "files": ", ".join(row["files"] or ()),
+    }
     return _csv_line(cells[column] for column in _CSV_COLUMNS)
 
 
 def _csv_line(cells: Iterable[object]) -> str:
     line = io.StringIO()
-    csv.writer(line).writerow("" if cell is None else defused(str(cell)) for cell in cells)
+    # A sum stays a number, minus sign and all, so that a spreadsheet can add it up.
+    csv.writer(line).writerow(
+        cell if cell is None or isinstance(cell, Decimal) else defused(str(cell)) for cell in cells
+    )
     return line.getvalue()

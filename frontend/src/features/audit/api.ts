@@ -2,12 +2,7 @@ import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react
 
 import { api, unwrap } from "@/lib/api/client";
 
-/** The start of a day in the reader's own time zone, which is the one that the log is shown in. */
-function startOf(day: string | null, daysLater = 0) {
-  const date = new Date(`${day}T00:00`);
-  date.setDate(date.getDate() + daysLater);
-  return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
-}
+import { startOf } from "./days";
 
 const scopeOf = (params: URLSearchParams) => ({
   event: params.get("event"),

@@ -1,36 +1,19 @@
 import { Link, useSearchParams } from "react-router";
 
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
 import { Facts } from "@/components/ui/facts";
 import { Fold } from "@/components/ui/fold";
 import { Loaded } from "@/components/ui/loaded";
 import { Time } from "@/components/ui/time";
-import type { ActionKind, Schemas } from "@/lib/api/types";
-import { ACTION_NAMES, eventName, EXECUTOR_NAMES } from "@/lib/labels";
+import type { Schemas } from "@/lib/api/types";
 
 import { useAudit } from "./api";
+import { usableDay } from "./days";
+import { summaryOf, titleOf } from "./wording";
 
 type Entry = Schemas["AuditEntry"];
-
-const summaryOf = ({ about, data }: Entry) =>
-  [
-    about,
-    ACTION_NAMES[data.action as ActionKind],
-    data.amount && `${data.amount} ${data.currency}`,
-    data.plan,
-    data.role,
-    data.customer_id && `customer ${data.customer_id}`,
-    data.executor && `through ${EXECUTOR_NAMES[data.executor as keyof typeof EXECUTOR_NAMES]}`,
-    typeof data.done === "boolean" && (data.done ? "as done" : "as not done"),
-    ...["review", "shadow"].map(
-      (mode) => typeof data[mode] === "boolean" && `${mode} ${data[mode] ? "on" : "off"}`,
-    ),
-    data.edited && "edited",
-    data.final === false && "first of two approvals",
-  ]
-    .filter(Boolean)
-    .join(" · ");
 
 function Row({ entry }: { entry: Entry }) {
   const fields = Object.entries({ entry: entry.position, ...entry.data, hash: entry.hash });
@@ -44,8 +27,11 @@ function Row({ entry }: { entry: Entry }) {
         <Fold
           summary={
             <span>
-              <span className="mr-1 font-medium text-ink">{eventName(entry.event, entry.data)}</span>{" "}
-              {summaryOf(entry)}
+              <span className="mr-1 font-medium text-ink">{titleOf(entry)}</span> {summaryOf(entry)}{" "}
+              {entry.withdrawn && entry.event === "proposal.approved" && (
+                <Badge tone="warn">Later {entry.withdrawn}</Badge>
+              )}
+              {entry.shadow && <Badge>Shadow</Badge>}
             </span>
           }
         >
@@ -59,6 +45,7 @@ function Row({ entry }: { entry: Entry }) {
           </div>
         </Fold>
         {entry.note && <p className="pl-4">Reason: {entry.note}</p>}
+        {entry.reason && <p className="pl-4">Reason: {entry.reason}</p>}
         {entry.override_reason && <p className="pl-4">Override: {entry.override_reason}</p>}
       </div>
       {entry.ticket_number !== null && (
@@ -73,6 +60,7 @@ function Row({ entry }: { entry: Entry }) {
 export function AuditLog() {
   const [params] = useSearchParams();
   const audit = useAudit(params);
+  const [from, to] = [usableDay(params.get("from")), usableDay(params.get("to"))];
   return (
     <>
       <Loaded query={audit}>
@@ -84,7 +72,7 @@ export function AuditLog() {
               ))}
             </ol>
           ) : (
-            <Empty title="No entry matches" />
+            <Empty title="No entry matches">{to && from > to && "The range ends before it starts."}</Empty>
           )
         }
       </Loaded>

@@ -1,0 +1,43 @@
+import type { ActionKind, Schemas } from "@/lib/api/types";
+import { ACTION_NAMES, eventName, EXECUTOR_NAMES } from "@/lib/labels";
+import { listSome } from "@/lib/list-some";
+
+type Entry = Schemas["AuditEntry"];
+
+const onlySwitchesAccess = ({ event, data }: Entry) =>
+  event === "person.changed" && typeof data.disabled === "boolean" && !data.role && !data.renamed;
+
+export function titleOf(entry: Entry) {
+  const { event, data, withdrawn } = entry;
+  if (onlySwitchesAccess(entry)) return data.disabled ? "Person disabled" : "Person enabled";
+  if (event === "person.password_changed") return "Password changed";
+  if (withdrawn && event !== "proposal.approved") return `Approval ${withdrawn}`;
+  return eventName(event, data);
+}
+
+export function summaryOf(entry: Entry) {
+  const { about, data, terms, files } = entry;
+  return [
+    about,
+    data.key_id,
+    ACTION_NAMES[terms.action as ActionKind],
+    terms.amount && `${terms.amount} ${terms.currency}`,
+    terms.plan,
+    data.renamed && "name corrected",
+    data.earlier_role ? `from ${data.earlier_role} to ${data.role}` : data.role,
+    typeof data.disabled === "boolean" &&
+      !onlySwitchesAccess(entry) &&
+      (data.disabled ? "disabled" : "enabled"),
+    terms.customer_id && `customer ${terms.customer_id}`,
+    files && listSome(files),
+    data.executor && `through ${EXECUTOR_NAMES[data.executor as keyof typeof EXECUTOR_NAMES]}`,
+    typeof data.done === "boolean" && (data.done ? "as done" : "as not done"),
+    ...["review", "shadow"].map(
+      (mode) => typeof data[mode] === "boolean" && `${mode} ${data[mode] ? "on" : "off"}`,
+    ),
+    data.edited && "edited",
+    data.final === false && "first of two approvals",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
