@@ -5,7 +5,7 @@ import { Empty } from "@/components/ui/empty";
 import { Fold } from "@/components/ui/fold";
 import { TextTable } from "@/components/ui/table";
 
-export const FILLS = ["fill-chart-1", "fill-chart-2", "fill-chart-3"];
+export const FILLS = ["fill-chart-1", "fill-chart-2", "fill-chart-3", "fill-muted"];
 
 export interface Chart {
   title: string;
@@ -13,11 +13,13 @@ export interface Chart {
   /** `values` holds one figure for each series, as the server wrote it. */
   bars: { label: string; values: (number | string)[] }[];
   empty: string;
+  /** Shown above the bars. */
+  total?: ReactNode;
 }
 
 /** The frame of every chart: a legend, and the same figures as a table for those who cannot see it. */
 export function ChartCard({
-  chart: { title, series, bars, empty },
+  chart: { title, series, bars, empty, total },
   axis,
   children,
 }: {
@@ -25,7 +27,7 @@ export function ChartCard({
   axis: string;
   children: ReactNode;
 }) {
-  const filled = bars.filter((bar) => bar.values.some((value) => Number(value) > 0));
+  const filled = bars.filter((bar) => bar.values.some((value) => Number(value) !== 0));
   if (filled.length === 0)
     return (
       <Card title={title}>
@@ -43,6 +45,7 @@ export function ChartCard({
   ));
   return (
     <Card title={title} aside={series.length > 1 && legend}>
+      {total}
       {children}
       <Fold summary="Figures">
         <TextTable

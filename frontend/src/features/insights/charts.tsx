@@ -1,17 +1,47 @@
 import type { Schemas } from "@/lib/api/types";
+import { formatMoney } from "@/lib/format";
 import { ACTION_NAMES } from "@/lib/labels";
 
 import { DailyChart } from "./daily-chart";
+import { OUTCOMES, outcomesOf } from "./decisions";
 import { ShareChart } from "./share-chart";
 
 const MONEY_ACTIONS = ["refund", "credit", "credit_reversal"] as const;
 const dayFormat = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
 
-export function Charts({ insights: { days, decisions, money } }: { insights: Schemas["Insights"] }) {
+function Total({ currency, given, taken_back, net }: Schemas["Total"]) {
+  return (
+    <p className="tabular-nums">
+      <span className="text-lg font-semibold">{formatMoney(net, currency)}</span>{" "}
+      <span className="text-muted">
+        in all{Number(taken_back) > 0 && `: ${given} given, less ${taken_back} taken back`}
+      </span>
+    </p>
+  );
+}
+
+function DecisionsChart({ title, decisions }: { title: string; decisions: Schemas["Decisions"][] }) {
+  return (
+    <ShareChart
+      title={title}
+      series={OUTCOMES}
+      bars={decisions.map((row) => ({ label: ACTION_NAMES[row.action], values: outcomesOf(row) }))}
+      empty="Nothing was decided in this period"
+    />
+  );
+}
+
+export function Charts({ insights }: { insights: Schemas["Insights"] }) {
+  const { days, decisions, shadow_decisions, money, totals } = insights;
   const daily = (valuesOf: (day: Schemas["Day"]) => (number | string)[]) =>
     days.map((day) => ({ label: dayFormat.format(new Date(day.day)), values: valuesOf(day) }));
-  // Currencies are never added together: each has its own chart.
-  const currencies = money.length > 0 ? [...new Set(money.map((row) => row.currency))] : [null];
+  const moved = (day: string, action: string, currency?: string) => {
+    const row = money.find(
+      (each) => each.day === day && each.action === action && each.currency === currency,
+    );
+    if (!row) return 0;
+    return action === "credit_reversal" ? `-${row.amount}` : row.amount;
+  };
 
   return (
     <div className="grid grid-cols-1 gap-3 lg:grid-cols-2">
@@ -21,27 +51,18 @@ export function Charts({ insights: { days, decisions, money } }: { insights: Sch
         bars={daily((day) => [day.tickets - day.resolved, day.resolved])}
         empty="No tickets in this period"
       />
-      <ShareChart
-        title="Decisions on the agent's proposals"
-        series={["Unchanged", "Edited", "Denied"]}
-        bars={decisions.map((row) => ({
-          label: ACTION_NAMES[row.action],
-          values: [row.unchanged, row.edited, row.denied],
-        }))}
-        empty="Nothing was decided in this period"
-      />
-      {currencies.map((currency) => (
+      <DecisionsChart title="Decisions on the agent's proposals" decisions={decisions} />
+      {shadow_decisions.length > 0 && (
+        <DecisionsChart title="Decisions in shadow mode" decisions={shadow_decisions} />
+      )}
+      {/* Currencies are never added together: each has its own chart. */}
+      {(totals.length > 0 ? totals : [null]).map((total) => (
         <DailyChart
-          key={currency}
-          title={currency ? `Money moved, in ${currency}` : "Money moved"}
+          key={total?.currency ?? ""}
+          title={total ? `Money moved, in ${total.currency}` : "Money moved"}
+          total={total && <Total {...total} />}
           series={MONEY_ACTIONS.map((action) => ACTION_NAMES[action])}
-          bars={daily(({ day }) =>
-            MONEY_ACTIONS.map(
-              (action) =>
-                money.find((row) => row.day === day && row.action === action && row.currency === currency)
-                  ?.amount ?? 0,
-            ),
-          )}
+          bars={daily(({ day }) => MONEY_ACTIONS.map((action) => moved(day, action, total?.currency)))}
           empty="No money moved in this period"
         />
       ))}

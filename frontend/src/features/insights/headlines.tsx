@@ -1,6 +1,7 @@
 import type { Schemas } from "@/lib/api/types";
 import { formatDuration, plural } from "@/lib/format";
 
+import { countOf } from "./decisions";
 import { percent, sum } from "./scale";
 
 function Figure({ name, value, detail }: { name: string; value: string; detail: string }) {
@@ -26,7 +27,7 @@ export function Headlines({
   const tickets = sum(days.map((day) => day.tickets));
   const resolved = sum(days.map((day) => day.resolved));
   const unchanged = sum(decisions.map((row) => row.unchanged));
-  const decided = unchanged + sum(decisions.map((row) => row.edited + row.denied));
+  const decided = countOf(decisions);
   return (
     <dl className="grid grid-cols-2 gap-3 lg:grid-cols-4">
       <Figure

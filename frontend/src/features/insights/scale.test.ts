@@ -20,3 +20,11 @@ test("stacked parts follow each other", () => {
 });
 
 test("a share of nothing is not zero", () => expect(percent(0, 0)).toBe("–"));
+
+test("a negative part hangs below zero, and lifts no other part", () => {
+  expect(stack([20, -10, 30], 100)).toEqual([
+    { start: 0, length: 20 },
+    { start: -10, length: 10 },
+    { start: 20, length: 30 },
+  ]);
+});

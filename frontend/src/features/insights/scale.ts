@@ -7,11 +7,15 @@ export function axisTop(largest: number) {
   return magnitude * ([2, 4, 6, 8].find((step) => step * magnitude >= largest) ?? 10);
 }
 
-/** Where each part of a stacked bar starts, and how long it is, in percent of `whole`. */
+/** How far the parts of a bar reach above zero, and below it. */
+export const above = (values: number[]) => sum(values.filter((value) => value > 0));
+export const below = (values: number[]) => sum(values.filter((value) => value < 0).map(Math.abs));
+
+/** Where each part of a stacked bar starts, and how long it is, in percent of `whole`. Negative parts go down. */
 export const stack = (values: number[], whole: number) =>
   values.map((value, index) => ({
-    start: (100 * sum(values.slice(0, index))) / whole,
-    length: (100 * value) / whole,
+    start: (100 * (value < 0 ? -below(values.slice(0, index + 1)) : above(values.slice(0, index)))) / whole,
+    length: (100 * Math.abs(value)) / whole,
   }));
 
 export const percent = (part: number, whole: number) =>

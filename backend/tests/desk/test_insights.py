@@ -1,0 +1,52 @@
+import csv
+import io
+
+from tests.overseen import overseen
+from tests.service import COMPLAINT, charged_twice
+
+OUTAGE = "The maps did not load for hours during the outage. Can we get a credit?"
+NONE = dict.fromkeys(("unchanged", "edited", "denied", "replaced", "undone", "reverted"), 0)
+SUMS = "SELECT measure, kind, variant, sum(count) FROM {} GROUP BY 1, 2, 3 HAVING sum(count) <> 0 ORDER BY 1, 2, 3"
+
+
+async def test_every_verdict_counts_once_and_shadow_mode_is_counted_apart(empty_database, engines, tmp_path):
+    async with overseen(empty_database, tmp_path, engines) as desk:
+        app, owner, manual = desk.app, desk.app.owner, desk.manual
+
+        async def waiting():
+            return await manual.ask(COMPLAINT, await app.customer(*charged_twice()))
+
+        _, paid = await manual.approved()
+        await manual.conclude(paid)
+        _, credit = await manual.approved(OUTAGE, await app.customer())
+        await manual.conclude(credit)
+        (action,) = await app.sql("SELECT id FROM actions WHERE kind = 'credit'")
+        reversal = await owner.do(credit, f"actions/{action['id']}/revert")
+        await manual.conclude((await owner.decide(reversal, amount="1.00")).json())
+
+        replaced = await waiting()
+        await owner.do(replaced, "proposals", action="credit", amount="5.00", replaces=replaced["proposal"]["id"])
+        await owner.post("closures", ticket_ids=[replaced["id"], (await waiting())["id"]])
+
+        await desk.enact("undo_seconds = 0", "undo_seconds = 600")
+        _, undone = await manual.approved()
+        await owner.do(undone, "undo", proposal_id=undone["proposal"]["id"])
+
+        (await owner.post("modes", shadow=True)).raise_for_status()
+        trial, _ = await manual.approved()
+        await owner.post(f"tickets/{paid['id']}/messages", text=COMPLAINT)
+
+        insights = await owner.read("insights")
+        (approval,) = csv.DictReader(io.StringIO((await owner.get("audit/export", customer_id=trial)).text))
+        assert await app.sql(SUMS.format("tallies")) == await app.sql(SUMS.format("true_tallies"))
+
+    assert insights["decisions"] == [
+        NONE | {"action": "credit", "reverted": 1},
+        NONE | {"action": "refund", "unchanged": 1, "replaced": 2, "undone": 1},
+    ]
+    assert insights["shadow_decisions"] == [NONE | {"action": "refund", "unchanged": 1}]
+    assert (approval["shadow"], approval["net_approved"]) == ("yes", "")
+    given = 40 + float(credit["proposal"]["amount"])
+    assert insights["totals"] == [
+        {"currency": "USD", "given": f"{given:.2f}", "taken_back": "1.00", "net": f"{given - 1:.2f}"}
+    ]
