@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from countersign.company import contacts
 from countersign.company.accounts import read_customers
-from countersign.company.keys import KeyKind, company_words, email_key, id_key, name_words
+from countersign.company.keys import KeyKind, company_words, domain_in, email_key, id_key, name_words
 from countersign.company.mentions import Mentions, Name, find_mentions
 from countersign.company.names import could_be, is_part_of, is_typo_of, variants_of
 from countersign.domain.identity import Clues, Identity, Requester, identify
@@ -224,7 +224,7 @@ def _names_a_stranger(mentions: Mentions, anchored: frozenset[str], names: dict[
 
 
 async def search_customers(conn: Connection, term: str, limit: int = 20) -> list[Customer]:
-    """For staff, who type the start of a name, a company, an address or an id."""
+    """For staff, who type the start of a name, a company, an address or an id, or a whole mail domain."""
     name = " ".join(name_words(term))
     rows = await fetch_all(
         conn,
@@ -235,13 +235,16 @@ async def search_customers(conn: Connection, term: str, limit: int = 20) -> list
                (SELECT customer_id, 0.1 FROM customer_keys
                 WHERE key >= %(email)s AND key < %(email)s || chr(1114111) LIMIT 50)
                UNION ALL
+               (SELECT customer_id, 0.1 FROM customer_keys
+                WHERE kind = 'email' AND is_at_domain(key, %(domain)s::text) LIMIT 50)
+               UNION ALL
                (SELECT customer_id, 0.2 FROM customer_keys
                 WHERE key >= %(id)s AND key < %(id)s || '~' AND %(id)s <> '' LIMIT 50)
                UNION ALL
                (SELECT customer_id, 0.3 + (%(name)s <<-> key) FROM customer_keys
                 WHERE kind IN ('name', 'company') AND (key %% %(name)s OR %(name)s <%% key) ORDER BY 2 LIMIT 50)
            ) AS fits GROUP BY customer_id ORDER BY min(distance), customer_id LIMIT %(limit)s""",
-        {"id": id_key(term), "email": email_key(term), "name": name, "limit": limit},
+        {"id": id_key(term), "email": email_key(term), "domain": domain_in(term), "name": name, "limit": limit},
     )
     ranked = [row["customer_id"] for row in rows]
     return sorted(await read_customers(conn, ranked), key=lambda customer: ranked.index(customer.id))

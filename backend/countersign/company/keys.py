@@ -51,6 +51,12 @@ def email_key(email: str) -> str:
     return email.strip().casefold()[:_MAX_KEY]
 
 
+def domain_in(search: str) -> str | None:
+    """The mail domain that a search consists of, as in "acme.com" or "@acme.com"."""
+    found = re.fullmatch(r"@?([\w-]+(?:\.[\w-]+)+)", email_key(search))
+    return found[1] if found else None
+
+
 def _person_keys(name: str, email: str) -> Iterator[tuple[str, KeyKind]]:
     parts = name_words(name)
     # People drop their middle names, or the second of two family names.

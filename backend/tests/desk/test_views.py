@@ -22,6 +22,38 @@ async def test_the_queue_is_searched_by_words_number_and_customer(app):
     assert (await app.owner.read("tickets", customer_id=customer, status="denied"))["items"] == []
 
 
+async def test_tickets_and_customers_are_found_by_mail_domain(app):
+    customer = await app.customer(*charged_twice())
+    await app.sql("INSERT INTO customer_keys VALUES ('ops@eu.tern-labs.example', 'email', %s)", customer)
+    theirs = await app.owner.ask(COMPLAINT, customer)
+    strangers = await app.owner.ask("Hello?", requester={"email": "Kim@Tern-Labs.example"})
+    await app.owner.ask("Hello?", requester={"email": "kim@lantern-labs.example"})
+    for term in ("tern-labs.example", " @TERN-labs.example"):
+        found = (await app.owner.read("tickets", q=term))["items"]
+        assert [item["id"] for item in found] == [theirs["id"], strangers["id"]], term
+        assert (await app.owner.read("customers", q=term))[0]["id"] == customer, term
+
+
+async def test_a_ticket_is_its_assignees_until_it_is_done_and_again_if_assigned_afterwards(app):
+    first, second = await app.person("agent"), await app.person("agent")
+    _, ticket = await app.waiting_refund()
+
+    async def work_of(person):
+        items = (await person.read("tickets", assignee=person.id, unfinished=True))["items"]
+        assert (await person.read("ticket-counts"))["mine"] == len(items)
+        return [item["id"] for item in items]
+
+    await app.owner.do(ticket, "assignee", person_id=first.id)
+    assert await work_of(first) == [ticket["id"]]
+    await first.approve(ticket)
+    assert await work_of(first) == []
+    await app.owner.do(ticket, "assignee", person_id=second.id)
+    await second.do(ticket, "notes", text="I will ring them.")
+    assert await work_of(second) == [ticket["id"]]
+    await second.post("closures", ticket_ids=[ticket["id"]])
+    assert await work_of(second) == []
+
+
 async def test_the_evidence_holds_both_charges_the_policy_and_the_query(app):
     customer, ticket = await app.waiting_refund()
     evidence = await app.owner.evidence(ticket)
@@ -47,6 +79,8 @@ async def test_counts_and_insights_add_up_what_happened(empty_database, engines,
         "resolved": 1,
     }
     assert [sum(day[key] for day in insights["days"]) for key in ("tickets", "resolved")] == [5, 1]
-    assert insights["decisions"] == [{"action": "refund", "unchanged": 1, "edited": 1, "denied": 1}]
+    assert insights["decisions"] == [
+        {"action": "refund", "unchanged": 1, "edited": 1, "denied": 1, "replaced": 0, "undone": 0, "reverted": 0}
+    ]
     assert sum(float(row["amount"]) for row in insights["money"]) == 42.5
     assert 0 < insights["to_gate"]["p50"] <= insights["to_gate"]["p95"]

@@ -10,6 +10,7 @@ import { peopleQuery } from "@/lib/api/people";
 import { cx } from "@/lib/cx";
 import { humanise } from "@/lib/format";
 import { ACTION_NAMES } from "@/lib/labels";
+import { personOptions } from "@/lib/people";
 
 import { INTENTS, tabOf } from "./view";
 
@@ -65,11 +66,7 @@ export function QueueFilters() {
           <Select
             label="Assignee"
             {...bind("assignee")}
-            options={[
-              ["", "Any assignee"],
-              ["none", "Unassigned"],
-              ...people.map(({ id, name }) => [id, name] as const),
-            ]}
+            options={[["", "Any assignee"], ["none", "Unassigned"], ...personOptions(people)]}
           />
         )}
         <Select

@@ -1,3 +1,4 @@
+import { useEffect, useEffectEvent } from "react";
 import { Link } from "react-router";
 
 import { Button } from "@/components/ui/button";
@@ -12,7 +13,7 @@ import { FILTERS, queryOf, tabOf } from "./view";
 
 function NoTickets({ params }: { params: URLSearchParams }) {
   const tab = tabOf(params);
-  if (![...FILTERS, "after", "before"].some((name) => params.has(name))) {
+  if (!FILTERS.some((name) => params.has(name))) {
     return <Empty title={tab.empty}>Tickets appear here as they arrive.</Empty>;
   }
   const q = params.get("q");
@@ -39,7 +40,15 @@ export function Queue() {
   const [params, change] = useUrlFilters();
   const query = queryOf(params, useSession().id);
   const page = useTicketPage(query, { after: params.get("after"), before: params.get("before") });
+  const isLaterPage = params.has("after") || params.has("before");
   usePrefetchAfter(query, page.data?.hasNext ? page.data.tickets.at(-1)?.number : undefined);
+
+  // A later page empties as its tickets are decided, while the earlier ones still hold some.
+  const hasEmptied = isLaterPage && page.data?.tickets.length === 0 && !page.isFetching;
+  const turnToFirstPage = useEffectEvent(() => change({}, { replace: true }));
+  useEffect(() => {
+    if (hasEmptied) turnToFirstPage();
+  }, [hasEmptied]);
 
   return (
     <Loaded query={page}>
@@ -51,7 +60,7 @@ export function Queue() {
           {tickets.length > 0 ? (
             <TicketList tickets={tickets} search={params.toString()} />
           ) : (
-            !page.isPlaceholderData && <NoTickets params={params} />
+            !page.isPlaceholderData && !isLaterPage && <NoTickets params={params} />
           )}
           {tickets.length > 0 && (hasPrevious || hasNext) && (
             <nav aria-label="Pages" className="flex justify-end gap-2">

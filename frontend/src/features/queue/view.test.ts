@@ -12,8 +12,8 @@ test("values that the server would refuse are dropped", () => {
   expect(queryFor("tab=x&intent=x&action=x&order=x")).toEqual(queryFor(""));
 });
 
-test("Mine is what I took, whatever the assignee filter says", () => {
-  expect(queryFor("tab=mine&assignee=you")).toMatchObject({ assignee: "me", taken: true });
+test("Mine is my unfinished tickets, whatever the assignee filter says", () => {
+  expect(queryFor("tab=mine&assignee=you")).toMatchObject({ assignee: "me", unfinished: true });
 });
 
 test("the filter for new messages asks only for those that have one", () => {
@@ -27,7 +27,8 @@ test("the page before is read backwards from its end", () => {
 test("a tab counts its statuses", () => {
   const counts = {
     by_status: { escalated: 2, needs_attention: 1, awaiting_task: 5, closed: 4 },
-    taken_by_me: 1,
+    taken_by_me: 0,
+    mine: 1,
   };
   expect(TABS.map((tab) => countOf(tab, counts))).toEqual([0, 0, 5, 3, 1, 0, 0, 4, 12]);
 });

@@ -42,7 +42,7 @@ export const TABS: [Tab, ...Tab[]] = [
     order: "oldest",
     empty: "Nothing has been handed to a person",
   },
-  { id: "mine", name: "Mine", statuses: [], order: "oldest", empty: "You have no ticket in hand" },
+  { id: "mine", name: "Mine", statuses: [], order: "oldest", empty: "No ticket is waiting for you" },
   {
     id: "working",
     name: "Working",
@@ -82,7 +82,7 @@ export function queryOf(params: URLSearchParams, myId: string): TicketQuery {
     new_message: params.has("new") || undefined,
     assignee: params.get("assignee") ?? undefined,
     customer_id: params.get("customer") ?? undefined,
-    ...(tab.id === "mine" && { assignee: myId, taken: true }),
+    ...(tab.id === "mine" && { assignee: myId, unfinished: true }),
   };
 }
 
@@ -99,7 +99,7 @@ export function queryAt(query: TicketQuery, { after, before }: Place): TicketQue
 }
 
 export function countOf(tab: Tab, counts: Schemas["Counts"]) {
-  if (tab.id === "mine") return counts.taken_by_me;
+  if (tab.id === "mine") return counts.mine;
   const statuses = tab.statuses.length > 0 ? tab.statuses : Object.keys(counts.by_status);
   return statuses.reduce((sum, status) => sum + (counts.by_status[status] ?? 0), 0);
 }
