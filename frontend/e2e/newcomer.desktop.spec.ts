@@ -37,6 +37,7 @@ test("a newcomer follows the printed link and refunds the demo's double charge",
 
   await test.step("the spent link leads a signed-in browser to the queue", async () => {
     await page.goto(demo.link);
+    await page.getByRole("link", { name: "Continue as owner" }).click();
     await expect(page.getByRole("heading", { name: "Queue" })).toBeVisible();
   });
 });

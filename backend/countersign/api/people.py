@@ -25,6 +25,7 @@ class NewPerson(Body):
 
 
 class PersonChange(Body):
+    name: Short | None = None
     role: StaffRole | None = None
     disabled: bool | None = None
 
@@ -57,8 +58,8 @@ async def invite_person(body: NewPerson, request: Request, caller: Admin, conn: 
 
 @router.patch("/people/{person_id}")
 async def change_person(person_id: Id, body: PersonChange, caller: Admin, conn: Conn) -> Person:
-    """Disabling a person ends their sessions."""
-    return await people.change(conn, person_id, role=body.role, disabled=body.disabled, by=caller.id)
+    """Send only what should change. Disabling a person ends their sessions."""
+    return await people.change(conn, person_id, name=body.name, role=body.role, disabled=body.disabled, by=caller.id)
 
 
 @router.post("/people/{person_id}/link")

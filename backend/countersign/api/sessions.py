@@ -38,6 +38,11 @@ class LinkUse(Link):
     password: Password | None = None
 
 
+class PasswordChange(Body):
+    current_password: Password
+    new_password: Password
+
+
 class LinkHolder(BaseModel):
     name: str
     needs_password: bool
@@ -79,6 +84,13 @@ async def use_link(body: LinkUse, request: Request, response: Response, services
 async def get_session(request: Request, caller: Anyone) -> Session:
     cookie = None if "authorization" in request.headers else request.cookies[COOKIE]
     return Session(id=caller.id, name=caller.name, role=caller.role, csrf_token=cookie and csrf_token(cookie))
+
+
+@router.post("/session/password", status_code=204)
+async def change_password(body: PasswordChange, request: Request, caller: Anyone, services: Services) -> None:
+    """Change your own password. Your other sessions end."""
+    session = request.cookies.get(COOKIE, "")
+    await sessions.change_password(services.pool, caller.id, body.current_password, body.new_password, session=session)
 
 
 @router.delete("/session", status_code=204)

@@ -61,6 +61,12 @@ def set_role(who: Who, role: StaffRole) -> None:
 
 
 @users.command()
+def rename(who: Who, name: str) -> None:
+    """Correct someone's name."""
+    as_api(lambda conn: people.change(conn, who, name=name, by=TERMINAL))
+
+
+@users.command()
 def disable(who: Who) -> None:
     """Stop someone signing in, and end their sessions."""
     as_api(lambda conn: people.change(conn, who, disabled=True, by=TERMINAL))
@@ -76,9 +82,9 @@ def enable(who: Who) -> None:
 def list_keys() -> None:
     """List every key."""
     print_table(
-        ("Id", "Name", "Role", "Created", "Revoked"),
+        ("Id", "Name", "Role", "Created", "Revoked", "Token ends in"),
         (
-            (key.id, key.name, key.role, key.created_at.date(), key.revoked_at and key.revoked_at.date())
+            (key.id, key.name, key.role, key.created_at.date(), key.revoked_at and key.revoked_at.date(), key.token_end)
             for key in as_api(api_keys.every_key)
         ),
     )

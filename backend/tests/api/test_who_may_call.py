@@ -85,6 +85,7 @@ MAY_CALL = {
     "POST keys": ADMINS,
     "DELETE keys/{key_id}": ADMINS,
     "GET session": SIGNED_IN,
+    "POST session/password": SIGNED_IN,
     "DELETE session": SIGNED_IN,  # Last, since it signs the caller out.
 }
 

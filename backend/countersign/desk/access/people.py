@@ -49,13 +49,11 @@ async def invite(conn: Connection, name: str, email: str, role: StaffRole, *, by
     email, person_id = email.strip().casefold(), f"per_{secrets.token_hex(8)}"
     if not re.fullmatch(r"[^@\s]{1,64}@[^@\s]{1,255}", email):
         raise Invalid("bad_email", "That is not an e-mail address.")
-    if not name.strip():
-        raise Invalid("blank_name", "The name is blank.")
     try:
         async with conn.transaction():
             await conn.execute(
                 "INSERT INTO people (id, name, email, role) VALUES (%s, %s, %s, %s)",
-                (person_id, name.strip(), email, role),
+                (person_id, _checked_name(name), email, role),
             )
             token = await new_link(conn, person_id)
             await audit.record(conn, by, "person.invited", person_id=person_id, role=role)
@@ -83,23 +81,53 @@ async def new_link(conn: Connection, person_id: str) -> str:
 
 
 async def change(
-    conn: Connection, id_or_email: str, *, role: StaffRole | None = None, disabled: bool | None = None, by: str
+    conn: Connection,
+    id_or_email: str,
+    *,
+    name: str | None = None,
+    role: StaffRole | None = None,
+    disabled: bool | None = None,
+    by: str,
 ) -> Person:
+    """What is not given stays as it is. The audit entry holds only what really changed."""
     async with conn.transaction():
-        person = await find(conn, id_or_email)
-        if person.id == by:
+        person_id = (await find(conn, id_or_email)).id
+        await conn.execute("SELECT FROM people WHERE id = %s FOR NO KEY UPDATE", (person_id,))
+        was = await find(conn, person_id)
+        name = None if name is None or name.strip() == was.name else _checked_name(name)
+        role = None if role == was.role else role
+        disabled = None if disabled == was.disabled else disabled
+        if (name, role, disabled) == (None, None, None):
+            return was
+        if person_id == by and (role or disabled):
             raise Conflict("own_account", "Another admin must change your role or disable you.")
         await conn.execute(
-            """UPDATE people SET role = coalesce(%(role)s, role), disabled_at = CASE %(disabled)s::boolean
-                   WHEN true THEN coalesce(disabled_at, now()) WHEN false THEN NULL ELSE disabled_at END
+            """UPDATE people SET name = coalesce(%(name)s, name), role = coalesce(%(role)s, role),
+                   disabled_at = CASE WHEN %(disabled)s::boolean IS NULL THEN disabled_at
+                                      WHEN %(disabled)s THEN now() END
                WHERE id = %(id)s""",
-            {"id": person.id, "role": role, "disabled": disabled},
+            {"id": person_id, "name": name, "role": role, "disabled": disabled},
         )
         if disabled:
-            await conn.execute("DELETE FROM sessions WHERE person_id = %s", (person.id,))
-            await conn.execute("DELETE FROM links WHERE person_id = %s", (person.id,))
-        await audit.record(conn, by, "person.changed", person_id=person.id, role=role, disabled=disabled)
-    return await find(conn, person.id)
+            await conn.execute("DELETE FROM sessions WHERE person_id = %s", (person_id,))
+            await conn.execute("DELETE FROM links WHERE person_id = %s", (person_id,))
+        await audit.record(
+            conn,
+            by,
+            "person.changed",
+            person_id=person_id,
+            renamed=name and True,
+            role=role,
+            earlier_role=role and was.role,
+            disabled=disabled,
+        )
+    return await find(conn, person_id)
+
+
+def _checked_name(name: str) -> str:
+    if not name.strip():
+        raise Invalid("blank_name", "The name is blank.")
+    return name.strip()
 
 
 def link_url(base_url: str, token: str) -> str:

@@ -11,7 +11,7 @@ from pwdlib import PasswordHash
 from countersign.desk import audit
 from countersign.desk.access.tokens import hash_of, new_token
 from countersign.domain.authority import OWNER_ID, Actor
-from countersign.errors import Invalid, Throttled, Unauthenticated
+from countersign.errors import Conflict, Invalid, Throttled, Unauthenticated
 from countersign.postgres.pools import Connection, Pool, fetch_one, fetch_optional
 
 SESSION_LIFE = timedelta(days=7)
@@ -105,9 +105,7 @@ async def use_link(conn: Connection, token: str, password: str | None) -> str:
     """The owner's link only signs in. A person's link also sets their password, and ends their other sessions."""
     holder, password_hash = await link_holder(conn, token), None
     if holder.id != OWNER_ID:
-        if len(password or "") < MIN_PASSWORD:
-            raise Invalid("weak_password", f"Choose a password of at least {MIN_PASSWORD} characters.")
-        password_hash = await asyncio.to_thread(_argon2.hash, password or "")
+        password_hash = await _hash_of_new(password or "")
     async with conn.transaction():
         if not (await conn.execute("DELETE FROM links WHERE token_hash = %s", (hash_of(token),))).rowcount:
             raise _spent_link()
@@ -118,6 +116,35 @@ async def use_link(conn: Connection, token: str, password: str | None) -> str:
             await conn.execute("DELETE FROM sessions WHERE person_id = %s", (holder.id,))
             await _forget_attempts(conn, person["email"])
         return await _start(conn, holder.id, "link")
+
+
+async def _hash_of_new(password: str) -> str:
+    if len(password) < MIN_PASSWORD:
+        raise Invalid("weak_password", f"Choose a password of at least {MIN_PASSWORD} characters.")
+    return await asyncio.to_thread(_argon2.hash, password)
+
+
+async def change_password(pool: Pool, person_id: str, current: str, new: str, *, session: str) -> None:
+    """Ends the person's links, and their sessions but for `session`. Guesses at `current` count as sign-ins do."""
+    async with pool.connection() as conn:
+        query = "SELECT * FROM people WHERE id = %s AND password_hash IS NOT NULL"
+        person = await fetch_optional(conn, query, (person_id,))
+    if person is None:
+        raise Conflict("no_password", "Only a person's account has a password.")
+    new_hash = await _hash_of_new(new)
+    async with pool.connection() as conn:
+        await _count_attempt(conn, f"email:{person['email']}", ATTEMPTS_FOR_AN_EMAIL)
+    matches = await asyncio.to_thread(_matches, current, person["password_hash"])
+    async with pool.connection() as conn, conn.transaction():
+        change = "UPDATE people SET password_hash = %s WHERE id = %s AND password_hash = %s"
+        if not (matches and (await conn.execute(change, (new_hash, person_id, person["password_hash"]))).rowcount):
+            raise Invalid("wrong_password", "The current password is wrong.")
+        await conn.execute(
+            "DELETE FROM sessions WHERE person_id = %s AND token_hash <> %s", (person_id, hash_of(session))
+        )
+        await conn.execute("DELETE FROM links WHERE person_id = %s", (person_id,))
+        await _forget_attempts(conn, person["email"])
+        await audit.record(conn, person_id, "person.password_changed", person_id=person_id)
 
 
 async def _start(conn: Connection, person_id: str, method: str) -> str:

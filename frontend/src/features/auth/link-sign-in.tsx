@@ -9,6 +9,7 @@ import { sessionQuery } from "@/lib/api/session";
 import { useOpenLink, useRedeemLink } from "./api";
 import { Enter } from "./enter";
 import { PasswordForm } from "./password-form";
+import { SignOutButton } from "./sign-out-button";
 
 export function LinkSignIn({ token }: { token: string }) {
   const link = useOpenLink(token);
@@ -18,7 +19,17 @@ export function LinkSignIn({ token }: { token: string }) {
   if (link.isPending || session.isLoading) return <Loading />;
   if (link.isError) {
     return session.data ? (
-      <Enter />
+      <>
+        <h1 className="text-lg font-semibold">The link did not sign you in</h1>
+        <ErrorNotice error={link.error} />
+        <p>This browser is still signed in as {session.data.name}.</p>
+        <div className="flex items-center justify-between">
+          <a className="link" href="/">
+            Continue as {session.data.name}
+          </a>
+          <SignOutButton />
+        </div>
+      </>
     ) : (
       <>
         <ErrorNotice error={link.error} />

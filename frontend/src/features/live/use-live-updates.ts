@@ -1,5 +1,7 @@
 import { useEffect, useState } from "react";
 
+import { companyQuery, policyChangeQuery, statusQuery } from "@/lib/api/company";
+import { peopleQuery } from "@/lib/api/people";
 import { keys, refresh } from "@/lib/api/query-client";
 import { coalesce } from "@/lib/coalesce";
 
@@ -17,7 +19,11 @@ const refreshTickets = coalesce(() => {
 // On a busy desk some ticket is always changing, and every change touches the lists.
 const refreshLists = coalesce(() => refresh(keys.lists), 750);
 
-/** Refreshes whatever is on screen as tickets change. Call it once. */
+// A change to people, keys or the policy is announced as a change to any ticket, since it decides who may do what.
+const STANDING = [peopleQuery, companyQuery, statusQuery, policyChangeQuery].map(({ queryKey }) => queryKey);
+const refreshStanding = coalesce(() => Promise.all([keys.session, ...STANDING].map(refresh)), 750);
+
+/** Refreshes whatever is on screen as tickets, people and the policy change. Call it once. */
 export function useLiveUpdates() {
   const [connection, setConnection] = useState<Connection>("live");
   useEffect(
@@ -27,6 +33,7 @@ export function useLiveUpdates() {
           for (const id of ticketIds ?? [ANY]) changed.add(id);
           refreshTickets();
           refreshLists();
+          if (ticketIds === null) refreshStanding();
         },
         onConnection(next) {
           setConnection(next);

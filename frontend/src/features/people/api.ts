@@ -5,7 +5,8 @@ import { peopleQuery } from "@/lib/api/people";
 import { keys, refresh } from "@/lib/api/query-client";
 import type { Schemas } from "@/lib/api/types";
 
-const API_KEYS = ["api-keys"];
+// Under the people's key, so that both are refreshed when either changes.
+const API_KEYS = [...peopleQuery.queryKey, "api-keys"];
 
 export const useInvite = () =>
   useMutation({

@@ -6,7 +6,7 @@ import { SelectField, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
 import type { Schemas } from "@/lib/api/types";
-import { formatDate, humanise } from "@/lib/format";
+import { formatDateTime, humanise } from "@/lib/format";
 
 import { useApiKeys, useCreateKey, useRevokeKey } from "./api";
 import { Secret } from "./secret";
@@ -31,13 +31,27 @@ function NewKeyForm() {
   );
 }
 
+/** What tells two keys of one name apart. The audit log names a key by this id. */
+function Marks({ apiKey: { id, token_end, created_at } }: { apiKey: ApiKey }) {
+  return (
+    <span className="block text-xs text-muted">
+      {token_end && (
+        <>
+          Ends in <code className="text-ink">{token_end}</code> ·{" "}
+        </>
+      )}
+      <code>{id}</code> · Created {formatDateTime(created_at)}
+    </span>
+  );
+}
+
 function Row({ apiKey }: { apiKey: ApiKey }) {
   const revoke = useRevokeKey(apiKey.id);
   return (
     <li className="flex items-center gap-2 border-t px-4 py-2">
       <p className="min-w-0 flex-1">
         <span className="mr-1 font-medium">{apiKey.name}</span> <Badge>{humanise(apiKey.role)}</Badge>
-        <span className="block text-xs text-muted">Created {formatDate(apiKey.created_at)}</span>
+        <Marks apiKey={apiKey} />
       </p>
       {apiKey.revoked_at ? (
         <Badge tone="bad">Revoked</Badge>
@@ -45,7 +59,10 @@ function Row({ apiKey }: { apiKey: ApiKey }) {
         <DialogButton variant="quiet" className="-mr-2" label="Revoke" title={`Revoke ${apiKey.name}`}>
           {() => (
             <Form submitLabel="Revoke key" request={revoke} onSubmit={() => revoke.mutate()}>
-              <p>Whatever uses this key stops working at once.</p>
+              <p>
+                Whatever uses this key stops working at once.
+                <Marks apiKey={apiKey} />
+              </p>
             </Form>
           )}
         </DialogButton>

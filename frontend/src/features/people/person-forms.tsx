@@ -1,5 +1,8 @@
+import { useState } from "react";
+
 import { Checkbox, SelectField, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
 import type { Person, Schemas } from "@/lib/api/types";
 
 import { useChangePerson, useInvite, useNewLink } from "./api";
@@ -64,25 +67,40 @@ export function NewLinkForm({ person }: { person: Person }) {
   );
 }
 
+/** Sends only what was changed here, so that it never puts back what another admin changed meanwhile. */
 export function EditPersonForm({ person, onDone }: { person: Person; onDone: () => void }) {
+  const [shown] = useState(person);
   const change = useChangePerson(person.id);
+  const ifChanged = <T,>(value: T, before: T) => (value === before ? undefined : value);
   return (
     <Form
       submitLabel="Save"
       request={change}
       onSubmit={(field) =>
         change.mutate(
-          { role: field("role") as Role, disabled: field("disabled") !== "" },
+          {
+            name: ifChanged(field("name"), shown.name),
+            role: ifChanged(field("role") as Role, shown.role),
+            disabled: ifChanged(field("disabled") !== "", shown.disabled),
+          },
           { onSuccess: onDone },
         )
       }
     >
-      <RoleField role={person.role} />
+      {(person.name !== shown.name || person.role !== shown.role || person.disabled !== shown.disabled) &&
+        change.isIdle && (
+          <Notice role="status">
+            Someone else has just changed this: {person.name} is now {person.role}
+            {person.disabled && ", and disabled"}. Only what you change here is saved.
+          </Notice>
+        )}
+      <TextField label="Name" name="name" defaultValue={shown.name} required />
+      <RoleField role={shown.role} />
       <Checkbox
         label="Disabled"
         hint="Ends their sessions at once."
         name="disabled"
-        defaultChecked={person.disabled}
+        defaultChecked={shown.disabled}
       />
     </Form>
   );
