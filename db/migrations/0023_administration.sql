@@ -52,10 +52,10 @@ CREATE INDEX tickets_unfinished_of_assignee ON tickets (assignee_id, number) WHE
 
 -- Whether a lower-case address is at a domain or one of its subdomains. Reversed, each case is a range of an index.
 CREATE FUNCTION is_at_domain(address text, domain text) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN reverse(address) COLLATE "C" BETWEEN reverse(domain) || '@' AND reverse(domain) || '@' || chr(1114111)
-    OR reverse(address) COLLATE "C" BETWEEN reverse(domain) || '.' AND reverse(domain) || '.' || chr(1114111);
-CREATE INDEX customer_keys_by_domain ON customer_keys ((reverse(key)) COLLATE "C") WHERE kind = 'email';
-CREATE INDEX messages_by_domain ON messages ((reverse(lower(requester_email))) COLLATE "C")
+RETURN reverse(address COLLATE "C") BETWEEN reverse(domain) || '@' AND reverse(domain) || '@' || chr(1114111)
+    OR reverse(address COLLATE "C") BETWEEN reverse(domain) || '.' AND reverse(domain) || '.' || chr(1114111);
+CREATE INDEX customer_keys_by_domain ON customer_keys (reverse(key COLLATE "C")) WHERE kind = 'email';
+CREATE INDEX messages_by_domain ON messages (reverse(lower(requester_email) COLLATE "C"))
 WHERE kind = 'inbound' AND requester_email IS NOT NULL;
 
 -- A ticket can enter and leave shadow mode, so a proposal keeps the mode in which it stopped being open.
