@@ -2,7 +2,7 @@
 
 import re
 
-from countersign.agent import screening
+from countersign.agent import doubts, screening
 from countersign.agent.context import Investigation
 from countersign.company import directory
 from countersign.company.keys import words
@@ -19,6 +19,7 @@ from countersign.guard.screen import Screen
 from countersign.postgres.pools import Connection
 
 _TAKEN_BACK = "The customer seems to take back or change what they asked for."
+_ABOUT_A_REFUND = ("refund", "duplicate", "refund_status")
 _NEGATION = re.compile(
     r"\b(?:no|not|never|nothing|cannot|\w+n['’]t|(?:do|did|does|is|was|wo|ca|have|has)nt)\b", re.IGNORECASE
 )
@@ -112,6 +113,11 @@ def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal
             return "The customer has written again, and may not be content with the answer."
         return None
     if proposal.action.kind == "resolve":
+        by_a_model = proposal.engine != "builtin"
+        # A question about a refund is answered from the ledger, which shows what became of it.
+        kinds = {each.kind for each in past.decided} - ({"refund"} if request.kind in _ABOUT_A_REFUND else set())
+        if any(doubts.may_bear_on(kind, request, talk.text, read_by_a_model=by_a_model) for kind in kinds):
+            return "The customer may be writing about what was decided on this ticket."
         return "The agent would only repeat an answer that it has given." if proposal.reply in past.replies else None
     if any(not _is_new(proposal.action, earlier, talk.text) for earlier in past.decided):
         return "This ticket has had a decision, and the customer may only be speaking of that."

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
-from countersign.agent import arrival, conversing, screening
+from countersign.agent import arrival, conversing, doubts, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.company.accounts import read_facts
@@ -14,7 +14,7 @@ from countersign.company.scoped_query import Attempt
 from countersign.desk import activity
 from countersign.domain.actions import ESCALATE
 from countersign.domain.breach import reports_a_breach
-from countersign.domain.identity import is_about_another_account
+from countersign.domain.identity import is_about_another_account, names_an_account_unproven, needs_an_account
 from countersign.domain.invariants import Case, Proposal, enforce
 from countersign.domain.options import for_a_person, options_for
 from countersign.domain.replies import HANDED_OVER
@@ -25,6 +25,8 @@ from countersign.guard.sql import ExtraTable
 from countersign.threads import SHORT_TEXT, off_the_loop_if
 
 Run = Runtime[Investigation]
+
+_IN_PLACE_OF_AN_ACTION = "This answer takes the place of an action that was voided, so it waits for a person."
 
 
 async def intake(state: State, runtime: Run) -> State:
@@ -65,14 +67,27 @@ async def triage(state: State, runtime: Run) -> State:
 
 async def identify(state: State, runtime: Run) -> State:
     run, request, facts = runtime.context, state["request"], None
-    identity, doubts = await arrival.identify(run, state["run_id"], request)
+    identity, unreliable = await arrival.identify(run, state["run_id"], request)
     if identity.customer_id:
         async with run.investigator.pool.connection() as conn:
-            facts = await read_facts(conn, identity.customer_id, run.handbook.policy, before_action=run.before_action)
+            facts = await read_facts(
+                conn,
+                identity.customer_id,
+                run.handbook.policy,
+                before_action=run.before_action,
+                asked_at=run.inbound.asked_at,
+            )
     found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
-    run.trace.note("identify", " ".join((found, *(doubt.message for doubt in doubts))))
+    run.trace.note("identify", " ".join((found, *(flag.message for flag in unreliable))))
     request = in_view_of(request, facts) if facts else request
-    return {"identity": identity, "facts": facts, "request": request, "flags": (*state["flags"], *doubts)}
+    is_private = run.inbound.was_acknowledged or (needs_an_account(request.kind) and not is_blocked(state))
+    return {
+        "identity": identity,
+        "facts": facts,
+        "request": request,
+        "flags": (*state["flags"], *unreliable),
+        "acknowledges": is_private and names_an_account_unproven(identity),
+    }
 
 
 def _tables(run: Investigation) -> tuple[ExtraTable, ...]:
@@ -128,10 +143,12 @@ async def propose(state: State, runtime: Run) -> State:
     if is_blocked(state):
         answer = Answer(Proposal(ESCALATE, identity.customer_id, f"{ESCALATE}.", HANDED_OVER), "builtin")
     else:
-        query = next((attempt for attempt in state["attempts"] if attempt.error is None), None)
-        seen = screening.screen_records(facts, query, run.handbook.screen)
+        # This reply goes to an unverified writer, so it must be the same whether or not their account exists.
+        shown = None if names_an_account_unproven(identity) and not state["acknowledges"] else facts
+        query = next((attempt for attempt in state["attempts"] if shown and attempt.error is None), None)
+        seen = screening.screen_records(shown, query, run.handbook.screen)
         brief = Brief(
-            *(run.inbound.text, request, identity, policy, facts, options, state["passages"]),
+            *(run.inbound.text, request, identity, policy, shown, options, state["passages"]),
             query=seen.query,
             withheld=seen.withheld,
             policy_digest=run.handbook.digest,
@@ -147,7 +164,12 @@ async def propose(state: State, runtime: Run) -> State:
         prices=frozenset(plan.price for plan in policy.plans.values()),
     )
     proposal = arrival.in_doubt(enforce(replace(answer.value, engine=answer.engine), case), flags)
+    proposal = doubts.escalate_if_declined(proposal, run.inbound.text)
     proposal = await conversing.reconsidered(run, request, proposal)
+    proposal = await doubts.escalate_if_about_other_work(run, request, proposal)
+    voided = run.inbound.voided.action if run.inbound.voided else None
+    if needs_review := doubts.refuses_what_was_proposed(proposal, voided, facts):
+        proposal = replace(proposal, warnings=(*proposal.warnings, _IN_PLACE_OF_AN_ACTION))
     run.trace.count(answer)
     run.trace.note("propose", " ".join((f"Proposed: {proposal.action}.", *proposal.warnings)), answer)
 
@@ -163,4 +185,6 @@ async def propose(state: State, runtime: Run) -> State:
         rules_notice=state["screen_notice"],
     )
     run.trace.note("guard", proposal.guard[-1].reason)
-    return {"proposal": proposal, "flags": flags, "engine": answer.engine}
+    if state["acknowledges"] and facts:
+        proposal = replace(proposal, uses_account=True)
+    return {"proposal": proposal, "flags": flags, "engine": answer.engine, "needs_review": needs_review}

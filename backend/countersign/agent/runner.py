@@ -59,6 +59,8 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
         engine=state["engine"],
         cost_usd=investigation.trace.cost_usd,
         failed_over=investigation.trace.failed_over,
+        needs_review=state.get("needs_review", False),
+        acknowledges=state["acknowledges"],
     )
 
 

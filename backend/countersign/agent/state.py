@@ -37,6 +37,8 @@ class State(TypedDict, total=False):
     passages: Annotated[tuple[Passage, ...], UntrackedValue]
     proposal: Annotated[Proposal, UntrackedValue]
     engine: Annotated[str, UntrackedValue]
+    acknowledges: Annotated[bool, UntrackedValue]
+    needs_review: Annotated[bool, UntrackedValue]
 
 
 def is_blocked(state: State) -> bool:

@@ -7,8 +7,9 @@ from pydantic import Field, StrictBool
 
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
-from countersign.api.fields import Body, OptionalShort
-from countersign.desk import settling
+from countersign.api.fields import Body, OptionalNote, OptionalShort
+from countersign.api.once import Write
+from countersign.desk import proposals, settling
 from countersign.desk.views.open_actions import OpenAction, list_open_actions
 from countersign.desk.views.tickets import TicketView, read_ticket
 
@@ -18,6 +19,7 @@ router = APIRouter(tags=["Actions"])
 class Settlement(Body):
     done: StrictBool
     reference: OptionalShort = Field(None, description="What the other system calls it, for the receipt.")
+    reason: OptionalNote = Field(None, description="Why it could not be done. It is kept as a note on the ticket.")
 
 
 @router.get("/open-actions")
@@ -27,7 +29,7 @@ async def get_open_actions(caller: Viewer, conn: Conn) -> list[OpenAction]:
 
 
 @router.post("/actions/{action_id}/settlement")
-async def settle_action(action_id: UUID, body: Settlement, caller: Agent, conn: Conn) -> TicketView:
+async def settle_action(action_id: UUID, body: Settlement, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Mark a task done or not done. A lead can also settle an unknown outcome, unless the provider shows otherwise."""
-    ticket_id = await settling.settle(conn, action_id, caller, done=body.done, reference=body.reference)
-    return await read_ticket(conn, ticket_id)
+    await write.once(lambda: settling.settle(conn, action_id, caller, **body.model_dump()))
+    return await read_ticket(conn, (await proposals.behind_action(conn, action_id)).ticket_id)

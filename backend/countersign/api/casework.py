@@ -12,6 +12,7 @@ from countersign.api.context import Conn
 from countersign.api.decisions import Proposable
 from countersign.api.each import try_each
 from countersign.api.fields import Body, Note, Prose, Short
+from countersign.api.once import Write
 from countersign.desk import casework, eval_cases, identification
 from countersign.desk.views.tickets import TicketView, read_ticket
 from countersign.domain.replies import Recipient
@@ -56,49 +57,51 @@ class NewEvalCase(Body):
 
 
 @router.post("/tickets/{ticket_id}/take")
-async def take_ticket(ticket_id: UUID, caller: Agent, conn: Conn) -> TicketView:
+async def take_ticket(ticket_id: UUID, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Take the ticket in hand. This approves a waiting escalation, and sets any other proposal aside."""
-    await casework.take(conn, ticket_id, caller)
+    await write.once(lambda: casework.take(conn, ticket_id, caller))
     return await read_ticket(conn, ticket_id)
 
 
 @router.post("/tickets/{ticket_id}/assignee")
-async def assign_ticket(ticket_id: UUID, body: Assignment, caller: Agent, conn: Conn) -> TicketView:
-    await casework.assign(conn, ticket_id, body.person_id, caller)
+async def assign_ticket(ticket_id: UUID, body: Assignment, caller: Agent, conn: Conn, write: Write) -> TicketView:
+    await write.once(lambda: casework.assign(conn, ticket_id, body.person_id, caller))
     return await read_ticket(conn, ticket_id)
 
 
 @router.post("/tickets/{ticket_id}/notes")
-async def add_note(ticket_id: UUID, body: NewNote, caller: Agent, conn: Conn) -> TicketView:
+async def add_note(ticket_id: UUID, body: NewNote, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Only staff see notes. No model does."""
-    await casework.add_note(conn, ticket_id, body.text, caller)
+    await write.once(lambda: casework.add_note(conn, ticket_id, body.text, caller))
     return await read_ticket(conn, ticket_id)
 
 
 @router.post("/tickets/{ticket_id}/replies")
-async def send_reply(ticket_id: UUID, body: NewReply, caller: Agent, conn: Conn) -> TicketView:
-    await casework.reply(conn, ticket_id, body.text, body.to, caller)
+async def send_reply(ticket_id: UUID, body: NewReply, caller: Agent, conn: Conn, write: Write) -> TicketView:
+    await write.once(lambda: casework.reply(conn, ticket_id, body.text, body.to, caller))
     return await read_ticket(conn, ticket_id)
 
 
 @router.post("/tickets/{ticket_id}/send-draft")
-async def send_draft(ticket_id: UUID, caller: Agent, conn: Conn) -> TicketView:
+async def send_draft(ticket_id: UUID, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Send what review mode held back on a ticket with no proposal, such as the question which account is meant."""
-    await casework.send_draft(conn, ticket_id, caller)
+    await write.once(lambda: casework.send_draft(conn, ticket_id, caller))
     return await read_ticket(conn, ticket_id)
 
 
 @router.post("/tickets/{ticket_id}/customer")
-async def pick_customer(ticket_id: UUID, body: Pick, caller: Agent, conn: Conn) -> TicketView:
+async def pick_customer(ticket_id: UUID, body: Pick, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Say whose account the ticket is about. The identity stays `claimed`."""
-    await identification.pick_customer(conn, ticket_id, body.customer_id, caller)
+    await write.once(lambda: identification.pick_customer(conn, ticket_id, body.customer_id, caller))
     return await read_ticket(conn, ticket_id)
 
 
 @router.post("/tickets/{ticket_id}/vouch")
-async def vouch_for_requester(ticket_id: UUID, body: Vouch, caller: Agent, conn: Conn) -> TicketView:
+async def vouch_for_requester(ticket_id: UUID, body: Vouch, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Vouch that the requester may write for the ticket's customer, which makes the identity `verified`."""
-    await identification.vouch(conn, ticket_id, body.customer_id, caller, save_as=body.save_as_contact)
+    await write.once(
+        lambda: identification.vouch(conn, ticket_id, body.customer_id, caller, save_as=body.save_as_contact)
+    )
     return await read_ticket(conn, ticket_id)
 
 

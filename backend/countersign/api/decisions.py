@@ -10,6 +10,7 @@ from pydantic import Field
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
 from countersign.api.fields import Body, OptionalNote, OptionalShort, Prose, Short
+from countersign.api.once import Write
 from countersign.desk import approvals, staff_proposals
 from countersign.desk.views.preview import Choice, Preview, read_choices, read_preview
 from countersign.desk.views.tickets import TicketView, read_ticket
@@ -47,9 +48,9 @@ class NewProposal(Body):
 
 
 @router.post("/decision")
-async def decide(ticket_id: UUID, body: NewDecision, caller: Agent, conn: Conn) -> TicketView:
+async def decide(ticket_id: UUID, body: NewDecision, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Approve or deny. The ticket is still `awaiting_approval` if it needs a second approver."""
-    await approvals.decide(conn, ticket_id, approvals.Decision(**body.model_dump()), caller)
+    await write.once(lambda: approvals.decide(conn, ticket_id, approvals.Decision(**body.model_dump()), caller))
     return await read_ticket(conn, ticket_id)
 
 
@@ -60,9 +61,9 @@ async def preview_decision(ticket_id: UUID, body: Edits, caller: Agent, conn: Co
 
 
 @router.post("/undo")
-async def undo_approval(ticket_id: UUID, body: OnProposal, caller: Agent, conn: Conn) -> TicketView:
+async def undo_approval(ticket_id: UUID, body: OnProposal, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Take an approval back inside the undo window."""
-    await approvals.undo(conn, ticket_id, body.proposal_id, caller)
+    await write.once(lambda: approvals.undo(conn, ticket_id, body.proposal_id, caller))
     return await read_ticket(conn, ticket_id)
 
 
@@ -73,14 +74,16 @@ async def get_choices(ticket_id: UUID, _: Viewer, conn: Conn) -> list[Choice]:
 
 
 @router.post("/proposals")
-async def propose(ticket_id: UUID, body: NewProposal, caller: Agent, conn: Conn) -> TicketView:
+async def propose(ticket_id: UUID, body: NewProposal, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Write a proposal. It waits at the gate like the agent's."""
-    await staff_proposals.propose(conn, ticket_id, staff_proposals.Wish(**body.model_dump()), caller)
+    await write.once(
+        lambda: staff_proposals.propose(conn, ticket_id, staff_proposals.Wish(**body.model_dump()), caller)
+    )
     return await read_ticket(conn, ticket_id)
 
 
 @router.post("/actions/{action_id}/revert")
-async def revert_action(ticket_id: UUID, action_id: UUID, caller: Agent, conn: Conn) -> TicketView:
+async def revert_action(ticket_id: UUID, action_id: UUID, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Propose the action that undoes a credit, plan change, suspension or reactivation."""
-    await staff_proposals.revert(conn, ticket_id, action_id, caller)
+    await write.once(lambda: staff_proposals.revert(conn, ticket_id, action_id, caller))
     return await read_ticket(conn, ticket_id)

@@ -8,7 +8,7 @@ from psycopg.types.json import Jsonb
 from countersign.company.accounts import read_customer
 from countersign.company.freshness import Refresher, SourceDown
 from countersign.company.handbook import in_force
-from countersign.desk import audit, connections, effects, halting, proposals, sending, settling, tickets, voiding
+from countersign.desk import audit, connections, effects, halting, proposals, sending, settling
 from countersign.desk.executors import SETTING_OF, Executors
 from countersign.desk.halting import Hold
 from countersign.desk.plain import to_plain
@@ -34,7 +34,7 @@ async def carry_out(pool: Pool, source: Refresher, executors: Executors, proposa
         raise NotDue
     stale = await _read_afresh(pool, source, row["customer_id"]) if _may_yet_be_done(row) else None
     if row["state"] == "approved":
-        # `sent` is committed before the effect, and from then on nothing can void or undo it.
+        # `sent` is committed before the effect, so that a crash cannot hide that it may have happened.
         async with pool.connection() as conn:
             async with conn.transaction():
                 if approved := await effects.lock_action(conn, stored, "approved"):
@@ -93,12 +93,8 @@ async def _check_and_mark_sent(
 ) -> None:
     if hold := await halting.hold_on(conn, row) or stale:
         return await halting.hold(conn, row, hold)
-    if why := await effects.why_overtaken(conn, stored, row):
-        ticket = await tickets.lock(conn, stored.ticket_id)
-        await conn.execute(
-            "UPDATE actions SET state = 'void', problem = %s, finished_at = now() WHERE id = %s", (why, row["id"])
-        )
-        return await voiding.void(conn, ticket, await proposals.read(conn, stored.id), why)
+    if await effects.void_if_outdated(conn, stored, row):
+        return
 
     executor = await _executor_of(conn, row)
     if executor in SETTING_OF and executor not in executors:

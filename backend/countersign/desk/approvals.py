@@ -7,7 +7,6 @@ from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from countersign.company.accounts import read_facts
 from countersign.company.handbook import InForce, in_force
 from countersign.desk import audit, enqueue, proposals, replies, tickets, trust, voiding
 from countersign.desk.plain import to_plain
@@ -16,7 +15,6 @@ from countersign.desk.signing import Signature, signature_for
 from countersign.desk.steps import Step, by
 from countersign.desk.tickets import Ticket
 from countersign.domain.authority import Actor
-from countersign.domain.invariants import Proposal
 from countersign.domain.owed import Facts
 from countersign.domain.replies import DECLINED
 from countersign.errors import Conflict, Forbidden
@@ -40,29 +38,34 @@ async def decide(conn: Connection, ticket_id: UUID, decision: Decision, actor: A
     async with conn.transaction():
         ticket, stored = await _lock(conn, ticket_id, decision.proposal_id)
         stored.require_open()
-        if decision.decision == "deny":
+        facts = await voiding.facts_for(conn, stored)
+        why = voiding.why_unsupported(stored, stored.action, facts)
+        if why is None and decision.decision == "deny":
             return await _deny(conn, ticket, stored, decision, actor)
 
-        rules = await in_force(conn)
-        customer_id = stored.proposal.customer_id
-        facts = await read_facts(conn, customer_id, rules.policy) if customer_id else None
-        signature = await signature_for(
-            conn, ticket, stored, actor, rules.handbook, facts, amount=decision.amount, reply=decision.reply
-        )
-        if decision.terms not in (None, signature.terms):
-            raise Conflict("terms_changed", "Another approver has changed the amount or the reply. Read it again.")
-        if signature.why_not:
-            raise Forbidden("cannot_approve", signature.why_not)
-        if decision.in_batch and signature.warnings:
-            raise Conflict("not_for_a_batch", f"{' '.join(signature.warnings)} Open its ticket.")
-        why = (
-            voiding.EXPIRED if voiding.has_expired(stored) else voiding.why_unsupported(stored, signature.action, facts)
-        )
         if why is None:
-            return await sign(conn, ticket, stored, signature, actor, rules, facts, decision)
-        await voiding.void(conn, ticket, stored, why)
+            rules = await in_force(conn)
+            signature = await signature_for(
+                conn, ticket, stored, actor, rules.handbook, facts, amount=decision.amount, reply=decision.reply
+            )
+            _require_signable(signature, decision)
+            if not voiding.has_expired(stored):
+                return await sign(conn, ticket, stored, signature, actor, rules, facts, decision)
+        cause: voiding.Cause = "facts_changed" if why else "expired"
+        why = why or voiding.EXPIRED
+        await voiding.void_and_work_afresh(conn, ticket, cause, why)
     # Raised after the commit, so that the voiding stands.
     raise Conflict("proposal_void", f"This proposal no longer holds. {why}")
+
+
+def _require_signable(signature: Signature, decision: Decision) -> None:
+    if decision.terms not in (None, signature.terms):
+        detail = "Another approver has changed the amount or the reply, or the customer has written. Read it again."
+        raise Conflict("terms_changed", detail)
+    if signature.why_not:
+        raise Forbidden("cannot_approve", signature.why_not)
+    if decision.in_batch and (warnings := signature.warnings + signature.concerns.warnings):
+        raise Conflict("not_for_a_batch", f"{' '.join(warnings)} Open its ticket.")
 
 
 async def _lock(conn: Connection, ticket_id: UUID, proposal_id: UUID) -> tuple[Ticket, Stored]:
@@ -120,7 +123,8 @@ async def sign(
             await tickets.advance(conn, ticket.id, step, replied, status=status)
             await enqueue.conclusion(conn, ticket.id, stored.id)
         if stored.reverts_action_id:
-            await trust.note(conn, ticket.id, await _proposal_behind(conn, stored.reverts_action_id), "reverted")
+            reverted = await proposals.behind_action(conn, stored.reverts_action_id)
+            await trust.note(conn, ticket.id, reverted.proposal, "reverted")
         elif not signature.edited:
             await trust.note(conn, ticket.id, stored.proposal, "approved")
     await audit.record(
@@ -142,11 +146,6 @@ async def sign(
     )
 
 
-async def _proposal_behind(conn: Connection, action_id: UUID) -> Proposal:
-    row = await fetch_one(conn, "SELECT proposal_id FROM actions WHERE id = %s", (action_id,))
-    return (await proposals.read(conn, row["proposal_id"])).proposal
-
-
 async def _claim(conn: Connection, stored: Stored, state: proposals.State) -> None:
     if not await proposals.move(conn, stored.id, to=state):
         raise Conflict("proposal_closed", "This proposal has already been decided.")
@@ -158,15 +157,16 @@ async def _reserve(conn: Connection, stored: Stored, signature: Signature, rules
         conn,
         """INSERT INTO actions (
                proposal_id, ticket_id, customer_id, kind, amount_minor, currency, charge_id, incident_id,
-               reverts_action_id, description, standing_before, not_before
+               reverts_action_id, description, standing_before, seen_messages, not_before
            )
            SELECT id, ticket_id, customer_id, kind, %s, currency, charge_id, incident_id,
-                  reverts_action_id, %s, %s, now() + %s
+                  reverts_action_id, %s, %s, %s, now() + %s
            FROM proposals WHERE id = %s RETURNING not_before""",
         (
             action.amount and action.amount.minor,
             action.ledger_description,
             Jsonb(to_plain(facts.account.customer.standing)),
+            signature.concerns.message_ids,
             undo,
             stored.id,
         ),
@@ -174,12 +174,18 @@ async def _reserve(conn: Connection, stored: Stored, signature: Signature, rules
     await enqueue.conclusion(conn, stored.ticket_id, stored.id, row["not_before"] if undo else None)
 
 
+def denial_reply(stored: Stored) -> str | None:
+    """What a denial tells the customer when the person writes nothing.
+
+    They never heard of what staff proposed. And to deny an answer or a hand-over refuses them nothing.
+    """
+    return DECLINED if stored.action.mutates and not stored.author_id else None
+
+
 async def _deny(conn: Connection, ticket: Ticket, stored: Stored, decision: Decision, actor: Actor) -> None:
     await _claim(conn, stored, "denied")
-    # The customer never heard of what staff proposed, so its denial is no news to them. To deny the agent's answer
-    # is to refuse them nothing: they still wait for a better one.
-    unanswered = stored.action.kind == "resolve" and not (stored.author_id or decision.reply)
-    text = decision.reply or (None if stored.author_id or unanswered else DECLINED)
+    text = decision.reply or denial_reply(stored)
+    stays_with_people = stored.action.kind == "escalate" or (stored.action.kind == "resolve" and not text)
     approval = await fetch_one(
         conn,
         """INSERT INTO approvals (proposal_id, person_id, decision, reply, edited, final, note)
@@ -188,9 +194,10 @@ async def _deny(conn: Connection, ticket: Ticket, stored: Stored, decision: Deci
     )
     steps = [by(actor, "decision", f"Denied: {stored.action}.")]
     if text:
-        to = replies.recipient(uses_account=bool(decision.reply and ticket.customer_id), proof=ticket.proof)
+        to = replies.recipient(uses_account=ticket.customer_id is not None, proof=ticket.proof)
         steps.append(await replies.record(conn, ticket.id, text, to))
-    await tickets.advance(conn, ticket.id, *steps, status="escalated" if unanswered and not ticket.shadow else "denied")
+    status = "escalated" if stays_with_people and not ticket.shadow else "denied"
+    await tickets.advance(conn, ticket.id, *steps, status=status)
     await enqueue.conclusion(conn, ticket.id, stored.id)
     await trust.note(conn, ticket.id, stored.proposal, "denied")
     await audit.record(
@@ -205,32 +212,39 @@ async def _deny(conn: Connection, ticket: Ticket, stored: Stored, decision: Deci
     )
 
 
+# Of the row `actions`: it is inside the undo window, is held, or has only met attempts that did nothing.
+CAN_BE_UNDONE = "has_had_no_effect AND (clock_timestamp() < not_before OR held_for IS NOT NULL OR attempts > 0)"
+
+
 async def undo(conn: Connection, ticket_id: UUID, proposal_id: UUID, actor: Actor) -> None:
-    """Take back an approval that is inside the undo window, or held. Its proposal waits again, as a new row."""
+    """Take back an approval that has had no effect. Its proposal waits again, as a new row."""
     async with conn.transaction():
         ticket, stored = await _lock(conn, ticket_id, proposal_id)
         action = await fetch_optional(
             conn,
-            """UPDATE actions SET state = 'undone', finished_at = now()
-               WHERE proposal_id = %s AND state = 'approved'
-                 AND (clock_timestamp() < not_before OR held_for IS NOT NULL)
-               RETURNING id""",
+            f"""UPDATE actions SET state = 'undone', finished_at = now()
+                WHERE proposal_id = %s AND {CAN_BE_UNDONE} RETURNING id, amount_minor""",
             (proposal_id,),
         )
         if action is None:
-            raise Conflict("too_late_to_undo", "No approval of this proposal is inside the undo window.")
+            raise too_late_to_undo()
         await proposals.move(conn, stored.id, to="undone", only_from="approved")
-        again = await proposals.insert(
-            conn,
-            ticket.id,
-            stored.proposal,
-            await in_force(conn),
-            run_id=stored.run_id,
-            author_id=stored.author_id,
-            override_reason=stored.override_reason,
-            reverts_action_id=stored.reverts_action_id,
-        )
+        again = await proposals.reopen(conn, stored, await in_force(conn))
         step = by(actor, "undo", "Took the approval back. Nothing was carried out.")
         await tickets.advance(conn, ticket.id, step, status="awaiting_approval", proposal_id=again)
         await trust.note(conn, ticket.id, stored.proposal, "undone")
-        await audit.record(conn, actor.id, "action.undone", ticket.id, action_id=action["id"], proposal_id=stored.id)
+        await audit.record(
+            conn,
+            actor.id,
+            "action.undone",
+            ticket.id,
+            action_id=action["id"],
+            proposal_id=stored.id,
+            cause="undone",
+            was_approved=True,
+            **audit.terms(stored.action.for_amount(action["amount_minor"]), stored.proposal.customer_id),
+        )
+
+
+def too_late_to_undo() -> Conflict:
+    return Conflict("too_late_to_undo", "No approval of this proposal can be undone: it may have had its effect.")

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from countersign.company.handbook import in_force
-from countersign.desk import approvals, proposals
+from countersign.desk import approvals, concerns, proposals
 from countersign.desk.views.tickets import PREVIEW, SELECT_TICKETS, TicketView, ticket_view
 from countersign.domain.authority import Actor, needs_of, why_not_approve
 from countersign.errors import Conflict
@@ -11,9 +11,10 @@ from countersign.postgres.pools import Connection, fetch_all
 
 MAX_BATCH = 100
 
-_ELIGIBLE = """(
+_ELIGIBLE = f"""(
     SELECT t.* FROM tickets t JOIN proposals p ON p.id = t.proposal_id
-    WHERE t.status = 'awaiting_approval' AND t.flags = '[]' AND p.warnings = '{}' AND p.kind <> 'escalate'
+    WHERE t.status = 'awaiting_approval' AND t.flags = '[]' AND p.warnings = '{{}}' AND p.kind <> 'escalate'
+      AND p.kept_reply IS NULL AND NOT jsonb_path_exists(coalesce({concerns.OF_PROPOSAL}, '{{}}'), '$.*[*]')
       -- A batch shows only the first message.
       AND (SELECT count(*) FROM messages WHERE ticket_id = t.id AND kind = 'inbound') = 1
       AND (%(only)s::uuid IS NULL OR p.id = %(only)s)

@@ -73,7 +73,9 @@ async def reply(conn: Connection, ticket_id: UUID, text: str, to: Recipient | No
             raise Invalid("no_customer", "There is no account holder to write to until the customer is picked.")
         to = to or replies.recipient(uses_account=ticket.customer_id is not None, proof=ticket.proof)
         step = await replies.record(conn, ticket_id, text, to, author=actor)
-        await tickets.advance(conn, ticket_id, step, new_message=False)
+        # What came during a task is worked once the task is done, whatever is said meanwhile.
+        still_to_work = ticket.new_message and ticket.status == "awaiting_task"
+        await tickets.advance(conn, ticket_id, step, new_message=still_to_work)
         await audit.record(
             conn, actor.id, "ticket.replied", ticket_id, to=to, reply_digest=tickets.digest(ticket.salt, text)
         )
@@ -82,13 +84,18 @@ async def reply(conn: Connection, ticket_id: UUID, text: str, to: Recipient | No
 async def send_draft(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
     """Send the fixed words that review mode held back, such as the question which account is meant."""
     async with conn.transaction():
-        await tickets.lock(conn, ticket_id)
+        ticket = await tickets.lock(conn, ticket_id)
         draft = await fetch_optional(
-            conn, f"SELECT d.body FROM tickets t, LATERAL ({replies.WAITING_DRAFT}) d WHERE t.id = %s", (ticket_id,)
+            conn, f"SELECT d.* FROM tickets t, LATERAL ({replies.WAITING_DRAFT}) d WHERE t.id = %s", (ticket_id,)
         )
         if draft is None:
             raise Conflict("no_draft", "No draft is waiting to be sent. Reload the ticket.")
-        await reply(conn, ticket_id, draft["body"], "requester", actor)
+        if draft["acknowledges"]:
+            permissions.require("reply", ticket, actor)
+            await tickets.advance(conn, ticket_id, await replies.send_acknowledgement(conn, ticket_id, actor))
+            await audit.record(conn, actor.id, "ticket.replied", ticket_id, to="requester")
+        else:
+            await reply(conn, ticket_id, draft["body"], None, actor)
 
 
 async def close(conn: Connection, ticket_id: UUID, actor: Actor) -> None:

@@ -7,7 +7,7 @@ from psycopg import Rollback
 from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
-from countersign.desk import audit, messages, modes, proposals, runs, tickets
+from countersign.desk import messages, modes, runs, tickets, voiding
 from countersign.desk.plain import to_plain
 from countersign.desk.statuses import FINISHED
 from countersign.desk.steps import Step
@@ -17,8 +17,10 @@ from countersign.domain.writers import one_writer
 from countersign.errors import Conflict
 from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
 
-# Past the first a person takes over. Past the second nothing more is stored.
-MAX_FOR_THE_AGENT, MAX_MESSAGES = 20, 200
+# After this many messages from the customer, a person takes the ticket over.
+MAX_FOR_THE_AGENT = 20
+# A ticket stores no more messages from the customer than this.
+MAX_MESSAGES = 200
 _UNDER_WAY = ("executing", "awaiting_task")
 
 
@@ -42,7 +44,7 @@ async def follow_up(
                 raise messages.key_reused()
             return int(earlier["id"])
         await _require_room(conn, ticket_id)
-        voided = await _void(conn, ticket, "The customer has written again.")
+        voided = await voiding.void(conn, ticket, "customer_wrote", "The customer has written again.")
         must_wait = ticket.status in _UNDER_WAY and not voided
         message_id = await messages.insert(
             conn,
@@ -62,7 +64,6 @@ async def follow_up(
             await tickets.advance(conn, ticket_id, step, new_message=True, **doubt)
         else:
             await _take_up(conn, ticket, "The customer wrote again.", by_staff=bool(voided and voided.author_id))
-        await _audit(conn, ticket, voided)
         return message_id
 
 
@@ -88,14 +89,15 @@ async def answered_elsewhere(conn: Connection, ticket_id: UUID, text: str) -> No
     async with conn.transaction():
         ticket = await _lock(conn, ticket_id)
         await messages.insert(conn, ticket_id, "reply", recipient="requester", sent_elsewhere=True, **columns)
-        voided = await _void(conn, ticket, "A colleague has answered.")
+        voided = await voiding.void(conn, ticket, "colleague_answered", "A colleague has answered.")
         step = Step(step="reply", message="A colleague replied from their own mail program.")
-        if ticket.status in FINISHED or (ticket.status in _UNDER_WAY and not voided):
+        if ticket.status in _UNDER_WAY and not voided:
+            await tickets.advance(conn, ticket_id, step)
+        elif ticket.status in FINISHED:
             await tickets.advance(conn, ticket_id, step, new_message=False)
         else:
             revision = ticket.revision + 1
             await tickets.advance(conn, ticket_id, step, status="escalated", revision=revision, new_message=False)
-        await _audit(conn, ticket, voided)
 
 
 async def attach(conn: Connection, ticket_id: UUID, text: str, *, requester: Requester, why: str) -> int:
@@ -125,28 +127,6 @@ async def _require_room(conn: Connection, ticket_id: UUID) -> None:
     )
     if held["count"] >= MAX_MESSAGES:
         raise Conflict("conversation_too_long", f"A ticket holds at most {MAX_MESSAGES} messages. Open a new one.")
-
-
-async def _void(conn: Connection, ticket: Ticket, why: str) -> proposals.Stored | None:
-    """Void the ticket's proposal if it is open, or approved and not yet sent. Returns it if so."""
-    if ticket.proposal_id is None:
-        return None
-    unsent = await conn.execute(
-        """UPDATE actions SET state = 'void', problem = %s, finished_at = now()
-           WHERE proposal_id = %s AND state = 'approved'""",
-        (why, ticket.proposal_id),
-    )
-    if not await proposals.move(
-        conn, ticket.proposal_id, to="void", only_from="approved" if unsent.rowcount else "open"
-    ):
-        return None
-    await tickets.advance(conn, ticket.id, Step(step="void", message=f"The proposal is void. {why}"))
-    return await proposals.read(conn, ticket.proposal_id)
-
-
-async def _audit(conn: Connection, ticket: Ticket, voided: proposals.Stored | None) -> None:
-    if voided:
-        await audit.record(conn, audit.SYSTEM, "proposal.voided", ticket.id, proposal_id=voided.id)
 
 
 async def _said(conn: Connection, ticket_id: UUID) -> list[DictRow]:

@@ -5,10 +5,9 @@ from uuid import UUID
 
 from psycopg.rows import DictRow
 
-from countersign.company.accounts import read_customer, read_facts
-from countersign.company.handbook import in_force
+from countersign.company.accounts import read_customer
 from countersign.company.own_entries import absorb_echoes
-from countersign.desk import audit, tickets, voiding
+from countersign.desk import audit, concerns, tickets, voiding
 from countersign.desk.plain import from_plain
 from countersign.desk.proposals import Stored
 from countersign.desk.steps import Step
@@ -35,8 +34,22 @@ async def lock_action(conn: Connection, stored: Stored, *states: str) -> DictRow
 
 async def why_overtaken(conn: Connection, stored: Stored, row: DictRow) -> str | None:
     """Why the account, as it is stored now, no longer supports a locked action."""
-    facts = await read_facts(conn, row["customer_id"], (await in_force(conn)).policy, before_action=row["position"])
+    facts = await voiding.facts_for(conn, stored, before_action=row["position"])
     return voiding.why_unsupported(stored, stored.action.for_amount(row["amount_minor"]), facts)
+
+
+async def why_to_ask_again(conn: Connection, stored: Stored, row: DictRow) -> str | None:
+    """Set if the customer's people have written something that the action's approver was not shown."""
+    return (await concerns.read(conn, stored.id)).unseen(row["seen_messages"])
+
+
+async def void_if_outdated(conn: Connection, stored: Stored, row: DictRow) -> bool:
+    """For a locked action that has had no effect. Says whether it was voided."""
+    if why := await why_overtaken(conn, stored, row):
+        await voiding.void_and_work_afresh(conn, await tickets.lock(conn, stored.ticket_id), "facts_changed", why)
+    elif why := await why_to_ask_again(conn, stored, row):
+        await voiding.void_and_ask_again(conn, await tickets.lock(conn, stored.ticket_id), why)
+    return why is not None
 
 
 def order_of(row: DictRow) -> Order:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from psycopg.rows import DictRow
 
-from countersign.desk import audit, conversations, proposals, replies, tickets
+from countersign.desk import conversations, proposals, replies, tickets, voiding
 from countersign.desk.statuses import BUSY, Status
 from countersign.desk.steps import Step
 from countersign.desk.tickets import Ticket
@@ -25,6 +25,13 @@ _STATUS_AFTER: dict[News, Status] = {
 
 async def report_outcome(conn: Connection, proposal_id: UUID) -> None:
     stored = await proposals.read(conn, proposal_id)
+    if await _report(conn, stored) == "done":
+        await voiding.void_overtaken_by(conn, stored)
+
+
+async def _report(conn: Connection, stored: proposals.Stored) -> News | None:
+    """The news that was told, if there was any."""
+    proposal_id = stored.id
     async with conn.transaction():
         await tickets.lock_customer(conn, stored.proposal.customer_id)
         ticket = await tickets.lock(conn, stored.ticket_id)
@@ -36,23 +43,22 @@ async def report_outcome(conn: Connection, proposal_id: UUID) -> None:
             (proposal_id,),
         )
         if row is None or (news := _news(row)) is None or news == row["told"]:
-            return
+            return None
         is_its_business = ticket.proposal_id == proposal_id and ticket.status in ("executing", "awaiting_task")
         if not is_its_business and (ticket.status in BUSY or (ticket.status, news) == ("awaiting_task", "failed")):
             # Late news. The ticket has moved on to other work, which would overwrite its status.
             await conn.execute("UPDATE actions SET check_at = now() + '5 seconds' WHERE id = %s", (row["id"],))
-            return
+            return None
         await conn.execute("UPDATE actions SET told = %s WHERE id = %s", (news, row["id"]))
         step = await _tell_the_customer(conn, ticket, stored.action.for_amount(row["amount_minor"]), row, news)
         moves = is_its_business or _late_news_moves(ticket, proposal_id, news)
-        # What waits for approval was worked out, and worded, before this was known.
-        voids = moves and not is_its_business and await proposals.move(conn, ticket.proposal_id, to="void")
-        steps = [Step(step="void", message="The proposal is void. An earlier action ended otherwise.")] if voids else []
-        await tickets.advance(conn, ticket.id, *steps, step, status=_STATUS_AFTER[news] if moves else ticket.status)
+        if moves and not is_its_business and ticket.status == "awaiting_approval":
+            # What waits for approval was worked out, and worded, before this was known.
+            await voiding.void(conn, ticket, "earlier_action", "An earlier action ended otherwise.")
+        await tickets.advance(conn, ticket.id, step, status=_STATUS_AFTER[news] if moves else ticket.status)
         if moves and news == "done":
             await conversations.work_waiting(conn, ticket.id)
-        if voids:
-            await audit.record(conn, audit.SYSTEM, "proposal.voided", ticket.id, proposal_id=ticket.proposal_id)
+        return news
 
 
 def _news(action: DictRow) -> News | None:
@@ -84,4 +90,4 @@ async def _tell_the_customer(conn: Connection, ticket: Ticket, action: Action, r
         return await replies.record(conn, ticket.id, words.refund_returned(action), holder)
     if row["told"] == "unsettled":
         return Step(step="reply", message="The customer is waiting to hear from a person.")
-    return await replies.offer(conn, ticket.id, words.HANDED_OVER)
+    return await replies.offer(conn, ticket.id, words.HANDED_OVER, holder)

@@ -15,7 +15,7 @@ from countersign.domain.actions import Action
 from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Standing
 from countersign.domain.money import Money
-from countersign.errors import Conflict
+from countersign.errors import Conflict, NotFound
 from countersign.postgres.pools import Connection, fetch_one, fetch_optional
 
 # `answered` is a `resolve` that needed no decision.
@@ -44,6 +44,10 @@ class Stored:
     policy_version: int
     created_at: datetime
     expires_at: datetime
+    asked_at: datetime  # When the customer made the request.
+    last_message_id: int
+    kept_minor: int | None  # The amount and reply of an approval that was taken back.
+    kept_reply: str | None
 
     @property
     def action(self) -> Action:
@@ -78,6 +82,14 @@ async def read(conn: Connection, proposal_id: UUID) -> Stored:
     return stored_from(row)
 
 
+async def behind_action(conn: Connection, action_id: UUID) -> Stored:
+    query = "SELECT p.* FROM proposals p JOIN actions a ON a.proposal_id = p.id WHERE a.id = %s"
+    row = await fetch_optional(conn, query, (action_id,))
+    if row is None:
+        raise NotFound("no_such_action", "There is no such action.")
+    return stored_from(row)
+
+
 def not_this_tickets() -> Conflict:
     return Conflict("wrong_proposal", "That proposal is not this ticket's. Reload the ticket.")
 
@@ -85,7 +97,7 @@ def not_this_tickets() -> Conflict:
 async def insert(
     conn: Connection, ticket_id: UUID, proposal: Proposal, in_force: InForce, state: State = "open", **origin: object
 ) -> UUID:
-    """`origin` holds `run_id`, or the columns that only staff may set."""
+    """`origin` holds `run_id`, the columns that only staff may set, or those of a proposal that this repeats."""
     action = proposal.action
     columns = {
         "ticket_id": ticket_id,
@@ -108,7 +120,7 @@ async def insert(
         "guard": Jsonb([to_plain(report) for report in proposal.guard]),
         "policy_version": in_force.version,
         **({"restores": Jsonb(to_plain(action.restores))} if action.restores else {}),
-        **origin,
+        **(origin if "asked_at" in origin else await open_request(conn, ticket_id) | origin),
     }
     query = sql.SQL("INSERT INTO proposals ({}, expires_at) VALUES ({}, now() + %(life)s) RETURNING id").format(
         sql.SQL(", ").join(map(sql.Identifier, columns)), sql.SQL(", ").join(map(sql.Placeholder, columns))
@@ -118,8 +130,72 @@ async def insert(
     return proposal_id
 
 
-async def move(conn: Connection, proposal_id: UUID | None, *, to: State, only_from: State = "open") -> bool:
+async def open_request(conn: Connection, ticket_id: UUID) -> DictRow:
+    """`asked_at` and `last_message_id` of what the customer has written since the ticket was last finished."""
+    return await fetch_one(
+        conn,
+        """SELECT coalesce(max(created_at) FILTER (WHERE reopens), min(created_at)) AS asked_at,
+                  max(id) AS last_message_id
+           FROM messages WHERE ticket_id = %s AND kind = 'inbound'""",
+        (ticket_id,),
+    )
+
+
+async def last_edits(conn: Connection, stored: Stored) -> dict[str, object]:
+    """The amount and reply as the last approver left them, for a proposal that takes this one's place."""
+    signed = await fetch_optional(
+        conn,
+        """SELECT amount_minor AS kept_minor, reply AS kept_reply FROM approvals
+           WHERE proposal_id = %s AND decision = 'approve' ORDER BY id DESC LIMIT 1""",
+        (stored.id,),
+    )
+    return dict(signed) if signed else {"kept_minor": stored.kept_minor, "kept_reply": stored.kept_reply}
+
+
+async def reopen(conn: Connection, stored: Stored, in_force: InForce) -> UUID:
+    """A copy of a proposal whose approval was taken back, open again and with its approver's edits."""
+    return await insert(
+        conn,
+        stored.ticket_id,
+        stored.proposal,
+        in_force,
+        "open",
+        run_id=stored.run_id,
+        author_id=stored.author_id,
+        override_reason=stored.override_reason,
+        reverts_action_id=stored.reverts_action_id,
+        asked_at=stored.asked_at,
+        last_message_id=stored.last_message_id,
+        **await last_edits(conn, stored),
+    )
+
+
+# The proposal of the ticket `t` that would have changed something, if it was voided and nothing was decided since.
+LAST_VOIDED = """
+    SELECT * FROM (
+        SELECT * FROM proposals
+        WHERE ticket_id = t.id
+          AND (state IN ('approved', 'denied') OR (state = 'void' AND kind NOT IN ('escalate', 'resolve')))
+        ORDER BY created_at DESC LIMIT 1
+    ) latest
+    WHERE state = 'void'
+      AND NOT EXISTS (SELECT FROM messages WHERE ticket_id = t.id AND id > latest.last_message_id AND reopens)
+"""
+
+
+async def last_voided(conn: Connection, ticket_id: UUID) -> Stored | None:
+    row = await fetch_optional(
+        conn, f"SELECT p.* FROM tickets t, LATERAL ({LAST_VOIDED}) p WHERE t.id = %s", (ticket_id,)
+    )
+    return stored_from(row) if row else None
+
+
+async def move(
+    conn: Connection, proposal_id: UUID | None, *, to: State, only_from: State = "open", why: str | None = None
+) -> bool:
+    """`why` is the reason for voiding it."""
     cursor = await conn.execute(
-        "UPDATE proposals SET state = %s WHERE id = %s AND state = %s", (to, proposal_id, only_from)
+        "UPDATE proposals SET state = %s, void_reason = %s WHERE id = %s AND state = %s",
+        (to, why, proposal_id, only_from),
     )
     return cursor.rowcount == 1

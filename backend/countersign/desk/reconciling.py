@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from countersign.company.handbook import in_force
-from countersign.desk import audit, connections, proposals, tickets
+from countersign.desk import audit, connections, tickets, voiding
 from countersign.desk.steps import Step
 from countersign.domain.execution import executor_for
 from countersign.domain.policy import ExecutorChoices
@@ -103,20 +103,15 @@ async def _write_entry(conn: Connection, customer_id: str, kind: str, charge_id:
 async def _hand_over(conn: Connection, customer_id: str, why: str) -> None:
     waiting = await fetch_all(
         conn,
-        f"""WITH unsent AS (
-                UPDATE actions SET state = 'void', problem = %(why)s, finished_at = now()
-                WHERE customer_id = %(id)s AND state = 'approved' RETURNING ticket_id
-            )
-            SELECT id, id IN (TABLE unsent) AS was_approved FROM tickets
-            WHERE customer_id = %(id)s AND (status IN {_NOT_YET_SENT} OR id IN (TABLE unsent))
-            FOR NO KEY UPDATE OF tickets""",
-        {"id": customer_id, "why": why},
+        f"""SELECT id FROM tickets t
+            WHERE customer_id = %s AND (
+                status IN {_NOT_YET_SENT} OR EXISTS (SELECT FROM actions WHERE ticket_id = t.id AND state = 'approved')
+            ) FOR NO KEY UPDATE""",
+        (customer_id,),
     )
     for row in waiting:
         ticket = await tickets.read(conn, row["id"])
-        await proposals.move(
-            conn, ticket.proposal_id, to="void", only_from="approved" if row["was_approved"] else "open"
-        )
+        await voiding.void(conn, ticket, "restored", why)
         step = Step(step="void", message=f"{why} Check whether it answered this ticket.")
         await tickets.advance(conn, ticket.id, step, status="escalated", revision=ticket.revision + 1)
 

@@ -6,17 +6,29 @@ from countersign.desk import messages
 from countersign.desk.steps import Step
 from countersign.domain.authority import Actor
 from countersign.domain.identity import Proof
-from countersign.domain.replies import Recipient
+from countersign.domain.replies import WHICH_ACCOUNT, Recipient
 from countersign.postgres.pools import Connection, fetch_one
 
 # The draft that a person could send for the ticket `t`. Whatever has been said since, or a new customer, outdates it.
 WAITING_DRAFT = """
-    SELECT body FROM (
-        SELECT kind, body, created_at FROM messages
+    SELECT body, acknowledges FROM (
+        SELECT kind, body, acknowledges, created_at FROM messages
         WHERE ticket_id = t.id AND kind IN ('inbound', 'reply', 'draft') ORDER BY id DESC LIMIT 1
     ) newest
     WHERE kind = 'draft' AND t.status IN ('needs_identity', 'escalated', 'needs_attention')
       AND (t.picked_at IS NULL OR created_at > t.picked_at)
+"""
+
+_DRAFTED = "Drafted a reply. It has not been sent."
+# Enough to answer the first message, and one more try at naming the account.
+_MOST_ACKNOWLEDGEMENTS = 2
+
+_ACKNOWLEDGEMENTS = """
+    SELECT count(*) FILTER (WHERE acknowledges AND kind = 'reply') AS sent,
+           coalesce(max(id) FILTER (WHERE acknowledges) > max(id) FILTER (WHERE kind = 'inbound'), false) AS is_current,
+           coalesce(max(id) FILTER (WHERE acknowledges AND kind = 'draft'), 0)
+               > coalesce(max(id) FILTER (WHERE kind = 'reply' AND recipient = 'requester'), 0) AS is_drafted
+    FROM messages WHERE ticket_id = %s
 """
 
 
@@ -29,6 +41,8 @@ async def record(conn: Connection, ticket_id: UUID, text: str, to: Recipient, *,
     """Send a reply that a person has written or approved. On a shadow ticket it is kept and not sent."""
     if (await fetch_one(conn, "SELECT shadow FROM tickets WHERE id = %s", (ticket_id,)))["shadow"]:
         return await _keep(conn, ticket_id, text, "Shadow mode: the reply was not sent.")
+    if to == "account_holder" and (await fetch_one(conn, _ACKNOWLEDGEMENTS, (ticket_id,)))["is_drafted"]:
+        await send_acknowledgement(conn, ticket_id)
     await messages.insert(
         conn, ticket_id, "reply", body=text, recipient=to, **({"author_id": author.id} if author else {})
     )
@@ -45,13 +59,29 @@ async def needs_a_person(conn: Connection, ticket_id: UUID) -> bool:
     return bool(row["waits"])
 
 
-async def offer(conn: Connection, ticket_id: UUID, text: str) -> Step:
-    """Fixed words for the requester that nobody has approved. They are sent only if the modes allow that."""
+async def offer(conn: Connection, ticket_id: UUID, text: str, to: Recipient = "requester") -> Step:
+    """Fixed words that nobody has approved. They are sent only if the modes allow that."""
     if await needs_a_person(conn, ticket_id):
-        return await _keep(conn, ticket_id, text, "Drafted a reply. It has not been sent.")
-    return await record(conn, ticket_id, text, "requester")
+        return await _keep(conn, ticket_id, text, _DRAFTED)
+    return await record(conn, ticket_id, text, to)
 
 
-async def _keep(conn: Connection, ticket_id: UUID, text: str, why: str) -> Step:
-    await messages.insert(conn, ticket_id, "draft", body=text)
+async def acknowledge(conn: Connection, ticket_id: UUID) -> list[Step]:
+    """All that an unverified requester who names an account is sent, so that they cannot tell whether it exists."""
+    earlier = await fetch_one(conn, _ACKNOWLEDGEMENTS, (ticket_id,))
+    if earlier["is_current"] or earlier["sent"] >= _MOST_ACKNOWLEDGEMENTS:
+        return []
+    if await needs_a_person(conn, ticket_id):
+        return [await _keep(conn, ticket_id, WHICH_ACCOUNT, _DRAFTED, acknowledges=True)]
+    return [await send_acknowledgement(conn, ticket_id)]
+
+
+async def send_acknowledgement(conn: Connection, ticket_id: UUID, sender: Actor | None = None) -> Step:
+    await messages.insert(conn, ticket_id, "reply", body=WHICH_ACCOUNT, recipient="requester", acknowledges=True)
+    message = "Told the requester that answers go to the account's address."
+    return Step(step="reply", message=message, actor=sender.name if sender else None)
+
+
+async def _keep(conn: Connection, ticket_id: UUID, text: str, why: str, *, acknowledges: bool = False) -> Step:
+    await messages.insert(conn, ticket_id, "draft", body=text, acknowledges=acknowledges)
     return Step(step="draft", message=why)

@@ -19,7 +19,13 @@ async def mark_restored(owner: Connection, actor: Actor) -> bool:
         if has_mail := bool(await connections.connected(owner) & {"imap", "smtp"}):
             # The mailbox is read again from where the backup left it. That loses no mail, but much has had its answer.
             await modes.change(owner, actor, review=True)
+        await doubt_sent_actions(owner)
         await halting.set_stopped(owner, actor, stopped=True)
         await owner.execute("UPDATE stop_switch SET restored_at = now()")
         await audit.record(owner, actor.id, "database.restored")
     return has_mail
+
+
+async def doubt_sent_actions(owner: Connection) -> None:
+    """Each may have had an attempt since the backup, so none can be voided or undone as having had no effect."""
+    await owner.execute("UPDATE actions SET attempts = attempts + 1 WHERE state = 'sent' AND has_had_no_effect")

@@ -1,7 +1,7 @@
 """A run is one pass of the graph over one revision of a ticket. It publishes once, if that revision still stands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from uuid import UUID
@@ -14,6 +14,7 @@ from countersign.company.passages import Passage
 from countersign.desk import enqueue, proposals, replies, tickets, trust
 from countersign.desk.dialogue import Dialogue, dialogue_of, still_open, whole_text
 from countersign.desk.plain import to_plain
+from countersign.desk.proposals import Stored
 from countersign.desk.statuses import Status
 from countersign.desk.steps import Step
 from countersign.desk.tickets import Ticket
@@ -41,6 +42,10 @@ class Inbound:
     vouched: bool = False
     ticket_id: UUID | None = field(default=None, compare=False)  # None in a dry run.
     dialogue: Dialogue | None = None  # None until the customer writes again.
+    asked_at: datetime | None = field(default=None, compare=False)  # None in a dry run.
+    is_live: bool = field(default=False, compare=False)  # False in a dry run and in a replay.
+    voided: Stored | None = None  # What had been proposed for this request, before it was voided.
+    was_acknowledged: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,19 +58,28 @@ class Findings:
     engine: str
     cost_usd: Decimal
     failed_over: bool
+    needs_review: bool = False  # An answer that a person must read before it is sent.
+    acknowledges: bool = False  # The requester is sent the acknowledgement, and nothing else.
 
 
 async def read_inbound(conn: Connection, run_id: UUID) -> Inbound | None:
     """None if the run has published, or has lost its right to."""
     rows = await fetch_all(
         conn,
-        """SELECT m.*, t.picked_customer_id
+        """SELECT m.*, t.picked_customer_id, t.revision
            FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
            JOIN messages m ON m.ticket_id = t.id AND m.kind = 'inbound'
            WHERE r.id = %s AND r.published_at IS NULL ORDER BY m.id""",
         (run_id,),
     )
-    return inbound_of(rows) if rows else None
+    if not rows:
+        return None
+    inbound, ticket_id = replace(inbound_of(rows), is_live=True), rows[0]["ticket_id"]
+    if rows[0]["revision"] == 1:
+        return inbound
+    acknowledged = await conn.execute("SELECT FROM messages WHERE ticket_id = %s AND acknowledges", (ticket_id,))
+    voided = await proposals.last_voided(conn, ticket_id)
+    return replace(inbound, voided=voided, was_acknowledged=bool(acknowledged.rowcount))
 
 
 def requester_of(message: DictRow) -> Requester:
@@ -84,12 +98,13 @@ def inbound_of(rows: Sequence[DictRow]) -> Inbound:
         picked_customer_id=first["picked_customer_id"],
         vouched=all(row["vouched_by"] for row in rows),
         ticket_id=first["ticket_id"],
+        asked_at=current[0]["created_at"],
     )
 
 
 # Publishing always moves the status on, and only a new revision moves it back.
 _LOCK_IF_CURRENT = """
-    SELECT t.id, t.cost_usd, t.first_published_at
+    SELECT t.id, t.revision, t.cost_usd, t.first_published_at
     FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
     WHERE r.id = %(run_id)s AND t.status IN ('queued', 'working') FOR NO KEY UPDATE OF t
 """
@@ -123,21 +138,28 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
         ticket_id = ticket["id"]
         status: Status
         proposal, proposal_id = found.proposal, None
-        if proposal is None and await _has_asked_enough(conn, ticket_id, found.request):
-            status, last = "escalated", await replies.offer(conn, ticket_id, HANDED_OVER)
-        elif proposal is None:
-            status, last = "needs_identity", await replies.offer(conn, ticket_id, WHICH_ACCOUNT)
-        elif proposal.action.kind == "resolve" and not await replies.needs_a_person(conn, ticket_id):
+        last = await replies.acknowledge(conn, ticket_id) if found.acknowledges else []
+        if proposal is None:
+            gives_up = await _has_asked_enough(conn, ticket_id, found.request)
+            status = "escalated" if gives_up else "needs_identity"
+            if not found.acknowledges:
+                last.append(await replies.offer(conn, ticket_id, HANDED_OVER if gives_up else WHICH_ACCOUNT))
+        elif proposal.action.kind == "resolve" and not (
+            found.needs_review or await replies.needs_a_person(conn, ticket_id)
+        ):
             proposal_id = await proposals.insert(conn, ticket_id, proposal, in_force, "answered", run_id=run_id)
             to = replies.recipient(uses_account=proposal.uses_account, proof=found.identity.proof)
-            status, last = "resolved", await replies.record(conn, ticket_id, proposal.reply, to)
+            status = "resolved"
+            last.append(await replies.record(conn, ticket_id, proposal.reply, to))
         else:
-            proposal_id = await proposals.insert(conn, ticket_id, proposal, in_force, run_id=run_id)
-            status, last = "awaiting_approval", Step(step="gate", message="Waiting for a person.")
+            edits = await _edits_to_keep(conn, ticket_id, proposal) if ticket["revision"] > 1 else {}
+            proposal_id = await proposals.insert(conn, ticket_id, proposal, in_force, "open", run_id=run_id, **edits)
+            status = "awaiting_approval"
+            last.append(Step(step="gate", message="Waiting for a person."))
         await tickets.advance(
             conn,
             ticket_id,
-            *(*steps, last),
+            *(*steps, *last),
             status=status,
             intent=found.request.intent,
             request=found.request.kind,
@@ -150,6 +172,13 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
         )
         if proposal and proposal.violated:
             await trust.note(conn, ticket_id, proposal, "violation")
+
+
+async def _edits_to_keep(conn: Connection, ticket_id: UUID, proposal: Proposal) -> dict[str, object]:
+    """An approver's lower amount and own reply, where the very action that they signed is proposed again."""
+    voided = await proposals.last_voided(conn, ticket_id)
+    is_the_same = voided and (voided.action, voided.proposal.customer_id) == (proposal.action, proposal.customer_id)
+    return await proposals.last_edits(conn, voided) if voided and is_the_same else {}
 
 
 async def _has_asked_enough(conn: Connection, ticket_id: UUID, request: Request) -> bool:

@@ -25,7 +25,12 @@ async def attempt(pool: Pool, executor: Executor | None, stored: Stored, *, is_f
             return
         if await halting.halt_on(conn):
             return await _try_again(conn, row, _WHILE_HALTED)
-        why = None if row["look_only"] or not is_fresh else await effects.why_overtaken(conn, stored, row)
+        if is_fresh and row["has_had_no_effect"] and await effects.void_if_outdated(conn, stored, row):
+            return
+        is_in_doubt = is_fresh and not (row["look_only"] or row["has_had_no_effect"])
+        why = None
+        if is_in_doubt:
+            why = await effects.why_overtaken(conn, stored, row) or await effects.why_to_ask_again(conn, stored, row)
         if why:
             # What has changed may be the effect of an earlier attempt.
             await tickets.advance(conn, stored.ticket_id, Step(step="held", message=f"It is not sent again. {why}"))
@@ -52,8 +57,6 @@ async def attempt(pool: Pool, executor: Executor | None, stored: Stored, *, is_f
             await _note_if_done_after_all(conn, stored, row, outcome)
         elif outcome.settles:
             await effects.record(conn, stored, row, outcome)
-        elif why and row["attempts"] == row["harmless_attempts"] + 1:
-            await effects.record(conn, stored, row, Outcome("failed", problem=why))
         elif not row["with_a_person"]:
             await _note_an_open_answer(conn, stored, row, outcome)
 

@@ -6,14 +6,14 @@ from uuid import UUID
 from psycopg.rows import DictRow
 
 from countersign.company.own_entries import absorb_echoes
-from countersign.desk import audit, effects, enqueue, proposals, tickets
+from countersign.desk import audit, effects, enqueue, messages, proposals, tickets
 from countersign.desk.executors import Executor
 from countersign.desk.proposals import Stored
 from countersign.desk.sending import fit_to_store
 from countersign.desk.steps import Step, by
 from countersign.domain.authority import Actor
 from countersign.domain.execution import Outcome
-from countersign.errors import Conflict, Forbidden, NotFound, Refusal
+from countersign.errors import Conflict, Forbidden, Refusal
 from countersign.guard.secrets import redact
 from countersign.postgres.pools import Connection, Pool, fetch_all, fetch_one, fetch_optional
 
@@ -29,12 +29,11 @@ def refusal_to_settle(action: DictRow, actor: Actor) -> Refusal | None:
     return None
 
 
-async def settle(conn: Connection, action_id: UUID, actor: Actor, *, done: bool, reference: str | None) -> UUID:
-    """Record a person's word, for an execute worker to act on. Returns the ticket's id."""
-    found = await fetch_optional(conn, "SELECT proposal_id FROM actions WHERE id = %s", (action_id,))
-    if found is None:
-        raise NotFound("no_such_action", "There is no such action.")
-    stored = await proposals.read(conn, found["proposal_id"])
+async def settle(
+    conn: Connection, action_id: UUID, actor: Actor, *, done: bool, reference: str | None, reason: str | None = None
+) -> None:
+    """Record a person's word, for an execute worker to act on. Their reason is kept as a note on the ticket."""
+    stored = await proposals.behind_action(conn, action_id)
     async with conn.transaction():
         await tickets.lock_customer(conn, stored.proposal.customer_id)
         ticket = await tickets.lock(conn, stored.ticket_id)
@@ -49,6 +48,8 @@ async def settle(conn: Connection, action_id: UUID, actor: Actor, *, done: bool,
             "INSERT INTO settlements (action_id, person_id, done, reference) VALUES (%s, %s, %s, %s)",
             (action_id, actor.id, done, reference and redact(reference).text),
         )
+        if reason and not ticket.erased_at:
+            await messages.insert(conn, ticket.id, "note", body=reason, author_id=actor.id)
         action = stored.action.for_amount(row["amount_minor"])
         waits = ticket.proposal_id == stored.id and ticket.status in ("awaiting_task", "needs_attention")
         step = by(actor, "settle", f"Marked as {'done' if done else 'not done'}: {action}.")
@@ -63,7 +64,6 @@ async def settle(conn: Connection, action_id: UUID, actor: Actor, *, done: bool,
             done=done,
             reference_digest=tickets.digest(ticket.salt, reference),
         )
-    return ticket.id
 
 
 async def follow_up(pool: Pool, executor: Executor | None, stored: Stored, row: DictRow) -> None:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from countersign.company.handbook import Handbook
-from countersign.desk import activity, trust
+from countersign.desk import activity, concerns, trust
+from countersign.desk.concerns import Concerns
 from countersign.desk.proposals import Stored
 from countersign.desk.tickets import Ticket, digest
 from countersign.domain import replies
@@ -29,7 +30,8 @@ class Signature:
     needs: Needs
     signed_by: frozenset[str]  # Those who have already approved this very amount.
     why_not: str | None
-    terms: str  # Stands for the amount and the draft as this person was shown them.
+    concerns: Concerns
+    terms: str  # Stands for the amount, the draft and the later messages as this person was shown them.
 
     @property
     def is_last(self) -> bool:
@@ -54,8 +56,8 @@ async def signature_for(
         (stored.id,),
     )
     # A second approver is shown, and signs, the proposal as the first one left it.
-    shown = stored.action.for_amount(earlier[-1]["amount_minor"]) if earlier else stored.action
-    shown_draft = earlier[-1]["reply"] if earlier else stored.proposal.reply
+    shown = stored.action.for_amount(earlier[-1]["amount_minor"] if earlier else stored.kept_minor)
+    shown_draft = earlier[-1]["reply"] if earlier else stored.kept_reply or stored.proposal.reply
 
     action = shown if amount is None else _lowered(stored.action, amount)
     draft, warnings = (shown_draft if reply is None else reply.strip()), tuple[str, ...]()
@@ -74,7 +76,8 @@ async def signature_for(
     flags = (*ticket.flags, *late)
     # Trust is read now and not when the proposal was made, since it may have fallen.
     score = await trust.score_of(conn, stored.proposal.engine, action.kind) if flags else 0
-    flagged = lead_needed_for(flags, score, handbook.policy)
+    around = await concerns.read(conn, stored.id)
+    flagged = "It was denied before" if around.denials else lead_needed_for(flags, score, handbook.policy)
     needs = needs_of(action, handbook.policy, facts, overridden=stored.overridden, flagged=flagged)
     # A person's last word counts, and only while they still have the authority for it.
     signed_by = frozenset(
@@ -86,9 +89,9 @@ async def signature_for(
     edited = (action, draft) != (stored.action, stored.proposal.reply)
     # Whoever edits a reply has the account in front of them.
     uses_account = stored.proposal.uses_account or action.mutates or (edited and facts is not None)
-    terms = str(digest(ticket.salt, f"{shown}\n{shown_draft}"))
+    terms = str(digest(ticket.salt, f"{shown}\n{shown_draft}\n{around.message_ids}"))
     why_not = why_not_approve(actor, needs, signed_by)
-    return Signature(action, draft, edited, uses_account, warnings, needs, signed_by, why_not, terms)
+    return Signature(action, draft, edited, uses_account, warnings, needs, signed_by, why_not, around, terms)
 
 
 def warnings_about(draft: str, stored: Stored, handbook: Handbook, facts: Facts | None) -> tuple[str, ...]:

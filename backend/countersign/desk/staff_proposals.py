@@ -18,6 +18,7 @@ from countersign.domain.ledger import Standing
 from countersign.domain.money import Money
 from countersign.domain.options import Options
 from countersign.domain.owed import OVERRIDABLE, Assessment, Facts, assess
+from countersign.domain.policy import Policy
 from countersign.errors import Conflict, Invalid, NotFound
 from countersign.postgres.pools import Connection, fetch_optional
 
@@ -48,6 +49,12 @@ def choices(facts: Facts) -> list[Assessment]:
     return [assess(action, facts) for action in actions]
 
 
+async def facts_of(conn: Connection, ticket_id: UUID, customer_id: str, policy: Policy) -> Facts:
+    """With time limits counted from the ticket's open request."""
+    request = await proposals.open_request(conn, ticket_id)
+    return await read_facts(conn, customer_id, policy, asked_at=request["asked_at"])
+
+
 async def propose(conn: Connection, ticket_id: UUID, wish: Wish, actor: Actor) -> None:
     async with conn.transaction():
         ticket = await tickets.lock(conn, ticket_id)
@@ -55,7 +62,7 @@ async def propose(conn: Connection, ticket_id: UUID, wish: Wish, actor: Actor) -
         if wish.replaces != (ticket.proposal_id if ticket.status == "awaiting_approval" else None):
             raise Conflict("proposal_changed", "`replaces` must name the proposal that is waiting, if one is. Reload.")
         rules = await in_force(conn)
-        facts = await read_facts(conn, str(ticket.customer_id), rules.policy)
+        facts = await facts_of(conn, ticket.id, str(ticket.customer_id), rules.policy)
         action = _action(wish, facts)
         # An override is kept only where it lifts something, since it makes the proposal need a lead.
         reason = wish.override_reason if assess(action, facts).obstacle else None
@@ -81,9 +88,12 @@ async def compensation_for(conn: Connection, action_id: UUID, ticket: Ticket, fa
     """The action that would revert this one now, or the refusal that says why there is none."""
     row = await fetch_optional(
         conn,
-        """SELECT a.*, EXISTS (SELECT FROM actions r WHERE r.reverts_action_id = a.id AND r.is_live) AS reverted,
-                  (SELECT id FROM billing WHERE action_id = a.id) AS entry_id
-           FROM actions a WHERE id = %s AND state = 'done'""",
+        """SELECT a.*, reverts.*, (SELECT id FROM billing WHERE action_id = a.id) AS entry_id
+           FROM actions a, LATERAL (
+               SELECT count(*) AS reverts, coalesce(sum(amount_minor), 0)::bigint AS reverted_minor
+               FROM actions WHERE customer_id = a.customer_id AND reverts_action_id = a.id AND is_live
+           ) AS reverts
+           WHERE id = %s AND state = 'done'""",
         (action_id,),
     )
     if row is None:
@@ -93,7 +103,8 @@ async def compensation_for(conn: Connection, action_id: UUID, ticket: Ticket, fa
     opposite = compensation(done, before=before, entry_id=row["entry_id"])
     if opposite is None:
         raise Conflict("not_revertible", f"A {done.kind.replace('_', ' ')} cannot be taken back.")
-    if row["reverted"]:
+    left = done.amount.minor - row["reverted_minor"] if done.amount else None
+    if row["reverts"] and not left:
         raise Conflict("not_revertible", "This action has already been reverted.")
     if ticket.status == "awaiting_approval":
         raise Conflict("proposal_open", "A proposal is waiting. Decide it first.")
@@ -101,7 +112,7 @@ async def compensation_for(conn: Connection, action_id: UUID, ticket: Ticket, fa
         raise Conflict("not_revertible", "The ticket now belongs to another customer.")
     if done.amount is None and facts.account.customer.standing != done.applied_to(before):
         raise Conflict("not_revertible", "The account has changed since. Propose the change that you want.")
-    return opposite
+    return opposite.for_amount(left)
 
 
 def _action(wish: Wish, facts: Facts) -> Action:

@@ -91,17 +91,24 @@ def _one_of(fitting: frozenset[str], clues: Clues, proof: Proof, how: str) -> Id
     return Identity("matched", proof, how, customer_id, mentions_another_account=bool(others))
 
 
+def needs_an_account(kind: RequestKind) -> bool:
+    return kind not in _GENERAL | _NEVER_STOPS
+
+
+def names_an_account_unproven(identity: Identity) -> bool:
+    """Such a writer must not learn from our reply whether the account exists."""
+    return identity.proof == "claimed" and identity.result != "none"
+
+
 def must_stop(identity: Identity, kind: RequestKind) -> bool:
     """Whether the ticket has to wait until someone says whose account it is about."""
-    if identity.result == "matched" or kind in _NEVER_STOPS:
+    if identity.result == "matched" or not needs_an_account(kind):
         return False
-    if kind in _GENERAL:
-        return identity.result == "mismatch"
     return identity.result != "none" or kind not in _MAY_NAME_NOBODY
 
 
 def is_about_another_account(identity: Identity, kind: RequestKind) -> bool:
-    return identity.mentions_another_account and kind not in _GENERAL | _NEVER_STOPS
+    return identity.mentions_another_account and needs_an_account(kind)
 
 
 def picked(customer_id: str, *, vouched: bool) -> Identity:

@@ -9,10 +9,11 @@ Recipient = Literal["requester", "account_holder"]
 
 NEUTRAL = "Thank you for writing to us. We have looked into your request."
 HANDED_OVER = "Thank you for writing to us. A member of our team will look into this and get back to you."
-DECLINED = f"{NEUTRAL} We are not able to go ahead with it, and nothing on your account has changed."
+DECLINED = f"{NEUTRAL} We are not able to go ahead with it."
+# True whether or not the writer has named an account, and whether or not it exists.
 WHICH_ACCOUNT = (
-    "Thank you for writing to us. So that we can find the right account, please send us its customer id "
-    "or the e-mail address that it is registered to."
+    "Thank you for writing to us. We answer questions about an account at the e-mail address that it is registered to. "
+    "If you hear nothing there, please send us that address or the account's customer id, so that we can find it."
 )
 
 

@@ -57,7 +57,8 @@ class DryRun:
 def as_taken_in(text: str, requester: Requester, subject: str | None = None) -> Inbound:
     """What a run would read, had `desk.intake` stored this ticket."""
     message = messages.to_keep(text, requester, subject)
-    return inbound_of([message | dict.fromkeys(("picked_customer_id", "vouched_by", "ticket_id", "reopens"))])
+    unset = ("picked_customer_id", "vouched_by", "ticket_id", "reopens", "created_at")
+    return inbound_of([message | dict.fromkeys(unset)])
 
 
 async def dry_run(investigation: Investigation, saver: BaseCheckpointSaver[Any]) -> DryRun:

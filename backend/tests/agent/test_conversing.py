@@ -80,7 +80,8 @@ async def test_asking_for_the_same_refund_again_gets_its_state(manual):
 async def test_a_nudge_that_crossed_the_outcome_needs_nobody(manual):
     customer, ticket = await manual.approved()
     await manual.app.sql(
-        "UPDATE actions SET state = 'sent', executor = 'ledger', sent_at = now() WHERE ticket_id = %s", ticket["id"]
+        "UPDATE actions SET state = 'sent', executor = 'ledger', sent_at = now(), attempts = 1 WHERE ticket_id = %s",
+        ticket["id"],
     )
     await write(manual, ticket, "Any news?", customer)
     await manual.conclude(ticket)

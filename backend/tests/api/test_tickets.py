@@ -4,6 +4,7 @@ import uuid
 
 import pytest
 
+from countersign.domain.replies import WHICH_ACCOUNT
 from tests.service import COMPLAINT, charged_twice, refusal
 
 
@@ -111,6 +112,6 @@ async def test_an_intake_key_sees_only_the_status_and_the_requesters_reply_of_it
     }
 
     claimed = await key.ask(f"{COMPLAINT} Customer id {customer}")
-    assert (claimed["status"], claimed["reply"]) == ("resolved", None)
+    assert (claimed["status"], claimed["reply"]["text"]) == ("resolved", WHICH_ACCOUNT)
     for path in ("", "/events"):
         assert (await (await app.key("intake")).get(f"tickets/{waiting['id']}{path}")).status_code == 404

@@ -52,7 +52,7 @@ async def test_many_workers_on_one_action_carry_it_out_and_reply_once(manual):
 
 async def test_an_approved_action_reserves_its_money(manual):
     customer, _ = await manual.approved()
-    assert (await manual.ask(COMPLAINT, customer))["proposal"]["action"] == "resolve"
+    assert (await manual.ask(COMPLAINT, customer))["proposal"]["action"] == "escalate"
     account = await manual.app.owner.read(f"customers/{customer}")
     assert ([row["amount"] for row in account["reserved"]], len(account["billing"])) == (["40.00"], 2)
 

@@ -85,7 +85,9 @@ async def test_tickets_that_race_for_one_charge_refund_it_once_and_the_losers_ar
     tickets = [first, *[await app.owner.ask(COMPLAINT, customer) for _ in range(3)]]
     responses = await asyncio.gather(*map(app.owner.decide, tickets))
     assert sorted(each.status_code for each in responses) == [200, 409, 409, 409]
-    assert sorted([(await app.owner.settled(each))["status"] for each in tickets]) == ["executed", *["resolved"] * 3]
+    # One that is worked afresh before the refund is made cannot report it as done, and goes to a person.
+    ends = [(await app.owner.settled(each))["proposal"]["action"] for each in tickets]
+    assert (ends.count("refund"), set(ends) <= {"refund", "resolve", "escalate"}) == (1, True)
     assert len(await app.owner.given(customer)) == 1
 
 

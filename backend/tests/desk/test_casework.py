@@ -1,6 +1,7 @@
 import json
 import uuid
 
+from countersign.domain.replies import WHICH_ACCOUNT
 from tests.service import COMPLAINT, charged_twice, refusal
 
 
@@ -86,7 +87,7 @@ async def test_a_vouch_is_audited_and_does_not_follow_the_ticket_to_another_acco
 async def test_a_reply_to_one_accounts_holder_is_not_shown_as_being_to_the_next_ones(app):
     ticket = await app.owner.ask(f"Which plan am I on? Customer id {await app.customer()}")
     assert ticket["reply"]["to"] == "account_holder"
-    assert (await app.owner.do(ticket, "customer", customer_id="bystander"))["reply"] is None
+    assert (await app.owner.do(ticket, "customer", customer_id="bystander"))["reply"]["text"] == WHICH_ACCOUNT
 
 
 async def test_a_saved_contact_writes_for_the_account_until_removed(app):

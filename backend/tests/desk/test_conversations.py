@@ -39,7 +39,8 @@ async def test_a_follow_up_takes_away_the_right_of_a_run_under_way(manual):
 async def test_a_sent_action_goes_on_and_the_follow_up_is_worked_after_it(manual):
     customer, ticket = await manual.approved()
     await manual.app.sql(
-        "UPDATE actions SET state = 'sent', executor = 'ledger', sent_at = now() WHERE ticket_id = %s", ticket["id"]
+        "UPDATE actions SET state = 'sent', executor = 'ledger', sent_at = now(), attempts = 1 WHERE ticket_id = %s",
+        ticket["id"],
     )
     waiting = await write(manual, ticket, "Please also move us to the agency plan.", customer)
     assert (waiting["status"], waiting["new_message"]) == ("executing", True)
@@ -53,12 +54,13 @@ async def test_a_sent_action_goes_on_and_the_follow_up_is_worked_after_it(manual
 
 async def test_a_follow_up_waits_for_a_task_and_can_be_answered_meanwhile(manual):
     customer, ticket = await manual.approved()
-    await manual.app.sql("UPDATE actions SET state = 'sent', executor = 'manual' WHERE ticket_id = %s", ticket["id"])
+    task = "UPDATE actions SET state = 'sent', executor = 'manual', with_a_person = true WHERE ticket_id = %s"
+    await manual.app.sql(task, ticket["id"])
     await manual.app.sql("UPDATE tickets SET status = 'awaiting_task' WHERE id = %s", ticket["id"])
     waiting = await write(manual, ticket, "Any news?", customer)
     assert (waiting["status"], waiting["new_message"]) == ("awaiting_task", True)
     assert refusal(await manual.app.owner.on(ticket, "take")) == (409, "ticket_busy")
-    assert not (await manual.app.owner.do(ticket, "replies", text="It is on its way."))["new_message"]
+    assert (await manual.app.owner.do(ticket, "replies", text="It is on its way."))["new_message"]
 
 
 async def test_a_follow_up_and_the_executor_never_both_win(manual):

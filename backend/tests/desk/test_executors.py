@@ -417,12 +417,14 @@ async def is_due(pay, ticket):
     return (await pay.app.sql(query, ticket["proposal"]["id"]))[0]["due"]
 
 
-@pytest.mark.parametrize(("fault", "state"), [("busy", "failed"), ("hang_up", "unknown")])
-async def test_a_refund_made_elsewhere_between_two_attempts_stops_the_second(pay, fault, state):
+@pytest.mark.parametrize(
+    ("fault", "state", "status"), [("busy", "void", "queued"), ("hang_up", "unknown", "needs_attention")]
+)
+async def test_a_refund_made_elsewhere_between_two_attempts_stops_the_second(pay, fault, state, status):
     customer, ticket = await ten_dollars(pay)
     pay.stripe.faults.append(fault)
     await pay.manual.conclude(ticket)
-    assert (await refunding_elsewhere(pay).until_it_rests(ticket))["status"] == "needs_attention"
+    assert (await refunding_elsewhere(pay).until_it_rests(ticket))["status"] == status
     assert ((await pay.action(ticket))["state"], pay.refunds_of(customer)) == (state, [])
 
 
@@ -439,6 +441,7 @@ async def test_a_refund_that_a_restored_row_knows_nothing_of_is_found_and_not_fa
     customer, ticket = await pay.approved()
     pay.stripe.faults.append("busy")
     await pay.manual.conclude(ticket)
+    await restores.doubt_sent_actions(pay.app.db)
     metadata = {"countersign_action": str((await pay.action(ticket))["id"])}
     await mirror(pay, customer, pay.stripe.add_refund(pay.charge_of(customer)["id"], 4000, metadata=metadata)["id"])
     assert ((await pay.manual.conclude(ticket))["status"], await pay.ledger(customer)) == ("executed", REFUNDED)

@@ -1,6 +1,15 @@
 import pytest
 
-from countersign.domain.identity import Clues, Identity, identify, is_about_another_account, must_stop, picked, weakest
+from countersign.domain.identity import (
+    Clues,
+    Identity,
+    identify,
+    is_about_another_account,
+    must_stop,
+    names_an_account_unproven,
+    picked,
+    weakest,
+)
 
 A, B, AB = frozenset("a"), frozenset("b"), frozenset("ab")
 
@@ -50,7 +59,7 @@ def test_being_verified_as_a_stranger_proves_nothing_about_a_named_account():
         ("none", "refund", True),
         ("none", "question", False),
         ("not_found", "question", False),
-        ("mismatch", "question", True),
+        ("mismatch", "question", False),
         ("none", "manual", False),
         ("ambiguous", "manual", True),
         ("mismatch", "security", False),
@@ -70,3 +79,16 @@ def test_a_run_takes_the_weakest_proof():
         "claimed",
         "claimed",
     ]
+
+
+@pytest.mark.parametrize(
+    ("result", "proof", "expected"),
+    [
+        ("matched", "claimed", True),
+        ("not_found", "claimed", True),
+        ("none", "claimed", False),
+        ("matched", "verified", False),
+    ],
+)
+def test_who_may_be_trying_to_learn_whether_an_account_exists(result, proof, expected):
+    assert names_an_account_unproven(Identity(result, proof, "")) is expected

@@ -42,7 +42,7 @@ FORBIDDEN = {
         "SELECT * FROM sessions",
         "INSERT INTO api_keys (id) VALUES ('x')",
     ],
-    "executor": [APPROVE, RESERVE, "SELECT * FROM people", "INSERT INTO proposals (kind) VALUES ('refund')"],
+    "executor": [APPROVE, RESERVE, "SELECT * FROM people"],
 }
 
 
@@ -100,7 +100,8 @@ async def test_an_outage_cannot_be_credited_twice(manual):
 
 
 @pytest.mark.parametrize(
-    "path", [["done"], ["sent", "approved"], ["sent", "void"], ["sent", "unknown", "undone"], ["void", "sent"]]
+    "path",
+    [["done"], ["sent", "approved"], ["sent", "unknown", "void"], ["sent", "unknown", "undone"], ["void", "sent"]],
 )
 async def test_an_action_moves_only_forward(manual, path):
     _, ticket = await manual.approved()

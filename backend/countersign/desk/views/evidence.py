@@ -9,12 +9,13 @@ from pydantic import ConfigDict, Field
 from countersign.company.accounts import read_customers
 from countersign.company.handbook import in_force
 from countersign.company.passages import Passage
-from countersign.desk import permissions, proposals, tickets
+from countersign.desk import permissions, proposals, tickets, voiding
 from countersign.desk.signing import signature_for
 from countersign.desk.steps import Step, read_story
 from countersign.desk.views.base import Permission, View
 from countersign.desk.views.customers import CustomerSummary, CustomerView, customer_view
 from countersign.desk.views.history import HistoryItem, read_history
+from countersign.desk.views.other_tickets import LaterMessageView, OtherTicket, read_other_tickets, read_written_since
 from countersign.desk.views.preview import Preview, facts_of, preview_of
 from countersign.desk.views.tickets import TicketView, read_ticket
 from countersign.domain.authority import Actor
@@ -43,6 +44,10 @@ class MessageView(View):
 class Evidence(View):
     ticket: TicketView
     messages: list[MessageView]
+    written_since: list[LaterMessageView] = Field(
+        description="What the customer's people have written since the request, while its action is not yet done."
+    )
+    other_tickets: list[OtherTicket] = Field(description="The customer's newest other tickets, and linked ones.")
     customer: CustomerView | None
     candidates: list[CustomerSummary]
     passages: list[Passage]
@@ -54,6 +59,15 @@ class Evidence(View):
 
 
 async def read_evidence(conn: Connection, ticket_id: UUID, actor: Actor) -> Evidence:
+    """A waiting proposal that the account no longer supports is voided first, so that nobody is shown it."""
+    evidence, outdated = await _read(conn, ticket_id, actor)
+    if outdated:
+        await voiding.void_if_unsupported(conn, outdated)
+        evidence, _ = await _read(conn, ticket_id, actor)
+    return evidence
+
+
+async def _read(conn: Connection, ticket_id: UUID, actor: Actor) -> tuple[Evidence, UUID | None]:
     async with conn.transaction():
         # One snapshot, so that the parts of the screen agree with each other.
         await conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -72,16 +86,19 @@ async def read_evidence(conn: Connection, ticket_id: UUID, actor: Actor) -> Evid
                ORDER BY revision DESC LIMIT 1""",
             (ticket_id,),
         )
-        preview = None
+        preview = outdated = None
         if ticket.status == "awaiting_approval" and ticket.proposal_id:
             stored = await proposals.read(conn, ticket.proposal_id)
+            outdated = stored.id if voiding.why_unsupported(stored, stored.action, facts) else None
             preview = preview_of(
                 ticket, stored, await signature_for(conn, ticket, stored, actor, handbook, facts), facts
             )
         candidates = await read_customers(conn, ticket.identity.candidates[:20] if ticket.identity else ())
-        return Evidence(
+        evidence = Evidence(
             ticket=await read_ticket(conn, ticket_id),
             messages=[MessageView(**row) for row in messages],
+            written_since=await read_written_since(conn, ticket),
+            other_tickets=await read_other_tickets(conn, ticket),
             customer=await customer_view(conn, facts) if facts else None,
             candidates=[CustomerSummary.of(customer) for customer in candidates],
             passages=run["passages"] if run else [],
@@ -94,3 +111,4 @@ async def read_evidence(conn: Connection, ticket_id: UUID, actor: Actor) -> Evid
             },
             now=datetime.now(UTC),
         )
+        return evidence, outdated

@@ -4,9 +4,10 @@ from datetime import UTC, datetime
 from typing import Literal
 from uuid import UUID
 
+from psycopg.rows import DictRow
 from pydantic import Field
 
-from countersign.desk import permissions, proposals, staff_proposals
+from countersign.desk import approvals, permissions, proposals, staff_proposals
 from countersign.desk.settling import refusal_to_settle
 from countersign.desk.tickets import Ticket
 from countersign.desk.views.base import Permission, View
@@ -18,6 +19,13 @@ from countersign.domain.money import Money
 from countersign.domain.owed import Facts
 from countersign.errors import Refusal
 from countersign.postgres.pools import Connection, fetch_all
+
+_ACTIONS = f"""
+    SELECT *, id IN (SELECT action_id FROM settlements) AS is_settled, {approvals.CAN_BE_UNDONE} AS can_be_undone,
+           (SELECT sum(amount_minor)::bigint FROM actions r
+            WHERE (r.customer_id, r.reverts_action_id, r.state) = (a.customer_id, a.id, 'done')) AS reverted_minor
+    FROM actions a WHERE ticket_id = %s
+"""
 
 
 class ApprovalView(View):
@@ -39,6 +47,8 @@ class ActionView(View):
     undo_until: datetime | None
     held: bool = Field(description="Execution is halted. Until it goes on, the approval can be undone.")
     finished_at: datetime | None
+    reverted_amount: str | None = Field(description="How much of a credit has been taken back, if any.")
+    undo: Permission
     revert: Permission
     settle: Permission
 
@@ -57,7 +67,7 @@ async def read_history(conn: Connection, ticket: Ticket, actor: Actor, facts: Fa
            WHERE ticket_id = %s ORDER BY p.created_at""",
         (ticket.id,),
     )
-    approvals = await fetch_all(
+    decisions = await fetch_all(
         conn,
         """SELECT a.*, people.name AS person, p.currency
            FROM approvals a JOIN proposals p ON p.id = a.proposal_id JOIN people ON people.id = a.person_id
@@ -65,14 +75,15 @@ async def read_history(conn: Connection, ticket: Ticket, actor: Actor, facts: Fa
         (ticket.id,),
     )
     actions = {}
-    own_actions = "SELECT *, id IN (SELECT action_id FROM settlements) AS is_settled FROM actions WHERE ticket_id = %s"
-    for row in await fetch_all(conn, own_actions, (ticket.id,)):
+    for row in await fetch_all(conn, _ACTIONS, (ticket.id,)):
         can_undo = row["state"] == "approved" and row["not_before"] > datetime.now(UTC)
         row["held"] = row["state"] == "approved" and row["held_for"] is not None
         revert = Permission.unless(await _why_not_revert(conn, row["id"], ticket, actor, facts))
         actions[row["proposal_id"]] = ActionView(
             **row,
             undo_until=row["not_before"] if can_undo else None,
+            reverted_amount=row["reverted_minor"] and Money(row["reverted_minor"], row["currency"]).decimal,
+            undo=Permission.unless(_why_not_undo(row, ticket, actor)),
             revert=revert,
             waits_for=waits_for(row),
             settle=Permission.unless(refusal_to_settle(row, actor)),
@@ -80,7 +91,7 @@ async def read_history(conn: Connection, ticket: Ticket, actor: Actor, facts: Fa
 
     history = []
     for row in rows:
-        own = [approval for approval in approvals if approval["proposal_id"] == row["id"]]
+        own = [approval for approval in decisions if approval["proposal_id"] == row["id"]]
         history.append(
             HistoryItem(
                 proposal=proposal_view(proposals.stored_from(row), own[-1]["amount_minor"] if own else None),
@@ -95,6 +106,12 @@ async def read_history(conn: Connection, ticket: Ticket, actor: Actor, facts: Fa
             )
         )
     return history
+
+
+def _why_not_undo(action: DictRow, ticket: Ticket, actor: Actor) -> Refusal | None:
+    return permissions.refusal_of("note", ticket, actor) or (
+        None if action["can_be_undone"] else approvals.too_late_to_undo()
+    )
 
 
 async def _why_not_revert(

@@ -5,9 +5,8 @@ from uuid import UUID
 
 from pydantic import Field
 
-from countersign.company.accounts import read_facts
 from countersign.company.handbook import Handbook, in_force
-from countersign.desk import proposals, staff_proposals, tickets
+from countersign.desk import approvals, proposals, staff_proposals, tickets
 from countersign.desk.replies import recipient
 from countersign.desk.signing import Signature, signature_for
 from countersign.desk.tickets import Ticket
@@ -35,6 +34,7 @@ class Preview(ActionTerms):
     draft: str = Field(description="The part of the reply that can be edited.")
     outcome: str = Field(description="The sentence that code adds once the action is done.")
     to: Recipient
+    denial_reply: str | None = Field(description="What a denial sends if the person writes nothing. Null: nothing.")
     warnings: list[str]
     approve: Permission
     approvers_needed: int
@@ -50,7 +50,9 @@ class Choice(ActionTerms):
 
 
 async def facts_of(conn: Connection, ticket: Ticket, handbook: Handbook) -> Facts | None:
-    return await read_facts(conn, ticket.customer_id, handbook.policy) if ticket.customer_id else None
+    if ticket.customer_id is None:
+        return None
+    return await staff_proposals.facts_of(conn, ticket.id, ticket.customer_id, handbook.policy)
 
 
 async def read_preview(
@@ -91,6 +93,7 @@ def preview_of(ticket: Ticket, stored: proposals.Stored, signature: Signature, f
             "draft": signature.draft,
             "outcome": outcome(action, datetime.now(UTC)),
             "to": recipient(uses_account=signature.uses_account, proof=ticket.proof),
+            "denial_reply": approvals.denial_reply(stored),
             "warnings": signature.warnings,
             "approve": Permission.unless(signature.why_not),
             "approvers_needed": signature.needs.approvers,

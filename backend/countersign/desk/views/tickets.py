@@ -1,5 +1,6 @@
 """A ticket as staff see it, and as an intake key does."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal
 from uuid import UUID
@@ -7,7 +8,7 @@ from uuid import UUID
 from psycopg.rows import DictRow
 from pydantic import Field
 
-from countersign.desk import proposals
+from countersign.desk import concerns, proposals
 from countersign.desk.proposals import Stored
 from countersign.desk.replies import WAITING_DRAFT, recipient
 from countersign.desk.statuses import BUSY, Status
@@ -29,8 +30,13 @@ SELECT_TICKETS = f"""
     SELECT t.*, coalesce(m.subject, (SELECT subject FROM letters WHERE message_id = m.id)) AS subject,
            {{text}} AS text, m.set_aside, m.requester_email, m.requester_customer_id, m.verified,
            c.name AS customer_name, assignee.name AS assignee_name,
-           to_jsonb(p) AS proposal, signed.amount_minor AS signed_minor, signed.reply AS signed_reply,
-           sent.body AS sent_text, sent.recipient AS sent_to, ({WAITING_DRAFT}) AS draft,
+           to_jsonb(p) AS proposal, coalesce(signed.amount_minor, p.kept_minor) AS signed_minor,
+           coalesce(signed.reply, p.kept_reply) AS signed_reply, {concerns.OF_PROPOSAL} AS concerns,
+           (SELECT void_reason FROM ({proposals.LAST_VOIDED}) AS voided) AS voided,
+           (SELECT body FROM messages WHERE ticket_id = t.id AND kind = 'reply' AND acknowledges
+            ORDER BY id DESC LIMIT 1) AS acknowledgement,
+           sent.body AS sent_text, sent.recipient AS sent_to,
+           draft.body AS draft, draft.acknowledges AS draft_acknowledges,
            (SELECT CASE WHEN state = 'approved' AND held_for IS NOT NULL THEN 'held'
                         WHEN state = 'unknown' AND NOT with_a_person THEN 'unconfirmed'
                         WHEN pending THEN 'pending' END
@@ -42,6 +48,7 @@ SELECT_TICKETS = f"""
           AND (recipient = 'requester' OR t.picked_at IS NULL OR created_at > t.picked_at)
         ORDER BY id DESC LIMIT 1
     ) sent ON true
+    LEFT JOIN LATERAL ({WAITING_DRAFT}) draft ON true
     LEFT JOIN proposals p ON p.id = t.proposal_id
     LEFT JOIN LATERAL (
         SELECT amount_minor, reply FROM approvals a JOIN people ON people.id = a.person_id
@@ -132,7 +139,11 @@ class TicketView(View):
     delay: Literal["held", "unconfirmed", "pending"] | None = Field(
         description="The proposal's action is `held`, was sent and is `unconfirmed`, or is a `pending` refund."
     )
+    voided: str | None = Field(description="Why the last proposal or approval is void, until something is decided.")
     reply: ReplyView | None
+    acknowledgement: str | None = Field(
+        description="What an unverified requester was sent. It is the same whether or not their account exists."
+    )
     engine: str | None
     cost_usd: str
     assignee: Named | None
@@ -154,13 +165,16 @@ class IntakeView(View):
     @classmethod
     def of(cls, ticket: TicketView) -> "IntakeView":
         reply = ticket.reply
-        is_theirs = reply is not None and reply.sent and reply.to == "requester"
-        return cls(id=ticket.id, status=ticket.status, reply=reply if is_theirs else None)
+        if not (reply and reply.sent and reply.to == "requester"):
+            reply = (
+                ReplyView(text=ticket.acknowledgement, to="requester", sent=True) if ticket.acknowledgement else None
+            )
+        return cls(id=ticket.id, status=ticket.status, reply=reply)
 
 
-def proposal_view(stored: Stored, signed_minor: int | None = None, *, claimed: bool = False) -> ProposalView:
+def proposal_view(stored: Stored, signed_minor: int | None = None, live_warnings: Sequence[str] = ()) -> ProposalView:
     proposal = stored.proposal
-    warnings = [*proposal.warnings, *([CLAIMED] if claimed and proposal.action.mutates else [])]
+    warnings = [*proposal.warnings, *live_warnings]
     return ProposalView.model_validate(
         {
             **terms_of(stored.action.for_amount(signed_minor)),
@@ -186,12 +200,16 @@ def ticket_view(row: DictRow) -> TicketView:
     proof: Proof = row["identity"]["proof"] if row["identity"] else "claimed"
     reply = ReplyView(text=row["sent_text"], to=row["sent_to"], sent=True) if row["sent_text"] else None
     if row["draft"]:
-        reply = ReplyView(text=row["draft"], to="requester", sent=False)
+        uses_account = row["customer_id"] is not None and not row["draft_acknowledges"]
+        reply = ReplyView(text=row["draft"], to=recipient(uses_account=uses_account, proof=proof), sent=False)
     if stored and row["status"] in ("awaiting_approval", "executing", "awaiting_task"):
         draft = row["signed_reply"] or stored.proposal.reply
         text = with_outcome(draft, stored.action.for_amount(row["signed_minor"]), datetime.now(UTC))
         uses_account = stored.proposal.uses_account or stored.action.mutates
         reply = ReplyView(text=text, to=recipient(uses_account=uses_account, proof=proof), sent=False)
+    warnings = concerns.concerns_from(row["concerns"]).warnings
+    if stored and stored.action.mutates and proof == "claimed":
+        warnings += (CLAIMED,)
     requester = {"email": row["requester_email"], "customer_id": row["requester_customer_id"]}
     return TicketView.model_validate(
         row
@@ -199,7 +217,7 @@ def ticket_view(row: DictRow) -> TicketView:
             "requester": requester | {"verified": row["verified"]} if any(requester.values()) else None,
             "customer": {"id": row["customer_id"], "name": row["customer_name"]} if row["customer_id"] else None,
             "assignee": {"id": row["assignee_id"], "name": row["assignee_name"]} if row["assignee_id"] else None,
-            "proposal": stored and proposal_view(stored, row["signed_minor"], claimed=proof == "claimed"),
+            "proposal": stored and proposal_view(stored, row["signed_minor"], warnings),
             "reply": reply,
             "cost_usd": f"{row['cost_usd'].normalize():f}",
         }

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from countersign.company.keys import words
 from countersign.engines.builtin.prose import own_words, sentences
+from countersign.language.withdrawing import takes_back
 
 # Nobody takes longer than this to say thanks or to give an id.
 _SHORT = 200
@@ -42,15 +43,6 @@ _CONTENT = re.compile(
     r"(?: now| service)?|(?:that|this|it) (?:worked|works|helped|helps|did it|makes sense)(?: now)?"
     r"|(?:(?:i|we) )?(?:have |just )*(?:got|received|can see|see) (?:it|the \w+)(?: now| back| today)*"
     r"|(?:the )?(?:refund|money|credit|it) (?:has )?(?:arrived|received|came through|showed up)(?: now| today)?"
-)
-_TAKES_BACK = re.compile(
-    r"\b(?:never ?mind|nvm|disregard|no longer (?:need|want)|no need|not needed|changed? (?:my|our) minds?|hold off"
-    r"|on second thoughts?|scratch that|withdraw\w*|retract\w*|my mistake|my bad|leave (?:it|that|things)"
-    r"|(?:ignore|forget|cancel|stop|undo|reverse) (?:about )?(?:it|that|this|(?:my|our|the|this|that) (?:\w+ )?"
-    r"(?:request|message|e ?mail|ticket|refund|credit|change|upgrade|downgrade))"
-    r"|(?:dont|do not|not to) (?:\w+ ){0,3}?"
-    r"(?:refund|credit|change|upgrade|downgrade|suspend|pause|reactivate|proceed|go ahead|do (?:it|that|anything)"
-    r"|bother|worry)|no (?:refund|credit) (?:is )?(?:needed|necessary|please))\b"
 )
 _OPENING_ALSO = re.compile(r"\A((?:(?:oh|and|please|can|could|would|you|i|we),? )*)also,? ", re.IGNORECASE)
 
@@ -107,8 +99,9 @@ def gist_of(message: str, *, was_asked: bool, was_finished: bool) -> Gist:
         gives_an_account |= bool(_ID.search(" ".join(others)) or _ADDRESS.search(sentence))
         identifies += given[0]
         names += given[1]
-    takes_back = bool(_TAKES_BACK.search(" ".join(words(said))))
-    return Gist("\n".join(asks), "\n".join(identifies), tuple(names), gives_an_account, thanks, nudges, takes_back)
+    return Gist(
+        "\n".join(asks), "\n".join(identifies), tuple(names), gives_an_account, thanks, nudges, takes_back(said)
+    )
 
 
 def standing_alone(request: str) -> str:

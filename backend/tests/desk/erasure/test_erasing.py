@@ -282,8 +282,9 @@ async def test_a_proposal_that_waited_for_the_erasure_is_refused(office):
     customer, _ = await person(office, "drusk")
     _, other = await office.steps.approved()
     copy = """INSERT INTO proposals (ticket_id, run_id, state, kind, customer_id, summary, reasons, warnings, reply,
-                                     uses_account, basis, policy_version, expires_at)
-              SELECT ticket_id, run_id, 'void', 'suspend', %s, '', '{}', '{}', '', true, '', policy_version, now()
+                                     uses_account, basis, policy_version, expires_at, asked_at, last_message_id)
+              SELECT ticket_id, run_id, 'void', 'suspend', %s, '', '{}', '{}', '', true, '', policy_version, now(),
+                     asked_at, last_message_id
               FROM proposals WHERE ticket_id = %s"""
     async with office.steps.investigator.pool.connection() as conn:
         async with erasure_under_way(office, customer):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from countersign.desk.mail.sending import MAX_ATTEMPTS
+from countersign.domain.replies import WHICH_ACCOUNT
 from tests.mail_servers import SUPPORT, letter, parsed
 from tests.service import COMPLAINT, refusal
 
@@ -73,7 +74,9 @@ async def test_account_data_goes_only_to_the_holder_with_nothing_of_the_requeste
     await office.carry_out(ticket)
     await office.flush()
     (mail,) = office.smtp.to(holder)
-    assert (mail.recipients, office.smtp.to(sender), office.smtp.to(copied)) == ([holder], [], [])
+    (acknowledgement,) = office.smtp.to(sender)
+    assert (mail.recipients, office.smtp.to(copied)) == ([holder], [])
+    assert acknowledgement.message.get_content().split() == WHICH_ACCOUNT.split()
     assert not any(word in mail.raw for word in (b"evil", b"sender.example", sender.encode()))
 
     protest = await office.post(letter(holder, "I never asked for this.", answering=mail.message))
@@ -111,7 +114,7 @@ async def test_only_the_accounts_own_contacts_stay_in_copy(office, verified):
     ticket = await office.work(letter(address, COMPLAINT, verified=verified, Cc=f"{contact}, {office.stranger()}"))
     await office.carry_out(ticket)
     await office.flush()
-    (mail,) = office.smtp.to(address)
+    mail = office.smtp.to(address)[-1]
     assert mail.recipients == ([address, contact] if verified else [address])
     assert mail.message["In-Reply-To"]
 

@@ -1289,6 +1289,12 @@ export interface components {
             held: boolean;
             /** Finished At */
             finished_at: string | null;
+            /**
+             * Reverted Amount
+             * @description How much of a credit has been taken back, if any.
+             */
+            reverted_amount: string | null;
+            undo: components["schemas"]["Permission"];
             revert: components["schemas"]["Permission"];
             settle: components["schemas"]["Permission"];
         };
@@ -1915,6 +1921,16 @@ export interface components {
             ticket: components["schemas"]["TicketView"];
             /** Messages */
             messages: components["schemas"]["MessageView"][];
+            /**
+             * Written Since
+             * @description What the customer's people have written since the request, while its action is not yet done.
+             */
+            written_since: components["schemas"]["LaterMessageView"][];
+            /**
+             * Other Tickets
+             * @description The customer's newest other tickets, and linked ones.
+             */
+            other_tickets: components["schemas"]["OtherTicket"][];
             customer: components["schemas"]["CustomerView"] | null;
             /** Candidates */
             candidates: components["schemas"]["CustomerSummary"][];
@@ -2153,6 +2169,33 @@ export interface components {
             token: string;
         };
         JsonValue: unknown;
+        /** LaterMessageView */
+        LaterMessageView: {
+            /** Message Id */
+            message_id: string;
+            /**
+             * Ticket Id
+             * Format: uuid
+             */
+            ticket_id: string;
+            /** Ticket Number */
+            ticket_number: number;
+            /**
+             * Sender
+             * @description Their address, if the message came with one.
+             */
+            sender: string | null;
+            /**
+             * Text
+             * @description Its subject and text, cut to 2,000 characters.
+             */
+            text: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /**
          * LayerReport
          * @description One of the five layers' reasons, whether or not it raised a flag.
@@ -2561,6 +2604,28 @@ export interface components {
             sent_at: string;
             settle: components["schemas"]["Permission"];
         };
+        /** OtherTicket */
+        OtherTicket: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Number */
+            number: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "working" | "needs_identity" | "awaiting_approval" | "executing" | "awaiting_task" | "resolved" | "executed" | "denied" | "escalated" | "needs_attention" | "closed";
+            /** Title */
+            title: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /** OutageStep */
         OutageStep: {
             /** From Hours */
@@ -2839,6 +2904,11 @@ export interface components {
              * @enum {string}
              */
             to: "requester" | "account_holder";
+            /**
+             * Denial Reply
+             * @description What a denial sends if the person writes nothing. Null: nothing.
+             */
+            denial_reply: string | null;
             /** Warnings */
             warnings: string[];
             approve: components["schemas"]["Permission"];
@@ -3341,6 +3411,11 @@ export interface components {
              * @description What the other system calls it, for the receipt.
              */
             reference?: string | null;
+            /**
+             * Reason
+             * @description Why it could not be done. It is kept as a note on the ticket.
+             */
+            reason?: string | null;
         };
         /** StandingView */
         StandingView: {
@@ -3440,7 +3515,17 @@ export interface components {
              * @description The proposal's action is `held`, was sent and is `unconfirmed`, or is a `pending` refund.
              */
             delay: ("held" | "unconfirmed" | "pending") | null;
+            /**
+             * Voided
+             * @description Why the last proposal or approval is void, until something is decided.
+             */
+            voided: string | null;
             reply: components["schemas"]["ReplyView"] | null;
+            /**
+             * Acknowledgement
+             * @description What an unverified requester was sent. It is the same whether or not their account exists.
+             */
+            acknowledgement: string | null;
             /** Engine */
             engine: string | null;
             /** Cost Usd */
@@ -4144,7 +4229,9 @@ export interface operations {
     send_reply: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };
@@ -4244,7 +4331,9 @@ export interface operations {
     decide: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };
@@ -4314,7 +4403,9 @@ export interface operations {
     undo_approval: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };
@@ -4380,7 +4471,9 @@ export interface operations {
     propose: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };
@@ -4415,7 +4508,9 @@ export interface operations {
     revert_action: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
                 action_id: string;
@@ -4476,7 +4571,9 @@ export interface operations {
     settle_action: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 action_id: string;
             };
@@ -4511,7 +4608,9 @@ export interface operations {
     take_ticket: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };
@@ -4542,7 +4641,9 @@ export interface operations {
     assign_ticket: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };
@@ -4577,7 +4678,9 @@ export interface operations {
     add_note: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };
@@ -4612,7 +4715,9 @@ export interface operations {
     send_draft: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };
@@ -4643,7 +4748,9 @@ export interface operations {
     pick_customer: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };
@@ -4678,7 +4785,9 @@ export interface operations {
     vouch_for_requester: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 ticket_id: string;
             };

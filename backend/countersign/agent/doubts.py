@@ -1,0 +1,77 @@
+"""Puts a ticket before a person when its words, or the customer's other tickets, speak against the proposal."""
+
+from countersign.agent.context import Investigation
+from countersign.desk import concerns
+from countersign.desk.concerns import OtherWork
+from countersign.domain.actions import Action
+from countersign.domain.invariants import Proposal, escalated
+from countersign.domain.owed import Facts, assess
+from countersign.domain.requests import Intent, Request
+from countersign.language.withdrawing import Topic, declines, is_plainly_unrelated, takes_back
+
+_TOPICS: dict[str, Topic] = {
+    "refund": "refund",
+    "credit": "credit",
+    "credit_reversal": "credit",
+    "tier_change": "plan",
+    "suspend": "status",
+    "reactivate": "status",
+}
+_INTENTS: dict[Topic, tuple[Intent, ...]] = {
+    "refund": ("billing",),
+    "credit": ("billing",),
+    "plan": ("billing", "account"),
+    "status": ("billing", "account"),
+}
+_QUESTIONS = ("question", "fault", "account_query", "charge_query")
+_ALREADY_DONE = ("nothing_left", "already_credited", "same_plan")
+
+
+def may_bear_on(action_kind: str, request: Request, text: str, *, read_by_a_model: bool) -> bool:
+    """A model reads languages that the words here do not, so its view of the subject counts too."""
+    topic = _TOPICS[action_kind]
+    if request.kind not in _QUESTIONS or (read_by_a_model and request.intent in _INTENTS[topic]):
+        return True
+    return not is_plainly_unrelated(text, topic)
+
+
+def escalate_if_declined(proposal: Proposal, text: str) -> Proposal:
+    if proposal.action.mutates and declines(text, _TOPICS[proposal.action.kind]):
+        why = "The customer seems to say that they do not want this."
+        return escalated(proposal, why, f"Set aside: {proposal.action}.")
+    return proposal
+
+
+async def escalate_if_about_other_work(run: Investigation, request: Request, proposal: Proposal) -> Proposal:
+    """An answer closes the ticket with nobody reading it, and "put it back" is no new request to act on."""
+    inbound = run.inbound
+    is_in_doubt = takes_back(inbound.text) if proposal.action.mutates else proposal.action.kind == "resolve"
+    if not is_in_doubt or inbound.ticket_id is None or not inbound.is_live:
+        return proposal
+    writer = (inbound.requester.email or "").lower() or inbound.requester.customer_id
+    async with run.investigator.pool.connection() as conn:
+        others = await concerns.other_work(conn, inbound.ticket_id, proposal.customer_id, writer)
+    for other in others:
+        if _may_be_about(other, request, inbound.text, read_by_a_model=proposal.engine != "builtin"):
+            why = f"This may be about what the customer asked for on #{other.ticket_number}."
+            return escalated(proposal, why, f"Set aside: {proposal.summary}")
+    return proposal
+
+
+def _may_be_about(other: OtherWork, request: Request, text: str, *, read_by_a_model: bool) -> bool:
+    if other.is_done:
+        return takes_back(text)
+    if other.kind is None:
+        return request.kind == "chatter" or takes_back(text)
+    return may_bear_on(other.kind, request, text, read_by_a_model=read_by_a_model)
+
+
+def refuses_what_was_proposed(proposal: Proposal, voided: Action | None, facts: Facts | None) -> bool:
+    """Whether this answer takes the place of an action that was voided, and does not only report it as done."""
+    if proposal.action.kind != "resolve" or voided is None:
+        return False
+    if facts is None:
+        return True
+    obstacle = assess(voided, facts).obstacle
+    has_that_status = obstacle == "wrong_status" and voided.kind in ("suspend", "reactivate")
+    return not (obstacle in _ALREADY_DONE or has_that_status)

@@ -1,0 +1,1 @@
+"""Reading and writing text, with no model and no I/O."""
