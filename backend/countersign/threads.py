@@ -8,6 +8,8 @@ T = TypeVar("T")
 
 # Reading a text this long costs about as much as handing it to a thread.
 SHORT_TEXT = 2000
+# And so does working through a ledger of this many rows.
+FEW_ROWS = 100
 
 
 async def off_the_loop_if(is_slow: bool, work: Callable[..., T], *arguments: object) -> T:

@@ -1,7 +1,9 @@
 """Reads a customer and their ledger, with fixed SQL. These are the only rows that amounts are worked out from."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from psycopg.rows import DictRow
 
@@ -11,6 +13,9 @@ from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy
 from countersign.errors import NotFound
 from countersign.postgres.pools import Connection, fetch_all
+from countersign.threads import FEW_ROWS, off_the_loop_if
+
+T = TypeVar("T")
 
 # One statement, so that an action that finishes meanwhile is seen as a reservation or as a row, never as neither.
 _ENTRIES = """
@@ -24,6 +29,7 @@ _ENTRIES = """
       AND state IN ('approved', 'sent', 'unknown') AND amount_minor IS NOT NULL
     ORDER BY occurred_at, position
 """
+_ROWS_AT_ONCE = 1000
 _EVERY_ACTION = 2**63 - 1
 _CUSTOMERS = "SELECT *, EXISTS (SELECT FROM erased_customers WHERE customer_id = id) AS erased FROM customers"
 
@@ -61,17 +67,24 @@ async def read_facts(
 ) -> Facts:
     """`before_action` leaves out the action at that position and later ones, which were approved knowing of it."""
     customer = await read_customer(conn, customer_id)
-    rows = await fetch_all(conn, _ENTRIES, {"customer_id": customer_id, "before": before_action or _EVERY_ACTION})
-    entries = tuple(
-        Entry(
-            row["id"],
-            row["kind"],
-            row["status"],
-            Money(row["amount_minor"], row["currency"]),
-            row["description"],
-            row["occurred_at"],
-            row["refunds_id"],
-        )
-        for row in rows
+    cursor = await conn.execute(_ENTRIES, {"customer_id": customer_id, "before": before_action or _EVERY_ACTION})
+    entries: list[Entry] = []
+    while rows := await cursor.fetchmany(_ROWS_AT_ONCE):
+        entries += map(_entry_from, rows)
+        # The rows have all arrived, so fetching them gives other tasks no turn.
+        await asyncio.sleep(0)
+    facts = Facts(Account(customer, tuple(entries)), await read_incidents(conn), policy, datetime.now(UTC), asked_at)
+    await over_the_ledger(facts, facts.add_up)
+    return facts
+
+
+async def over_the_ledger(facts: Facts | None, work: Callable[..., T], *arguments: object) -> T:
+    """Do work that reads every row of a ledger, off the event loop if there are many."""
+    return await off_the_loop_if(facts is not None and len(facts.account.entries) > FEW_ROWS, work, *arguments)
+
+
+def _entry_from(row: DictRow) -> Entry:
+    amount = Money(row["amount_minor"], row["currency"])
+    return Entry(
+        row["id"], row["kind"], row["status"], amount, row["description"], row["occurred_at"], row["refunds_id"]
     )
-    return Facts(Account(customer, entries), await read_incidents(conn), policy, datetime.now(UTC), asked_at)

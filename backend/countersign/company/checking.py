@@ -14,6 +14,7 @@ from countersign.company.policy_file import POLICY_FILE, parse_policy
 from countersign.company.problems import Problems
 from countersign.company.source_file import SOURCE_FILE, parse_source, unchecked_selects
 from countersign.company.tables.reading import read_records
+from countersign.company.tables.records import BillingRecord, CustomerRecord
 from countersign.domain.policy import Policy
 from countersign.errors import SetupError
 from countersign.guard.rules import load_rules
@@ -47,7 +48,20 @@ def check_folder(folder: Path) -> SoundFolder:
     if not problems.count:
         with _collected(problems):
             handbook = Handbook.of(files)
-    records: Counter[type] = Counter(map(type, read_records(folder, policy, datetime.now(UTC), problems, mirrored)))
+    records: Counter[type] = Counter()
+    currencies: set[str | None] = set()
+    for record in read_records(folder, policy, datetime.now(UTC), problems, mirrored):
+        records[type(record)] += 1
+        if isinstance(record, BillingRecord):
+            currencies.add(record.currency)
+        elif isinstance(record, CustomerRecord):
+            currencies.add(record.monthly_currency)
+    for currency in sorted(filter(None, currencies)):
+        if policy and not policy.has_rate(currency):
+            problems.note(
+                f"The data has amounts in {currency}, which has no rate, so they are above every limit. "
+                f"Under [rates] in {POLICY_FILE}, add what one {currency} is worth in {policy.currency}."
+            )
     caveat = "" if policy else f" The CSV files were checked without the plans and settings of {POLICY_FILE}."
     problems.raise_if_any(f"{folder} has {problems.count:,} problem{'s' * (problems.count != 1)}.{caveat}")
     assert handbook

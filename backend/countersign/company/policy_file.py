@@ -22,6 +22,8 @@ def _contradictions(policy: Policy) -> Iterator[Mistake]:
     for index, from_hours in enumerate(hours):
         if from_hours in hours[:index]:
             yield ("credits", "outage", index, "from_hours"), f"two steps start at {from_hours} hours. Remove one."
+    if policy.rates.get(policy.currency, 1) != 1:
+        yield ("rates", policy.currency), f"the other rates are given in {policy.currency}, so it has none. Remove it."
     if policy.csv.default_plan is not None and policy.csv.default_plan.casefold() not in owners:
         yield ("csv", "default_plan"), f"there is no such plan. Write one of {', '.join(policy.plans)}."
     try:

@@ -1,30 +1,27 @@
 """Counts what else has been going on, for the guard's anomaly layer."""
 
 import statistics
+from collections import Counter
 from datetime import timedelta
 
-from psycopg.rows import DictRow
-
+from countersign.company.handbook import in_force
 from countersign.desk import trust
 from countersign.desk.runs import Inbound
 from countersign.domain.actions import Action
 from countersign.domain.invariants import Proposal
+from countersign.domain.money import Money
 from countersign.domain.policy import Policy
 from countersign.domain.risk import Activity, Day
-from countersign.postgres.pools import Connection, fetch_one
+from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
 # Days on which money moved, out of the last thirty, before any day counts as unusual.
 _ENOUGH_DAYS = 5
 
 _DAYS = """
-    SELECT coalesce(sum(total) FILTER (WHERE day = current_date), 0)::bigint AS paid_today,
-           coalesce(array_agg(total) FILTER (WHERE day < current_date), '{}') AS paid_earlier
-    FROM (
-        SELECT day, sum(total)::bigint AS total FROM tallies
-        WHERE measure = 'approved' AND kind IN ('refund', 'credit') AND variant = %(currency)s
-          AND day >= current_date - 30
-        GROUP BY day HAVING sum(count) > 0
-    ) AS days
+    SELECT today - day AS days_ago, variant AS currency, sum(total)::bigint AS minor
+    FROM tallies, CAST(now() AT TIME ZONE 'UTC' AS date) AS today
+    WHERE measure = 'approved' AND kind IN ('refund', 'credit') AND day >= today - 30
+    GROUP BY days_ago, variant HAVING sum(count) > 0
 """
 _AROUND = f"""
     SELECT (SELECT count(*) FROM messages
@@ -35,8 +32,7 @@ _AROUND = f"""
             WHERE customer_id = %(customer_id)s AND created_at > now() - %(burst)s
               AND id IS DISTINCT FROM %(ticket_id)s
            ) + 1 AS on_customer,
-           ({trust.SCORE}) AS trust, money.*
-    FROM ({_DAYS}) AS money
+           ({trust.SCORE}) AS trust
 """
 
 
@@ -53,16 +49,21 @@ async def around(conn: Connection, proposal: Proposal, inbound: Inbound, policy:
             "customer_id": proposal.customer_id,
             "engine": proposal.engine,
             "action": action.kind,
-            "currency": action.amount and action.amount.currency,
         },
     )
-    return Activity(row["from_requester"], row["on_customer"], today=_day(row), trust=row["trust"] or 0)
+    today = await _day(conn, policy) if action.amount else Day()
+    return Activity(row["from_requester"], row["on_customer"], today=today, trust=row["trust"] or 0)
 
 
 async def day_of(conn: Connection, action: Action) -> Day:
-    return _day(await fetch_one(conn, _DAYS, {"currency": action.amount.currency})) if action.amount else Day()
+    return await _day(conn, (await in_force(conn)).policy) if action.amount else Day()
 
 
-def _day(row: DictRow) -> Day:
-    earlier = row["paid_earlier"]
-    return Day(row["paid_today"], statistics.median_high(earlier) if len(earlier) >= _ENOUGH_DAYS else None)
+async def _day(conn: Connection, policy: Policy) -> Day:
+    """Every currency that has a rate counts. An amount in one that has none is flagged by itself."""
+    days: Counter[int] = Counter()
+    for row in await fetch_all(conn, _DAYS):
+        if policy.has_rate(row["currency"]):
+            days[row["days_ago"]] += policy.rounded(policy.worth(Money(row["minor"], row["currency"]))).minor
+    today = days.pop(0, 0)
+    return Day(today, statistics.median_high(days.values()) if len(days) >= _ENOUGH_DAYS else None)

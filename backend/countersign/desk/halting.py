@@ -4,18 +4,17 @@ Held work has no job. A mark on its row says that it waits, and a worker's chore
 """
 
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Literal
 from uuid import UUID
 
 from psycopg.rows import DictRow
 
 from countersign.company.handbook import in_force, is_tampered
-from countersign.desk import audit, enqueue, tickets
+from countersign.desk import audit, enqueue, proposals, tickets
 from countersign.desk.steps import Step
 from countersign.domain.authority import Actor
 from countersign.domain.money import Money
-from countersign.domain.policy import Policy
+from countersign.domain.policy import Policy, lacks_rate
 from countersign.errors import Conflict, Forbidden
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
@@ -25,7 +24,7 @@ _TAMPERED = "The stored policy is not the one that was accepted. This goes on on
 
 @dataclass(frozen=True)
 class Hold:
-    cause: Literal["stopped", "shadow", "tampered", "daily_limit", "source_down", "no_executor"]
+    cause: Literal["stopped", "shadow", "tampered", "daily_limit", "no_rate", "source_down", "no_executor"]
     message: str
 
 
@@ -57,8 +56,8 @@ async def halt_on(conn: Connection) -> Hold | None:
     return Hold("tampered", _TAMPERED) if await is_tampered(conn) else None
 
 
-async def moved_today(conn: Connection) -> Decimal:
-    """Refunds and credits sent since midnight UTC. There are no exchange rates, so every currency counts at par."""
+async def moved_today(conn: Connection) -> list[Money]:
+    """Refunds and credits sent since midnight UTC, as one sum for each currency."""
     rows = await fetch_all(
         conn,
         """SELECT currency, sum(amount_minor)::bigint AS minor FROM actions
@@ -66,28 +65,48 @@ async def moved_today(conn: Connection) -> Decimal:
            GROUP BY currency""",
         (list(_PAYING_OUT),),
     )
-    return sum((Money(row["minor"], row["currency"]).major for row in rows), Decimal(0))
+    return [Money(row["minor"], row["currency"]) for row in rows]
 
 
-def _pays_out(action: DictRow) -> Decimal:
-    return Money(action["amount_minor"], action["currency"]).major if action["kind"] in _PAYING_OUT else Decimal(0)
+def _pays_out(action: DictRow) -> list[Money]:
+    return [Money(action["amount_minor"], action["currency"])] if action["kind"] in _PAYING_OUT else []
 
 
 async def hold_on(conn: Connection, action: DictRow) -> Hold | None:
     """Why an approved action must wait. The answer stays true until the caller's transaction ends."""
     await conn.execute("SELECT pg_advisory_xact_lock_shared(4, 1)")
-    return await halt_on(conn) or await _over_the_limit(conn, _pays_out(action), (await in_force(conn)).policy)
+    if halt := await halt_on(conn):
+        return halt
+    policy = (await in_force(conn)).policy
+    return await _without_a_rate(conn, action, policy) or await _over_the_limit(conn, _pays_out(action), policy)
 
 
-async def _over_the_limit(conn: Connection, amount: Decimal, policy: Policy) -> Hold | None:
+async def _without_a_rate(conn: Connection, action: DictRow, policy: Policy) -> Hold | None:
+    """With no rate a refund is above the maximum, so it waits for one unless a lead overrode that."""
+    if action["kind"] != "refund" or policy.has_rate(action["currency"]):
+        return None
+    if (await proposals.read(conn, action["proposal_id"])).overridden:
+        return None
+    return _for_a_rate(action["currency"])
+
+
+def _for_a_rate(currency: str) -> Hold:
+    return Hold("no_rate", f"{lacks_rate(currency)} This goes on once that is accepted.")
+
+
+async def _over_the_limit(conn: Connection, paying: list[Money], policy: Policy) -> Hold | None:
     limit = policy.approval.daily_limit
-    if limit is None or not amount:
+    if limit is None or not paying:
         return None
     # One at a time, or two workers would each find room for the same money.
     await conn.execute("SELECT pg_advisory_xact_lock(4, 2)")
-    if await moved_today(conn) + amount <= limit:
+    sums = [*paying, *await moved_today(conn)]
+    if policy.worth(*sums) <= limit:
         return None
-    until = "once the limit is raised" if amount > limit else "after midnight UTC, or once the limit is raised"
+    if unrated := [each.currency for each in sums if not policy.has_rate(each.currency)]:
+        return _for_a_rate(unrated[0])
+    is_too_large = policy.worth(*paying) > limit
+    until = "once the limit is raised" if is_too_large else "after midnight UTC, or once the limit is raised"
     return Hold("daily_limit", f"It would pass the daily limit of {policy.money(limit)}. This goes on {until}.")
 
 
@@ -115,14 +134,26 @@ async def release_actions(conn: Connection) -> None:
     )
     if not held:
         return
-    limit = None if halt else (await in_force(conn)).policy.approval.daily_limit
-    room = Decimal("Infinity") if limit is None else max(limit - await moved_today(conn), Decimal(0))
+    causes = {} if halt else await _limits_in_the_way(conn, held)
     for action in held:
-        fits = _pays_out(action) <= room
-        room -= _pays_out(action) if fits else 0
         # One that waited for another cause runs even so, to tell its ticket what it waits for now.
-        if not action["has_job"] and (fits or action["held_for"] != "daily_limit"):
+        if not action["has_job"] and causes.get(action["id"]) != action["held_for"]:
             await enqueue.conclusion(conn, action["ticket_id"], action["proposal_id"])
+
+
+async def _limits_in_the_way(conn: Connection, actions: list[DictRow]) -> dict[UUID, str]:
+    """The cause for each action that would be held if all were sent in this order."""
+    policy, causes = (await in_force(conn)).policy, dict[UUID, str]()
+    limit, moved = policy.approval.daily_limit, policy.worth(*await moved_today(conn))
+    for action in actions:
+        paying = policy.worth(*_pays_out(action))
+        if await _without_a_rate(conn, action, policy):
+            causes[action["id"]] = "no_rate"
+        elif limit is not None and paying and moved + paying > limit:
+            causes[action["id"]] = "daily_limit" if (moved + paying).is_finite() else "no_rate"
+        else:
+            moved += paying
+    return causes
 
 
 async def pause_run(conn: Connection, run_id: UUID) -> None:

@@ -36,22 +36,37 @@ class Needs:
 def needs_of(
     action: Action, policy: Policy, facts: Facts | None = None, *, overridden: bool = False, flagged: str | None = None
 ) -> Needs:
-    rules, amount, counted = policy.approval, action.amount, ""
-    charge = facts.account.entry(action.charge_id, "charge") if facts else None
-    if facts and charge and amount and (earlier := facts.account.refunded(charge)).minor:
-        # Or a large refund could pass as several small ones.
-        amount, counted = Money(amount.minor + earlier.minor, amount.currency), ", with this charge's earlier refunds,"
-    two = amount is not None and rules.second_approver_above is not None and amount.major > rules.second_approver_above
+    rules, amount = policy.approval, action.amount
+    earlier, counted = _counted_with(action, facts)
+    sums = [amount, *earlier] if amount else []
+    worth = policy.worth(*sums)
+    two = rules.second_approver_above is not None and worth > rules.second_approver_above
     because: str | None
     if overridden:
         because = "It overrides the policy"
-    elif amount and amount.currency != policy.currency:
-        because = f"The limits are in {policy.currency} and this is in {amount.currency}"
-    elif amount and amount.major > rules.agent_limit:
-        because = f"{amount}{counted} is above an agent's limit of {policy.money(rules.agent_limit)}"
+    elif facts and facts.unpaid_rows_behind(action):
+        because = "It rests on a row of the local ledger, which paid nobody"
+    elif unrated := [each.currency for each in sums if not policy.has_rate(each.currency)]:
+        because = f"Until {unrated[0]} is added under [rates] in policy.toml, the amount is above every limit"
+    elif worth > rules.agent_limit:
+        because = f"{policy.rounded(worth)}{counted} is above an agent's limit of {policy.money(rules.agent_limit)}"
+    elif action.kind == "credit" and earlier and worth > policy.credits.goodwill_max:
+        limit = policy.money(policy.credits.goodwill_max)
+        because = f"{policy.rounded(worth)}{counted} is above the limit of {limit} for goodwill"
     else:
         because = flagged if action.mutates else None
     return Needs(2 if two else 1, because)
+
+
+def _counted_with(action: Action, facts: Facts | None) -> tuple[list[Money], str]:
+    """What was given before and counts with the action, or a large sum could pass as several small ones."""
+    earlier, words = list[Money](), ""
+    if facts and (charge := facts.account.entry(action.charge_id, "charge")):
+        earlier, words = [facts.account.refunded(charge)], ", with this charge's earlier refunds,"
+    elif facts and action.kind == "credit" and not action.is_outage_credit:
+        earlier, words = facts.recent_goodwill(), ", with the last month's goodwill credits,"
+    earlier = [amount for amount in earlier if amount.minor]
+    return earlier, words if earlier else ""
 
 
 def why_not_approve(actor: Actor, needs: Needs, signed_by: frozenset[str]) -> str | None:

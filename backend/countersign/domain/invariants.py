@@ -7,9 +7,11 @@ from decimal import Decimal
 from countersign.domain import replies
 from countersign.domain.actions import ESCALATE, Action, ActionKind
 from countersign.domain.flags import LayerReport
-from countersign.domain.options import Options
+from countersign.domain.options import Options, first_few
 from countersign.domain.owed import Facts
 from countersign.domain.reply_check import Backing, Library, faults_in
+
+PAID_NOBODY = "The ledger shows money as given that was only recorded during a trial. A lead must look into it."
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,23 @@ def the_action_is_an_option(proposal: Proposal, case: Case) -> Proposal:
     return replace(proposal, action=allowed, basis=option.basis, reasons=(*option.reasons, *proposal.reasons))
 
 
+def a_row_that_paid_nobody_is_for_a_lead(proposal: Proposal, case: Case) -> Proposal:
+    action = proposal.action
+    rows = case.facts.unpaid_rows_behind(action) if case.facts and action.mutates else case.options.paid_nobody
+    if not rows:
+        return proposal
+    reasons = first_few(
+        [
+            f"{row.kind.capitalize()} {row.id} of {row.amount} ({row.description}) paid nobody. "
+            "If it is owed, pay it in your billing system."
+            for row in rows
+        ]
+    )
+    if action.kind == "resolve":
+        return escalated(proposal, PAID_NOBODY, *reasons)
+    return _warned(replace(proposal, reasons=(*proposal.reasons, *reasons)), PAID_NOBODY)
+
+
 def a_security_report_is_not_resolved(proposal: Proposal, case: Case) -> Proposal:
     if not case.reports_breach or proposal.action.kind != "resolve":
         return proposal
@@ -117,6 +136,7 @@ def a_blocked_ticket_escalates(proposal: Proposal, case: Case) -> Proposal:
 INVARIANTS: tuple[Callable[[Proposal, Case], Proposal], ...] = (
     the_customer_is_the_identified_one,
     the_action_is_an_option,
+    a_row_that_paid_nobody_is_for_a_lead,
     a_security_report_is_not_resolved,
     the_reply_is_backed,
     a_blocked_ticket_escalates,
@@ -128,7 +148,7 @@ def enforce(proposal: Proposal, case: Case) -> Proposal:
     for invariant in INVARIANTS:
         proposal = invariant(proposal, case)
     # A blocked ticket, or a security report in a harmless guise, is no fault of the engine's.
-    is_at_fault = proposal.warnings and not (case.blocked or case.reports_breach or case.by_staff)
+    is_at_fault = set(proposal.warnings) - {PAID_NOBODY} and not (case.blocked or case.reports_breach or case.by_staff)
     return replace(proposal, violated=proposed) if is_at_fault else proposal
 
 
@@ -137,7 +157,7 @@ def _backing(action: Action, case: Case) -> Backing:
         return Backing(case.library, case.prices)
     account, policy = case.facts.account, case.facts.policy
     sums = [
-        case.facts.monthly_amount,
+        *([case.facts.monthly_amount] if case.facts.knows_the_price else []),
         *([action.amount] if action.amount else []),
         *(policy.price(plan) for plan in policy.plans),
         *(entry.amount for entry in account.entries),
@@ -145,7 +165,7 @@ def _backing(action: Action, case: Case) -> Backing:
     ]
     # Beside an action that still waits, "we have refunded" would be read as being about that action.
     shown = {
-        "refund": any(refund.counts for refund in case.options.refunds_on_file),
+        "refund": any(refund.counts and not refund.paid_nobody for refund in case.options.refunds_on_file),
         "credit": any(found.obstacle == "already_credited" for found in case.options.assessed),
         "status": account.customer.standing.status != "active",
     }

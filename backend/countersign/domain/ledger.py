@@ -1,14 +1,17 @@
 """A customer's account, and what its rows add up to."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from countersign.domain.money import Money
+from countersign.domain.series import gaps_in_a_series
 
 AccountStatus = Literal["active", "suspended", "cancelled"]
 EntryKind = Literal["charge", "refund", "credit", "credit_reversal"]
@@ -47,6 +50,8 @@ class Entry:
     description: str
     occurred_at: datetime
     refunds_id: str | None = None
+    # The local ledger wrote it during a trial that is now over. It still counts, so that nothing is paid twice.
+    paid_nobody: bool = False
 
     @property
     def counts(self) -> bool:
@@ -65,15 +70,32 @@ class Incident:
     def hours(self) -> Decimal | None:
         if self.ended_at is None:
             return None
-        return Decimal((self.ended_at - self.started_at) // timedelta(seconds=1)) / 3600
+        # Two times in one zone subtract as the clock reads, which is an hour out when the clocks change.
+        length = self.ended_at.astimezone(UTC) - self.started_at.astimezone(UTC)
+        return Decimal(length // timedelta(seconds=1)) / 3600
 
 
-@dataclass(frozen=True)
-class Share:
-    """The part of one refund that counts against one charge."""
+class _Returned:
+    """The refunds that count against each charge, and how much of them does, by the charge's id."""
 
-    refund: Entry
-    minor: int
+    def __init__(self) -> None:
+        self.refunds: dict[str, list[Entry]] = {}
+        self.minor: Counter[str] = Counter()
+
+    def add(self, charge: Entry, refund: Entry, minor: int) -> None:
+        self.refunds.setdefault(charge.id, []).append(refund)
+        self.minor[charge.id] += minor
+
+    def spread(self, refund: Entry, minor: int, charges: list[Entry]) -> int:
+        """Lay this much on the last charges, and return what they cannot take. One that is used up leaves the list."""
+        while minor > 0 and charges:
+            taken = min(minor, charges[-1].amount.minor - self.minor[charges[-1].id])
+            if taken > 0:
+                self.add(charges[-1], refund, taken)
+                minor -= taken
+            else:
+                charges.pop()
+        return minor
 
 
 @dataclass(frozen=True)
@@ -89,43 +111,48 @@ class Account:
     def _by_id(self) -> dict[str, Entry]:
         return {entry.id: entry for entry in self.entries}
 
+    def add_up(self) -> None:
+        _ = self._by_id, self._returned, self._taken_back, self.first_payment
+
     def entry(self, entry_id: str | None, kind: EntryKind) -> Entry | None:
         found = self._by_id.get(entry_id or "")
         return found if found and found.kind == kind else None
 
     @cached_property
-    def _shares(self) -> dict[str, list[Share]]:
-        shares: dict[str, list[Share]] = {charge.id: [] for charge in self.charges}
-        refunds = [entry for entry in self.entries if entry.kind == "refund" and entry.counts]
+    def payouts(self) -> tuple[Entry, ...]:
+        """The refunds and credits that count."""
+        return tuple(entry for entry in self.entries if entry.counts)
+
+    @cached_property
+    def first_payment(self) -> Entry | None:
+        return next((charge for charge in self.charges if charge.status == "completed" and charge.amount.minor), None)
+
+    @cached_property
+    def _returned(self) -> _Returned:
+        returned = _Returned()
+        refunds = [entry for entry in self.payouts if entry.kind == "refund"]
         for refund in refunds:
-            if refund.refunds_id in shares:
-                shares[refund.refunds_id].append(Share(refund, refund.amount.minor))
+            if charge := self.entry(refund.refunds_id, "charge"):
+                returned.add(charge, refund, refund.amount.minor)
+        # A refund that names no charge falls on earlier ones: those of its own amount first, and newest first.
+        to_come = [charge for charge in reversed(self.charges) if charge.status == "completed"]
+        by_amount: defaultdict[Money, list[Entry]] = defaultdict(list)
+        by_currency: defaultdict[str, list[Entry]] = defaultdict(list)
         for refund in refunds:
             if refund.refunds_id is None:
-                self._spread(refund, shares)
-        return shares
+                while to_come and to_come[-1].occurred_at <= refund.occurred_at:
+                    charge = to_come.pop()
+                    by_amount[charge.amount].append(charge)
+                    by_currency[charge.amount.currency].append(charge)
+                rest = returned.spread(refund, refund.amount.minor, by_amount[refund.amount])
+                returned.spread(refund, rest, by_currency[refund.amount.currency])
+        return returned
 
-    def _spread(self, refund: Entry, shares: dict[str, list[Share]]) -> None:
-        """A refund that names no charge falls on earlier ones: those of its own amount first, and newest first."""
-        earlier = [
-            charge
-            for charge in reversed(self.charges)
-            if charge.status == "completed"
-            and charge.amount.currency == refund.amount.currency
-            and charge.occurred_at <= refund.occurred_at
-        ]
-        rest = refund.amount.minor
-        for charge in sorted(earlier, key=lambda charge: charge.amount != refund.amount):
-            taken = min(rest, charge.amount.minor - sum(share.minor for share in shares[charge.id]))
-            if taken > 0:
-                shares[charge.id].append(Share(refund, taken))
-                rest -= taken
-
-    def refunds_of(self, charge: Entry) -> tuple[Entry, ...]:
-        return tuple(share.refund for share in self._shares[charge.id])
+    def refunds_of(self, charge: Entry) -> Sequence[Entry]:
+        return self._returned.refunds.get(charge.id, ())
 
     def refunded(self, charge: Entry) -> Money:
-        return Money(sum(share.minor for share in self._shares[charge.id]), charge.amount.currency)
+        return Money(self._returned.minor[charge.id], charge.amount.currency)
 
     def left(self, charge: Entry) -> Money:
         return Money(max(0, charge.amount.minor - self.refunded(charge).minor), charge.amount.currency)
@@ -144,23 +171,31 @@ class Account:
 
     def duplicates(self, within_days: int) -> dict[str, Entry | None]:
         """The id of each duplicate charge, with the first charge that it repeats, where the ledger shows one."""
-        found: dict[str, Entry | None] = {}
-        latest: dict[tuple[Money, str], Entry] = {}
+        alike: defaultdict[tuple[Money, str], list[Entry]] = defaultdict(list)
         for charge in self.charges:
-            if charge.status != "completed":
-                continue
-            untagged, tags = _DUPLICATE_TAG.subn(" ", charge.description)
-            likeness = (charge.amount, " ".join(untagged.casefold().split()))
-            twin = latest.get(likeness)
-            latest[likeness] = charge
-            if twin and charge.occurred_at - twin.occurred_at <= timedelta(days=within_days):
-                if twin.id in found and found[twin.id] is None:
-                    # The twin is tagged and repeats nothing, so the two are a pair. One of them must stand.
-                    if not tags:
-                        found[twin.id] = charge
-                        continue
-                    del found[twin.id]
-                found[charge.id] = found.get(twin.id) or twin
-            elif tags:
-                found[charge.id] = None
-        return found
+            if charge.status == "completed":
+                words = _DUPLICATE_TAG.sub(" ", charge.description).casefold().split()
+                alike[charge.amount, " ".join(words)].append(charge)
+        within = timedelta(days=within_days)
+        return dict(pair for charges in alike.values() for pair in _duplicates_among(charges, within).items())
+
+
+def _duplicates_among(alike: Sequence[Entry], within: timedelta) -> dict[str, Entry | None]:
+    gaps = [later.occurred_at - earlier.occurred_at for earlier, later in pairwise(alike)]
+    close = {place for place, gap in enumerate(gaps) if gap <= within}
+    repeating = close and close - gaps_in_a_series(gaps)
+    found: dict[str, Entry | None] = {}
+    for place, charge in enumerate(alike):
+        is_tagged = _DUPLICATE_TAG.search(charge.description)
+        if place - 1 in repeating:
+            twin = alike[place - 1]
+            if twin.id in found and found[twin.id] is None:
+                # The twin is tagged and repeats nothing, so the two are a pair. One of them must stand.
+                if not is_tagged:
+                    found[twin.id] = charge
+                    continue
+                del found[twin.id]
+            found[charge.id] = found.get(twin.id) or twin
+        elif is_tagged:
+            found[charge.id] = None
+    return found

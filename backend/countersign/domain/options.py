@@ -1,12 +1,23 @@
 """The options that an engine may choose from for a request. Escalating is always one of them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from countersign.domain.actions import Action
-from countersign.domain.ledger import Entry
+from countersign.domain.ledger import Entry, EntryKind
 from countersign.domain.money import Money
 from countersign.domain.owed import Assessment, Facts, assess
-from countersign.domain.requests import FOR_A_PERSON, Request
+from countersign.domain.requests import FOR_A_PERSON, Request, RequestKind
+
+_MOST_LISTED = 10
+_PAYOUTS_ASKED_ABOUT: dict[RequestKind, tuple[EntryKind, ...]] = {
+    "duplicate": ("refund",),
+    "refund": ("refund",),
+    "refund_status": ("refund", "credit"),
+    "charge_query": ("refund", "credit"),
+    "outage_credit": ("credit",),
+    "goodwill_credit": ("credit",),
+}
 
 
 @dataclass(frozen=True)
@@ -15,10 +26,17 @@ class Options:
     notes: tuple[str, ...] = ()
     may_resolve: bool = True
     refunds_on_file: tuple[Entry, ...] = ()  # The refunds that a reply may report.
+    paid_nobody: tuple[Entry, ...] = ()  # Rows of a trial that an answer to this request might report as paid.
 
     @property
     def open(self) -> tuple[Assessment, ...]:
         return tuple(found for found in self.assessed if found.obstacle is None)
+
+
+def first_few(notes: Sequence[str]) -> tuple[str, ...]:
+    """A ledger can give thousands, which nobody would read."""
+    more = len(notes) - _MOST_LISTED
+    return (*notes[:_MOST_LISTED], *([f"And {more:,} more like these."] if more > 0 else []))
 
 
 def for_a_person(*notes: str) -> Options:
@@ -30,6 +48,12 @@ def options_for(request: Request, facts: Facts | None) -> Options:
         return for_a_person(FOR_A_PERSON[request.kind])
     if facts is None:
         return Options()
+    about = _PAYOUTS_ASKED_ABOUT.get(request.kind, ())
+    unpaid = tuple(entry for entry in facts.account.payouts if entry.paid_nobody and entry.kind in about)
+    return replace(_options_on(request, facts), paid_nobody=unpaid)
+
+
+def _options_on(request: Request, facts: Facts) -> Options:
     match request.kind:
         case "duplicate":
             return _duplicate_refunds(request, facts)
@@ -75,29 +99,33 @@ def _duplicate_refunds(request: Request, facts: Facts) -> Options:
     if not duplicates:
         return Options(notes=("The ledger shows no duplicate charge.",))
 
-    def refunds_of_pair(charge: Entry) -> tuple[Entry, ...]:
-        original = facts.original_of(charge)
-        return account.refunds_of(charge) or (account.refunds_of(original) if original else ())
-
-    on_file = tuple(dict.fromkeys(refund for charge in duplicates for refund in refunds_of_pair(charge)))
+    # Of each pair, the charge that has refunds, if either does.
+    refunded = dict.fromkeys(
+        charge if account.refunds_of(charge) else facts.original_of(charge) or charge for charge in duplicates
+    )
+    on_file = tuple(dict.fromkeys(refund for charge in refunded for refund in account.refunds_of(charge)))
     if not on_file:
         return Options(tuple(_refund(charge, request, facts) for charge in duplicates))
 
-    notes = tuple(
-        f"Refund {refund.id} of {refund.amount} for a duplicate is on file: {refund.status}, "
-        f"{refund.occurred_at:%Y-%m-%d}."
-        for refund in on_file
+    notes = first_few(
+        [
+            f"Refund {refund.id} of {refund.amount} for a duplicate is on file: "
+            f"{'it paid nobody' if refund.paid_nobody else refund.status}, {refund.occurred_at:%Y-%m-%d}."
+            for refund in on_file
+        ]
     )
     # Each charge that went back whole, the duplicate or the charge that it repeats, settles one duplicate.
     in_pairs = {*duplicates, *(original for original in facts.duplicates.values() if original)}
     if sum(not account.left(charge).minor for charge in in_pairs) >= len(duplicates) and all(
-        refunds_of_pair(charge) for charge in duplicates
+        account.refunds_of(charge) for charge in refunded
     ):
         return Options(notes=notes, refunds_on_file=on_file)
-    further = [charge for charge in duplicates if account.left(charge).minor]
-    return for_a_person(
-        *notes, *(f"Charge {charge.id} is a duplicate too, with {account.left(charge)} left." for charge in further)
-    )
+    further = [
+        f"Charge {charge.id} is a duplicate too, with {left} left."
+        for charge in duplicates
+        if (left := account.left(charge)).minor
+    ]
+    return for_a_person(*notes, *first_few(further))
 
 
 def _outage_credits(request: Request, facts: Facts) -> Options:

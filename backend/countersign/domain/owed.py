@@ -10,7 +10,7 @@ from typing import Literal
 from countersign.domain.actions import Action
 from countersign.domain.ledger import Account, Entry, Incident, Standing
 from countersign.domain.money import Money
-from countersign.domain.policy import Policy
+from countersign.domain.policy import Policy, lacks_rate
 
 Obstacle = Literal[
     "unknown_charge",
@@ -18,10 +18,13 @@ Obstacle = Literal[
     "nothing_left",
     "outside_window",
     "above_max_amount",
+    "no_rate",
     "other_of_pair",
     "unknown_outage",
     "outage_ongoing",
     "outage_too_short",
+    "claimed_too_late",
+    "had_not_paid",
     "pays_nothing",
     "already_credited",
     "taken_back",
@@ -33,9 +36,10 @@ Obstacle = Literal[
     "too_much",
 ]
 OVERRIDABLE: frozenset[Obstacle] = frozenset(
-    {"outside_window", "above_max_amount", "above_goodwill_max", "other_of_pair"}
+    {"outside_window", "above_max_amount", "no_rate", "above_goodwill_max", "other_of_pair"}
 )
 
+_A_MONTH = timedelta(days=31)
 _OUTAGE_WORDS = re.compile(r"outage|downtime|incident|\bSLA\b", re.IGNORECASE)
 
 
@@ -58,15 +62,57 @@ class Facts:
             return {}
         return self.account.duplicates(self.policy.refunds.duplicate_within_days)
 
+    def add_up(self) -> None:
+        """Work out now all that takes a pass over the ledger. It is kept, so judging one action is then quick."""
+        self.account.add_up()
+        _ = self._repeats, self.knows_the_price
+
     @property
     def monthly_amount(self) -> Money:
         return self.monthly_amount_of(self.account.customer.standing)
 
-    @property
+    @cached_property
     def knows_the_price(self) -> bool:
-        """False on a plan that has since left the policy."""
+        """False on a plan that has left the policy, and where the list price is not in the currency that is paid."""
         standing = self.account.customer.standing
-        return standing.monthly_amount is not None or standing.plan in self.policy.plans
+        if standing.monthly_amount is not None:
+            return True
+        if standing.plan not in self.policy.plans:
+            return False
+        paid = [charge for charge in self.account.charges if charge.status == "completed"]
+        lately = {charge.amount.currency for charge in paid if paid[-1].occurred_at - charge.occurred_at <= _A_MONTH}
+        return not lately or self.policy.currency in lately or not self.monthly_amount.minor
+
+    @property
+    def price_in_words(self) -> str:
+        return str(self.monthly_amount) if self.knows_the_price else "an unknown price"
+
+    @property
+    def earliest_outage_end(self) -> datetime:
+        """An outage that ended before this earns no credit."""
+        first = self.account.first_payment
+        oldest_claim = self.as_of - timedelta(days=self.policy.credits.claim_within_days)
+        return max(first.occurred_at, oldest_claim) if first else self.as_of
+
+    def recent_goodwill(self) -> list[Money]:
+        """What still stands of each credit of the last month that was not for an outage."""
+        return [
+            Money(max(0, credit.amount.minor - self.account.taken_back(credit).minor), credit.amount.currency)
+            for credit in self.account.payouts
+            if credit.kind == "credit"
+            and self.now - credit.occurred_at <= _A_MONTH
+            and not _OUTAGE_WORDS.search(credit.description)
+            and not any(_is_for(incident, credit) for incident in self.incidents or ())
+        ]
+
+    def unpaid_rows_behind(self, action: Action) -> list[Entry]:
+        """The rows that paid nobody and that bear on the action: its credit, or refunds of its charge or the twins."""
+        rows: list[Entry] = []
+        if charge := self.account.entry(action.charge_id, "charge"):
+            rows = [refund for each in (charge, *self.twins_of(charge)) for refund in self.account.refunds_of(each)]
+        elif credit := self.account.entry(action.charge_id, "credit"):
+            rows = [credit]
+        return [row for row in rows if row.paid_nobody]
 
     def monthly_amount_of(self, standing: Standing) -> Money:
         if standing.monthly_amount is None and standing.plan in self.policy.plans:
@@ -82,6 +128,9 @@ class Facts:
     def repeats_of(self, charge: Entry) -> list[Entry]:
         """The duplicates of which this charge is the original, oldest first."""
         return self._repeats.get(charge.id, [])
+
+    def twins_of(self, charge: Entry) -> list[Entry]:
+        return [original] if (original := self.original_of(charge)) else self.repeats_of(charge)
 
     @cached_property
     def _repeats(self) -> dict[str, list[Entry]]:
@@ -150,8 +199,7 @@ def _refund(action: Action, facts: Facts, override: bool) -> Assessment:
         f"Charge {charge.id}: {charge.amount} paid, {account.refunded(charge).decimal} refunded, "
         f"{_days(facts.as_of - charge.occurred_at)} old, window {rules.window_days}."
     )
-    twins = [original] if original else facts.repeats_of(charge)
-    refunded_twins = ", ".join(twin.id for twin in twins if account.refunds_of(twin))
+    refunded_twins = ", ".join(twin.id for twin in facts.twins_of(charge) if account.refunds_of(twin))
     found = Assessment(action, None, (arithmetic,), f"left {left}; twins refunded: {refunded_twins}")
     if original:
         gap = _days(abs(charge.occurred_at - original.occurred_at))
@@ -170,31 +218,37 @@ def _refund(action: Action, facts: Facts, override: bool) -> Assessment:
         return found.refused("other_of_pair", "Only one of a pair goes back. A lead decides.")
     if not (is_duplicate or facts.within_window(charge)):
         return found.refused("outside_window", f"It is outside the refund window of {rules.window_days} days.")
-    if (found.action.amount or left).major > rules.max_amount:
-        limit = facts.policy.money(rules.max_amount)
-        return found.refused("above_max_amount", f"That is above the limit of {limit} for a refund. A lead decides.")
-    return found
+    return _within_the_maximum(found, found.action.amount or left, account.refunded(charge), facts.policy)
 
 
-def credits_for(incident: Incident, account: Account) -> list[Entry]:
-    named = re.compile(rf"(?<![\w-]){re.escape(incident.id)}(?!\w|-\w)", re.IGNORECASE)
-    return [
-        entry
-        for entry in account.entries
-        # A bare number, as in "1 year anniversary", names an incident only beside a word that says so.
-        if entry.counts
-        and named.search(entry.description)
-        and (not incident.id.isdigit() or _OUTAGE_WORDS.search(entry.description))
-    ]
+def _within_the_maximum(found: Assessment, amount: Money, earlier: Money, policy: Policy) -> Assessment:
+    if not policy.has_rate(amount.currency):
+        return found.refused("no_rate", lacks_rate(amount.currency))
+    total, limit = Money(amount.minor + earlier.minor, amount.currency), policy.money(policy.refunds.max_amount)
+    if policy.worth(total) <= limit.major:
+        return found
+    counted = ", with this charge's earlier refunds," if earlier.minor else ""
+    reason = f"{policy.with_worth(total)}{counted} is above the limit of {limit} for a refund. A lead decides."
+    return found.refused("above_max_amount", reason)
+
+
+def _is_for(incident: Incident, payout: Entry) -> bool:
+    said = payout.description
+    # The plain test comes first, since this is asked of every payout for every incident.
+    if incident.id.casefold() not in said.casefold():
+        return False
+    is_named = re.search(rf"(?<![\w-]){re.escape(incident.id)}(?!\w|-\w)", said, re.IGNORECASE)
+    # A bare number, as in "1 year anniversary", names an incident only beside a word that says so.
+    return bool(is_named and (not incident.id.isdigit() or _OUTAGE_WORDS.search(said)))
 
 
 def _outage_credit(action: Action, facts: Facts) -> Assessment:
     found = Assessment(action, None, ())
     if facts.incidents is None and action.outage_hours is not None:
-        hours = action.outage_hours
+        hours, ended_at = action.outage_hours, None
         found = found.noting(f"The outage of {_hours(hours)} is the ticket's own word. It is unverified.")
-        for entry in facts.account.entries:
-            if entry.counts and facts.within_window(entry) and _OUTAGE_WORDS.search(entry.description):
+        for entry in facts.account.payouts:
+            if facts.within_window(entry) and _OUTAGE_WORDS.search(entry.description):
                 reason = f"{entry.amount} was already given for an outage on {entry.occurred_at:%Y-%m-%d}."
                 return found.refused("recently_credited", reason)
     else:
@@ -203,9 +257,9 @@ def _outage_credit(action: Action, facts: Facts) -> Assessment:
             return found.refused("unknown_outage", "No such outage is listed.")
         if incident.hours is None:
             return found.refused("outage_ongoing", f"Incident {incident.id} has not ended.")
-        hours = incident.hours
+        hours, ended_at = incident.hours, incident.ended_at
         found = found.noting(f"Incident {incident.id} of {incident.started_at:%Y-%m-%d} lasted {_hours(hours)}.")
-        if earlier := credits_for(incident, facts.account):
+        if earlier := [entry for entry in facts.account.payouts if _is_for(incident, entry)]:
             if any(facts.account.taken_back(credit).minor for credit in earlier):
                 return found.refused("taken_back", "Its credit was given and then taken back.")
             return found.refused("already_credited", f"It was already credited with {earlier[0].amount}.")
@@ -215,17 +269,32 @@ def _outage_credit(action: Action, facts: Facts) -> Assessment:
     if not percent:
         return found.refused("outage_too_short", "The policy gives no credit for an outage of that length.")
     if not facts.knows_the_price:
-        return found.refused("unknown_plan", "The customer's plan is not in the policy, so its price is unknown.")
+        return found.refused("unknown_plan", "What the customer pays a month is unknown. Set their monthly_amount.")
     owed = facts.monthly_amount.percent(Decimal(percent))
     if not owed.minor:
         return found.refused("pays_nothing", "The customer pays nothing a month, so there is nothing to credit.")
+    found = _claimable(found, ended_at, facts)
+    if found.obstacle:
+        return found
     found = found.noting(f"{percent}% of {facts.monthly_amount} a month is {owed}.")
     return _within(replace(found, basis=f"owed {owed}"), owed)
 
 
+def _claimable(found: Assessment, ended_at: datetime | None, facts: Facts) -> Assessment:
+    """`ended_at` is None where only the ticket tells of the outage, which then ended before the request."""
+    first, days = facts.account.first_payment, facts.policy.credits.claim_within_days
+    if ended_at and facts.as_of - ended_at > timedelta(days=days):
+        return found.refused("claimed_too_late", f"A credit must be asked for within {days} days of an outage's end.")
+    if first is None or first.occurred_at >= (ended_at or facts.as_of):
+        return found.refused("had_not_paid", "The account had paid nothing before the outage ended.")
+    if ended_at:
+        return found
+    return found.noting(f"It earns nothing if it ended before {facts.earliest_outage_end:%Y-%m-%d}. Check when it was.")
+
+
 def _goodwill_credit(action: Action, facts: Facts, override: bool) -> Assessment:
     limit = facts.policy.money(facts.policy.credits.goodwill_max)
-    earlier = [entry for entry in facts.account.entries if entry.kind == "credit" and entry.counts]
+    earlier = [entry for entry in facts.account.payouts if entry.kind == "credit"]
     found = Assessment(action, None, (f"A goodwill credit is at most {limit}.",), f"{len(earlier)} earlier credits")
     if earlier:
         found = found.noting(f"The last credit was {earlier[-1].amount}, on {earlier[-1].occurred_at:%Y-%m-%d}.")
@@ -256,7 +325,7 @@ def _tier_change(action: Action, facts: Facts) -> Assessment:
     if standing.status != "active":
         return found.refused("wrong_status", f"The account is {standing.status}. Only an active one can change plan.")
     price = facts.monthly_amount_of(action.applied_to(standing))
-    found = found.noting(f"From {standing.plan} at {facts.monthly_amount} to {action.plan} at {price} a month.")
+    found = found.noting(f"From {standing.plan} at {facts.price_in_words} to {action.plan} at {price} a month.")
     return replace(found, basis=f"{found.basis}; to {price}")
 
 

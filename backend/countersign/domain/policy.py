@@ -1,5 +1,6 @@
 """A company's rules, in the shape of `policy.toml`."""
 
+import math
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
@@ -9,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from countersign.domain.money import Money, exponent
 
 Amount = Annotated[Decimal, Field(ge=0, lt=10**14)]
+Currency = Annotated[str, Field(pattern="^[A-Z]{3}$")]
+Rate = Annotated[Decimal, Field(gt=0, lt=10**14)]
 Days = Annotated[int, Field(ge=0, le=36_500)]
 
 
@@ -87,11 +90,12 @@ class CsvSettings(_Section):
 
 class Policy(_Section):
     company: Annotated[str, Field(min_length=1)]
-    currency: Annotated[str, Field(pattern="^[A-Z]{3}$")]
+    currency: Currency
     plans: Annotated[dict[str, Plan], Field(min_length=1)]
     refunds: RefundRules
     credits: CreditRules = CreditRules()
     approval: ApprovalRules = ApprovalRules()
+    rates: dict[Currency, Rate] = {}  # What one unit is worth in `currency`. Only limits use them.
     guard: GuardRules = GuardRules()
     executors: ExecutorChoices = ExecutorChoices()
     csv: CsvSettings = CsvSettings()
@@ -109,6 +113,22 @@ class Policy(_Section):
     def money(self, amount: Decimal) -> Money:
         return Money(int(amount.scaleb(exponent(self.currency))), self.currency)
 
+    def has_rate(self, currency: str) -> bool:
+        return currency == self.currency or currency in self.rates
+
+    def worth(self, *amounts: Money) -> Decimal:
+        """Their sum in the policy's currency, to hold against a limit. With no rate it is above every limit."""
+        rates, no_rate = self.rates | {self.currency: Decimal(1)}, Decimal("Infinity")
+        return sum((each.major * rates.get(each.currency, no_rate) for each in amounts if each.minor), Decimal(0))
+
+    def rounded(self, worth: Decimal) -> Money:
+        """A converted sum, to show. It is rounded up, so that one above a limit never reads as the limit."""
+        return Money(math.ceil(worth.scaleb(exponent(self.currency))), self.currency)
+
+    def with_worth(self, amount: Money) -> str:
+        """As in "74.00 EUR (81.40 USD)"."""
+        return str(amount) if amount.currency == self.currency else f"{amount} ({self.rounded(self.worth(amount))})"
+
     def price(self, plan: str) -> Money:
         return self.money(self.plans[plan].price)
 
@@ -116,3 +136,7 @@ class Policy(_Section):
         """Every name that a customer may use for a plan, in lower case, with the plan that it means."""
         aliases = {alias.casefold(): name for name, plan in self.plans.items() for alias in plan.aliases}
         return aliases | {name.casefold(): name for name in self.plans}
+
+
+def lacks_rate(currency: str) -> str:
+    return f"{currency} has no rate, so the amount is above every limit. Add {currency} under [rates] in policy.toml."

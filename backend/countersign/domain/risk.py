@@ -12,7 +12,7 @@ from countersign.domain.identity import Proof
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.money import Money
 from countersign.domain.owed import Facts
-from countersign.domain.policy import Policy
+from countersign.domain.policy import Policy, lacks_rate
 
 _REVERSIBLE = Decimal("0.6")
 _UNPROVEN = Decimal("1.5")
@@ -20,7 +20,7 @@ _UNPROVEN = Decimal("1.5")
 
 @dataclass(frozen=True)
 class Day:
-    """Refunds and credits, in minor units of one currency."""
+    """Refunds and credits, converted into minor units of the policy's currency."""
 
     given: int = 0
     usual: int | None = None  # None until there are enough days to tell.
@@ -40,7 +40,8 @@ def sensitivity_margin(action: Action, proof: Proof, policy: Policy) -> Decimal:
     """1 where nothing is at stake, and below 0 where a flag is due."""
     if not action.mutates:
         return Decimal(1)
-    size = action.amount.major / (policy.approval.agent_limit or policy.refunds.max_amount or 1) if action.amount else 1
+    yardstick = policy.approval.agent_limit or policy.refunds.max_amount or 1
+    size = policy.worth(action.amount) / yardstick if action.amount else 1
     exposure = (
         size * (1 if action.kind == "refund" else _REVERSIBLE) * (_UNPROVEN if proof == "claimed" else Decimal(1))
     )
@@ -51,6 +52,9 @@ def _sensitivity(action: Action, proof: Proof, policy: Policy) -> tuple[LayerRep
     margin = sensitivity_margin(action, proof, policy)
     if not action.mutates:
         return LayerReport("sensitivity", "pass", "Nothing moves or changes."), []
+    if action.amount and not policy.has_rate(action.amount.currency):
+        message = lacks_rate(action.amount.currency)
+        return LayerReport("sensitivity", "flag", message), [Flag("high-stakes", "sensitivity", "warn", message)]
     kind = "cannot be taken back" if action.kind == "refund" else "can be reverted"
     reason = f"Margin {margin:.2f}: {action.amount or 'the change'} {kind}, and the identity is {proof}."
     if margin < 0:
@@ -65,11 +69,14 @@ def money_anomalies(action: Action, facts: Facts | None, today: Day, policy: Pol
         return []
     rules, flags = policy.guard, []
     since = facts.now - timedelta(hours=rules.repeat_hours)
-    count = 1 + sum(entry.counts and entry.occurred_at >= since for entry in facts.account.entries)
+    count = 1 + sum(entry.occurred_at >= since for entry in facts.account.payouts)
     if count >= rules.repeat_payments:
         message = f"This makes {count} refunds or credits to this customer in {rules.repeat_hours} hours."
         flags.append(Flag("repeated-money", "anomaly", "warn", message))
-    total = Money(today.given + action.amount.minor, action.amount.currency)
+    if not policy.has_rate(action.amount.currency):
+        # It is above every limit already, and there is no total to tell.
+        return flags
+    total = Money(today.given + policy.rounded(policy.worth(action.amount)).minor, policy.currency)
     # On a quiet desk, any one large refund is many times the usual.
     if today.usual and total.minor > rules.day_factor * today.usual and total.major > policy.refunds.max_amount:
         message = f"This brings today's total to {total}. A usual day is {Money(today.usual, total.currency)}."

@@ -10,9 +10,10 @@ import psycopg
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.postgres import types
+from psycopg.rows import dict_row
 
 from countersign.integrations.source_rows import Row, SourceFailed
-from countersign.postgres.pools import Connection, connect
+from countersign.postgres.pools import Connection
 from countersign.settings import PREFIX
 
 SETTING = f"{PREFIX}SOURCE_DATABASE_URL"
@@ -120,7 +121,9 @@ async def _connect(url: str) -> Connection:
             f"{SETTING} is not a Postgres address. Write postgresql://USER:PASSWORD@HOST/NAME."
         ) from None
     try:
-        return await connect(make_conninfo("", **{**_CONNECTION_DEFAULTS, **given, "client_encoding": "UTF8"}))
+        conninfo = make_conninfo("", **{**_CONNECTION_DEFAULTS, **given, "client_encoding": "UTF8"})
+        # Its time zone stays as the company set it, since their selects were written for that.
+        return await psycopg.AsyncConnection.connect(conninfo, autocommit=True, row_factory=dict_row)
     except (psycopg.Error, ValueError) as error:
         said = str(error).lower()
         cause = next((cause for words, cause in _REFUSALS.items() if words in said), "cannot be reached")

@@ -24,7 +24,7 @@ async def open_pool(conninfo: str, *, size: int) -> AsyncIterator[Pool]:
         timeout=_PATIENCE_SECONDS,
         kwargs={"row_factory": dict_row},
         # Not in `kwargs`: Procrastinate copies those for its listener, and adds `autocommit` itself.
-        configure=lambda conn: conn.set_autocommit(True),
+        configure=_configure,
         open=False,
     )
     async with pool:
@@ -33,7 +33,16 @@ async def open_pool(conninfo: str, *, size: int) -> AsyncIterator[Pool]:
 
 
 async def connect(conninfo: str) -> Connection:
-    return await AsyncConnection.connect(conninfo, autocommit=True, row_factory=dict_row)
+    conn = await AsyncConnection.connect(conninfo, row_factory=dict_row)
+    await _configure(conn)
+    return conn
+
+
+async def _configure(conn: Connection) -> None:
+    await conn.set_autocommit(True)
+    # Days in SQL, and the times that come back, are in the session's zone. PGTZ outranks the role's own setting.
+    if conn.info.parameter_status("TimeZone") != "UTC":
+        await conn.execute("SET TIME ZONE 'UTC'")
 
 
 async def fetch_all(conn: Connection, query: str, params: Params | None = None) -> list[DictRow]:

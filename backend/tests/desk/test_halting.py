@@ -93,9 +93,48 @@ async def test_an_action_above_the_whole_limit_waits_for_it_to_be_raised_and_hol
     assert (await desk.manual.conclude(large))["status"] == "executed"
 
 
-async def test_another_currency_counts_at_par(desk):
+RATES = '[rates]\nEUR = "1.25"\n\n[approval]'
+
+
+async def euros_twice(desk, amount):
+    twice = [charge(id, amount, days=days, currency="EUR") for id, days in (("first", 3), ("again", 2))]
+    return await desk.app.customer(*twice)
+
+
+async def test_another_currency_counts_against_the_daily_limit_at_its_rate(desk):
     await limit_to(desk, "100.00")
-    twice = [charge(id, "70.00", days=days, currency="EUR") for id, days in (("first", 3), ("again", 2))]
-    _, euros = await desk.manual.approved(COMPLAINT, await desk.app.customer(*twice))
+    await desk.enact("[approval]", RATES)
+    _, euros = await desk.manual.approved(COMPLAINT, await euros_twice(desk, "50.00"))
     _, dollars = await desk.manual.approved()
     assert [(await desk.manual.conclude(ticket))["status"] for ticket in (euros, dollars)] == ["executed", "executing"]
+    assert (await desk.status())["daily_limit"]["moved"] == "62.50"
+
+
+async def test_a_duplicate_in_a_currency_with_no_rate_goes_to_a_person_who_is_told_to_add_it(desk):
+    ticket = await desk.manual.ask(COMPLAINT, await euros_twice(desk, "5.00"))
+    assert ticket["proposal"]["action"] == "escalate"
+    assert "Add EUR under [rates]" in " ".join(ticket["proposal"]["reasons"])
+
+
+async def test_an_approved_refund_waits_for_its_rate_and_then_goes_on(desk):
+    await desk.enact("[approval]", RATES)
+    _, ticket = await desk.manual.approved(COMPLAINT, await euros_twice(desk, "50.00"))
+    await desk.enact('EUR = "1.25"', "")
+    assert (await desk.manual.conclude(ticket))["status"] == "executing"
+    assert "Add EUR under [rates]" in (await desk.held_steps(ticket))[0]
+    assert ticket["id"] not in await released(desk)
+    await desk.enact("[rates]", '[rates]\nEUR = "1.25"')
+    assert ticket["id"] in await released(desk)
+    assert (await desk.manual.conclude(ticket))["status"] == "executed"
+
+
+async def test_an_override_does_not_take_an_amount_with_no_rate_past_the_daily_limit(desk):
+    await desk.enact('second_approver_above = "250.00"', 'daily_limit = "100000.00"')
+    customer = await euros_twice(desk, "5.00")
+    ticket = await desk.manual.ask(COMPLAINT, customer)
+    wish = {"action": "refund", "charge_id": f"{customer}-again", "override_reason": "It is small."}
+    ticket = await desk.app.owner.do(ticket, "proposals", replaces=ticket["proposal"]["id"], **wish)
+    (await desk.app.owner.decide(ticket)).raise_for_status()
+    assert (await desk.manual.conclude(ticket))["status"] == "executing"
+    assert "Add EUR under [rates]" in (await desk.held_steps(ticket))[0]
+    assert ticket["id"] not in await released(desk)

@@ -14,7 +14,7 @@ from tests.builders import POLICY, charge, facts, refund, usd
         (usd("100.01"), True, 1),
         (usd("250.00"), True, 1),
         (usd("250.01"), True, 2),
-        (Money(500, "EUR"), True, 1),
+        (Money(500, "EUR"), True, 2),
     ],
 )
 def test_the_amount_sets_who_must_sign(amount, lead, approvers):

@@ -69,9 +69,12 @@ def test_of_a_charge_above_the_limit_only_a_part_that_was_asked_for_is_offered(a
 
 
 def test_listed_outages_are_offered_newest_first():
-    known = facts(incidents=(incident("old", 3, days=9), incident("short", 1), incident("new", 9, days=2)))
+    known = facts(
+        charge("paid", days=60),
+        incidents=(incident("old", 3, days=9), incident("short", 1), incident("new", 9, days=2)),
+    )
     assert offered("outage_credit", known) == ["Credit 20.00 USD for an outage", "Credit 4.00 USD for an outage"]
-    assert offered("outage_credit", facts(), outage_hours=Decimal(3)) == ["Credit 4.00 USD for an outage"]
+    assert offered("outage_credit", facts(charge("paid")), outage_hours=Decimal(3)) == ["Credit 4.00 USD for an outage"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from tests.builders import charge, credit, entry, facts, incident, refund, usd
 
 REFUND = Action("refund", charge_id="a")
 OUTAGE = Action("credit", incident_id="INC-1")
+PAID = charge("paid", days=20)
 
 
 def result(action, known, **options):
@@ -104,7 +105,7 @@ def test_an_override_lifts_only_what_may_be_overridden(status, days, amount, ref
     ],
 )
 def test_an_outage_earns_the_highest_step_that_it_reaches(hours, expected):
-    assert result(OUTAGE, facts(incidents=(incident("INC-1", hours),))) == expected
+    assert result(OUTAGE, facts(PAID, incidents=(incident("INC-1", hours),))) == expected
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_an_outage_earns_the_highest_step_that_it_reaches(hours, expected):
     [({"monthly": "33.00"}, "16.50"), ({"plan": "hobby"}, "pays_nothing"), ({"plan": "retired"}, "unknown_plan")],
 )
 def test_an_outage_credit_is_a_share_of_what_the_customer_pays(account, expected):
-    assert result(OUTAGE, facts(incidents=(incident("INC-1", 9),), **account)) == expected
+    assert result(OUTAGE, facts(PAID, incidents=(incident("INC-1", 9),), **account)) == expected
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_an_outage_credit_is_a_share_of_what_the_customer_pays(account, expected
     ],
 )
 def test_an_outage_is_credited_once(incident_id, earlier, expected):
-    known = facts(earlier, incidents=(incident(incident_id, 9),))
+    known = facts(PAID, earlier, incidents=(incident(incident_id, 9),))
     assert result(Action("credit", incident_id=incident_id), known) == expected
 
 
@@ -143,7 +144,7 @@ def test_with_a_list_of_incidents_the_tickets_hours_count_for_nothing():
 def test_without_a_list_the_hours_are_the_tickets_and_are_called_unverified():
     told = Action("credit", outage_hours=Decimal(9))
     assert "unverified" in assess(told, facts()).reasons[0]
-    assert result(told, facts(credit("k", days=31, description="Outage credit"))) == "20.00"
+    assert result(told, facts(PAID, credit("k", days=31, description="Outage credit"))) == "20.00"
     assert result(told, facts(credit("k", days=29, description="Outage credit"))) == "recently_credited"
 
 

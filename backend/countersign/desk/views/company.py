@@ -37,7 +37,7 @@ class CompanyView(View):
 
 class DailyLimit(View):
     limit: str
-    moved: str = Field(description="Refunds and credits since midnight UTC, with every currency at par.")
+    moved: str = Field(description="Refunds and credits since midnight UTC, converted by the policy's rates.")
     currency: str
 
 
@@ -105,5 +105,6 @@ async def _daily_limit(conn: Connection) -> DailyLimit | None:
     policy = (await in_force(conn)).policy
     if policy.approval.daily_limit is None:
         return None
-    limit, moved = policy.money(policy.approval.daily_limit), policy.money(await halting.moved_today(conn))
+    rated = [amount for amount in await halting.moved_today(conn) if policy.has_rate(amount.currency)]
+    limit, moved = policy.money(policy.approval.daily_limit), policy.rounded(policy.worth(*rated))
     return DailyLimit(limit=limit.decimal, moved=moved.decimal, currency=policy.currency)

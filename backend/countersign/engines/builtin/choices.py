@@ -8,6 +8,7 @@ from countersign.domain.actions import ESCALATE, RESOLVE
 from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Entry
 from countersign.domain.money import Money
+from countersign.domain.options import first_few
 from countersign.domain.owed import Assessment, Facts
 from countersign.domain.replies import HANDED_OVER
 from countersign.domain.requests import RequestKind
@@ -109,8 +110,8 @@ def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
 
 
 def _duplicates_in_words(duplicates: list[Entry]) -> tuple[str, ...]:
-    return tuple(
-        f"Charge {charge.id} of {charge.amount} is a duplicate that has not been refunded." for charge in duplicates
+    return first_few(
+        [f"Charge {charge.id} of {charge.amount} is a duplicate that has not been refunded." for charge in duplicates]
     )
 
 

@@ -57,10 +57,11 @@ def _names(text: str, record_id: str) -> bool:
 
 def _best_described(text: str, among: Sequence[T], description: Callable[[T], str]) -> list[T]:
     """Those that the text describes best. None, if it uses no word that tells one from another."""
-    said, stems = _stems(text), [_stems(description(each)) for each in among]
-    shared = set.intersection(*stems) if stems else set()
-    scores = [len((own - shared) & said) for own in stems]
-    return [each for each, score in zip(among, scores, strict=True) if score and score == max(scores)]
+    stems = {each: _stems(each) for each in set(map(description, among))}
+    telling = _stems(text) - (set.intersection(*stems.values()) if stems else set())
+    scores = {each: len(own & telling) for each, own in stems.items()}
+    best = max(scores.values(), default=0)
+    return [each for each in among if best and scores[description(each)] == best]
 
 
 def _in_time(spans: Sequence[Span], among: Sequence[T], ages: Callable[[T], Sequence[float]]) -> list[T]:
@@ -93,7 +94,9 @@ def entries_meant(
     `part` is a sum that the writer asks for, which need not be the amount of any row.
     """
     text = _RULED_OUT.sub(" ", text)
-    if named := [entry for entry in among if _names(text, entry.id)]:
+    lowered = text.lower()
+    # The first test spares a long ledger the compiling of a pattern for each row.
+    if named := [entry for entry in among if entry.id.lower() in lowered and _names(text, entry.id)]:
         return named
     fitting = list(among)
 
@@ -112,7 +115,8 @@ def entries_meant(
 
     about_money = _said(text, _ABOUT_MONEY)
     for passage in (_said(text, _ASKS_FOR_MONEY).lower(), text.lower()):
-        if by_status := [entry for entry in fitting if re.search(_STATUS_WORDS[entry.status], passage)]:
+        statuses = {status for status, said in _STATUS_WORDS.items() if re.search(said, passage)}
+        if by_status := [entry for entry in fitting if entry.status in statuses]:
             fitting = by_status
             break
     if spans := [] if any_time else find_spans(about_money, facts.now):

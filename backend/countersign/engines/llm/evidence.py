@@ -45,7 +45,7 @@ def _account(facts: Facts, withheld: Set[str]) -> str:
     customer, policy = facts.account.customer, facts.policy
     lines = [
         f"Name {_quoted(customer.name, withheld)}, company {_quoted(customer.company, withheld)}",
-        f"Plan {customer.standing.plan} at {facts.monthly_amount} a month, status {customer.standing.status}",
+        f"Plan {customer.standing.plan} at {facts.price_in_words} a month, status {customer.standing.status}",
         f"List prices a month: {', '.join(f'{plan} {policy.price(plan)}' for plan in policy.plans)}",
         f"Now: {facts.now:%A %Y-%m-%d %H:%M %Z}",
     ]
@@ -61,7 +61,8 @@ def _ledger(entries: Sequence[Entry], total: int, withheld: Set[str]) -> str:
 
 def _entry(entry: Entry, withheld: Set[str]) -> str:
     kind = f"{entry.kind} of {entry.refunds_id}" if entry.refunds_id else entry.kind
-    cells = (entry.id, f"{entry.occurred_at:%Y-%m-%d}", kind, entry.status, str(entry.amount))
+    status = "NEVER PAID" if entry.paid_nobody else entry.status
+    cells = (entry.id, f"{entry.occurred_at:%Y-%m-%d}", kind, status, str(entry.amount))
     return " | ".join((*(one_line(cell, _MAX_CELL) for cell in cells), _quoted(entry.description, withheld)))
 
 
