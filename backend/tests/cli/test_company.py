@@ -62,3 +62,10 @@ def test_check_tells_of_what_it_does_not_read(tmp_path, capsys):
     summary = capsys.readouterr().out
     assert "'outages.csv' is not read" in summary
     assert "columns are not read: 'Phone'" in summary
+
+
+def test_check_names_each_currency_in_the_data_that_has_no_rate(tmp_path, capsys):
+    rows = [CHARGE.replace("b1", code).replace("USD", code) for code in ("USD", "EUR", "CHF")]
+    check(write_folder(tmp_path, f'{POLICY}\n[rates]\nEUR = "1.10"', billing=BILLING + "".join(rows)))
+    (note,) = [line for line in capsys.readouterr().out.splitlines() if "no rate" in line]
+    assert "amounts in CHF" in note

@@ -33,7 +33,7 @@ async def test_an_account_changes_only_once_approved(app, text, before, after, t
 
 
 async def test_an_outage_is_credited_once(app):
-    customer = await app.customer()
+    customer = await app.customer(charge("paid", days=20))
     first, second = [await app.owner.ask(OUTAGE, customer) for _ in range(2)]
     await app.owner.approve(first)
     assert (await app.owner.decide(second)).status_code == 409

@@ -78,7 +78,7 @@ async def test_a_revert_passes_the_gate_and_restores_the_plan_and_its_special_pr
 
 
 async def test_a_credit_is_reverted_once(app):
-    customer = await app.customer()
+    customer = await app.customer(charge("paid", days=20))
     ticket = await app.owner.approve(await app.owner.ask(OUTAGE, customer), amount="9.00")
     await app.owner.approve((await revert(app, ticket)).json())
     assert [row[:2] for row in await app.owner.given(customer)] == [("credit", "9.00"), ("credit_reversal", "9.00")]

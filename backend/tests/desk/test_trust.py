@@ -42,7 +42,7 @@ async def test_trust_grows_only_with_unchanged_approvals_and_falls_on_a_denial(d
 
 async def test_a_revert_lowers_the_trust_of_the_engine_that_proposed_it_and_a_reset_ends_it(desk):
     await set_trust(desk, 30, "credit")
-    ticket = await desk.owner.approve(await desk.owner.ask(OUTAGE, await desk.customer()))
+    ticket = await desk.owner.approve(await desk.owner.ask(OUTAGE, await desk.customer(charge("paid", days=20))))
     await desk.owner.approve((await revert(desk, ticket)).json())
     assert await score(desk, "credit") == 6
     await trust.reset(desk.db, "builtin", "credit", by="terminal")
@@ -110,7 +110,7 @@ async def test_only_unflagged_proposals_of_a_trusted_kind_go_in_a_batch(desk):
     others = [
         await flagged_refund(desk),
         (await desk.waiting_refund("150.00"))[1],
-        await desk.owner.ask(OUTAGE, await desk.customer()),
+        await desk.owner.ask(OUTAGE, await desk.customer(charge("paid", days=20))),
     ]
     ids = [ticket["proposal"]["id"] for ticket in plain + others]
 

@@ -81,7 +81,10 @@ async def test_the_charge_that_is_meant(engines, text, expected):
     ],
 )
 async def test_the_outage_that_is_meant(engines, text, expected):
-    assert str((await proposed(engines, "outage_credit", text, facts(incidents=OUTAGES))).action) == expected
+    assert (
+        str((await proposed(engines, "outage_credit", text, facts(charge("paid", days=80), incidents=OUTAGES))).action)
+        == expected
+    )
 
 
 @pytest.mark.parametrize(
