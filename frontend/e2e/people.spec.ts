@@ -1,4 +1,4 @@
-import type { Page } from "@playwright/test";
+import type { Page, Route } from "@playwright/test";
 
 import type { Person, Schemas } from "../src/lib/api/types";
 import { check } from "./support/accessibility";
@@ -94,7 +94,7 @@ test("a used link says so in a browser that is signed in", async ({ page, desk, 
 
 test("of two keys with one name, the right one is revoked", async ({ page, desk, request }) => {
   const name = `Shop ${desk.customer().id}`;
-  const issue = () => desk.call<Schemas["IssuedKey"]>("POST", "/keys", { name });
+  const issue = () => desk.call<Schemas["IssuedKey"] & { token: string }>("POST", "/keys", { name });
   const [kept, leaked] = [await issue(), await issue()];
   await desk.signIn(page, "admin", "/people");
   const row = card(page, "API keys")
@@ -108,4 +108,34 @@ test("of two keys with one name, the right one is revoked", async ({ page, desk,
   const statusWith = async ({ token }: typeof kept) =>
     (await request.get("/api/v1/session", { headers: { Authorization: `Bearer ${token}` } })).status();
   expect([await statusWith(kept), await statusWith(leaked)]).toEqual([200, 401]);
+});
+
+test("a key or an invitation whose answer is lost is made once @desktop", async ({ page, desk }) => {
+  const name = `Lost ${desk.customer().id}`;
+  await desk.signIn(page, "admin", "/people");
+
+  async function submitTwice(path: string, label: string) {
+    const loseTheAnswer = async (route: Route) => {
+      if (route.request().method() !== "POST") return route.fallback();
+      await route.fetch();
+      await route.abort();
+    };
+    await page.route(`**/api/v1${path}`, loseTheAnswer);
+    await page.getByLabel("Name").fill(name);
+    await button(page, label).click();
+    await expect(page.getByRole("alert")).toBeVisible();
+    await page.unroute(`**/api/v1${path}`);
+    await button(page, label).click();
+    await expect(page.getByRole("alert")).toContainText("at the first try");
+    await check(page, `repeat of ${label}`);
+    await button(page, "Close dialog").click();
+    const made = await desk.call<{ name: string }[]>("GET", path);
+    expect(made.filter((each) => each.name === name)).toHaveLength(1);
+  }
+
+  await button(page, "New key").click();
+  await submitTwice("/keys", "Create key");
+  await button(page, "Invite").click();
+  await page.getByLabel("E-mail address").fill(`${name.replace(" ", ".")}@staff.example`);
+  await submitTwice("/people", "Create link");
 });

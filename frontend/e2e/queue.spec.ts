@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 
-import { button, expect, queueRows, test } from "./support/test";
+import { check } from "./support/accessibility";
+import { approveButton, button, expect, queueRows, test } from "./support/test";
 
 test("a ticket that is assigned to me is in Mine until it is done @desktop", async ({ page, desk }) => {
   const { customer, ticket, path } = await desk.doubleCharge();
@@ -10,6 +11,18 @@ test("a ticket that is assigned to me is in Mine until it is done @desktop", asy
   await expect(page.getByRole("link", { name: "Mine 1" })).toBeVisible();
   await desk.approve(ticket);
   await expect(page.getByText("No ticket is waiting for you")).toBeVisible();
+});
+
+test("the queue shows the first of two approvals", async ({ page, desk }) => {
+  const { customer, path } = await desk.doubleCharge({ kind: "needsTwo" });
+  const first = await desk.signIn(page, "lead", path);
+  await approveButton(page).click();
+  await expect(page.getByText("A second person must approve it too.")).toBeVisible();
+  await page.goto(`/?customer=${customer.id}`);
+  await expect(queueRows(page)).toContainText(["1 of 2, by you"]);
+  await desk.signIn(page, "lead", `/?customer=${customer.id}`);
+  await expect(queueRows(page)).toContainText([`1 of 2, by ${first.name}`]);
+  await check(page, "half signed");
 });
 
 test("tickets and customers are found by mail domain @desktop", async ({ page, desk }) => {

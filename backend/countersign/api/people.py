@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from countersign.api.callers import Admin, Viewer
 from countersign.api.context import Conn, Services
 from countersign.api.fields import Body, Short
+from countersign.api.once import Write
 from countersign.desk.access import keys, people
 from countersign.desk.access.keys import ApiKey, KeyRole
 from countersign.desk.access.people import Person
@@ -32,7 +33,7 @@ class PersonChange(Body):
 
 class Invitation(BaseModel):
     person: Person
-    link: str = Field(description="Works once, for seven days. It cannot be shown again.")
+    link: str | None = Field(description="Works once, for seven days. It is shown once, so a repeat gets null.")
 
 
 class NewKey(Body):
@@ -42,7 +43,7 @@ class NewKey(Body):
 
 class IssuedKey(BaseModel):
     key: ApiKey
-    token: str = Field(description="It cannot be shown again.")
+    token: str | None = Field(description="It is shown once, so a repeat gets null.")
 
 
 @router.get("/people")
@@ -51,9 +52,18 @@ async def get_people(_: Viewer, conn: Conn) -> list[Person]:
 
 
 @router.post("/people", status_code=201)
-async def invite_person(body: NewPerson, request: Request, caller: Admin, conn: Conn, services: Services) -> Invitation:
-    person, token = await people.invite(conn, body.name, body.email, body.role, by=caller.id)
-    return Invitation(person=person, link=people.link_url(services.public_url or str(request.base_url), token))
+async def invite_person(
+    body: NewPerson, request: Request, caller: Admin, conn: Conn, services: Services, write: Write
+) -> Invitation:
+    link = None
+
+    async def invite() -> None:
+        nonlocal link
+        _, token = await people.invite(conn, body.name, body.email, body.role, by=caller.id)
+        link = people.link_url(services.public_url or str(request.base_url), token)
+
+    await write.once(invite)
+    return Invitation(person=await people.find(conn, body.email), link=link)
 
 
 @router.patch("/people/{person_id}")
@@ -75,9 +85,17 @@ async def get_keys(_: Admin, conn: Conn) -> list[ApiKey]:
 
 
 @router.post("/keys", status_code=201)
-async def create_key(body: NewKey, caller: Admin, conn: Conn) -> IssuedKey:
-    key, token = await keys.create(conn, body.name, body.role, by=caller.id)
-    return IssuedKey(key=key, token=token)
+async def create_key(body: NewKey, caller: Admin, conn: Conn, write: Write) -> IssuedKey:
+    issued = None
+
+    async def create() -> None:
+        nonlocal issued
+        digest = write.request_digest if write.key_digest else None
+        key, token = await keys.create(conn, body.name, body.role, by=caller.id, request_digest=digest)
+        issued = IssuedKey(key=key, token=token)
+
+    await write.once(create)
+    return issued or IssuedKey(key=await keys.made_by_request(conn, write.request_digest), token=None)
 
 
 @router.delete("/keys/{key_id}")

@@ -28,15 +28,16 @@ async def take(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
             assignee_id=actor.id,
             taken=True,
         )
+        dropped = None
         if stored and stored.state == "open" and stored.action.kind == "escalate":
             rules = await in_force(conn)
             signature = await signature_for(conn, ticket, stored, actor, rules.handbook, None)
             await approvals.sign(
                 conn, ticket, stored, signature, actor, rules, None, approvals.Decision(stored.id, "approve")
             )
-        else:
-            await proposals.move(conn, ticket.proposal_id, to="replaced")
-        await audit.record(conn, actor.id, "ticket.taken", ticket_id)
+        elif await proposals.move(conn, ticket.proposal_id, to="replaced"):
+            dropped = ticket.proposal_id
+        await audit.record(conn, actor.id, "ticket.taken", ticket_id, proposal_id=dropped)
 
 
 async def assign(conn: Connection, ticket_id: UUID, person_id: str | None, actor: Actor) -> None:

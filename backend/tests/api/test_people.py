@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from tests.service import PASSWORD, Client, refusal
 
 NEW_PASSWORD = "a wholly different phrase"
@@ -80,3 +82,21 @@ async def test_a_change_to_a_person_is_announced_to_open_pages(manual):
     async with asyncio.timeout(30):
         assert (await anext(changes))[1] == {"tickets": None}
     await changes.aclose()
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "made", "secret"),
+    [
+        ("people", {"name": "Once Only", "email": "Once@lumen.example", "role": "agent"}, "person", "link"),
+        ("keys", {"name": "Once Only"}, "key", "token"),
+    ],
+)
+async def test_a_repeat_under_one_idempotency_key_makes_nothing_more(app, path, body, made, secret):
+    async def post(body):
+        return await app.owner.http.post(f"/api/v1/{path}", json=body, headers={"Idempotency-Key": f"new-{path}"})
+
+    answers = [each.raise_for_status().json() for each in await asyncio.gather(*(post(body) for _ in range(3)))]
+    (stored,) = [each for each in await app.owner.read(path) if each["name"] == "Once Only"]
+    assert [answer[made] for answer in answers] == [stored] * 3
+    assert sum(answer[secret] is not None for answer in answers) == 1
+    assert refusal(await post(body | {"name": "Another"})) == (422, "idempotency_key_reused")

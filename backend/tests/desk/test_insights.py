@@ -27,6 +27,7 @@ async def test_every_verdict_counts_once_and_shadow_mode_is_counted_apart(empty_
         replaced = await waiting()
         await owner.do(replaced, "proposals", action="credit", amount="5.00", replaces=replaced["proposal"]["id"])
         await owner.post("closures", ticket_ids=[replaced["id"], (await waiting())["id"]])
+        await owner.do(await waiting(), "take")
 
         await desk.enact("undo_seconds = 0", "undo_seconds = 600")
         _, undone = await manual.approved()
@@ -42,7 +43,7 @@ async def test_every_verdict_counts_once_and_shadow_mode_is_counted_apart(empty_
 
     assert insights["decisions"] == [
         NONE | {"action": "credit", "reverted": 1},
-        NONE | {"action": "refund", "unchanged": 1, "replaced": 2, "undone": 1},
+        NONE | {"action": "refund", "unchanged": 1, "replaced": 3, "undone": 1},
     ]
     assert insights["shadow_decisions"] == [NONE | {"action": "refund", "unchanged": 1}]
     assert (approval["shadow"], approval["net_approved"]) == ("yes", "")

@@ -54,6 +54,23 @@ async def test_a_ticket_is_its_assignees_until_it_is_done_and_again_if_assigned_
     assert await work_of(second) == []
 
 
+async def test_the_queue_names_the_first_of_two_approvers_while_their_word_counts(app):
+    customer, ticket = await app.waiting_refund("400.00")
+    first, second, third = [await app.person("lead") for _ in range(3)]
+
+    async def shown():
+        (item,) = (await app.owner.read("tickets", customer_id=customer))["items"]
+        return item["first_approver"] and item["first_approver"]["id"]
+
+    await first.approve(ticket)
+    assert await shown() == first.id
+    await app.owner.http.patch(f"/api/v1/people/{first.id}", json={"disabled": True})
+    assert await shown() is None
+    await second.approve(ticket)
+    await third.approve(ticket)
+    assert await shown() is None
+
+
 async def test_the_evidence_holds_both_charges_the_policy_and_the_query(app):
     customer, ticket = await app.waiting_refund()
     evidence = await app.owner.evidence(ticket)

@@ -54,7 +54,7 @@ export class Desk {
 
   invite(role: Person["role"]) {
     const tag = randomUUID().slice(0, 8);
-    return this.call<Schemas["Invitation"]>("POST", "/people", {
+    return this.call<Schemas["Invitation"] & { link: string }>("POST", "/people", {
       name: `Sam ${tag}`,
       email: `${tag}@staff.example`,
       role,

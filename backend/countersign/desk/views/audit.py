@@ -111,7 +111,7 @@ async def read_entries(
                    CASE WHEN p.id IS NOT NULL THEN to_jsonb(p) END AS proposal,
                    actions.state AS action_state, actions.amount_minor AS signed_minor,
                    CASE WHEN e.event = 'proposal.voided'
-                        THEN coalesce(to_jsonb(p) ->> 'void_reason', actions.problem, ({_VOID_STEP})) END AS reason,
+                        THEN coalesce(p.void_reason, actions.problem, ({_VOID_STEP})) END AS reason,
                    CASE WHEN e.event = 'policy.accepted' THEN coalesce(e.data -> 'files', ({_ACCEPTED_FILES}))
                         ELSE e.data -> 'files' END AS files,
                    e.at_text, e.data::text AS data_text, coalesce(encode(previous.hash, 'hex'), '') AS previous_hash

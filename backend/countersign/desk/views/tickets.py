@@ -35,6 +35,7 @@ SELECT_TICKETS = f"""
            (SELECT void_reason FROM ({proposals.LAST_VOIDED}) AS voided) AS voided,
            (SELECT body FROM messages WHERE ticket_id = t.id AND kind = 'reply' AND acknowledges
             ORDER BY id DESC LIMIT 1) AS acknowledgement,
+           CASE WHEN p.state = 'open' THEN signed.person END AS first_approver,
            sent.body AS sent_text, sent.recipient AS sent_to,
            draft.body AS draft, draft.acknowledges AS draft_acknowledges,
            (SELECT CASE WHEN state = 'approved' AND held_for IS NOT NULL THEN 'held'
@@ -51,7 +52,8 @@ SELECT_TICKETS = f"""
     LEFT JOIN LATERAL ({WAITING_DRAFT}) draft ON true
     LEFT JOIN proposals p ON p.id = t.proposal_id
     LEFT JOIN LATERAL (
-        SELECT amount_minor, reply FROM approvals a JOIN people ON people.id = a.person_id
+        SELECT amount_minor, reply, jsonb_build_object('id', person_id, 'name', name) AS person
+        FROM approvals a JOIN people ON people.id = a.person_id
         WHERE proposal_id = p.id AND decision = 'approve' AND (final OR disabled_at IS NULL) ORDER BY a.id DESC LIMIT 1
     ) signed ON true
     LEFT JOIN customers c ON c.id = t.customer_id
@@ -136,6 +138,7 @@ class TicketView(View):
     customer: Named | None
     flags: list[Flag]
     proposal: ProposalView | None
+    first_approver: Named | None = Field(description="Who has approved a proposal that waits for a second person.")
     delay: Literal["held", "unconfirmed", "pending"] | None = Field(
         description="The proposal's action is `held`, was sent and is `unconfirmed`, or is a `pending` refund."
     )

@@ -5,6 +5,7 @@ import { Empty } from "@/components/ui/empty";
 import { SelectField, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
+import { Notice } from "@/components/ui/notice";
 import type { Schemas } from "@/lib/api/types";
 import { formatDateTime, humanise } from "@/lib/format";
 
@@ -15,7 +16,17 @@ type ApiKey = Schemas["ApiKey"];
 
 function NewKeyForm() {
   const create = useCreateKey();
-  if (create.data) return <Secret label="Key" hint="Send it as a bearer token." value={create.data.token} />;
+  if (create.data?.token)
+    return <Secret label="Key" hint="Send it as a bearer token." value={create.data.token} />;
+  if (create.data) {
+    return (
+      <Notice tone="warn" role="alert">
+        The key was made at the first try, but the answer with its token was lost. Revoke it, and make
+        another.
+        <Marks apiKey={create.data.key} />
+      </Notice>
+    );
+  }
   return (
     <Form
       submitLabel="Create key"

@@ -30,6 +30,14 @@ function RoleField({ role }: { role: Role }) {
 }
 
 function InvitationLink({ person, link }: Schemas["Invitation"]) {
+  if (link === null) {
+    return (
+      <Notice tone="warn" role="alert">
+        {person.name} was invited at the first try, but the answer with the link was lost. Close this, and
+        choose New link beside their name.
+      </Notice>
+    );
+  }
   return (
     <Secret
       label="Sign-in link"

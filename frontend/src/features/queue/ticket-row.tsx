@@ -6,6 +6,7 @@ import { RevealedText } from "@/components/revealed-text";
 import { StatusBadge, TicketMarks } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
 import { Age } from "@/components/ui/time";
+import { useSession } from "@/lib/api/session";
 import type { Ticket } from "@/lib/api/types";
 import { formatMoney, humanise } from "@/lib/format";
 import { ACTION_NAMES } from "@/lib/labels";
@@ -22,6 +23,13 @@ function Proposed({
         {amount && currency ? formatMoney(amount, currency) : plan && `to ${humanise(plan)}`}
       </span>
     </>
+  );
+}
+
+function FirstApproval({ by }: { by: NonNullable<Ticket["first_approver"]> }) {
+  const isMine = useSession().id === by.id;
+  return (
+    <span className="block truncate text-xs font-medium text-ink">1 of 2, by {isMine ? "you" : by.name}</span>
   );
 }
 
@@ -69,6 +77,7 @@ export function TicketRow({ ticket, search, checkbox }: Props) {
         </span>
         <span className="truncate text-muted">
           {ticket.proposal && <Proposed proposal={ticket.proposal} />}
+          {ticket.first_approver && <FirstApproval by={ticket.first_approver} />}
         </span>
         <span className="justify-self-end @4xl:justify-self-start">
           <StatusBadge ticket={ticket} />

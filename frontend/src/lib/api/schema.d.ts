@@ -2155,18 +2155,18 @@ export interface components {
             person: components["schemas"]["Person"];
             /**
              * Link
-             * @description Works once, for seven days. It cannot be shown again.
+             * @description Works once, for seven days. It is shown once, so a repeat gets null.
              */
-            link: string;
+            link: string | null;
         };
         /** IssuedKey */
         IssuedKey: {
             key: components["schemas"]["ApiKey"];
             /**
              * Token
-             * @description It cannot be shown again.
+             * @description It is shown once, so a repeat gets null.
              */
-            token: string;
+            token: string | null;
         };
         JsonValue: unknown;
         /** LaterMessageView */
@@ -3510,6 +3510,8 @@ export interface components {
             /** Flags */
             flags: components["schemas"]["Flag"][];
             proposal: components["schemas"]["ProposalView"] | null;
+            /** @description Who has approved a proposal that waits for a second person. */
+            first_approver: components["schemas"]["Named"] | null;
             /**
              * Delay
              * @description The proposal's action is `held`, was sent and is `unconfirmed`, or is a `pending` refund.
@@ -5549,7 +5551,9 @@ export interface operations {
     invite_person: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
@@ -5677,7 +5681,9 @@ export interface operations {
     create_key: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
