@@ -26,6 +26,8 @@ _TRACING_SWITCHES = (
     "LANGCHAIN_HANDLER",
 )
 
+# Each vendor has its own words, such as none, minimal and low.
+ReasoningEffort = Annotated[str, Field(pattern=r"^[a-z]+$")]
 Dollars = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 
 
@@ -47,6 +49,9 @@ class Settings(OperatingSettings, LimitSettings, NotificationSettings, MailSetti
     backup_model: str | None = None
     backup_model_url: AnyHttpUrl | None = None
     backup_model_key: SecretStr | None = None
+    model_reasoning_effort: ReasoningEffort | None = None
+    sql_model_reasoning_effort: ReasoningEffort | None = None
+    backup_model_reasoning_effort: ReasoningEffort | None = None
     model_timeout: Annotated[float, Field(gt=0, le=3600)] = 30
     model_max_tokens: Annotated[int, Field(ge=16, le=1_000_000)] = 2000
     # For each model, US dollars for a million tokens: input, cached input, output.

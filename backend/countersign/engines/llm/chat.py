@@ -33,7 +33,16 @@ _MAX_LOGGED = 1000
 
 
 class ChatModel:
-    def __init__(self, name: str, vendor: Vendor, prices: Prices, *, timeout_seconds: float, max_tokens: int) -> None:
+    def __init__(
+        self,
+        name: str,
+        vendor: Vendor,
+        prices: Prices,
+        *,
+        timeout_seconds: float,
+        max_tokens: int,
+        reasoning_effort: str | None,
+    ) -> None:
         self.name = name
         self._vendor = vendor
         self._prices = prices
@@ -46,6 +55,8 @@ class ChatModel:
         self._chat = ChatOpenAI(
             model=name,
             base_url=vendor.url,
+            default_query=dict(vendor.query),
+            reasoning_effort=reasoning_effort,
             api_key=SecretStr("replaced by the vendor's client"),
             http_async_client=self._http,
             http_socket_options=(),
@@ -100,6 +111,8 @@ class ChatModel:
         finish_reason = message.response_metadata.get("finish_reason")
         if message.additional_kwargs.get("refusal") or finish_reason == "content_filter":
             raise self._failure(question, faults.DECLINED, "a refusal or a content filter", cost)
+        if finish_reason == "error":
+            raise self._failure(question, faults.SERVER_ERROR, f"finish reason {finish_reason}", cost)
         if finish_reason == "length":
             raise self._failure(question, faults.CUT_SHORT, f"finish reason {finish_reason}", cost)
         try:
@@ -148,7 +161,9 @@ def _usage_of(message: AIMessage) -> Usage:
         return Usage()
     read = max(usage["input_tokens"], 0)
     cached = usage.get("input_token_details", {}).get("cache_read", 0)
-    return Usage(read, min(max(cached, 0), read), max(usage["output_tokens"], 0))
+    # Gemini bills thinking as output, and reports it only in the total.
+    written = max(usage["output_tokens"], usage["total_tokens"] - read, 0)
+    return Usage(read, min(max(cached, 0), read), written)
 
 
 def _json_in(text: str) -> str:

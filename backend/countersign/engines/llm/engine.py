@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import AnyHttpUrl, BaseModel
+from pydantic import BaseModel
 
 from countersign.company.scoped_query import Attempt
 from countersign.domain.invariants import Proposal
@@ -19,7 +19,7 @@ from countersign.engines.llm.proposal import proposal_question
 from countersign.engines.llm.question import Question, strict_schema
 from countersign.engines.llm.sql import sql_question
 from countersign.engines.llm.triage import triage_question
-from countersign.engines.llm.vendor import OPENAI_URL, Vendor
+from countersign.engines.llm.vendor import Vendor
 from countersign.guard.sql import ExtraTable
 from countersign.settings import PREFIX, Settings
 
@@ -88,21 +88,24 @@ def configured_engines(settings: Settings) -> list[LlmEngine]:
     """The primary vendor's engine, then the backup's."""
     prices, engines = Prices(settings.model_prices), []
 
-    def chat(name: str, vendor: Vendor) -> ChatModel:
+    def chat(name: str, vendor: Vendor, reasoning_effort: str | None) -> ChatModel:
         return ChatModel(
-            name, vendor, prices, timeout_seconds=settings.model_timeout, max_tokens=settings.model_max_tokens
+            name,
+            vendor,
+            prices,
+            timeout_seconds=settings.model_timeout,
+            max_tokens=settings.model_max_tokens,
+            reasoning_effort=reasoning_effort,
         )
 
     if settings.model:
-        vendor = Vendor(_address(settings.model_url), settings.model_key)
-        model = chat(settings.model, vendor)
-        sql_model = chat(settings.sql_model, vendor) if settings.sql_model else model
+        vendor = Vendor.at(settings.model_url, settings.model_key)
+        model = sql_model = chat(settings.model, vendor, settings.model_reasoning_effort)
+        if settings.sql_model or settings.sql_model_reasoning_effort:
+            sql_model = chat(settings.sql_model or settings.model, vendor, settings.sql_model_reasoning_effort)
         engines.append(LlmEngine(model, sql_model, f"{PREFIX}MODEL"))
     if settings.backup_model:
-        backup = chat(settings.backup_model, Vendor(_address(settings.backup_model_url), settings.backup_model_key))
+        vendor = Vendor.at(settings.backup_model_url, settings.backup_model_key)
+        backup = chat(settings.backup_model, vendor, settings.backup_model_reasoning_effort)
         engines.append(LlmEngine(backup, backup, f"{PREFIX}BACKUP_MODEL"))
     return engines
-
-
-def _address(url: AnyHttpUrl | None) -> str:
-    return str(url).rstrip("/") if url else OPENAI_URL

@@ -68,7 +68,7 @@ async def test_a_server_that_refuses_the_older_token_cap_gets_the_newer_from_the
         (Reply("<h1>Welcome</h1>"), "did not answer as a chat API does", False, 1),
         (Reply({"choices": None}), "did not answer as a chat API does", False, 1),
         (Reply({"choices": []}), "did not answer as a chat API does", False, 1),
-        (fails(200), "did not answer as a chat API does", False, 1),
+        (Reply({"error": "Unexpected endpoint or method."}), "did not answer as a chat API does", False, 1),
         (completes(None, refusal=RAW), "declined to answer", False, 1),
         (completes("", finish_reason="content_filter"), "declined to answer", False, 1),
         (completes('{"sql": "SEL', finish_reason="length"), "ran out of tokens before it finished", False, 1),
