@@ -15,7 +15,7 @@ import uvloop
 from countersign.cli import heap, live
 from countersign.errors import SetupError
 from countersign.postgres.pools import connect
-from countersign.postgres.roles import role_name
+from countersign.postgres.roles import role_name, signed_in_role
 from countersign.settings import PREFIX, Settings, load_settings
 
 _ROLES_OF = {"investigate": ("investigator", "query"), "execute": ("executor",)}
@@ -78,7 +78,7 @@ async def _check_login(role: str, conninfo: str) -> None:
         raise SetupError(f"Cannot connect to Postgres: {cause}. {advice}") from None
     async with conn:
         # A stronger role in the query role's place would run a model's SQL on every customer's rows.
-        if conn.info.user != role_name(conn.info.dbname, role):
+        if await signed_in_role(conn) != role_name(conn.info.dbname, role):
             raise SetupError(f"{conn.info.user} is not the {role} role. {advice}")
         if role != "query":
             await live.require_this_release(conn)

@@ -15,7 +15,7 @@ from psycopg.rows import tuple_row
 from countersign.guard.secrets import redact
 from countersign.guard.sql import MAX_ROWS, ExtraTable, SqlRefused, check_select, with_tables
 from countersign.guard.text import storable
-from countersign.postgres.pools import Connection, Pool
+from countersign.postgres.pools import Connection, Pool, fetch_one
 
 TIMEOUT_SECONDS = 5.0
 _MAX_CELL = 300
@@ -51,14 +51,20 @@ class ScopedQueries:
     async def confined_to(self, customer_id: str, hidden: Sequence[str] = ()) -> AsyncIterator[Connection]:
         """The scope is a row that the query role cannot write. A setting would not do: a SELECT can change one."""
         async with self.query.connection() as conn:
+            pid = await backend_pid(conn)
             async with self.investigator.connection() as investigator:
                 await investigator.execute(
                     """INSERT INTO query_scopes (backend_pid, customer_id, hidden) VALUES (%s, %s, %s)
                        ON CONFLICT (backend_pid) DO UPDATE
                        SET customer_id = excluded.customer_id, hidden = excluded.hidden""",
-                    (conn.info.backend_pid, customer_id, list(hidden)),
+                    (pid, customer_id, list(hidden)),
                 )
             yield conn
+
+
+async def backend_pid(conn: Connection) -> int:
+    """Asked of the server, since a proxy or a pooler tells its clients a number of its own."""
+    return int((await fetch_one(conn, "SELECT pg_backend_pid() AS pid"))["pid"])
 
 
 @contextlib.asynccontextmanager

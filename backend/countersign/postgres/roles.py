@@ -1,15 +1,19 @@
-"""The roles that the service connects as. `db/privileges.sql` says what each may do."""
+"""The roles that the service connects as. `db/privileges/` says what each may do."""
 
 import hashlib
+import logging
 import re
 import secrets
 from dataclasses import dataclass, field, fields
 
+import psycopg
 from psycopg import sql
 from psycopg.conninfo import make_conninfo
 
-from countersign.postgres.pools import Connection
+from countersign.postgres.pools import Connection, fetch_one
 from countersign.resources import PRIVILEGES
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,15 +36,22 @@ def role_name(database: str, role: str) -> str:
     return f"{database}_{role}"
 
 
+async def signed_in_role(conn: Connection) -> str:
+    """Through a pooler, this is not always the name that was signed in with."""
+    return str((await fetch_one(conn, "SELECT session_user AS role"))["role"])
+
+
 async def logins(owner: Connection, owner_conninfo: str) -> Logins:
     """The passwords are in a table that only the owner reads, so that every replica finds the same ones."""
     rows = await (await owner.execute("SELECT role, password FROM role_passwords")).fetchall()
+    # A shared pooler finds the database by what follows the role's name, as in Supabase's `role.projectref`.
+    _, _, suffix = owner.info.user.partition(await signed_in_role(owner))
     return Logins(
         **{
             row["role"]: make_conninfo(
                 owner_conninfo,
                 dbname=owner.info.dbname,
-                user=role_name(owner.info.dbname, row["role"]),
+                user=role_name(owner.info.dbname, row["role"]) + suffix,
                 password=row["password"],
             )
             for row in rows
@@ -49,6 +60,20 @@ async def logins(owner: Connection, owner_conninfo: str) -> Logins:
 
 
 async def ensure_roles(owner: Connection, search_path: str) -> None:
+    """Passwords are sent hashed, so that they are in no server log, unless the server refuses that."""
+    try:
+        await _set_up_roles(owner, search_path, hashed=True)
+    except psycopg.errors.InsufficientPrivilege:
+        raise
+    except psycopg.Error as error:
+        # Neon refuses only at the commit, and with no error code of its own.
+        if not re.search(r"\bpasswords?\b", error.diag.message_primary or "", re.IGNORECASE):
+            raise
+        log.info("Postgres takes no hashed password, so the roles' passwords are sent as they are.")
+        await _set_up_roles(owner, search_path, hashed=False)
+
+
+async def _set_up_roles(owner: Connection, search_path: str, *, hashed: bool) -> None:
     database = owner.info.dbname
     names = {role: sql.Identifier(role_name(database, role)) for role in ROLES}
     async with owner.transaction():
@@ -56,7 +81,7 @@ async def ensure_roles(owner: Connection, search_path: str) -> None:
         # Until its library is loaded, only a superuser may store one of pg_trgm's settings.
         await owner.execute("SELECT show_limit()")
         for role, name in names.items():
-            await _ensure_login(owner, role)
+            await _ensure_login(owner, role, hashed=hashed)
             await owner.execute(sql.SQL("GRANT CONNECT ON DATABASE {} TO {}").format(sql.Identifier(database), name))
             settings = {
                 "search_path": "countersign_scoped" if role == "query" else search_path,
@@ -76,7 +101,7 @@ async def ensure_roles(owner: Connection, search_path: str) -> None:
         await owner.execute(sql.SQL(_privileges()).format(database=sql.Identifier(database), **names))
 
 
-async def _ensure_login(owner: Connection, role: str) -> None:
+async def _ensure_login(owner: Connection, role: str, *, hashed: bool) -> None:
     name = role_name(owner.info.dbname, role)
     cursor = await owner.execute(
         """INSERT INTO role_passwords VALUES (%s, %s) ON CONFLICT (role) DO UPDATE SET role = excluded.role
@@ -84,10 +109,11 @@ async def _ensure_login(owner: Connection, role: str) -> None:
         (role, secrets.token_urlsafe(32), name),
     )
     (row,) = await cursor.fetchall()
-    # Hashed here, so that the password is in no server log.
-    verifier = owner.pgconn.encrypt_password(row["password"].encode(), name.encode(), b"scram-sha-256").decode()
+    password = row["password"]
+    if hashed:
+        password = owner.pgconn.encrypt_password(password.encode(), name.encode(), b"scram-sha-256").decode()
     verb = sql.SQL("ALTER" if row["exists"] else "CREATE")
-    await owner.execute(sql.SQL("{} ROLE {} LOGIN PASSWORD {}").format(verb, sql.Identifier(name), verifier))
+    await owner.execute(sql.SQL("{} ROLE {} LOGIN PASSWORD {}").format(verb, sql.Identifier(name), password))
 
 
 def _privileges() -> str:

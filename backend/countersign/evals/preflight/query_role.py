@@ -7,7 +7,7 @@ from uuid import uuid4
 import psycopg
 from psycopg import sql
 
-from countersign.company.scoped_query import read_only
+from countersign.company.scoped_query import backend_pid, read_only
 from countersign.evals.preflight.check import Check, listed
 from countersign.postgres.pools import Connection, connect, fetch_all, fetch_optional
 from countersign.postgres.roles import logins
@@ -104,7 +104,7 @@ async def _has_rows(query: Connection, view: str) -> bool:
 @contextlib.asynccontextmanager
 async def _scoped(owner: Connection, query: Connection, customer_id: str) -> AsyncIterator[None]:
     """The one row that preflight writes. It concerns only this connection, and is taken away again."""
-    pid = query.info.backend_pid
+    pid = await backend_pid(query)
     await owner.execute(
         """INSERT INTO query_scopes (backend_pid, customer_id) VALUES (%s, %s)
            ON CONFLICT (backend_pid) DO UPDATE SET customer_id = excluded.customer_id""",
