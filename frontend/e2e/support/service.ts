@@ -8,7 +8,9 @@ import { createInterface } from "node:readline";
 const PROGRAM = join(import.meta.dirname, "../../../.venv/bin/countersign");
 
 /** Starts the real service, with a database of its own, on a free port. */
-export async function startService(...args: string[]) {
+export const startService = (...args: string[]) => startServiceWith({}, ...args);
+
+export async function startServiceWith(settings: Record<string, string>, ...args: string[]) {
   const home = mkdtempSync(join(tmpdir(), "countersign-e2e-"));
   // Under root, Postgres runs as another user, who must be able to get in.
   chmodSync(home, 0o711);
@@ -17,7 +19,7 @@ export async function startService(...args: string[]) {
     Object.entries(process.env).filter(([name]) => !name.startsWith("COUNTERSIGN_")),
   );
   const child = spawn(PROGRAM, ["serve", "--port", "0", ...args], {
-    env: { ...env, COUNTERSIGN_HOME: home },
+    env: { ...env, ...settings, COUNTERSIGN_HOME: home },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit");

@@ -19,7 +19,7 @@ const STATUSES: Record<Status, Label> = {
   closed: ["Closed", "neutral"],
 };
 
-export function StatusBadge({ ticket: { status, delay } }: { ticket: Ticket }) {
+export function StatusBadge({ ticket: { status, delay } }: { ticket: Pick<Ticket, "status" | "delay"> }) {
   const claimsTooMuch = delay && (status === "executing" || status === "executed");
   const [name, tone] = claimsTooMuch ? DELAYS[delay] : STATUSES[status];
   return <Badge tone={tone}>{name}</Badge>;

@@ -43,6 +43,9 @@ export function openDraftsOf(personId: string) {
   addEventListener("storage", onStorage);
 }
 
+/** How the names of a ticket's drafts start. */
+export const draftsOf = (ticketId: string) => `tickets/${ticketId}/`;
+
 /** By name. A change gives a new map. */
 export const allDrafts = () => drafts;
 

@@ -10,6 +10,7 @@ const KEYS = {
   },
   "On a ticket": {
     Approve: "A, then Enter",
+    "Acknowledge later messages": "A, then Space",
     "Edit the amount or the reply": "E",
     Deny: "D",
     "Propose another action": "P",

@@ -1,5 +1,5 @@
 import { keepPreviousData, useIsMutating, useMutation, useQuery } from "@tanstack/react-query";
-import { use } from "react";
+import { use, useEffect, useRef } from "react";
 
 import { api, unwrap } from "@/lib/api/client";
 import { keys, refresh } from "@/lib/api/query-client";
@@ -21,6 +21,28 @@ export const useEvidence = (id: string) =>
   });
 
 export type LoadedEvidence = NonNullable<ReturnType<typeof useEvidence>["data"]>;
+
+/**
+ * The stream names only the ticket that changed, and a message on another of the customer's bears on this one.
+ * So this follows the list of their tickets, which costs far less than the evidence, and refreshes when that changes.
+ */
+export function useNewsOfTheCustomer(ticket: Ticket) {
+  const query = { customer_id: ticket.customer?.id, order: "newest", limit: 20 } as const;
+  const { data } = useQuery({
+    queryKey: [...keys.lists, "of-customer", query],
+    queryFn: () => unwrap(api.GET("/api/v1/tickets", { params: { query } })),
+    enabled: ticket.customer !== null,
+    gcTime: 0,
+  });
+  const news = data?.items
+    .map(({ id, proposal, updated_at }) => (id === ticket.id ? proposal?.warnings : updated_at))
+    .join();
+  const lastNews = useRef(news);
+  useEffect(() => {
+    if (lastNews.current !== undefined && lastNews.current !== news) void refresh(keys.ticket(ticket.id));
+    lastNews.current = news;
+  }, [news, ticket.id]);
+}
 
 export const useMail = (id: string) =>
   useQuery({

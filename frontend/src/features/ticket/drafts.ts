@@ -1,4 +1,5 @@
 import { useDraft } from "@/hooks/use-draft";
+import { draftsOf } from "@/lib/drafts";
 
 /** The dialogs whose text is kept, with what to call it. */
 export const DRAFT_NAMES = {
@@ -9,8 +10,6 @@ export const DRAFT_NAMES = {
   vouch: "Contact's name",
   settle: "Result of an action",
 };
-
-export const draftsOf = (ticketId: string) => `tickets/${ticketId}/`;
 
 export const useTicketDraft = (ticketId: string, form: keyof typeof DRAFT_NAMES | "edits", part = "") =>
   useDraft(`${draftsOf(ticketId)}${form}/${part}`);

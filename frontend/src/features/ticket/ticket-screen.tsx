@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 
 import { Loaded } from "@/components/ui/loaded";
+import { Notice } from "@/components/ui/notice";
 import type { Ticket } from "@/lib/api/types";
 
-import { type LoadedEvidence, useEvidence } from "./api";
+import { type LoadedEvidence, useEvidence, useNewsOfTheCustomer } from "./api";
 import { CaseActions } from "./casework/case-actions";
 import { IdentifyCard } from "./casework/identify-card";
 import { TicketHeader } from "./casework/ticket-header";
@@ -13,6 +14,7 @@ import { ProposalCard } from "./decision/proposal-card";
 import { TicketDialogs } from "./dialogs";
 import { CustomerCard } from "./evidence/customer-card";
 import { LedgerCard } from "./evidence/ledger-card";
+import { OtherTicketsCard } from "./evidence/other-tickets-card";
 import { PolicyCard } from "./evidence/policy-card";
 import { EarlierActionsCard } from "./record/earlier-actions-card";
 import { RecordCard } from "./record/record-card";
@@ -24,6 +26,7 @@ import { AcceptTermsContext, useReview } from "./use-review";
 function Layout({ evidence }: { evidence: LoadedEvidence }) {
   const { ticket, preview } = evidence;
   const review = useReview(ticket);
+  useNewsOfTheCustomer(ticket);
   const unsettled = evidence.history.filter(needsAPerson);
 
   function whatIsNext() {
@@ -38,10 +41,18 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
     <AcceptTermsContext value={review.accept}>
       <TicketDialogs evidence={evidence}>
         <TicketHeader evidence={evidence} />
+        {ticket.voided && (
+          <div className="mt-3 font-medium">
+            <Notice tone="warn" role="status">
+              {ticket.voided}
+            </Notice>
+          </div>
+        )}
         <div className="mt-3 grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(0,3fr)_minmax(22rem,2fr)] lg:grid-rows-[auto_1fr]">
           <div className="space-y-3">
             <ThreadCard evidence={evidence} />
             <CustomerCard evidence={evidence} />
+            <OtherTicketsCard tickets={evidence.other_tickets} />
             <LedgerCard evidence={evidence} />
           </div>
           <div className="space-y-3 lg:row-span-2">

@@ -1,10 +1,10 @@
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { useAllDrafts } from "@/hooks/use-draft";
-import { discardDraft } from "@/lib/drafts";
+import { discardDraft, draftsOf } from "@/lib/drafts";
 
 import { useTicketDialog } from "../dialogs";
-import { DRAFT_NAMES, draftsOf } from "../drafts";
+import { DRAFT_NAMES } from "../drafts";
 
 // These fields are chosen from a list, not typed.
 const CHOICES = ["choice", "to"];

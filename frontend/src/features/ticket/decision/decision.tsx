@@ -1,4 +1,3 @@
-import { RevealedText } from "@/components/revealed-text";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Notice } from "@/components/ui/notice";
@@ -9,11 +8,13 @@ import { ACTION_NAMES } from "@/lib/labels";
 
 import { useDecide } from "../api";
 import { TicketDialogButton } from "../dialogs";
-import { describeRecipient } from "../recipient";
+import { WrittenSince } from "../thread/written-since";
+import { Acknowledgement, useAcknowledgement } from "./acknowledgement";
 import { ApproveButton } from "./approve-button";
 import { Consequence } from "./consequence";
 import { DenyForm } from "./deny-form";
 import { ProposeButton } from "./propose-button";
+import { ReplyFigure } from "./reply-figure";
 import { Signatures } from "./signatures";
 import type { Editing, Edits } from "./use-edits";
 
@@ -41,25 +42,24 @@ export function Decision({ evidence, proposed, approvals, edits, isLocked, onEdi
   const preview = edits.preview ?? proposed;
   const decide = useDecide(ticket.id, edits.isLeftOver ? undefined : edits.discard);
   const isHeld = useCountdown(decide.error?.retryAt) > 0 || isLocked;
+  const acknowledgement = useAcknowledgement(evidence);
   const mayDecide = permissions.deny?.allowed;
 
   return (
     <>
-      <figure className="rounded-md border bg-page px-3 py-2">
-        <figcaption className="mb-1.5 flex items-center justify-between gap-2 text-xs text-muted">
-          <span className="min-w-0">
-            {ticket.shadow ? "Would reply" : "Reply"} to {describeRecipient(preview.to, evidence)}
-          </span>
-          {mayDecide && (
+      <ReplyFigure
+        evidence={evidence}
+        to={preview.to}
+        text={`${preview.draft}\n\n${preview.outcome}`.trim()}
+        aside={
+          mayDecide && (
             <Button variant="quiet" hotkey="r" className="-my-1.5 -mr-2.5" onClick={() => onEdit("reply")}>
               Rewrite
             </Button>
-          )}
-        </figcaption>
-        <p dir="auto" className="whitespace-pre-wrap">
-          <RevealedText text={`${preview.draft}\n\n${preview.outcome}`.trim()} />
-        </p>
-      </figure>
+          )
+        }
+      />
+      <WrittenSince evidence={evidence}>{mayDecide && <Acknowledgement {...acknowledgement} />}</WrittenSince>
       <Signatures preview={preview} approvals={approvals} />
       {preview.approve.why_not && <Notice>{preview.approve.why_not}</Notice>}
       <ErrorNotice error={edits.error ?? decide.error} />
@@ -67,7 +67,7 @@ export function Decision({ evidence, proposed, approvals, edits, isLocked, onEdi
         <Consequence ticket={ticket} action={preview.action} />
         <ApproveButton
           label={approveLabel(preview, ticket.shadow)}
-          disabled={isHeld || !edits.isCurrent || !preview.approve.allowed}
+          disabled={isHeld || !acknowledgement.isGiven || !edits.isCurrent || !preview.approve.allowed}
           onApprove={() => decide.mutate({ proposal_id, decision: "approve", terms, ...edits.changes })}
         />
         {mayDecide && (

@@ -1,29 +1,28 @@
 import { TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import type { Evidence, Preview, Ticket } from "@/lib/api/types";
+import { Notice } from "@/components/ui/notice";
+import type { Evidence, Preview } from "@/lib/api/types";
 
 import { useDecide } from "../api";
 import { useTicketDraft } from "../drafts";
+import { ReplyFigure } from "./reply-figure";
 import { whyNotStill } from "./why-not-still";
 
-function replyHint({ shadow }: Ticket, { action }: Preview) {
-  if (shadow) return "This is a shadow ticket, so the reply is kept and not sent.";
-  if (action === "resolve") return "Left empty, nothing is sent and the ticket goes to a person.";
-  return "Left empty, a standard refusal answers the agent's proposal, and nothing answers one that staff wrote.";
-}
-
-export function DenyForm({
-  evidence,
-  opened,
-  onDone,
-}: {
+interface Props {
   evidence: Evidence;
   opened: Preview;
   onDone: () => void;
-}) {
+}
+
+export function DenyForm({ evidence, opened, onDone }: Props) {
   const { ticket } = evidence;
   const draft = useTicketDraft(ticket.id, "deny");
   const decide = useDecide(ticket.id, draft.discard);
+  const reply = draft.fields.reply?.trim() || undefined;
+  const words = reply ?? opened.denial_reply;
+  const to = ticket.customer && ticket.identity?.proof !== "verified" ? "account_holder" : "requester";
+  const staysWithPeople =
+    !ticket.shadow && (opened.action === "escalate" || (opened.action === "resolve" && !words));
   return (
     <Form
       submitLabel="Deny proposal"
@@ -31,12 +30,7 @@ export function DenyForm({
       whyNot={whyNotStill(opened, evidence)}
       onSubmit={(field) =>
         decide.mutate(
-          {
-            proposal_id: opened.proposal_id,
-            decision: "deny",
-            note: field("note"),
-            reply: field("reply").trim() || undefined,
-          },
+          { proposal_id: opened.proposal_id, decision: "deny", note: field("note"), reply },
           { onSuccess: onDone },
         )
       }
@@ -49,7 +43,13 @@ export function DenyForm({
         rows={2}
         required
       />
-      <TextArea label="Reply (optional)" hint={replyHint(ticket, opened)} {...draft.bind("reply")} />
+      <TextArea label="Reply (optional)" {...draft.bind("reply")} rows={3} />
+      {words ? (
+        <ReplyFigure evidence={evidence} to={to} text={words} />
+      ) : (
+        <Notice>Nothing is sent to the customer.</Notice>
+      )}
+      {staysWithPeople && <p>The ticket stays with people.</p>}
     </Form>
   );
 }

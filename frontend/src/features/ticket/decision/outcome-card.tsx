@@ -9,13 +9,14 @@ import { GuardLayers } from "../evidence/guard-layers";
 import { holdOn } from "../hold";
 import { HistoryEntry } from "../record/history-entry";
 import { waitingDraft } from "../thread/thread";
+import { WrittenSince } from "../thread/written-since";
 import { ProposeButton } from "./propose-button";
 import { UndoButton } from "./undo-button";
 
 export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
   const { ticket, history, permissions } = evidence;
   const item = history.find(({ proposal }) => proposal.id === ticket.proposal?.id);
-  const undoUntil = item?.action?.undo_until;
+  const undoUntil = item?.action?.held ? null : item?.action?.undo_until;
   const isUndelivered = useMail(ticket.id).data?.deliveries.some(isStuck);
   const hold = holdOn(evidence);
   return (
@@ -40,8 +41,9 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
       {ticket.status === "escalated" && !ticket.taken && (
         <Notice tone="warn">This ticket waits for a person to take it.</Notice>
       )}
+      <WrittenSince evidence={evidence} />
       <div className="flex flex-wrap gap-2 empty:hidden">
-        {(undoUntil || item?.action?.held) && (
+        {item?.action?.undo.allowed && (
           <UndoButton
             ticketId={ticket.id}
             proposalId={item.proposal.id}

@@ -54,7 +54,7 @@ export function ProposalCard({ evidence, hasChanged }: Props) {
       )}
       {waiting && ticket.proposal && edits.preview && (
         <>
-          <LastWord evidence={evidence} />
+          <LastWord evidence={evidence} unlessListed />
           <ProposalTerms proposal={ticket.proposal} preview={edits.preview} />
           <GuardLayers key={ticket.proposal.id} reports={ticket.proposal.guard} />
         </>

@@ -13,7 +13,7 @@ export function UndoButton({
 }: {
   ticketId: string;
   proposalId: string;
-  /** None while the action is held, since it can then be undone at any time. */
+  /** None when it can be undone until it has an effect, as while it is held. */
   deadline: number | null;
 }) {
   const undo = useUndo(ticketId);

@@ -6,6 +6,7 @@ import { ErrorNotice } from "@/components/ui/error-notice";
 import { Notice } from "@/components/ui/notice";
 import type { Action, Schemas } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
+import { formatMoney } from "@/lib/format";
 import { EXECUTOR_NAMES } from "@/lib/labels";
 import { progressOf } from "@/lib/progress";
 
@@ -66,6 +67,11 @@ export function HistoryEntry({
       {proposal.override_reason && <p>Overrides the policy: {proposal.override_reason}</p>}
       <Approvals approvals={approvals} />
       {action && <Result action={action} />}
+      {action?.reverted_amount && (
+        <p className="font-medium">
+          {formatMoney(action.reverted_amount, proposal.currency ?? "")} of it has been reverted.
+        </p>
+      )}
       {action?.reference && <p className="text-muted">Reference {action.reference}</p>}
       {action?.state === "done" && (
         <p>
@@ -77,7 +83,7 @@ export function HistoryEntry({
       {action?.state === "done" &&
         (action.revert.allowed ? (
           <Button disabled={revert.isPending} onClick={() => revert.mutate(action.id)}>
-            Revert
+            {action.reverted_amount ? "Revert the rest" : "Revert"}
           </Button>
         ) : (
           <p className="text-muted">{action.revert.why_not}</p>

@@ -1,4 +1,4 @@
-import { TextField } from "@/components/ui/fields";
+import { TextArea, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import type { Action, Evidence } from "@/lib/api/types";
@@ -52,16 +52,27 @@ function SettleForm({ evidence: { ticket, history }, action, label, done, onDone
       request={settle}
       whyNot={history.find((item) => item.action?.id === action.id)?.action?.settle.why_not}
       onSubmit={(field) =>
-        settle.mutate({ done, reference: field("reference").trim() || null }, { onSuccess: onDone })
+        settle.mutate(
+          { done, reference: field("reference").trim() || null, reason: field("reason") || null },
+          { onSuccess: onDone },
+        )
       }
     >
       <p className="font-medium">{label}</p>
       <p>{effect}</p>
-      {done && (
+      {done ? (
         <TextField
           label="Reference (optional)"
           hint="What the other system calls it, such as a refund's id. It goes on the receipt."
           {...draft.bind("reference")}
+        />
+      ) : (
+        <TextArea
+          label="Reason"
+          hint="It is kept as a note, which only staff see."
+          {...draft.bind("reason")}
+          rows={2}
+          required={action.waits_for === "task"}
         />
       )}
     </Form>

@@ -7,6 +7,7 @@ import { EXECUTOR_NAMES } from "@/lib/labels";
 
 import { Approvals } from "../record/approvals";
 import { LastWord } from "../thread/last-word";
+import { WrittenSince } from "../thread/written-since";
 import { instructionFor } from "./instruction";
 import { SettleButtons } from "./settle-buttons";
 
@@ -48,12 +49,12 @@ export function SettleCard({ item, evidence }: { item: Unsettled; evidence: Evid
   }
   return (
     <Card title={isTask ? "Task" : "Result unknown"}>
-      {evidence.ticket.new_message && (
+      {evidence.ticket.new_message && evidence.written_since.length === 0 && (
         <Notice tone="warn" role="alert">
           The customer has written since this was approved. Read that first.
         </Notice>
       )}
-      <LastWord evidence={evidence} />
+      <LastWord evidence={evidence} unlessListed />
       <p className="text-lg leading-snug font-semibold tracking-tight">
         {isTask ? instructionFor(proposal) : proposal.label}
       </p>
@@ -74,6 +75,7 @@ export function SettleCard({ item, evidence }: { item: Unsettled; evidence: Evid
         <Facts rows={whereToFindIt(item, evidence)} />
       </div>
       <Approvals approvals={item.approvals} />
+      <WrittenSince evidence={evidence} />
       <SettleButtons action={action} label={proposal.label} />
     </Card>
   );
