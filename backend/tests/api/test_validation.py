@@ -1,8 +1,6 @@
-import uuid
-
 import pytest
 
-ID = str(uuid.uuid4())
+ID = "7d0c1a52-3b6e-4f0a-9c41-5e2f8a6b9d13"
 DECISION, PROPOSALS = f"/tickets/{ID}/decision", f"/tickets/{ID}/proposals"
 APPROVAL = {"proposal_id": ID, "decision": "approve"}
 
