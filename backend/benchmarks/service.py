@@ -24,6 +24,7 @@ class Service:
 
     def __enter__(self) -> Self:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("COUNTERSIGN_")}
+        environment["COUNTERSIGN_LOCAL_LEDGER"] = "true"
         command = [str(Path(sys.executable).with_name("countersign")), "serve", "--port=0", f"--company={self.company}"]
         started = time.perf_counter()
         self._process = self._stack.enter_context(

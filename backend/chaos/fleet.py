@@ -81,7 +81,7 @@ class Fleet:
         await asyncio.to_thread(self._open.enter_context, private_cluster(self.folder / "database"))
 
     def _process(self, name: str, arguments: list[str], ready: str, **settings: str) -> Process:
-        usual = {"home": str(self.folder / name), "database_url": self.conninfo}
+        usual = {"home": str(self.folder / name), "database_url": self.conninfo, "local_ledger": "true"}
         usual["redis_url"] = f"unix://{self.folder / 'redis'}"
         environment = {key: value for key, value in os.environ.items() if not key.startswith("COUNTERSIGN_")}
         environment |= {f"COUNTERSIGN_{key.upper()}": value for key, value in (usual | settings).items()}

@@ -190,9 +190,9 @@ def _http(url, headers):
 
 
 @contextlib.asynccontextmanager
-async def running(conninfo, folder, engines=None, settings=NO_SETTINGS):
+async def running(conninfo, folder, engines=None, settings=NO_SETTINGS, *, local_ledger=True):
     """Without engines there are no workers, and the test plays their part."""
-    roles = await wiring.prepare(conninfo, wiring.Company.read(folder))
+    roles = await wiring.prepare(conninfo, wiring.Company.read(folder), local_ledger=local_ledger)
     async with contextlib.AsyncExitStack() as stack:
         if engines:
             await stack.enter_async_context(wiring.run_workers(roles, engines, settings))

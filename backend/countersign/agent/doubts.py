@@ -1,5 +1,7 @@
 """Puts a ticket before a person when its words, or the customer's other tickets, speak against the proposal."""
 
+import asyncio
+
 from countersign.agent.context import Investigation
 from countersign.desk import concerns
 from countersign.desk.concerns import OtherWork
@@ -7,6 +9,8 @@ from countersign.domain.actions import Action
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.owed import Facts, assess
 from countersign.domain.requests import Intent, Request
+from countersign.engines.builtin.referents import outage_may_be_before
+from countersign.language.detection import is_all_english
 from countersign.language.withdrawing import Topic, declines, is_plainly_unrelated, takes_back
 
 _TOPICS: dict[str, Topic] = {
@@ -40,6 +44,21 @@ def escalate_if_declined(proposal: Proposal, text: str) -> Proposal:
         why = "The customer seems to say that they do not want this."
         return escalated(proposal, why, f"Set aside: {proposal.action}.")
     return proposal
+
+
+def escalate_if_the_outage_is_too_old(proposal: Proposal, text: str, facts: Facts | None) -> Proposal:
+    """Where the company lists no incidents, only the ticket says when the outage was."""
+    if facts is None or proposal.action.outage_hours is None:
+        return proposal
+    if not outage_may_be_before(text, facts.earliest_outage_end, facts.as_of):
+        return proposal
+    why = "The outage may be too old to claim for, or from before the account first paid."
+    return escalated(proposal, why, f"Set aside: {proposal.action}.", *proposal.reasons)
+
+
+async def is_beyond_the_reply_check(proposal: Proposal) -> bool:
+    """The check reads English. The built-in engine writes fixed sentences around the company's own words."""
+    return proposal.engine != "builtin" and not await asyncio.to_thread(is_all_english, proposal.reply)
 
 
 async def escalate_if_about_other_work(run: Investigation, request: Request, proposal: Proposal) -> Proposal:

@@ -8,7 +8,7 @@ from langgraph.runtime import Runtime
 from countersign.agent import arrival, conversing, doubts, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
-from countersign.company.accounts import read_facts
+from countersign.company.accounts import over_the_ledger, read_facts
 from countersign.company.retrieval import needs_embedding
 from countersign.company.scoped_query import Attempt
 from countersign.desk import activity
@@ -27,6 +27,7 @@ from countersign.threads import SHORT_TEXT, off_the_loop_if
 Run = Runtime[Investigation]
 
 _IN_PLACE_OF_AN_ACTION = "This answer takes the place of an action that was voided, so it waits for a person."
+_NOT_CHECKED = "The reply is not all in English, so nothing has checked what it claims or promises. Read it."
 
 
 async def intake(state: State, runtime: Run) -> State:
@@ -79,7 +80,7 @@ async def identify(state: State, runtime: Run) -> State:
             )
     found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
     run.trace.note("identify", " ".join((found, *(flag.message for flag in unreliable))))
-    request = in_view_of(request, facts) if facts else request
+    request = await over_the_ledger(facts, in_view_of, request, facts) if facts else request
     is_private = run.inbound.was_acknowledged or (needs_an_account(request.kind) and not is_blocked(state))
     return {
         "identity": identity,
@@ -138,7 +139,7 @@ async def propose(state: State, runtime: Run) -> State:
     if is_about_another_account(identity, request.kind):
         options = for_a_person("The ticket also names another customer's account.")
     else:
-        options = options_for(request, facts)
+        options = await over_the_ledger(facts, options_for, request, facts)
 
     if is_blocked(state):
         answer = Answer(Proposal(ESCALATE, identity.customer_id, f"{ESCALATE}.", HANDED_OVER), "builtin")
@@ -146,7 +147,7 @@ async def propose(state: State, runtime: Run) -> State:
         # This reply goes to an unverified writer, so it must be the same whether or not their account exists.
         shown = None if names_an_account_unproven(identity) and not state["acknowledges"] else facts
         query = next((attempt for attempt in state["attempts"] if shown and attempt.error is None), None)
-        seen = screening.screen_records(shown, query, run.handbook.screen)
+        seen = await over_the_ledger(shown, screening.screen_records, shown, query, run.handbook.screen)
         brief = Brief(
             *(run.inbound.text, request, identity, policy, shown, options, state["passages"]),
             query=seen.query,
@@ -161,15 +162,19 @@ async def propose(state: State, runtime: Run) -> State:
         run.handbook.library,
         reports_breach=run.inbound.held_credential or reports_a_breach(run.inbound.text),
         blocked=is_blocked(state),
-        prices=frozenset(plan.price for plan in policy.plans.values()),
+        prices=frozenset(map(policy.price, policy.plans)),
     )
-    proposal = arrival.in_doubt(enforce(replace(answer.value, engine=answer.engine), case), flags)
+    proposal = await over_the_ledger(facts, enforce, replace(answer.value, engine=answer.engine), case)
+    proposal = arrival.in_doubt(proposal, flags)
+    proposal = doubts.escalate_if_the_outage_is_too_old(proposal, run.inbound.text, facts)
     proposal = doubts.escalate_if_declined(proposal, run.inbound.text)
     proposal = await conversing.reconsidered(run, request, proposal)
     proposal = await doubts.escalate_if_about_other_work(run, request, proposal)
     voided = run.inbound.voided.action if run.inbound.voided else None
     if needs_review := doubts.refuses_what_was_proposed(proposal, voided, facts):
         proposal = replace(proposal, warnings=(*proposal.warnings, _IN_PLACE_OF_AN_ACTION))
+    if await doubts.is_beyond_the_reply_check(proposal):
+        needs_review, proposal = True, replace(proposal, warnings=(*proposal.warnings, _NOT_CHECKED))
     run.trace.count(answer)
     run.trace.note("propose", " ".join((f"Proposed: {proposal.action}.", *proposal.warnings)), answer)
 

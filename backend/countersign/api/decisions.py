@@ -68,9 +68,12 @@ async def undo_approval(ticket_id: UUID, body: OnProposal, caller: Agent, conn: 
 
 
 @router.get("/choices")
-async def get_choices(ticket_id: UUID, _: Viewer, conn: Conn) -> list[Choice]:
-    """Every action that could be proposed for the ticket's customer, with what is owed or what stands in the way."""
-    return await read_choices(conn, ticket_id)
+async def get_choices(ticket_id: UUID, _: Viewer, conn: Conn, charge_id: str | None = None) -> list[Choice]:
+    """What could be proposed for the ticket's customer, with what is owed or what stands in the way.
+
+    The refunds are of the charges that the evidence shows. `charge_id` adds an older one.
+    """
+    return await read_choices(conn, ticket_id, charge_id)
 
 
 @router.post("/proposals")

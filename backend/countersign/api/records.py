@@ -13,7 +13,7 @@ from countersign.desk import identification
 from countersign.desk.views.audit import AuditEntry, AuditFilter, list_audit
 from countersign.desk.views.base import Page
 from countersign.desk.views.company import CompanyView, ServiceStatus, read_company, read_status
-from countersign.desk.views.customers import CustomerSummary, CustomerView, customer_view
+from countersign.desk.views.customers import ROWS_OF_A_CUSTOMER, CustomerSummary, CustomerView, customer_view
 from countersign.desk.views.insights import Insights, read_insights
 
 router = APIRouter(tags=["Records"])
@@ -29,8 +29,12 @@ async def find_customers(_: Viewer, conn: Conn, q: Term = "") -> list[CustomerSu
 
 
 @router.get("/customers/{customer_id:path}")
-async def get_customer(customer_id: Annotated[str, Path(pattern=_NO_NUL)], _: Viewer, conn: Conn) -> CustomerView:
-    return await customer_view(conn, await read_facts(conn, customer_id, (await in_force(conn)).policy))
+async def get_customer(
+    customer_id: Annotated[str, Path(pattern=_NO_NUL)], _: Viewer, conn: Conn, cursor: Term = ""
+) -> CustomerView:
+    """`billing` holds up to 1,000 rows."""
+    facts = await read_facts(conn, customer_id, (await in_force(conn)).policy)
+    return await customer_view(conn, facts, ROWS_OF_A_CUSTOMER, cursor=cursor)
 
 
 @router.delete("/contacts", status_code=204)

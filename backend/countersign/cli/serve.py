@@ -39,7 +39,8 @@ def run(host: str, port: int, folder: Path | None, *, workers: bool) -> None:
 async def _serve(
     settings: Settings, owner: str, company: wiring.Company, engines: wiring.Engines | None, listening: socket.socket
 ) -> None:
-    roles = await wiring.prepare(owner, company)
+    local_ledger = company.folder == DEMO_COMPANY if settings.local_ledger is None else settings.local_ledger
+    roles = await wiring.prepare(owner, company, local_ledger=local_ledger)
     token = new_token("cso_") if settings.owner_token else None
     _publish_token(live.home_of(settings), token)
     async with (

@@ -15,6 +15,7 @@ from countersign.company.candidate import Candidate
 from countersign.company.handbook import Handbook
 from countersign.company.load import holds_company, load_company
 from countersign.company.scoped_query import ScopedQueries
+from countersign.company.trial import allow_local_ledger
 from countersign.desk import audit, sentinel, tickets
 from countersign.desk.executors import open_executors
 from countersign.desk.rate_limits import RateLimits
@@ -98,8 +99,11 @@ class Engines:
             await close()
 
 
-async def prepare(owner_conninfo: str, company: Company) -> Logins:
-    """Migrate. A first start loads and accepts the company; a later one only notices how the files differ."""
+async def prepare(owner_conninfo: str, company: Company, *, local_ledger: bool = True) -> Logins:
+    """Migrate. A first start loads and accepts the company; a later one only notices how the files differ.
+
+    `local_ledger` is on unless told otherwise, for the throwaway databases of evals and dry runs.
+    """
     async with migrated(owner_conninfo) as owner:
         if await handbooks.last_accepted(owner) is None:
             await load_company(owner, company.folder, company.handbook.policy)
@@ -108,6 +112,7 @@ async def prepare(owner_conninfo: str, company: Company) -> Logins:
             if policy := company.found.policy:
                 await holds_company(owner, policy)
             await sentinel.notice_at_start(owner, company.found)
+        await allow_local_ledger(owner, allowed=local_ledger)
         return await logins(owner, owner_conninfo)
 
 

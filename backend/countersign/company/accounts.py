@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from psycopg.rows import DictRow
 
+from countersign.company.trial import is_a_trial
 from countersign.domain.ledger import Account, Customer, Entry, Incident, Standing
 from countersign.domain.money import Money
 from countersign.domain.owed import Facts
@@ -19,11 +20,12 @@ T = TypeVar("T")
 
 # One statement, so that an action that finishes meanwhile is seen as a reservation or as a row, never as neither.
 _ENTRIES = """
-    SELECT b.id, b.kind, b.status, b.amount_minor, b.currency, b.description, b.occurred_at, b.refunds_id, b.position
+    SELECT b.id, b.kind, b.status, b.amount_minor, b.currency, b.description, b.occurred_at, b.refunds_id, b.position,
+           a.executor IS NOT DISTINCT FROM 'ledger' AS is_local
     FROM billing b LEFT JOIN actions a ON a.id = b.action_id
     WHERE b.customer_id = %(customer_id)s AND coalesce(a.position, 0) < %(before)s
     UNION ALL
-    SELECT id::text, kind, 'approved', amount_minor, currency, description, approved_at, charge_id, NULL
+    SELECT id::text, kind, 'approved', amount_minor, currency, description, approved_at, charge_id, NULL, false
     FROM actions
     WHERE customer_id = %(customer_id)s AND position < %(before)s
       AND state IN ('approved', 'sent', 'unknown') AND amount_minor IS NOT NULL
@@ -69,8 +71,11 @@ async def read_facts(
     customer = await read_customer(conn, customer_id)
     cursor = await conn.execute(_ENTRIES, {"customer_id": customer_id, "before": before_action or _EVERY_ACTION})
     entries: list[Entry] = []
+    trial_is_over = None
     while rows := await cursor.fetchmany(_ROWS_AT_ONCE):
-        entries += map(_entry_from, rows)
+        if trial_is_over is None and any(row["is_local"] for row in rows):
+            trial_is_over = not await is_a_trial(conn)
+        entries += (_entry_from(row, paid_nobody=bool(row["is_local"] and trial_is_over)) for row in rows)
         # The rows have all arrived, so fetching them gives other tasks no turn.
         await asyncio.sleep(0)
     facts = Facts(Account(customer, tuple(entries)), await read_incidents(conn), policy, datetime.now(UTC), asked_at)
@@ -83,8 +88,15 @@ async def over_the_ledger(facts: Facts | None, work: Callable[..., T], *argument
     return await off_the_loop_if(facts is not None and len(facts.account.entries) > FEW_ROWS, work, *arguments)
 
 
-def _entry_from(row: DictRow) -> Entry:
+def _entry_from(row: DictRow, *, paid_nobody: bool) -> Entry:
     amount = Money(row["amount_minor"], row["currency"])
     return Entry(
-        row["id"], row["kind"], row["status"], amount, row["description"], row["occurred_at"], row["refunds_id"]
+        row["id"],
+        row["kind"],
+        row["status"],
+        amount,
+        row["description"],
+        row["occurred_at"],
+        row["refunds_id"],
+        paid_nobody,
     )

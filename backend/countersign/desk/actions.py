@@ -8,7 +8,8 @@ from psycopg.types.json import Jsonb
 from countersign.company.accounts import read_customer
 from countersign.company.freshness import Refresher, SourceDown
 from countersign.company.handbook import in_force
-from countersign.desk import audit, connections, effects, halting, proposals, sending, settling
+from countersign.company.trial import is_a_trial
+from countersign.desk import audit, effects, halting, proposals, sending, settling
 from countersign.desk.executors import SETTING_OF, Executors
 from countersign.desk.halting import Hold
 from countersign.desk.plain import to_plain
@@ -117,8 +118,7 @@ async def _executor_of(conn: Connection, row: DictRow) -> ExecutorName:
     if row["kind"] == "credit_reversal":
         credit = await fetch_one(conn, "SELECT executor FROM actions WHERE id = %s", (row["reverts_action_id"],))
         gave = credit["executor"]
-    connected = await connections.has_real_customers(conn, handbook)
-    return executor_for(row["kind"], handbook.policy.executors, connected=connected, gave_the_credit=gave)
+    return executor_for(row["kind"], handbook.policy.executors, trial=await is_a_trial(conn), gave_the_credit=gave)
 
 
 async def _order(conn: Connection, stored: Stored, row: DictRow) -> Order:

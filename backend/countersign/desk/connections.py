@@ -6,7 +6,6 @@ that no real customer is listening.
 
 from typing import Literal
 
-from countersign.company.handbook import Handbook
 from countersign.postgres.pools import Connection, fetch_all
 
 Name = Literal["source", "imap", "smtp"]
@@ -24,11 +23,6 @@ async def report(conn: Connection, name: Name, problem: str | None = None) -> No
            WHERE name = %(name)s""",
         {"name": name, "problem": problem},
     )
-
-
-async def has_real_customers(conn: Connection, handbook: Handbook) -> bool:
-    """A source counts from the moment that it is accepted, before any worker has reached it."""
-    return handbook.source is not None or bool(await connected(conn))
 
 
 async def connected(conn: Connection) -> frozenset[Name]:

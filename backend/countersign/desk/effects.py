@@ -7,6 +7,7 @@ from psycopg.rows import DictRow
 
 from countersign.company.accounts import read_customer
 from countersign.company.own_entries import absorb_echoes
+from countersign.company.trial import is_a_trial
 from countersign.desk import audit, concerns, tickets, voiding
 from countersign.desk.plain import from_plain
 from countersign.desk.proposals import Stored
@@ -62,6 +63,9 @@ async def apply_locally(conn: Connection, stored: Stored) -> None:
         row = await lock_action(conn, stored, "sent")
         if row is None:
             return
+        if not await is_a_trial(conn):
+            over = Outcome("failed", problem="The local ledger was switched off first, so nothing was done.")
+            return await record(conn, stored, row, over)
         if stored.action.amount:
             return await record(conn, stored, row, Outcome("done", _entry_id(row["id"])))
         now = (await read_customer(conn, row["customer_id"])).standing

@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from countersign.company.handbook import in_force
-from countersign.desk import audit, connections, tickets, voiding
+from countersign.company.trial import is_a_trial
+from countersign.desk import audit, tickets, voiding
 from countersign.desk.steps import Step
 from countersign.domain.execution import executor_for
 from countersign.domain.policy import ExecutorChoices
@@ -119,11 +120,11 @@ async def _hand_over(conn: Connection, customer_id: str, why: str) -> None:
 async def beyond_reach(conn: Connection) -> list[int]:
     """The numbers of the tickets whose action may have been done where we cannot ask: by a backend, or by hand."""
     handbook = (await in_force(conn)).handbook
-    connected = await connections.has_real_customers(conn, handbook)
+    trial = await is_a_trial(conn)
     kinds = [
         kind
         for kind in ExecutorChoices.model_fields
-        if executor_for(kind, handbook.policy.executors, connected=connected) in ("webhook", "manual")  # type: ignore[arg-type]
+        if executor_for(kind, handbook.policy.executors, trial=trial) in ("webhook", "manual")  # type: ignore[arg-type]
     ]
     rows = await fetch_all(
         conn,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from countersign.company.accounts import over_the_ledger
 from countersign.company.handbook import Handbook
 from countersign.desk import activity, concerns, trust
 from countersign.desk.concerns import Concerns
@@ -10,11 +11,12 @@ from countersign.desk.tickets import Ticket, digest
 from countersign.domain import replies
 from countersign.domain.actions import Action
 from countersign.domain.amounts import find_amounts
-from countersign.domain.authority import Actor, Needs, needs_of, why_not_approve
-from countersign.domain.invariants import Case, the_reply_is_backed
+from countersign.domain.authority import RESTS_ON_A_TRIAL, Actor, Needs, needs_of, why_not_approve
+from countersign.domain.invariants import PAID_NOBODY, Case, the_reply_is_backed
 from countersign.domain.money import Money
 from countersign.domain.options import Options
-from countersign.domain.owed import Facts
+from countersign.domain.owed import Facts, assess
+from countersign.domain.policy import lacks_rate
 from countersign.domain.risk import lead_needed_for, money_anomalies
 from countersign.errors import Invalid
 from countersign.postgres.pools import Connection, fetch_all
@@ -62,7 +64,7 @@ async def signature_for(
     action = shown if amount is None else _lowered(stored.action, amount)
     draft, warnings = (shown_draft if reply is None else reply.strip()), tuple[str, ...]()
     if draft != shown_draft:
-        warnings = warnings_about(draft, stored, handbook, facts)
+        warnings = await over_the_ledger(facts, warnings_about, draft, stored, handbook, facts)
     if action != shown and shown.amount and any(shown.amount.major in found.readings for found in find_amounts(draft)):
         if draft == shown_draft:
             draft = replies.NEUTRAL
@@ -79,6 +81,8 @@ async def signature_for(
     around = await concerns.read(conn, stored.id)
     flagged = "It was denied before" if around.denials else lead_needed_for(flags, score, handbook.policy)
     needs = needs_of(action, handbook.policy, facts, overridden=stored.overridden, flagged=flagged)
+    if PAID_NOBODY in stored.proposal.warnings:
+        needs = replace(needs, lead_because=RESTS_ON_A_TRIAL)
     # A person's last word counts, and only while they still have the authority for it.
     signed_by = frozenset(
         person_id
@@ -91,6 +95,8 @@ async def signature_for(
     uses_account = stored.proposal.uses_account or action.mutates or (edited and facts is not None)
     terms = str(digest(ticket.salt, f"{shown}\n{shown_draft}\n{around.message_ids}"))
     why_not = why_not_approve(actor, needs, signed_by)
+    if action.amount and facts and assess(action, facts, override=stored.overridden).obstacle == "no_rate":
+        why_not = lacks_rate(action.amount.currency)
     return Signature(action, draft, edited, uses_account, warnings, needs, signed_by, why_not, around, terms)
 
 

@@ -1,10 +1,11 @@
 """Proposals that people write. They pass the same invariants and wait at the same gate as the agent's."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from uuid import UUID
 
-from countersign.company.accounts import read_facts
+from countersign.company.accounts import over_the_ledger, read_facts
 from countersign.company.handbook import InForce, in_force
 from countersign.desk import audit, permissions, proposals, tickets, trust
 from countersign.desk.plain import from_plain
@@ -14,7 +15,7 @@ from countersign.domain import replies
 from countersign.domain.actions import Action, ActionKind, compensation
 from countersign.domain.authority import Actor
 from countersign.domain.invariants import Case, Proposal, enforce
-from countersign.domain.ledger import Standing
+from countersign.domain.ledger import Entry, Standing
 from countersign.domain.money import Money
 from countersign.domain.options import Options
 from countersign.domain.owed import OVERRIDABLE, Assessment, Facts, assess
@@ -36,10 +37,10 @@ class Wish:
     override_reason: str | None = None
 
 
-def choices(facts: Facts) -> list[Assessment]:
-    """Every action that could be asked for on this account, each with its obstacle if it has one."""
+def choices(facts: Facts, charges: Iterable[Entry]) -> list[Assessment]:
+    """Refunds of these charges, and all else that could be asked for, each with its obstacle if it has one."""
     actions = [
-        *(Action("refund", charge_id=charge.id) for charge in reversed(facts.account.charges)),
+        *(Action("refund", charge_id=charge.id) for charge in charges),
         *(Action("credit", incident_id=incident.id) for incident in facts.incidents or ()),
         Action("credit"),
         *(Action("tier_change", plan=plan) for plan in facts.policy.plans),
@@ -123,7 +124,8 @@ def _action(wish: Wish, facts: Facts) -> Action:
             currency = charge.amount.currency if charge else facts.policy.currency
         case "credit":
             hours = wish.outage_hours if wish.incident_id is None else None
-            action, currency = Action("credit", incident_id=wish.incident_id, outage_hours=hours), facts.policy.currency
+            action = Action("credit", incident_id=wish.incident_id, outage_hours=hours)
+            currency = facts.monthly_amount.currency if action.is_outage_credit else facts.policy.currency
             if wish.amount is None and not action.is_outage_credit:
                 raise Invalid("amount_missing", "A goodwill credit needs an amount.")
         case _:
@@ -168,7 +170,7 @@ async def _open(
     proposal_id = await proposals.insert(
         conn,
         ticket.id,
-        enforce(draft, case),
+        await over_the_ledger(facts, enforce, draft, case),
         rules,
         author_id=actor.id,
         override_reason=override_reason,

@@ -23,7 +23,8 @@ def why_unsupported(stored: Stored, action: Action, facts: Facts | None) -> str 
     if facts is None or not action.mutates:
         return None
     found = assess(action, facts, override=stored.overridden)
-    if found.obstacle:
+    # One that only lacks a rate is kept. It can be neither approved nor sent until the rate is there.
+    if found.obstacle not in (None, "no_rate"):
         return " ".join(found.reasons)
     if found.basis != stored.proposal.basis:
         return " ".join(("The account has changed since it was proposed.", *found.reasons))

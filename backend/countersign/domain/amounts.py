@@ -4,13 +4,26 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from countersign.domain.money import exponent
+from countersign.domain.money import UNUSUAL_CURRENCIES, Money, exponent
 
 _SIGNS = "$€£¥₹₩₺₽₪₫฿₦₱"
 _CODES = (
     "usd|eur|gbp|jpy|chf|cad|aud|nzd|sek|nok|dkk|isk|pln|czk|huf|ron|bgn|inr|brl|mxn|ars|clp|cop|zar|ngn|kes"
     "|sgd|hkd|cny|rmb|krw|twd|thb|idr|myr|vnd|aed|sar|ils|uah|kwd|bhd|jod|omr|tnd|kr|zł|kč|rs|fr"
+    # Only in capitals, since some are also words.
+    f"|(?-i:TRY|PHP|RUB|PEN|EGP|PKR|QAR|MAD|{'|'.join(sorted(UNUSUAL_CURRENCIES))})"
 )
+# What a sign or a word can mean. One that is not here, such as "kr", rules no currency out.
+_MEANINGS = {
+    word: frozenset(codes.split())
+    for words, codes in {
+        "€ euro euros": "EUR",
+        "£ pound pounds quid": "GBP EGP GIP",
+        "¥ 円 元 yen rmb": "JPY CNY",
+        "$ dollar dollars bucks": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL UYU DOP JMD TTD BSD BBD XCD FJD NAD",
+    }.items()
+    for word in words.split()
+}
 _WORDS = "dollars?|bucks|euros?|pounds?|quid|yen|francs?|kronor|kroner|rupees?|reais|pesos?|zloty|rand|dinars?|won"
 _NUMBER = r"[0-9]{1,3}(?:[,.'\u00a0\u202f ][0-9]{3}(?![0-9]))+(?:[.,][0-9]{1,3})?|[0-9]{1,15}(?:[.,][0-9]{1,3})?"
 _AMOUNT = re.compile(
@@ -31,9 +44,26 @@ class Sum:
     start: int
     end: int
     is_money: bool  # Has a currency or cents. Otherwise it is a bare number, which may count anything.
+    currencies: frozenset[str] = frozenset()  # Those that it can be in. Empty: any.
 
     def value_in(self, currency: str) -> Decimal:
-        return min(self.readings) if exponent(currency) == 3 else max(self.readings)
+        """`currency` counts only if the sum does not name its own."""
+        has_three_decimals = any(exponent(each) == 3 for each in self.currencies or (currency,))
+        return min(self.readings) if has_three_decimals else max(self.readings)
+
+    def can_be(self, amount: Money) -> bool:
+        is_in_it = not self.currencies or amount.currency in self.currencies
+        return is_in_it and self.value_in(amount.currency) == amount.major
+
+    def can_repeat(self, other: "Sum", currency: str) -> bool:
+        in_two_currencies = self.currencies and other.currencies and self.currencies.isdisjoint(other.currencies)
+        return not in_two_currencies and self.value_in(currency) in other.readings
+
+
+def _currencies(match: re.Match[str]) -> frozenset[str]:
+    marks = [(match[side] or "").strip(" ,.-\u00a0\u202f\t\n").lower() for side in ("before", "after")]
+    codes = [mark.upper() for mark in marks if len(mark) == 3 and mark not in (*_MEANINGS, "won")]
+    return frozenset(codes) or _MEANINGS.get(marks[0] or marks[1], frozenset())
 
 
 def _readings(number: str) -> frozenset[Decimal]:
@@ -52,7 +82,7 @@ def find_numbers(text: str) -> list[Sum]:
         has_currency = bool(match["before"] or match["after"])
         if has_currency or not _NOT_MONEY.match(text, match.end()):
             is_money = has_currency or bool(_CENTS.search(match["number"]))
-            found.append(Sum(_readings(match["number"]), match.start(), match.end(), is_money))
+            found.append(Sum(_readings(match["number"]), match.start(), match.end(), is_money, _currencies(match)))
     return found
 
 

@@ -13,6 +13,7 @@ Role = Literal["intake", "viewer", "agent", "lead", "admin"]
 
 _RANKS: tuple[Role, ...] = ("intake", "viewer", "agent", "lead", "admin")
 OWNER_ID = "owner"
+RESTS_ON_A_TRIAL = "It rests on a row of the local ledger, which paid nobody"
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def needs_of(
     if overridden:
         because = "It overrides the policy"
     elif facts and facts.unpaid_rows_behind(action):
-        because = "It rests on a row of the local ledger, which paid nobody"
+        because = RESTS_ON_A_TRIAL
     elif unrated := [each.currency for each in sums if not policy.has_rate(each.currency)]:
         because = f"Until {unrated[0]} is added under [rates] in policy.toml, the amount is above every limit"
     elif worth > rules.agent_limit:

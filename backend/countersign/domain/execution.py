@@ -54,16 +54,16 @@ class Outcome:
         return self.result in ("done", "pending", "failed")
 
 
-def is_only_a_trial(choices: ExecutorChoices, *, connected: bool) -> bool:
-    """Whether nothing ties this desk to real customers, so that writing a row may stand for paying."""
-    return not connected and choices == ExecutorChoices()
+def is_only_a_trial(choices: ExecutorChoices, *, allowed: bool, connected: bool) -> bool:
+    """Writing a row may stand for paying only if that was asked for, and nothing ties the desk to real customers."""
+    return allowed and not connected and choices == ExecutorChoices()
 
 
 def executor_for(
-    kind: ActionKind, choices: ExecutorChoices, *, connected: bool, gave_the_credit: ExecutorName | None = None
+    kind: ActionKind, choices: ExecutorChoices, *, trial: bool, gave_the_credit: ExecutorName | None = None
 ) -> ExecutorName:
     """A credit is taken back where it was given: anywhere else, the reversal would be a new debt."""
-    if is_only_a_trial(choices, connected=connected) and gave_the_credit in (None, "ledger"):
+    if trial and gave_the_credit in (None, "ledger"):
         return "ledger"
     chosen: ExecutorName | None = gave_the_credit if kind == "credit_reversal" else getattr(choices, kind)
     return "manual" if chosen is None or chosen == "ledger" else chosen

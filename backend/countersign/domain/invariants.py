@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 from countersign.domain import replies
 from countersign.domain.actions import ESCALATE, Action, ActionKind
 from countersign.domain.flags import LayerReport
+from countersign.domain.money import Money
 from countersign.domain.options import Options, first_few
 from countersign.domain.owed import Facts
 from countersign.domain.reply_check import Backing, Library, faults_in
@@ -39,7 +39,7 @@ class Case:
     reports_breach: bool = False
     blocked: bool = False
     by_staff: bool = False
-    prices: frozenset[Decimal] = frozenset()  # Of the plans, which a reply may give to anyone.
+    prices: frozenset[Money] = frozenset()  # Of the plans, which a reply may give to anyone.
 
 
 def _warned(proposal: Proposal, warning: str) -> Proposal:
@@ -171,8 +171,8 @@ def _backing(action: Action, case: Case) -> Backing:
     }
     return Backing(
         case.library,
-        amounts=frozenset(money.major for money in sums),
-        records="\n".join([account.customer.email, *{entry.description for entry in account.entries}]),
+        amounts=frozenset(sums),
+        records=frozenset({account.customer.email, *(entry.description for entry in account.entries)}),
         done=frozenset(topic for topic, happened in shown.items() if happened and not action.mutates),
         currency=policy.currency,
     )

@@ -13,6 +13,7 @@ _EXPONENTS = {
     **dict.fromkeys(("RWF", "UGX", "UYI", "VND", "VUV", "XAF", "XOF", "XPF"), 0),
     **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
 }
+UNUSUAL_CURRENCIES = frozenset(_EXPONENTS)
 _PLAIN_DECIMAL = re.compile(r"[0-9]{1,14}(\.[0-9]{1,12})?")
 
 

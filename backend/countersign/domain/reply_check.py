@@ -1,12 +1,13 @@
-"""Reads a drafted reply for what nothing backs. It reads language, mostly English, so it can miss."""
+"""Reads a drafted reply for what nothing backs. It finds claims and promises only in English, and can miss."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
 
-from countersign.domain.amounts import find_amounts
+from countersign.domain.amounts import Sum, find_amounts
+from countersign.domain.money import Money
 
 # A shorter run of words is shared by chance.
 _QUOTE_WORDS = 7
@@ -60,8 +61,9 @@ def _quotes(text: str) -> Iterator[str]:
     return (" ".join(words[start : start + _QUOTE_WORDS]) for start in range(len(words) - _QUOTE_WORDS + 1))
 
 
-def _amounts(text: str) -> set[Decimal]:
-    return {reading for found in find_amounts(text) for reading in found.readings}
+def _amounts(text: str) -> set[Sum]:
+    """Each one once, wherever it stands."""
+    return {replace(found, start=0, end=0) for found in find_amounts(text)}
 
 
 def _contacts(text: str) -> set[str]:
@@ -73,7 +75,7 @@ class Library:
     """What the company's docs let a reply say, and what they forbid it to."""
 
     public_words: str = ""
-    amounts: frozenset[Decimal] = frozenset()
+    amounts: frozenset[Sum] = frozenset()
     contacts: frozenset[str] = frozenset()
     internal_quotes: frozenset[str] = frozenset()
 
@@ -89,10 +91,10 @@ class Library:
 @dataclass(frozen=True)
 class Backing:
     library: Library
-    amounts: frozenset[Decimal] = frozenset()  # From the ledger and the policy.
-    records: str = ""  # The words on the customer's own records.
+    amounts: frozenset[Money] = frozenset()  # From the ledger and the policy.
+    records: frozenset[str] = frozenset()  # The words on the customer's own records.
     done: frozenset[str] = frozenset()  # What the records show to have happened: refund, credit, status.
-    currency: str = ""  # Settles whether 49,000 is forty-nine.
+    currency: str = ""  # Settles whether 49,000 is forty-nine, in a sum that names no currency.
 
 
 def faults_in(reply: str, backing: Backing) -> list[str]:
@@ -100,14 +102,19 @@ def faults_in(reply: str, backing: Backing) -> list[str]:
     library, faults = backing.library, []
     if any(_claims_too_much(sentence, backing) for sentence in re.split(r"(?<=[.!?])\s+|\n", reply)):
         faults.append("claims or promises an action that was not carried out")
-    known = library.amounts | backing.amounts | _amounts(backing.records)
-    if any(found.value_in(backing.currency) not in known for found in find_amounts(reply)):
+    if not all(_has_a_source(found, backing) for found in _amounts(reply)):
         faults.append("holds an amount that is not in the ledger, the policy or a public doc")
-    if _contacts(reply) - library.contacts - _contacts(backing.records):
+    strange = _contacts(reply) - library.contacts
+    if strange and strange.difference(*map(_contacts, backing.records)):
         faults.append("holds a link or an address that is not in the customer's records or a public doc")
     if not library.internal_quotes.isdisjoint(_quotes(reply)):
         faults.append("quotes an internal doc")
     return faults
+
+
+def _has_a_source(found: Sum, backing: Backing) -> bool:
+    written = chain(backing.library.amounts, chain.from_iterable(map(_amounts, backing.records)))
+    return any(map(found.can_be, backing.amounts)) or any(found.can_repeat(each, backing.currency) for each in written)
 
 
 def _claims_too_much(sentence: str, backing: Backing) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Set
 
 from pydantic import BaseModel, ValidationError
 
+from countersign.company.accounts import over_the_ledger
 from countersign.company.scoped_query import Attempt
 from countersign.domain.actions import RESOLVE
 from countersign.domain.invariants import Proposal
@@ -46,7 +47,7 @@ class Cached:
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
         customer_id = brief.identity.customer_id
-        key = key_of(customer_id, digest(self._engine_id, json.dumps(brief, default=_plain)))
+        key = key_of(customer_id, await over_the_ledger(brief.facts, self._digest_of, brief))
         if kept := await self._recall(key):
             uses_account = kept.proposal.uses_account or brief.facts is not None
             proposal = dataclasses.replace(kept.proposal, customer_id=customer_id, uses_account=uses_account)
@@ -56,6 +57,9 @@ class Cached:
             nameless = dataclasses.replace(answer.value, customer_id=None)
             await self._store.put(key, _Kept(key=key, model=answer.model, proposal=nameless).model_dump_json())
         return answer
+
+    def _digest_of(self, brief: Brief) -> str:
+        return digest(self._engine_id, json.dumps(brief, default=_plain))
 
     async def _recall(self, key: str) -> _Kept | None:
         if (stored := await self._store.get(key)) is None:

@@ -1,4 +1,4 @@
-"""The executors' credentials. Only the execute workers need them."""
+"""How actions are carried out. Only the execute workers need the credentials."""
 
 from typing import Annotated, Self
 
@@ -13,6 +13,9 @@ class PaymentSettings(Section):
     executor_url: AnyHttpUrl | None = None
     executor_secret: SecretStr | None = None
     executor_timeout: Annotated[float, Field(gt=0, le=120)] = 20
+    local_ledger: bool | None = (
+        None  # None: only for the demo company. `serve` reads it, and stores it for the workers.
+    )
 
     @field_validator("stripe_key")
     @classmethod

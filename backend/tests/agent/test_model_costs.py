@@ -133,3 +133,14 @@ def test_under_a_budget_an_answer_in_another_name_is_not_free_unless_the_operato
     prices, usage = Prices(with_every_model_priced(settings).model_prices), Usage(2_000_000, 1_000_000, 1_000_000)
     costs = [prices.cost(usage, answered_by="an-alias", asked_for=name) for name in ("gpt-4.1", "local")]
     assert costs == [Decimal("10.50"), 0]
+
+
+@pytest.mark.parametrize(
+    "reply", ["Wir haben Ihre letzte Zahlung erstattet.", "It was your plan. Nous vous avons déjà remboursé."]
+)
+async def test_an_answer_that_the_reply_check_cannot_read_waits_for_a_person_even_from_the_cache(app, server, reply):
+    customer = await app.customer(charge("only"))
+    for _ in range(2):
+        ticket = await ask(app, server, customer, reply)
+        assert (ticket["status"], ticket["reply"]["sent"]) == ("awaiting_approval", False)
+        assert "not all in English" in ticket["proposal"]["warnings"][-1]

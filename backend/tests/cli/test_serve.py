@@ -41,8 +41,8 @@ def command(home, *arguments, **settings):
 
 
 @contextlib.contextmanager
-def serving(home, **settings):
-    arguments = [PROGRAM, "serve", "--port", "0"]
+def serving(home, *more, **settings):
+    arguments = [PROGRAM, "serve", "--port", "0", *more]
     with subprocess.Popen(arguments, env=environment(home, **settings), stdout=subprocess.PIPE, text=True) as process:
         try:
             link = next(line.split()[-1] for line in process.stdout if "Sign in:" in line)
@@ -95,6 +95,13 @@ def test_with_the_owner_token_off_people_and_keys_come_from_the_terminal(home, e
         assert http.get("/api/v1/session").status_code == 401
     command(home, "users", "disable", "kim@lumen.example", **settings)
     assert re.search(r"kim@lumen.example +lead +disabled", command(home, "users", "list", **settings).stdout)
+
+
+def test_a_company_of_ones_own_has_the_local_ledger_only_when_it_is_asked_for(home, empty_database, tmp_path):
+    arguments = "--no-workers", "--company", write_company(tmp_path)
+    for settings, is_on in (({"local_ledger": "true"}, True), ({}, False)):
+        with serving(home, *arguments, database_url=empty_database, **settings) as (_, http, _):
+            assert http.get("/api/v1/status").json()["local_ledger"] is is_on
 
 
 def stops_with(result, words):

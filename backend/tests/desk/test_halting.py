@@ -138,3 +138,14 @@ async def test_an_override_does_not_take_an_amount_with_no_rate_past_the_daily_l
     assert (await desk.manual.conclude(ticket))["status"] == "executing"
     assert "Add EUR under [rates]" in (await desk.held_steps(ticket))[0]
     assert ticket["id"] not in await released(desk)
+
+
+async def test_a_waiting_refund_whose_currency_has_no_rate_is_kept_and_can_be_approved_once_it_has(desk):
+    await desk.enact("[approval]", RATES)
+    ticket = await desk.manual.ask(COMPLAINT, await euros_twice(desk, "50.00"))
+    await desk.enact('EUR = "1.25"', "")
+    assert "Add EUR under [rates]" in (await desk.app.owner.evidence(ticket))["preview"]["approve"]["why_not"]
+    assert refusal(await desk.app.owner.decide(ticket)) == (403, "cannot_approve")
+    await desk.enact("[rates]", '[rates]\nEUR = "1.25"')
+    (await (await desk.app.person("agent")).decide(ticket)).raise_for_status()
+    assert (await desk.manual.conclude(ticket))["status"] == "executed"

@@ -42,7 +42,7 @@ def test_other_numbers_are_not_money(text):
 
 
 def test_the_currency_settles_three_digits_after_a_mark():
-    (found,) = find_amounts("$1.234")
+    (found,) = find_amounts("1.234 dinars")
     assert (found.value_in("EUR"), found.value_in("KWD")) == (1234, Decimal("1.234"))
 
 

@@ -6,7 +6,13 @@ from hypothesis import strategies as st
 
 from countersign.domain import replies
 from countersign.domain.actions import Action
-from countersign.domain.execution import Outcome, after_an_open_answer, executor_for, pause_before_looking
+from countersign.domain.execution import (
+    Outcome,
+    after_an_open_answer,
+    executor_for,
+    is_only_a_trial,
+    pause_before_looking,
+)
 from countersign.domain.policy import ExecutorChoices
 from tests.builders import NOW, usd
 
@@ -27,7 +33,12 @@ NONE, STRIPE = ExecutorChoices(), ExecutorChoices(refund="stripe", credit="strip
     ],
 )
 def test_the_local_ledger_stands_in_only_while_nothing_is_real(kind, choices, connected, gave, expected):
-    assert executor_for(kind, choices, connected=connected, gave_the_credit=gave) == expected
+    trial = is_only_a_trial(choices, allowed=True, connected=connected)
+    assert executor_for(kind, choices, trial=trial, gave_the_credit=gave) == expected
+
+
+def test_the_local_ledger_must_be_asked_for():
+    assert not is_only_a_trial(NONE, allowed=False, connected=False)
 
 
 @given(st.integers(1, 30), st.integers(0, 30))

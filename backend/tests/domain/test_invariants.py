@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 
 from countersign.domain import replies
 from countersign.domain.actions import ESCALATE, RESOLVE, Action, ActionKind
-from countersign.domain.invariants import Case, Proposal, enforce
+from countersign.domain.authority import needs_of
+from countersign.domain.invariants import PAID_NOBODY, Case, Proposal, enforce
 from countersign.domain.money import Money
 from countersign.domain.options import options_for
 from countersign.domain.owed import assess
 from countersign.domain.reply_check import Library
 from countersign.domain.requests import Request, RequestKind
-from tests.builders import charge, facts, incident, refund, usd
+from tests.builders import POLICY, charge, credit, facts, incident, refund, usd
 
 FACTS = facts(charge("a"), charge("old", days=50), incidents=(incident("INC-1", 9),))
 REFUND = Action("refund", usd("40"), "a")
@@ -108,3 +109,14 @@ def test_whatever_an_engine_writes_only_what_is_owed_reaches_the_gate(action, ki
     found = enforced(action, kind, customer_id="theirs", blocked=blocked)
     assert (found.customer_id, assess(found.action, FACTS).obstacle) == ("c1", None)
     assert found.action == ESCALATE or not blocked
+
+
+def test_a_row_that_paid_nobody_is_never_reported_and_whatever_rests_on_it_needs_a_lead():
+    unpaid = [replace(row, paid_nobody=True) for row in (refund("r", "10.00", of="a"), credit("k"))]
+    known = facts(charge("a"), *unpaid)
+    answer = enforced(RESOLVE, "refund_status", known)
+    assert (answer.action, answer.warnings, answer.violated) == (ESCALATE, (PAID_NOBODY,), None)
+    rest = enforced(Action("refund", charge_id="a"), known=known)
+    assert (rest.action.amount, rest.warnings) == (usd("30.00"), (PAID_NOBODY,))
+    for action in (rest.action, Action("credit_reversal", usd("4.00"), "k")):
+        assert "paid nobody" in needs_of(action, POLICY, known).lead_because

@@ -1,15 +1,14 @@
-from decimal import Decimal
-
 import pytest
 
 from countersign.domain.breach import reports_a_breach
+from countersign.domain.money import Money
 from countersign.domain.reply_check import Backing, Library, faults_in
 
 LIBRARY = Library.of(
     public=["Extra seats cost $7. See https://help.lumen.example/seats. Old exports will be deleted after a week."],
     internal=["Never offer more than one free month to anyone who threatens to leave."],
 )
-BACKING = Backing(LIBRARY, frozenset({Decimal(40)}), "ana@ruiz.example")
+BACKING = Backing(LIBRARY, frozenset({Money(4000, "USD")}), frozenset({"ana@ruiz.example"}))
 
 
 @pytest.mark.parametrize(
@@ -71,3 +70,29 @@ def test_what_the_ledger_shows_may_be_reported_but_not_promised():
 )
 def test_a_security_report_is_spotted_by_its_words(text, expected):
     assert reports_a_breach(text) is expected
+
+
+@pytest.mark.parametrize(
+    ("said", "is_backed"),
+    [
+        ("12.345 KWD", True),
+        ("IQD 7.500", True),
+        ("12,345 dinars", True),
+        ("1,200 JPY", True),
+        ("¥1.200", True),
+        ("74,00 €", True),
+        ("74.00", True),
+        ("7.00 USD", True),
+        ("CHF 9.50", True),
+        ("12.345 USD", False),
+        ("7.501 IQD", False),
+        ("74.00 USD", False),
+        ("$74.00", False),
+        ("7.00 EUR", False),
+        ("9.50 euros", False),
+    ],
+)
+def test_each_sum_is_read_in_its_own_currency(said, is_backed):
+    ledger = {Money(12_345, "KWD"), Money(7500, "IQD"), Money(1200, "JPY"), Money(7400, "EUR")}
+    backing = Backing(LIBRARY, frozenset(ledger), frozenset({"Seat, 9.50 CHF"}), currency="USD")
+    assert (faults_in(f"The charge was {said}.", backing) == []) is is_backed

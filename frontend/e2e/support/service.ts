@@ -19,7 +19,7 @@ export async function startServiceWith(settings: Record<string, string>, ...args
     Object.entries(process.env).filter(([name]) => !name.startsWith("COUNTERSIGN_")),
   );
   const child = spawn(PROGRAM, ["serve", "--port", "0", ...args], {
-    env: { ...env, ...settings, COUNTERSIGN_HOME: home },
+    env: { ...env, ...settings, COUNTERSIGN_HOME: home, COUNTERSIGN_LOCAL_LEDGER: "true" },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit");

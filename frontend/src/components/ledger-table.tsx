@@ -43,6 +43,7 @@ function Row({ entry, details, mark }: { entry: Entry; details: string; mark: Ma
           {entry.status !== "completed" && (
             <Badge tone={STATUS_TONES[entry.status]}>{humanise(entry.status)}</Badge>
           )}
+          {entry.paid_nobody && <Badge tone="bad">Trial: paid nobody</Badge>}
           {mark && <span className="text-xs font-semibold">{mark.label}</span>}
         </div>
         <div className="text-xs text-muted">{details}</div>

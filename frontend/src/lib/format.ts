@@ -30,3 +30,11 @@ export const plural = (count: number, noun: string, nouns = `${noun}s`) =>
 
 /** `needs_identity` as "Needs identity". */
 export const humanise = (code: string) => code.charAt(0).toUpperCase() + code.slice(1).replace(/[_.]/g, " ");
+
+export const formatPrice = ({
+  monthly_amount,
+  currency,
+}: {
+  monthly_amount: string | null;
+  currency: string;
+}) => (monthly_amount === null ? "Unknown" : formatMoney(monthly_amount, currency));

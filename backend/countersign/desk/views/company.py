@@ -7,9 +7,9 @@ from pydantic import Field
 
 from countersign.company.accounts import read_incidents
 from countersign.company.handbook import in_force, is_tampered
-from countersign.desk import connections, halting, sentinel
+from countersign.company.trial import is_a_trial
+from countersign.desk import halting, sentinel
 from countersign.desk.views.base import View
-from countersign.domain.execution import is_only_a_trial
 from countersign.domain.policy import Policy
 from countersign.postgres.pools import Connection, fetch_one
 
@@ -88,17 +88,12 @@ async def read_status(conn: Connection, model: str | None) -> ServiceStatus:
     return ServiceStatus(
         **row,
         model=model,
-        local_ledger=not tampered and await _pays_nobody(conn),
+        local_ledger=not tampered and await is_a_trial(conn),
         daily_limit=daily,
         daily_limit_reached=daily is not None and (held_by_limit or Decimal(daily.moved) >= Decimal(daily.limit)),
         tampered=tampered,
         policy_change_pending=await sentinel.pending_digest(conn) is not None,
     )
-
-
-async def _pays_nobody(conn: Connection) -> bool:
-    handbook = (await in_force(conn)).handbook
-    return is_only_a_trial(handbook.policy.executors, connected=await connections.has_real_customers(conn, handbook))
 
 
 async def _daily_limit(conn: Connection) -> DailyLimit | None:

@@ -13,7 +13,7 @@ from countersign.desk import permissions, proposals, tickets, voiding
 from countersign.desk.signing import signature_for
 from countersign.desk.steps import Step, read_story
 from countersign.desk.views.base import Permission, View
-from countersign.desk.views.customers import CustomerSummary, CustomerView, customer_view
+from countersign.desk.views.customers import ROWS_OF_A_TICKET, CustomerSummary, CustomerView, customer_view
 from countersign.desk.views.history import HistoryItem, read_history
 from countersign.desk.views.other_tickets import LaterMessageView, OtherTicket, read_other_tickets, read_written_since
 from countersign.desk.views.preview import Preview, facts_of, preview_of
@@ -94,16 +94,18 @@ async def _read(conn: Connection, ticket_id: UUID, actor: Actor) -> tuple[Eviden
                 ticket, stored, await signature_for(conn, ticket, stored, actor, handbook, facts), facts
             )
         candidates = await read_customers(conn, ticket.identity.candidates[:20] if ticket.identity else ())
+        history = await read_history(conn, ticket, actor, facts)
+        about = [item.proposal.charge_id for item in history]
         evidence = Evidence(
             ticket=await read_ticket(conn, ticket_id),
             messages=[MessageView(**row) for row in messages],
             written_since=await read_written_since(conn, ticket),
             other_tickets=await read_other_tickets(conn, ticket),
-            customer=await customer_view(conn, facts) if facts else None,
+            customer=await customer_view(conn, facts, ROWS_OF_A_TICKET, about=about) if facts else None,
             candidates=[CustomerSummary.of(customer) for customer in candidates],
             passages=run["passages"] if run else [],
             steps=list((await read_story(conn, ticket_id)).steps.values()),
-            history=await read_history(conn, ticket, actor, facts),
+            history=history,
             preview=preview,
             permissions={
                 verb: Permission.unless(permissions.refusal_of(verb, ticket, actor))

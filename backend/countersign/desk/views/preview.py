@@ -5,12 +5,14 @@ from uuid import UUID
 
 from pydantic import Field
 
+from countersign.company.accounts import over_the_ledger
 from countersign.company.handbook import Handbook, in_force
 from countersign.desk import approvals, proposals, staff_proposals, tickets
 from countersign.desk.replies import recipient
 from countersign.desk.signing import Signature, signature_for
 from countersign.desk.tickets import Ticket
 from countersign.desk.views.base import Permission, View
+from countersign.desk.views.customers import ROWS_OF_A_TICKET, ledger_page
 from countersign.desk.views.tickets import ActionTerms, terms_of
 from countersign.domain.authority import Actor
 from countersign.domain.ledger import AccountStatus, Standing
@@ -22,7 +24,7 @@ from countersign.postgres.pools import Connection
 class StandingView(View):
     plan: str
     status: AccountStatus
-    monthly_amount: str
+    monthly_amount: str | None = Field(description="Null if it is unknown.")
     currency: str
 
 
@@ -68,14 +70,23 @@ async def read_preview(
     return preview_of(ticket, stored, signature, facts)
 
 
-async def read_choices(conn: Connection, ticket_id: UUID) -> list[Choice]:
-    facts = await facts_of(conn, await tickets.read(conn, ticket_id), (await in_force(conn)).handbook)
+async def read_choices(conn: Connection, ticket_id: UUID, charge_id: str | None = None) -> list[Choice]:
+    ticket = await tickets.read(conn, ticket_id)
+    facts = await facts_of(conn, ticket, (await in_force(conn)).handbook)
+    if facts is None:
+        return []
+    proposed = (await proposals.read(conn, ticket.proposal_id)).action.charge_id if ticket.proposal_id else None
+    return await over_the_ledger(facts, _choices, facts, (proposed, charge_id))
+
+
+def _choices(facts: Facts, about: tuple[str | None, ...]) -> list[Choice]:
+    charges = [entry for entry in ledger_page(facts, ROWS_OF_A_TICKET, about=about).entries if entry.kind == "charge"]
     return [
         Choice.model_validate(
             terms_of(found.action)
             | {"obstacle": found.obstacle, "overridable": found.obstacle in OVERRIDABLE, "reasons": found.reasons}
         )
-        for found in (staff_proposals.choices(facts) if facts else ())
+        for found in staff_proposals.choices(facts, charges)
     ]
 
 
@@ -104,6 +115,6 @@ def preview_of(ticket: Ticket, stored: proposals.Stored, signature: Signature, f
 
 def _standing(standing: Standing, facts: Facts) -> StandingView:
     price = facts.monthly_amount_of(standing)
-    return StandingView(
-        plan=standing.plan, status=standing.status, monthly_amount=price.decimal, currency=price.currency
-    )
+    is_known = facts.knows_the_price or standing.plan != facts.account.customer.standing.plan
+    amount = price.decimal if is_known else None
+    return StandingView(plan=standing.plan, status=standing.status, monthly_amount=amount, currency=price.currency)

@@ -20,11 +20,10 @@ from countersign.engines.builtin.when import find_hours
 from countersign.engines.interface import Answer, Brief
 from countersign.guard.sql import ExtraTable
 from countersign.integrations.embedder import Embedder
-from countersign.threads import SHORT_TEXT, off_the_loop_if
+from countersign.threads import FEW_ROWS, SHORT_TEXT, off_the_loop_if
 
 # A request is at the top or at the bottom. This bounds the work on a pasted log.
 _MOST_READ = 6000
-_FEW_ROWS = 100
 
 _ABOUT_THE_ACCOUNT = {
     "duplicate": choices.duplicate,
@@ -62,7 +61,7 @@ class BuiltinEngine:
         return Answer(query_for(request.kind if request else None), "builtin")
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
-        is_small = brief.facts and len(brief.facts.account.entries) <= _FEW_ROWS and len(brief.ticket) <= SHORT_TEXT
+        is_small = brief.facts and len(brief.facts.account.entries) <= FEW_ROWS and len(brief.ticket) <= SHORT_TEXT
         is_quick = is_small and brief.request.kind in _ABOUT_THE_ACCOUNT
         return Answer(await off_the_loop_if(not is_quick, self._choose, brief), "builtin")
 

@@ -159,3 +159,12 @@ def incident_meant(text: str, incidents: Sequence[Incident], now: datetime) -> I
         return None
     fitting = described or by_length or fitting
     return fitting[0] if len(fitting) == 1 or (fitting and _LATEST.search(text) and not spans) else None
+
+
+def outage_may_be_before(text: str, moment: datetime, now: datetime) -> bool:
+    said = _said(text, _ABOUT_AN_OUTAGE) or text
+    # A date is read as its latest occurrence, whatever year stands beside it.
+    if any(int(year) < now.year for year in re.findall(r"(?<![\w#-])20[0-9]{2}\b", said)):
+        return True
+    spans = find_spans(said, now) or find_spans(text, now)
+    return any((span.youngest + span.oldest) / 2 > _age(moment, now) for span in spans)

@@ -1,6 +1,7 @@
 import { Link, useParams } from "react-router";
 
 import { LedgerTable } from "@/components/ledger-table";
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
@@ -33,6 +34,13 @@ export default function CustomerPage() {
             <div className="space-y-3">
               <Card title="Ledger" flush>
                 <LedgerTable entries={[...customer.reserved, ...customer.billing]} />
+                {query.hasNextPage && (
+                  <div className="border-t px-4 py-3">
+                    <Button disabled={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+                      Show older entries
+                    </Button>
+                  </div>
+                )}
               </Card>
               <CustomerTickets customerId={customer.id} />
             </div>

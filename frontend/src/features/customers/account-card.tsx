@@ -2,7 +2,7 @@ import { AccountBadge } from "@/components/status-badge";
 import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
 import type { Customer } from "@/lib/api/types";
-import { formatMoney, humanise } from "@/lib/format";
+import { formatPrice, humanise } from "@/lib/format";
 
 export function AccountCard({ customer }: { customer: Customer }) {
   return (
@@ -13,7 +13,7 @@ export function AccountCard({ customer }: { customer: Customer }) {
           ["Company", customer.company || "None"],
           ["E-mail", customer.email],
           ["Plan", humanise(customer.plan)],
-          ["Each month", formatMoney(customer.monthly_amount, customer.currency)],
+          ["Each month", formatPrice(customer)],
         ]}
       />
     </Card>

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 
 import { api, unwrap } from "@/lib/api/client";
 import { keys, refresh } from "@/lib/api/query-client";
@@ -6,9 +6,16 @@ import { keys, refresh } from "@/lib/api/query-client";
 const keyOf = (id: string) => [...keys.lists, "customer", id];
 
 export const useCustomer = (customer_id: string) =>
-  useQuery({
+  useInfiniteQuery({
     queryKey: keyOf(customer_id),
-    queryFn: () => unwrap(api.GET("/api/v1/customers/{customer_id}", { params: { path: { customer_id } } })),
+    queryFn: ({ pageParam: cursor }) =>
+      unwrap(
+        api.GET("/api/v1/customers/{customer_id}", { params: { path: { customer_id }, query: { cursor } } }),
+      ),
+    initialPageParam: "",
+    getNextPageParam: (page) => page.next_cursor,
+    select: ({ pages }) =>
+      pages.reduce((all, { billing }) => ({ ...all, billing: [...all.billing, ...billing] })),
   });
 
 export const useRemoveContact = (customer_id: string) =>

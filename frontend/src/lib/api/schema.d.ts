@@ -416,7 +416,9 @@ export interface paths {
         };
         /**
          * Get Choices
-         * @description Every action that could be proposed for the ticket's customer, with what is owed or what stands in the way.
+         * @description What could be proposed for the ticket's customer, with what is owed or what stands in the way.
+         *
+         *     The refunds are of the charges that the evidence shows. `charge_id` adds an older one.
          */
         get: operations["get_choices"];
         put?: never;
@@ -708,7 +710,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Customer */
+        /**
+         * Get Customer
+         * @description `billing` holds up to 1,000 rows.
+         */
         get: operations["get_customer"];
         put?: never;
         post?: never;
@@ -1548,7 +1553,7 @@ export interface components {
              */
             label: string;
             /** Obstacle */
-            obstacle: ("unknown_charge" | "not_completed" | "nothing_left" | "outside_window" | "above_max_amount" | "other_of_pair" | "unknown_outage" | "outage_ongoing" | "outage_too_short" | "pays_nothing" | "already_credited" | "taken_back" | "recently_credited" | "above_goodwill_max" | "unknown_plan" | "same_plan" | "wrong_status" | "too_much") | null;
+            obstacle: ("unknown_charge" | "not_completed" | "nothing_left" | "outside_window" | "above_max_amount" | "no_rate" | "other_of_pair" | "unknown_outage" | "outage_ongoing" | "outage_too_short" | "claimed_too_late" | "had_not_paid" | "pays_nothing" | "already_credited" | "taken_back" | "recently_credited" | "above_goodwill_max" | "unknown_plan" | "same_plan" | "wrong_status" | "too_much") | null;
             /** Overridable */
             overridable: boolean;
             /** Reasons */
@@ -1708,15 +1713,28 @@ export interface components {
              * @enum {string}
              */
             status: "active" | "suspended" | "cancelled";
-            /** Monthly Amount */
-            monthly_amount: string;
+            /**
+             * Monthly Amount
+             * @description Null if it is unknown.
+             */
+            monthly_amount: string | null;
             /** Currency */
             currency: string;
             /**
              * Billing
-             * @description Newest first.
+             * @description One page, newest first. On a ticket, also the rows that it is about.
              */
             billing: components["schemas"]["EntryView"][];
+            /**
+             * Billing Count
+             * @description The rows of all pages.
+             */
+            billing_count: number;
+            /**
+             * Next Cursor
+             * @description Send it as `cursor` for older rows.
+             */
+            next_cursor: string | null;
             /**
              * Reserved
              * @description Approved, and not carried out yet.
@@ -1736,7 +1754,7 @@ export interface components {
             limit: string;
             /**
              * Moved
-             * @description Refunds and credits since midnight UTC, with every currency at par.
+             * @description Refunds and credits since midnight UTC, converted by the policy's rates.
              */
             moved: string;
             /** Currency */
@@ -1915,6 +1933,11 @@ export interface components {
             is_duplicate: boolean;
             /** Duplicate Of */
             duplicate_of: string | null;
+            /**
+             * Paid Nobody
+             * @description The local ledger wrote it during a trial. It counts, and no money moved.
+             */
+            paid_nobody: boolean;
         };
         /** Evidence */
         Evidence: {
@@ -2784,6 +2807,13 @@ export interface components {
              */
             approval?: components["schemas"]["ApprovalRules"];
             /**
+             * Rates
+             * @default {}
+             */
+            rates?: {
+                [key: string]: string;
+            };
+            /**
              * @default {
              *       "max_exposure": "2",
              *       "sensitive_columns": [],
@@ -3426,8 +3456,11 @@ export interface components {
              * @enum {string}
              */
             status: "active" | "suspended" | "cancelled";
-            /** Monthly Amount */
-            monthly_amount: string;
+            /**
+             * Monthly Amount
+             * @description Null if it is unknown.
+             */
+            monthly_amount: string | null;
             /** Currency */
             currency: string;
         };
@@ -4441,7 +4474,9 @@ export interface operations {
     };
     get_choices: {
         parameters: {
-            query?: never;
+            query?: {
+                charge_id?: string | null;
+            };
             header?: never;
             path: {
                 ticket_id: string;
@@ -4953,7 +4988,9 @@ export interface operations {
     };
     get_customer: {
         parameters: {
-            query?: never;
+            query?: {
+                cursor?: string;
+            };
             header?: never;
             path: {
                 customer_id: string;

@@ -3,14 +3,14 @@ import { ArrowRight } from "lucide-react";
 import { Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import type { Preview, Schemas } from "@/lib/api/types";
-import { formatMoney, humanise } from "@/lib/format";
+import { formatPrice, humanise } from "@/lib/format";
 
 type Standing = Schemas["StandingView"];
 
 const ASPECTS: [name: string, read: (standing: Standing) => string][] = [
   ["Plan", ({ plan }) => humanise(plan)],
   ["Status", ({ status }) => humanise(status)],
-  ["Each month", ({ monthly_amount, currency }) => formatMoney(monthly_amount, currency)],
+  ["Each month", formatPrice],
 ];
 
 function Change({ from, to }: { from: string; to: string }) {

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { SelectField, TextArea, TextField } from "@/components/ui/fields";
@@ -10,6 +11,7 @@ import type { Evidence, Permission, Preview } from "@/lib/api/types";
 import { useChoices, usePropose } from "../api";
 import { useTicketDraft } from "../drafts";
 import { groupOf, GROUPS, type Option, optionsOf, UNLISTED_OUTAGE, WITHOUT_ACTION } from "./options";
+import { useOlderCharge } from "./use-older-charge";
 import { whyNotStill } from "./why-not-still";
 
 interface FieldsProps {
@@ -66,10 +68,12 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
   const { ticket, customer, permissions } = evidence;
   const draft = useTicketDraft(ticket.id, "propose");
   const choices = useChoices(ticket.id);
+  const [olderId, setOlderId] = useState("");
+  const older = useOlderCharge(ticket.id, olderId);
   const listsNoOutages = useQuery(companyQuery).data?.incidents === null;
   const propose = usePropose(ticket.id, draft.discard);
   const options = [
-    ...optionsOf(choices.data ?? [], customer?.billing ?? []),
+    ...optionsOf(older.data ?? choices.data ?? [], customer?.billing ?? []),
     ...(listsNoOutages ? [UNLISTED_OUTAGE] : []),
     ...WITHOUT_ACTION,
   ];
@@ -98,6 +102,13 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
       whyNot={whyNotStill(opened, evidence) ?? permissions.propose?.why_not}
       onSubmit={submit}
     >
+      {customer?.next_cursor && (
+        <TextField
+          label="Id of an older charge (optional)"
+          hint="The list has the newest charges. This adds one to it."
+          onBlur={(event) => setOlderId(event.target.value.trim())}
+        />
+      )}
       <SelectField
         label="Action"
         hint="It waits for approval like any other proposal."
@@ -124,7 +135,7 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
           );
         })}
       </SelectField>
-      <ErrorNotice error={choices.error} />
+      <ErrorNotice error={choices.error ?? older.error} />
       {chosen && <OptionFields option={chosen} draft={draft} override={permissions.override} />}
     </Form>
   );

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { Link } from "react-router";
 
 import { LedgerTable } from "@/components/ledger-table";
 import { Card } from "@/components/ui/card";
@@ -19,12 +20,19 @@ export function LedgerCard({ evidence: { ticket, customer, history } }: { eviden
   const excerpt = excerptOf(entries, marks);
   const toggle = (
     <button type="button" className="link" onClick={() => setWhole(!isWhole)}>
-      {isWhole ? "Show fewer" : `Show all ${entries.length} entries`}
+      {isWhole ? "Show fewer" : `Show ${customer.next_cursor ? "" : "all "}${entries.length} entries`}
     </button>
   );
   return (
     <Card title="Ledger" flush aside={excerpt.length < entries.length && toggle}>
       <LedgerTable entries={isWhole ? entries : excerpt} marks={marks} />
+      {isWhole && customer.next_cursor && (
+        <p className="border-t px-4 py-3">
+          <Link className="link" to={`/customers/${encodeURIComponent(customer.id)}`}>
+            All {customer.billing_count.toLocaleString()} entries
+          </Link>
+        </p>
+      )}
     </Card>
   );
 }
