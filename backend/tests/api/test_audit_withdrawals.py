@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from tests.overseen import overseen
 from tests.service import COMPLAINT, charged_twice
 
 # As the entries were before they held an action's terms.
@@ -14,6 +15,24 @@ ONLY_IDS = """
         'proposal_id', data -> 'proposal_id', 'action_id', CASE event WHEN 'action.undone' THEN data -> 'action_id' END
     )) WHERE event IN ('action.undone', 'proposal.voided') AND ticket_id = %s
 """
+
+
+@pytest.fixture(scope="module")
+async def desk(new_database, engines, tmp_path_factory):
+    """A service of its own, since rewriting entries breaks the chain."""
+    async with overseen(new_database(), tmp_path_factory.mktemp("company"), engines) as service:
+        yield service
+
+
+async def keep_only_ids(app, ticket):
+    await app.sql(ONLY_IDS, ticket["id"])
+    await app.sql("UPDATE proposals SET void_reason = NULL WHERE ticket_id = %s", ticket["id"])
+    # Voiding was one step, which gave the reason.
+    await app.sql(
+        """DELETE FROM events WHERE ticket_id = %s
+           AND id > (SELECT min(id) FROM events e WHERE e.ticket_id = events.ticket_id AND data ->> 'step' = 'void')""",
+        ticket["id"],
+    )
 
 
 async def exported(app, **scope):
@@ -31,7 +50,7 @@ async def test_undone_and_voided_approvals_net_to_nothing_under_the_customer_fil
     await app.sql("UPDATE billing SET status = 'disputed' WHERE customer_id = %s", customer)
     await desk.manual.conclude(ticket)
     if only_ids:
-        await app.sql(ONLY_IDS, ticket["id"])
+        await keep_only_ids(app, ticket)
 
     rows = await exported(app, customer_id=customer)
     assert [(row["event"], row["amount"], row["withdrawn"], row["net_approved"]) for row in rows] == [
@@ -49,7 +68,7 @@ async def test_a_voided_proposal_that_nobody_approved_takes_nothing_off(desk):
     ticket = await desk.manual.ask(COMPLAINT, customer)
     await desk.app.sql("UPDATE billing SET status = 'disputed' WHERE customer_id = %s", customer)
     assert (await desk.app.owner.decide(ticket)).status_code == 409
-    await desk.app.sql(ONLY_IDS, ticket["id"])
+    await keep_only_ids(desk.app, ticket)
     (row,) = await exported(desk.app, customer_id=customer)
     assert (row["event"], row["amount"], row["withdrawn"], row["net_approved"]) == ("proposal.voided", "40.00", "", "")
     assert "disputed" in row["reason"]

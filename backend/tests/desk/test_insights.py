@@ -1,6 +1,7 @@
 import csv
 import io
 
+from tests.builders import charge
 from tests.overseen import overseen
 from tests.service import COMPLAINT, charged_twice
 
@@ -18,7 +19,7 @@ async def test_every_verdict_counts_once_and_shadow_mode_is_counted_apart(empty_
 
         _, paid = await manual.approved()
         await manual.conclude(paid)
-        _, credit = await manual.approved(OUTAGE, await app.customer())
+        _, credit = await manual.approved(OUTAGE, await app.customer(charge("paid", days=20)))
         await manual.conclude(credit)
         (action,) = await app.sql("SELECT id FROM actions WHERE kind = 'credit'")
         reversal = await owner.do(credit, f"actions/{action['id']}/revert")
