@@ -10,3 +10,4 @@ GRANT SELECT, INSERT, UPDATE, DELETE ON mail_cursors TO {executor};
 GRANT SELECT, UPDATE (state, problem, attempts, next_attempt_at) ON outbox TO {api}, {executor};
 GRANT UPDATE (header_id, sent_at) ON outbox TO {executor};
 GRANT UPDATE (released, address) ON outbox TO {api};
+GRANT UPDATE (follows_ticket_id) ON tickets TO {executor};

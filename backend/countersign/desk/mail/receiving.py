@@ -103,7 +103,8 @@ async def _join(conn: Connection, caller_id: str, arrival: Arrival, ticket_id: U
 
 async def _link(conn: Connection, ticket_id: UUID, earlier: Thread) -> None:
     """Someone in copy gets a ticket of their own, with their own proof. Staff can find each from the other."""
-    number = (await fetch_one(conn, "SELECT number FROM tickets WHERE id = %s", (ticket_id,)))["number"]
+    link = "UPDATE tickets SET follows_ticket_id = %s WHERE id = %s RETURNING number"
+    number = (await fetch_one(conn, link, (earlier.ticket_id, ticket_id)))["number"]
     await tickets.advance(conn, ticket_id, Step(step="message", message=f"It answers mail on #{earlier.number}."))
     step = Step(step="message", message=f"Someone on this thread wrote, and that is ticket #{number}.")
     await tickets.advance(conn, earlier.ticket_id, step)

@@ -76,6 +76,8 @@ async def test_someone_in_copy_gets_a_ticket_and_a_proof_of_their_own(office):
     assert theirs["identity"]["customer_id"] is None
     assert await office.status(ticket) == "awaiting_approval"
     assert f"ticket #{theirs['number']}" in json.dumps(await office.app.owner.evidence(ticket))
+    (row,) = await office.app.sql("SELECT follows_ticket_id FROM tickets WHERE id = %s", theirs["id"])
+    assert str(row["follows_ticket_id"]) == ticket["id"]
 
 
 @pytest.mark.parametrize("subject", ["Re: {}", "Fwd: {}", "[EXTERNAL] AW: {}", "回复：{}"])
