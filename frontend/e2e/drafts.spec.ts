@@ -201,3 +201,15 @@ test("a reply whose answer was lost is recorded once, even after a reload @deskt
   await send();
   await expect(replies).toHaveCount(2);
 });
+
+test("an invitation and a key's name outlast their dialogs @desktop", async ({ page, desk }) => {
+  await desk.signIn(page, "admin", "/people");
+  for (const dialog of ["Invite", "New key"]) {
+    await button(page, dialog).click();
+    await field(page, "Name").fill(`Typed under ${dialog}`);
+    await page.keyboard.press("Escape");
+    await button(page, dialog).click();
+    await expect(field(page, "Name")).toHaveValue(`Typed under ${dialog}`);
+    await page.keyboard.press("Escape");
+  }
+});

@@ -8,10 +8,10 @@ import type { Schemas } from "@/lib/api/types";
 // Under the people's key, so that both are refreshed when either changes.
 const API_KEYS = [...peopleQuery.queryKey, "api-keys"];
 
-export const useInvite = () =>
+export const useInvite = (then: () => void) =>
   useMutation({
     mutationFn: (body: Schemas["NewPerson"]) => unwrap(api.POST("/api/v1/people", { body })),
-    onSuccess: () => refresh(peopleQuery.queryKey),
+    onSuccess: () => refresh(peopleQuery.queryKey).then(then),
   });
 
 export const useNewLink = (person_id: string) =>
@@ -30,10 +30,10 @@ export const useChangePerson = (person_id: string) =>
 export const useApiKeys = () =>
   useQuery({ queryKey: API_KEYS, queryFn: () => unwrap(api.GET("/api/v1/keys")) });
 
-export const useCreateKey = () =>
+export const useCreateKey = (then: () => void) =>
   useMutation({
     mutationFn: (body: Schemas["NewKey"]) => unwrap(api.POST("/api/v1/keys", { body })),
-    onSuccess: () => refresh(API_KEYS),
+    onSuccess: () => refresh(API_KEYS).then(then),
   });
 
 export const useRevokeKey = (key_id: string) =>

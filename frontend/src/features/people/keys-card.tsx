@@ -6,6 +6,7 @@ import { SelectField, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
+import { useDraft } from "@/hooks/use-draft";
 import type { Schemas } from "@/lib/api/types";
 import { formatDateTime, humanise } from "@/lib/format";
 
@@ -15,7 +16,8 @@ import { Secret } from "./secret";
 type ApiKey = Schemas["ApiKey"];
 
 function NewKeyForm() {
-  const create = useCreateKey();
+  const draft = useDraft("new-key");
+  const create = useCreateKey(draft.discard);
   if (create.data?.token)
     return <Secret label="Key" hint="Send it as a bearer token." value={create.data.token} />;
   if (create.data) {
@@ -33,7 +35,7 @@ function NewKeyForm() {
       request={create}
       onSubmit={(field) => create.mutate({ name: field("name"), role: field("role") as ApiKey["role"] })}
     >
-      <TextField label="Name" name="name" required />
+      <TextField label="Name" {...draft.bind("name")} required />
       <SelectField label="Role" hint="No key can decide." name="role">
         <option value="intake">Intake: submits tickets and follows its own</option>
         <option value="viewer">Viewer: reads everything</option>

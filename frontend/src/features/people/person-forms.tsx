@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Checkbox, SelectField, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { useDraft } from "@/hooks/use-draft";
 import type { Person, Schemas } from "@/lib/api/types";
 
 import { useChangePerson, useInvite, useNewLink } from "./api";
@@ -48,7 +49,8 @@ function InvitationLink({ person, link }: Schemas["Invitation"]) {
 }
 
 export function InviteForm() {
-  const invite = useInvite();
+  const draft = useDraft("invitation");
+  const invite = useInvite(draft.discard);
   if (invite.data) return <InvitationLink {...invite.data} />;
   return (
     <Form
@@ -58,8 +60,8 @@ export function InviteForm() {
         invite.mutate({ name: field("name"), email: field("email"), role: field("role") as Role })
       }
     >
-      <TextField label="Name" name="name" required />
-      <TextField label="E-mail address" name="email" type="email" required />
+      <TextField label="Name" {...draft.bind("name")} required />
+      <TextField label="E-mail address" {...draft.bind("email")} type="email" required />
       <RoleField role="agent" />
     </Form>
   );
