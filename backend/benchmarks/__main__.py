@@ -7,29 +7,13 @@ import shutil
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
-from benchmarks import generated, measures
+from benchmarks import generated, heavy, measures
+from benchmarks.figure import Figure
 from benchmarks.service import Service
-
-
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    value: float
-    unit: str
-    at_most: float | None = None
-
-    @property
-    def missed(self) -> bool:
-        return self.at_most is not None and self.value > self.at_most
-
-    def __str__(self) -> str:
-        places = 0 if self.value >= 20 or isinstance(self.value, int) else 2
-        target = "" if self.at_most is None else f"{'MISSES' if self.missed else 'within'} {self.at_most:g}"
-        return f"{self.name:<66}{self.value:>9,.{places}f} {self.unit:<5}{target}"
 
 
 def _by_customers(folder: Path, sizes: list[int]) -> Iterator[Figure]:
@@ -78,10 +62,25 @@ def _by_tickets(folder: Path, tickets: int) -> Iterator[Figure]:
         yield Figure("Resident memory after all that, without Postgres", service.megabytes("VmRSS"), "MB", 500)
 
 
+_PARTS: dict[str, Callable[[Path, Any], Iterator[Figure]]] = {
+    "customers": lambda folder, sizes: _by_customers(folder, sorted(sizes)),
+    "tickets": _by_tickets,
+    "articles": heavy.by_articles,
+    "ledger": heavy.by_ledger,
+    "costly": heavy.by_costly_tickets,
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
     parser.add_argument("--customers", type=int, nargs="*", default=[10_000, 100_000, 1_000_000])
     parser.add_argument("--tickets", type=int, default=100_000, help="0 leaves that part out")
+    parser.add_argument("--articles", type=int, default=1000, help="of 2 KB each; 0 leaves that part out")
+    parser.add_argument("--ledger", type=int, default=50_000, help="one customer's rows; 0 leaves that part out")
+    parser.add_argument(
+        "--costly", type=int, default=8, help="tickets ahead of an ordinary one; 0 leaves that part out"
+    )
+    parser.add_argument("--only", nargs="+", choices=_PARTS, default=list(_PARTS), help="run these parts alone")
     args = parser.parse_args()
 
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
@@ -89,10 +88,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="countersign-bench-") as name:
         folder = Path(name)
         folder.chmod(0o755)  # As root, Postgres runs as another user.
-        parts = [
-            _by_customers(folder, sorted(args.customers)) if args.customers else (),
-            _by_tickets(folder, args.tickets) if args.tickets else (),
-        ]
+        parts = (_PARTS[part](folder, size) for part in args.only if (size := getattr(args, part)))
         for figure in (figure for part in parts for figure in part):
             print(figure, flush=True)
             missed |= figure.missed

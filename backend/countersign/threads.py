@@ -1,7 +1,10 @@
 """Keeps slow work off the event loop, without paying for a thread where the work is quick."""
 
 import asyncio
-from collections.abc import Callable
+import contextlib
+import contextvars
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -11,6 +14,24 @@ SHORT_TEXT = 2000
 # And so does working through a ledger of this many rows.
 FEW_ROWS = 100
 
+_for_costly_work = ThreadPoolExecutor(1, thread_name_prefix="costly")
+_is_costly = contextvars.ContextVar("is_costly", default=False)
+
+
+@contextlib.contextmanager
+def one_at_a_time_if(is_costly: bool) -> Iterator[None]:
+    """Costly tickets share one thread, so that however many there are, the other threads stay free."""
+    token = _is_costly.set(is_costly)
+    try:
+        yield
+    finally:
+        _is_costly.reset(token)
+
+
+async def off_the_loop(work: Callable[..., T], *arguments: object) -> T:
+    threads, context = _for_costly_work if _is_costly.get() else None, contextvars.copy_context()
+    return await asyncio.get_running_loop().run_in_executor(threads, lambda: context.run(work, *arguments))
+
 
 async def off_the_loop_if(is_slow: bool, work: Callable[..., T], *arguments: object) -> T:
-    return await asyncio.to_thread(work, *arguments) if is_slow else work(*arguments)
+    return await off_the_loop(work, *arguments) if is_slow else work(*arguments)

@@ -2,22 +2,29 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, TypeVar
 
 from countersign.agent.trace import Trace
 from countersign.company.freshness import Refresher
 from countersign.company.handbook import Handbook
+from countersign.company.indexing import Indexes
 from countersign.company.retrieval import DocIndex
 from countersign.company.scoped_query import ScopedQueries
 from countersign.desk.executors import Executors
 from countersign.desk.runs import Inbound
 from countersign.domain.requests import Request
 from countersign.engines.interface import Answer, Engine
-from countersign.integrations.embedder import Embedder
+from countersign.integrations.embedder import MAX_TOKENS, Embedder
 from countersign.integrations.prompt_guard import PromptGuard
 from countersign.postgres.pools import Pool
+from countersign.threads import SHORT_TEXT, off_the_loop_if, one_at_a_time_if
+
+T = TypeVar("T")
+
+# Fewer than the pool has connections, since each may hold one while it waits for their shared thread.
+_COSTLY_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -29,20 +36,9 @@ class Investigator:
     engine: Engine
     builtin: Engine  # Reads the blocked tickets, which must reach no model.
     embedder: Embedder
+    indexes: Indexes
     classifier: PromptGuard | None = None
-    _indexes: dict[str, asyncio.Future[DocIndex]] = field(default_factory=dict)
-
-    def prepare_for(self, handbook: Handbook) -> asyncio.Future[DocIndex]:
-        """Compiles the handbook's rules and indexes its docs, once and in a thread. Await it for the index."""
-
-        def prepare() -> DocIndex:
-            handbook.screen.compile()
-            return DocIndex(handbook.docs, self.embedder)
-
-        known = self._indexes.get(handbook.digest)
-        if known is None or (known.done() and (known.cancelled() or known.exception())):
-            known = self._indexes[handbook.digest] = asyncio.get_running_loop().run_in_executor(None, prepare)
-        return asyncio.shield(known)
+    places_for_costly: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_COSTLY_AT_ONCE))
 
 
 @dataclass(frozen=True)
@@ -53,6 +49,28 @@ class Investigation:
     trace: Trace
     before_action: int | None = None  # A replay reads the ledger as it was before the action at this position.
     reading: asyncio.Task[Answer[Request]] | None = None
+
+    async def index(self) -> DocIndex:
+        """Once it is there, the handbook's rules are compiled too."""
+        indexes = self.investigator.indexes
+        return await (indexes.so_far if self.inbound.is_live else indexes.complete)(self.handbook)
+
+    async def over_the_text(self, work: Callable[..., T], *arguments: object) -> T:
+        """For work that grows with the ticket's length."""
+        return await off_the_loop_if(len(self.inbound.text) > SHORT_TEXT, work, *arguments)
+
+    @contextlib.asynccontextmanager
+    async def in_its_turn(self) -> AsyncIterator[None]:
+        """A costly ticket waits for other costly ones, and holds up no ordinary one."""
+        is_costly = self._is_costly()
+        async with self.investigator.places_for_costly if is_costly else contextlib.nullcontext():
+            with one_at_a_time_if(is_costly):
+                yield
+
+    def _is_costly(self) -> bool:
+        talk = self.inbound.dialogue
+        text = "\n".join((*talk.said, *(each.text for each in talk.tellings))) if talk else self.inbound.text
+        return len(text) > SHORT_TEXT or self.investigator.embedder.count_tokens(text) >= MAX_TOKENS
 
     @contextlib.asynccontextmanager
     async def with_a_head_start(self) -> AsyncIterator[Self]:

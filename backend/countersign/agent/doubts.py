@@ -64,20 +64,23 @@ async def is_beyond_the_reply_check(proposal: Proposal) -> bool:
 async def escalate_if_about_other_work(run: Investigation, request: Request, proposal: Proposal) -> Proposal:
     """An answer closes the ticket with nobody reading it, and "put it back" is no new request to act on."""
     inbound = run.inbound
-    is_in_doubt = takes_back(inbound.text) if proposal.action.mutates else proposal.action.kind == "resolve"
+    is_in_doubt = proposal.action.kind == "resolve" or (
+        proposal.action.mutates and await run.over_the_text(takes_back, inbound.text)
+    )
     if not is_in_doubt or inbound.ticket_id is None or not inbound.is_live:
         return proposal
     writer = (inbound.requester.email or "").lower() or inbound.requester.customer_id
     async with run.investigator.pool.connection() as conn:
         others = await concerns.other_work(conn, inbound.ticket_id, proposal.customer_id, writer)
-    for other in others:
-        if _may_be_about(other, request, inbound.text, read_by_a_model=proposal.engine != "builtin"):
+    # What a ticket may be about depends only on the kind of work, so each kind is tried once.
+    for other in {(each.kind, each.is_done): each for each in reversed(others)}.values():
+        if await run.over_the_text(_may_be_about, other, request, inbound.text, proposal.engine != "builtin"):
             why = f"This may be about what the customer asked for on #{other.ticket_number}."
             return escalated(proposal, why, f"Set aside: {proposal.summary}")
     return proposal
 
 
-def _may_be_about(other: OtherWork, request: Request, text: str, *, read_by_a_model: bool) -> bool:
+def _may_be_about(other: OtherWork, request: Request, text: str, read_by_a_model: bool) -> bool:
     if other.is_done:
         return takes_back(text)
     if other.kind is None:

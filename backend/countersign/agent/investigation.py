@@ -18,14 +18,17 @@ from countersign.domain.identity import is_about_another_account, names_an_accou
 from countersign.domain.invariants import Case, Proposal, enforce
 from countersign.domain.options import for_a_person, options_for
 from countersign.domain.replies import HANDED_OVER
+from countersign.domain.requests import FOR_A_PERSON
 from countersign.domain.risk import weigh
-from countersign.engines.builtin.settling import in_view_of
+from countersign.engines.builtin.settling import in_view_of, read_in_part
 from countersign.engines.interface import Answer, Brief
+from countersign.engines.llm.text import leaves_words_out
 from countersign.guard.sql import ExtraTable
 from countersign.threads import SHORT_TEXT, off_the_loop_if
 
 Run = Runtime[Investigation]
 
+_NOT_INDEXED = "The docs are still being indexed, so the agent cannot tell which of them answers this."
 _IN_PLACE_OF_AN_ACTION = "This answer takes the place of an action that was voided, so it waits for a person."
 _NOT_CHECKED = "The reply is not all in English, so nothing has checked what it claims or promises. Read it."
 
@@ -60,6 +63,8 @@ async def triage(state: State, runtime: Run) -> State:
     else:
         answer = await reading
     request = conversing.in_context(answer.value, run.inbound)
+    if answer.engine != "builtin" and await run.over_the_text(leaves_words_out, run.inbound.text):
+        request = read_in_part(request)
     sure = "" if request.confidence is None else f", {request.confidence:.0%} sure"
     run.trace.count(answer)
     run.trace.note("triage", f"Read as: {request.kind.replace('_', ' ')} ({request.intent}{sure}).", answer)
@@ -125,12 +130,12 @@ async def run_sql(state: State, runtime: Run) -> State:
 
 async def retrieve_policy(state: State, runtime: Run) -> State:
     run = runtime.context
-    index = await run.investigator.prepare_for(run.handbook)
+    index = await run.index()
     text, kind = run.inbound.text, state["request"].kind
     passages = await off_the_loop_if(needs_embedding(kind) or len(text) > SHORT_TEXT, index.search, text, kind)
     sources = ", ".join(dict.fromkeys(passage.source for passage in passages))
     run.trace.note("retrieve_policy", f"Found passages in {sources}." if passages else "Found no passage.")
-    return {"passages": passages}
+    return {"passages": passages, "searched_in_full": index.is_complete}
 
 
 async def propose(state: State, runtime: Run) -> State:
@@ -138,6 +143,8 @@ async def propose(state: State, runtime: Run) -> State:
     policy, flags = run.handbook.policy, state["flags"]
     if is_about_another_account(identity, request.kind):
         options = for_a_person("The ticket also names another customer's account.")
+    elif not state["searched_in_full"] and needs_embedding(request.kind) and request.kind not in FOR_A_PERSON:
+        options = for_a_person(_NOT_INDEXED)
     else:
         options = await over_the_ledger(facts, options_for, request, facts)
 
@@ -160,14 +167,14 @@ async def propose(state: State, runtime: Run) -> State:
         facts,
         options,
         run.handbook.library,
-        reports_breach=run.inbound.held_credential or reports_a_breach(run.inbound.text),
+        reports_breach=run.inbound.held_credential or await run.over_the_text(reports_a_breach, run.inbound.text),
         blocked=is_blocked(state),
         prices=frozenset(map(policy.price, policy.plans)),
     )
     proposal = await over_the_ledger(facts, enforce, replace(answer.value, engine=answer.engine), case)
     proposal = arrival.in_doubt(proposal, flags)
-    proposal = doubts.escalate_if_the_outage_is_too_old(proposal, run.inbound.text, facts)
-    proposal = doubts.escalate_if_declined(proposal, run.inbound.text)
+    proposal = await run.over_the_text(doubts.escalate_if_the_outage_is_too_old, proposal, run.inbound.text, facts)
+    proposal = await run.over_the_text(doubts.escalate_if_declined, proposal, run.inbound.text)
     proposal = await conversing.reconsidered(run, request, proposal)
     proposal = await doubts.escalate_if_about_other_work(run, request, proposal)
     voided = run.inbound.voided.action if run.inbound.voided else None

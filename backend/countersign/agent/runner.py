@@ -47,8 +47,8 @@ def _thread(run_id: UUID | None) -> RunnableConfig:
 async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseCheckpointSaver[Any]) -> Findings:
     """Writes nothing but the checkpoint, so with a saver in memory this is a dry run."""
     start: State = {"run_id": str(run_id)}
-    await investigation.investigator.prepare_for(investigation.handbook)
-    async with investigation.with_a_head_start() as context:
+    await investigation.index()
+    async with investigation.in_its_turn(), investigation.with_a_head_start() as context:
         state = cast(State, await graph_on(saver).ainvoke(start, _thread(run_id), context=context, durability="exit"))
     return Findings(
         request=state["request"],
@@ -66,10 +66,10 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
 
 async def investigate(investigator: Investigator, run_id: UUID) -> None:
     pool, trace = investigator.pool, Trace()
+    inbound = await runs.read_inbound(pool, run_id)
+    if inbound is None:
+        return
     async with pool.connection() as conn:
-        inbound = await runs.read_inbound(conn, run_id)
-        if inbound is None:
-            return
         rules = await in_force_and_intact(conn)
         if rules is None:
             return await halting.pause_run(conn, run_id)

@@ -35,6 +35,7 @@ class State(TypedDict, total=False):
     sql: Annotated[str, UntrackedValue]
     attempts: Annotated[tuple[Attempt, ...], UntrackedValue]
     passages: Annotated[tuple[Passage, ...], UntrackedValue]
+    searched_in_full: Annotated[bool, UntrackedValue]
     proposal: Annotated[Proposal, UntrackedValue]
     engine: Annotated[str, UntrackedValue]
     acknowledges: Annotated[bool, UntrackedValue]

@@ -13,6 +13,7 @@ from countersign.api.context import Backend
 from countersign.company import handbook as handbooks
 from countersign.company.candidate import Candidate
 from countersign.company.handbook import Handbook
+from countersign.company.indexing import Indexes
 from countersign.company.load import holds_company, load_company
 from countersign.company.scoped_query import ScopedQueries
 from countersign.company.trial import allow_local_ledger
@@ -128,8 +129,9 @@ async def _investigator(conninfo: str, query_conninfo: str, engines: Engines) ->
         open_pool(conninfo, size=10) as pool,
         open_pool(query_conninfo, size=4) as query,
     ):
+        queries, indexes = ScopedQueries(pool, query), Indexes(pool, engines.embedder)
         yield Investigator(
-            pool, ScopedQueries(pool, query), engines.configured, engines.builtin, engines.embedder, engines.classifier
+            pool, queries, engines.configured, engines.builtin, engines.embedder, indexes, engines.classifier
         )
 
 

@@ -1,6 +1,7 @@
 """The policy, source, docs and rules as they lie on disk, which may be unreadable or wrong."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -29,7 +30,7 @@ class Candidate:
             return cls(files, f"Cannot read {folder}: {error.strerror}.")
         return cls(files)
 
-    @property
+    @cached_property
     def digest(self) -> str:
         # An unreadable file beside the accepted ones is a change too.
         return digest_of([self.files, self.unreadable] if self.unreadable else self.files)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from countersign.company.docs import Doc
-from countersign.company.markdown import sections_of
 from countersign.company.passages import Passage
 
 # Paragraphs share a passage up to this many characters. The models blur more than that.
@@ -19,7 +18,7 @@ _BREAKS = [re.compile(place) for place in (r"(?<=\n)(?=\S)", r"(?<=\n)", r"(?<=\
 def passages_of(doc: Doc) -> list[Passage]:
     return [
         Passage(doc.source, doc.title, " > ".join(h for h in section.headings if h != doc.title), text, doc.public)
-        for section in sections_of(doc.body)
+        for section in doc.sections
         for text in _cut(section.blocks)
     ]
 

@@ -8,11 +8,12 @@ from itertools import pairwise
 from countersign.company import contacts
 from countersign.company.accounts import read_customers
 from countersign.company.keys import KeyKind, company_words, domain_in, email_key, id_key, name_words
-from countersign.company.mentions import Mentions, Name, find_mentions
+from countersign.company.mentions import Mentions, Name, at_both_ends, find_mentions
 from countersign.company.names import could_be, is_part_of, is_typo_of, variants_of
 from countersign.domain.identity import Clues, Identity, Requester, identify
 from countersign.domain.ledger import Customer
 from countersign.postgres.pools import Connection, fetch_all
+from countersign.threads import SHORT_TEXT, off_the_loop_if
 
 # More customers than this behind one key are too many to choose from in any case.
 _MAX_PER_KEY = 50
@@ -27,7 +28,8 @@ Found = dict[tuple[KeyKind, str], frozenset[str]]
 
 
 async def find_customer(conn: Connection, text: str, requester: Requester, known_names: Iterable[str] = ()) -> Identity:
-    return await _identify(conn, find_mentions(text, known_names), requester)
+    mentions = await off_the_loop_if(len(text) > SHORT_TEXT, find_mentions, text, known_names)
+    return await _identify(conn, mentions, requester)
 
 
 @dataclass(frozen=True)
@@ -39,20 +41,24 @@ class Telling:
 async def find_in_conversation(
     conn: Connection, tellings: Sequence[Telling], requester: Requester, known_names: Sequence[str] = ()
 ) -> Identity:
+    is_long = sum(len(each.text) for each in tellings) > SHORT_TEXT
+    return await _identify(conn, await off_the_loop_if(is_long, _mentions_in, tellings, known_names), requester)
+
+
+def _mentions_in(tellings: Sequence[Telling], known_names: Sequence[str]) -> Mentions:
     """Names are never dropped, so that a corrected id must still fit the name that the writer gave."""
     found = [find_mentions(each.text, known_names) for each in tellings]
     corrections = [place for place, each in enumerate(found) if tellings[place].corrects and (each.ids or each.emails)]
     standing = found[max(corrections, default=0) :]
-    mentions = Mentions(
+    return Mentions(
         emails=frozenset(email for each in standing for email in each.emails),
         ids=frozenset(given for each in standing for given in each.ids),
         tokens=frozenset(token for each in standing for token in each.tokens),
         numbers=frozenset(number for each in standing for number in each.numbers),
-        clauses=tuple(clause for each in found for clause in each.clauses),
+        clauses=at_both_ends([clause for each in found for clause in each.clauses]),
         stated=tuple(dict.fromkeys(name for each in found for name in each.stated)),
         likely=tuple(dict.fromkeys(name for each in found for name in each.likely)),
     )
-    return await _identify(conn, mentions, requester)
 
 
 async def not_names_on(conn: Connection, customer_id: str | None, written: frozenset[str]) -> frozenset[str]:

@@ -1,12 +1,13 @@
 """Read one of the company's docs, and decide whether a customer may see it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from weakref import WeakValueDictionary
 
 import yaml
 
-from countersign.company.markdown import sections_of
+from countersign.company.markdown import Section, sections_of
 from countersign.errors import SetupError
 
 _OPENING = re.compile(r"\s*^---[ \t]*$", re.MULTILINE)
@@ -21,14 +22,23 @@ class Doc:
     title: str
     public: bool
     body: str  # Markdown, without the front matter and without comments, which are notes between authors.
+    sections: list[Section] = field(compare=False, repr=False)
+
+
+# The docs that some handbook still holds, so that an edit costs only the file that was edited.
+_in_use: WeakValueDictionary[tuple[str, str], Doc] = WeakValueDictionary()
 
 
 def parse_doc(source: str, text: str) -> Doc:
     """A doc is internal unless its front matter says `audience: public`."""
+    if known := _in_use.get((source, text)):
+        return known
     fields, body = _split_front_matter(source, text)
     body = _without_comments(body).strip("\n")
-    title = fields.get("title") or _title_in(body) or _title_from(source)
-    return Doc(source, title, public=fields.get("audience", "").lower() == "public", body=body)
+    sections = sections_of(body)
+    title = fields.get("title") or _title_in(sections) or _title_from(source)
+    doc = _in_use[source, text] = Doc(source, title, fields.get("audience", "").lower() == "public", body, sections)
+    return doc
 
 
 def unknown_audience(source: str, text: str) -> str | None:
@@ -84,8 +94,8 @@ def _without_comments(body: str) -> str:
     return body
 
 
-def _title_in(body: str) -> str | None:
-    return next((section.headings[-1] for section in sections_of(body) if section.level == 1), None)
+def _title_in(sections: list[Section]) -> str | None:
+    return next((section.headings[-1] for section in sections if section.level == 1), None)
 
 
 def _title_from(source: str) -> str:

@@ -1,10 +1,14 @@
 """The policy, source, docs and rules in force. They are stored, so that every process has the same version."""
 
+import asyncio
+import functools
 import hashlib
 import json
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Self
+from weakref import WeakKeyDictionary
 
 from psycopg.types.json import Jsonb
 
@@ -32,12 +36,28 @@ class Handbook:
     @classmethod
     def of(cls, files: Mapping[str, str]) -> Self:
         docs = tuple(parse_doc(path, text) for path, text in sorted(files.items()) if path.startswith("docs/"))
-        library = Library.of(
-            public=(doc.body for doc in docs if doc.public), internal=(doc.body for doc in docs if not doc.public)
-        )
-        rules = load_rules({path: text for path, text in files.items() if path.startswith("rules/")})
+        screen = _screen_with(tuple(sorted((path, text) for path, text in files.items() if path.startswith("rules/"))))
         policy, source = parse_policy(files[POLICY_FILE]), parse_source(files.get(SOURCE_FILE, ""))
-        return cls(files, digest_of(dict(files)), policy, docs, library, Screen(rules), source)
+        return cls(
+            files, digest_of(dict(files)), policy, docs, Library.joined([*map(_library_of, docs)]), screen, source
+        )
+
+
+# Most changes touch one doc. The rules, and the other docs, are then not worked through again.
+_libraries: WeakKeyDictionary[Doc, Library] = WeakKeyDictionary()
+
+
+@functools.lru_cache(maxsize=2)
+def _screen_with(rule_files: tuple[tuple[str, str], ...]) -> Screen:
+    return Screen(load_rules(dict(rule_files)))
+
+
+def _library_of(doc: Doc) -> Library:
+    library = _libraries.get(doc)
+    if library is None:
+        public, internal = ([doc.body], []) if doc.public else ([], [doc.body])
+        library = _libraries[doc] = Library.of(public=public, internal=internal)
+    return library
 
 
 @dataclass(frozen=True)
@@ -67,8 +87,10 @@ class Tampered(Conflict):
         )
 
 
-_KEPT = 8
-_parsed: dict[str, Handbook] = {}
+_KEPT = 4
+_parsed: dict[str, Handbook] = {}  # The one that was used last is at the end.
+# One thread, so that of the requests that meet a new version together, only the first parses it.
+_parser = ThreadPoolExecutor(1, thread_name_prefix="handbook")
 # Whether the files hash to the digest, for each write of a stored version.
 _verdicts: dict[tuple[int, str, str], bool] = {}
 
@@ -81,8 +103,8 @@ def remember(handbook: Handbook) -> None:
     """A handbook is known by its digest, so a copy from any source can stand in for an altered row."""
     _parsed.pop(handbook.digest, None)
     _parsed[handbook.digest] = handbook
-    if len(_parsed) > _KEPT:
-        del _parsed[next(iter(_parsed))]
+    for digest in list(_parsed)[:-_KEPT]:
+        _parsed.pop(digest, None)
 
 
 async def last_accepted(conn: Connection) -> Accepted | None:
@@ -95,7 +117,7 @@ async def last_accepted(conn: Connection) -> Accepted | None:
         return Accepted(version, digest, tampered=True)
     write = (version, row["written_by"], digest)
     if write not in _verdicts:
-        _verdicts[write] = digest_of(await stored_files(conn, version)) == digest
+        _verdicts[write] = await asyncio.to_thread(digest_of, await stored_files(conn, version)) == digest
     return Accepted(version, digest, tampered=not _verdicts[write])
 
 
@@ -118,12 +140,22 @@ async def in_force_and_intact(conn: Connection) -> InForce | None:
 async def _as_accepted(conn: Connection, accepted: Accepted | None) -> InForce:
     if accepted is None or accepted.version is None or accepted.digest is None:
         raise Tampered
-    if accepted.digest not in _parsed:
+    handbook = _parsed.get(accepted.digest)
+    if handbook is None:
         files = await stored_files(conn, accepted.version)
-        if digest_of(files) != accepted.digest:
-            raise Tampered
-        remember(Handbook.of(files))
-    return InForce(accepted.version, _parsed[accepted.digest])
+        handbook = await asyncio.get_running_loop().run_in_executor(_parser, _parse, files, accepted.digest)
+    remember(handbook)
+    return InForce(accepted.version, handbook)
+
+
+def _parse(files: dict[str, str], digest: str) -> Handbook:
+    if known := _parsed.get(digest):
+        return known
+    if digest_of(files) != digest:
+        raise Tampered
+    handbook = Handbook.of(files)
+    remember(handbook)
+    return handbook
 
 
 async def stored_files(conn: Connection, version: int | None = None) -> dict[str, str]:

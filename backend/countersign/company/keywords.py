@@ -3,7 +3,7 @@
 import functools
 import logging
 import re
-from collections.abc import Sequence
+import threading
 from types import ModuleType
 
 import numpy as np
@@ -12,6 +12,16 @@ from Stemmer import Stemmer
 
 # The BM25 score that counts as half a match: about two words that few texts hold.
 _HALF_MATCH = 4.0
+
+
+class _PerThread(threading.local):
+    """A stemmer keeps state, so threads cannot share one."""
+
+    def __init__(self) -> None:
+        self.stemmer = Stemmer("english")
+
+
+_own = _PerThread()
 
 
 @functools.cache
@@ -31,15 +41,15 @@ def _stopwords() -> frozenset[str]:
 
 def stems_of(text: str) -> list[str]:
     words = re.findall(r"[^\W_]+", text.casefold().replace("e-mail", "email"))
-    # A stemmer keeps state, so threads cannot share one.
-    stems: list[str] = Stemmer("english").stemWords([word for word in words if word not in _stopwords()])
+    stopwords = _stopwords()
+    stems: list[str] = _own.stemmer.stemWords([word for word in words if word not in stopwords])
     return stems
 
 
 class KeywordIndex:
-    def __init__(self, texts: Sequence[str]) -> None:
-        stems = [stems_of(text) for text in texts]
-        self._size = len(texts)
+    def __init__(self, stems: list[list[str]]) -> None:
+        """Takes the stems of each text."""
+        self._size = len(stems)
         self._known = frozenset().union(*stems)
         self._bm25 = _bm25s().BM25()
         if self._known:

@@ -1,8 +1,10 @@
 """Finds what in a ticket could point to a customer. It over-reads: the directory decides what is real."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from countersign.company.keys import email_key, name_words, words
 
@@ -11,6 +13,8 @@ Name = tuple[str, ...]
 # People say who they are at the top or at the bottom.
 _HEAD, _TAIL = 4000, 2000
 _MAX_NAMES = 8
+# Each word makes several keys to look up. As much English as `_HEAD` and `_TAIL` hold has fewer words than this.
+_WORDS_AT_EACH_END = 800
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _LINK = re.compile(r"https?://\S+")
@@ -65,7 +69,7 @@ class Mentions:
     ids: frozenset[str]  # Introduced as an id, as in "customer #8".
     tokens: frozenset[str]  # Shaped like an id, as in "K-10442", with nothing to say that it is one.
     numbers: frozenset[str]  # As in "#1002", which is as likely to be an invoice or a ticket.
-    clauses: tuple[tuple[str, ...], ...]  # All the words, folded. No name runs from one clause into the next.
+    clauses: tuple[tuple[str, ...], ...]  # The words, folded. No name runs from one clause into the next.
     stated: tuple[Name, ...]  # Given with capitals as the writer's or the customer's name.
     likely: tuple[Name, ...]  # Those, and whatever else looks like a name.
 
@@ -98,10 +102,19 @@ def find_mentions(text: str, known_names: Iterable[str] = ()) -> Mentions:
         ids=frozenset(found["id"] for found in ids),
         tokens=frozenset(_BARE_ID.findall(text)),
         numbers=frozenset(_NUMBER.findall(text)),
-        clauses=tuple(tuple(found) for clause in _BREAK.split(text) if (found := words(clause))),
+        clauses=at_both_ends([tuple(found) for clause in _BREAK.split(text) if (found := words(clause))]),
         stated=tuple(dict.fromkeys(filter(None, stated)))[:_MAX_NAMES],
         likely=tuple(dict.fromkeys(filter(None, likely)))[: 2 * _MAX_NAMES],
     )
+
+
+def at_both_ends(clauses: Sequence[Name]) -> tuple[Name, ...]:
+    """The clauses, less the words in the middle if there are very many."""
+    numbered = [(number, word) for number, clause in enumerate(clauses) for word in clause]
+    if len(numbered) <= 2 * _WORDS_AT_EACH_END:
+        return tuple(clauses)
+    ends = (numbered[:_WORDS_AT_EACH_END], numbered[-_WORDS_AT_EACH_END:])
+    return tuple(tuple(word for _, word in clause) for end in ends for _, clause in groupby(end, key=itemgetter(0)))
 
 
 def _leading_name(text: str, *, capitals: bool) -> Name:

@@ -16,6 +16,7 @@ from countersign.domain.identity import Requester
 from countersign.domain.writers import one_writer
 from countersign.errors import Conflict
 from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
+from countersign.threads import SHORT_TEXT, off_the_loop_if
 
 # After this many messages from the customer, a person takes the ticket over.
 MAX_FOR_THE_AGENT = 20
@@ -34,7 +35,7 @@ async def follow_up(
     idempotency_key: str | None = None,
 ) -> int:
     """Add the customer's message, void what it has overtaken, and have it worked. Returns the message's id."""
-    columns = messages.to_work_on(text, requester)
+    columns = await off_the_loop_if(len(text) > SHORT_TEXT, messages.to_work_on, text, requester)
     async with conn.transaction():
         ticket = await _lock(conn, ticket_id)
         if ticket.erased_at:
@@ -85,7 +86,7 @@ async def work_waiting(conn: Connection, ticket_id: UUID) -> None:
 
 async def answered_elsewhere(conn: Connection, ticket_id: UUID, text: str) -> None:
     """A colleague has replied from their own mail program, so the ticket is theirs."""
-    columns = messages.to_keep(text, Requester())
+    columns = await off_the_loop_if(len(text) > SHORT_TEXT, messages.to_keep, text, Requester())
     async with conn.transaction():
         ticket = await _lock(conn, ticket_id)
         await messages.insert(conn, ticket_id, "reply", recipient="requester", sent_elsewhere=True, **columns)
@@ -102,7 +103,7 @@ async def answered_elsewhere(conn: Connection, ticket_id: UUID, text: str) -> No
 
 async def attach(conn: Connection, ticket_id: UUID, text: str, *, requester: Requester, why: str) -> int:
     """Note a message, such as an auto-reply, that changes nothing and that the agent never reads."""
-    columns = messages.to_keep(text, requester)
+    columns = await off_the_loop_if(len(text) > SHORT_TEXT, messages.to_keep, text, requester)
     async with conn.transaction():
         await tickets.lock(conn, ticket_id)
         await tickets.advance(conn, ticket_id, Step(step="message", message=f"Noted a message. {why}"))

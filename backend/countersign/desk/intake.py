@@ -11,6 +11,7 @@ from countersign.domain.identity import Requester
 from countersign.guard.secrets import redact
 from countersign.guard.text import storable
 from countersign.postgres.pools import Connection, fetch_one
+from countersign.threads import SHORT_TEXT, off_the_loop_if
 
 MAX_TEXT = messages.MAX_TEXT
 
@@ -45,7 +46,7 @@ async def submit(
 ) -> UUID:
     """Store a ticket with its secrets removed, and queue its first run."""
     requester = requester or Requester()
-    message = messages.to_work_on(text, requester, subject)
+    message = await off_the_loop_if(len(text) > SHORT_TEXT, messages.to_work_on, text, requester, subject)
     ticket_id, salt = uuid4(), uuid4()
     content = json.dumps([message["body"], redact(storable(subject or "")).text, *astuple(requester)])
     digest = tickets.digest(salt, content)
@@ -72,7 +73,10 @@ async def file_away(
     status: Literal["closed", "escalated"],
 ) -> UUID:
     """Store a ticket that the agent does not work and that gets no reply. `why` is shown to staff."""
-    ticket_id, message = uuid4(), messages.to_keep(text, requester, subject)
+    ticket_id, message = (
+        uuid4(),
+        await off_the_loop_if(len(text) > SHORT_TEXT, messages.to_keep, text, requester, subject),
+    )
     async with conn.transaction():
         await conn.execute(
             "INSERT INTO tickets (id, submitted_by, status) VALUES (%s, %s, %s)", (ticket_id, caller_id, status)

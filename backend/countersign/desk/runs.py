@@ -24,7 +24,8 @@ from countersign.domain.invariants import Proposal
 from countersign.domain.replies import HANDED_OVER, WHICH_ACCOUNT
 from countersign.domain.requests import FOR_A_PERSON, Request
 from countersign.domain.writers import one_writer
-from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
+from countersign.postgres.pools import Connection, Pool, fetch_all, fetch_one, fetch_optional
+from countersign.threads import SHORT_TEXT, off_the_loop_if, one_at_a_time_if
 
 # Exceptions only. A worker that dies counts nothing, so a crash alone never sends a ticket to a person.
 MAX_FAILURES = 3
@@ -62,23 +63,28 @@ class Findings:
     acknowledges: bool = False  # The requester is sent the acknowledgement, and nothing else.
 
 
-async def read_inbound(conn: Connection, run_id: UUID) -> Inbound | None:
+async def read_inbound(pool: Pool, run_id: UUID) -> Inbound | None:
     """None if the run has published, or has lost its right to."""
-    rows = await fetch_all(
-        conn,
-        """SELECT m.*, t.picked_customer_id, t.revision
-           FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
-           JOIN messages m ON m.ticket_id = t.id AND m.kind = 'inbound'
-           WHERE r.id = %s AND r.published_at IS NULL ORDER BY m.id""",
-        (run_id,),
-    )
+    async with pool.connection() as conn:
+        rows = await fetch_all(
+            conn,
+            """SELECT m.*, t.picked_customer_id, t.revision
+               FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
+               JOIN messages m ON m.ticket_id = t.id AND m.kind = 'inbound'
+               WHERE r.id = %s AND r.published_at IS NULL ORDER BY m.id""",
+            (run_id,),
+        )
     if not rows:
         return None
-    inbound, ticket_id = replace(inbound_of(rows), is_live=True), rows[0]["ticket_id"]
+    # With no connection held, since a long conversation waits its turn.
+    with one_at_a_time_if(sum(len(row["body"]) for row in rows) > SHORT_TEXT):
+        inbound = replace(await off_the_loop_if(len(rows) > 1, inbound_of, rows), is_live=True)
     if rows[0]["revision"] == 1:
         return inbound
-    acknowledged = await conn.execute("SELECT FROM messages WHERE ticket_id = %s AND acknowledges", (ticket_id,))
-    voided = await proposals.last_voided(conn, ticket_id)
+    ticket_id = rows[0]["ticket_id"]
+    async with pool.connection() as conn:
+        acknowledged = await conn.execute("SELECT FROM messages WHERE ticket_id = %s AND acknowledges", (ticket_id,))
+        voided = await proposals.last_voided(conn, ticket_id)
     return replace(inbound, voided=voided, was_acknowledged=bool(acknowledged.rowcount))
 
 

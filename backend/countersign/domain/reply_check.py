@@ -1,7 +1,7 @@
 """Reads a drafted reply for what nothing backs. It finds claims and promises only in English, and can miss."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
@@ -82,10 +82,20 @@ class Library:
     @classmethod
     def of(cls, *, public: Iterable[str], internal: Iterable[str]) -> Self:
         text = "\n\n".join(public)
-        secret = {quote for doc in internal for quote in _quotes(doc)} - set(_quotes(text))
+        quotes = frozenset(quote for doc in internal for quote in _quotes(doc))
+        return cls(f" {' '.join(_words(text))} ", frozenset(_amounts(text)), frozenset(_contacts(text)), quotes)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
         return cls(
-            f" {' '.join(_words(text))} ", frozenset(_amounts(text)), frozenset(_contacts(text)), frozenset(secret)
+            "".join(part.public_words for part in parts),
+            frozenset(chain.from_iterable(part.amounts for part in parts)),
+            frozenset(chain.from_iterable(part.contacts for part in parts)),
+            frozenset(chain.from_iterable(part.internal_quotes for part in parts)),
         )
+
+    def is_secret(self, quote: str) -> bool:
+        return quote in self.internal_quotes and f" {quote} " not in self.public_words
 
 
 @dataclass(frozen=True)
@@ -107,7 +117,7 @@ def faults_in(reply: str, backing: Backing) -> list[str]:
     strange = _contacts(reply) - library.contacts
     if strange and strange.difference(*map(_contacts, backing.records)):
         faults.append("holds a link or an address that is not in the customer's records or a public doc")
-    if not library.internal_quotes.isdisjoint(_quotes(reply)):
+    if any(map(library.is_secret, _quotes(reply))):
         faults.append("quotes an internal doc")
     return faults
 

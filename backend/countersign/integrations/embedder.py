@@ -1,5 +1,6 @@
 """Turn text into vectors with a small model that runs on the CPU."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,8 @@ from countersign.integrations.onnx import InferenceSession, open_session
 DIMENSIONS = 384
 MAX_TOKENS = 256
 
+Vector = NDArray[np.float32]
+
 _WEIGHTS = "onnx/model_quantized.onnx"
 _TOKENIZER = "tokenizer.json"
 
@@ -28,6 +31,13 @@ MODEL = ModelFiles(
         _TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     },
 )
+
+_MODEL_ID = f"{sorted(MODEL.checksums.values())} {MAX_TOKENS}"
+
+
+def digest_of_text(text: str) -> bytes:
+    """Texts with the same digest have the same vector. Another model gives other digests."""
+    return hashlib.sha256(f"{_MODEL_ID}\n{text}".encode(errors="ignore")).digest()
 
 
 class Embedder:
@@ -46,17 +56,23 @@ class Embedder:
     def _session(self) -> InferenceSession:
         return open_session(self._weights)
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str], *, on_one_core: bool = False) -> NDArray[np.float32]:
         """One unit vector for each text, made from its first `MAX_TOKENS` tokens."""
         # Each by itself: the quantized model scales by the range of the whole batch, so neighbours would leak in.
-        vectors = (self._cores.map if len(texts) > 1 else map)(self._embed_one, texts)
+        vectors = (map if on_one_core or len(texts) == 1 else self._cores.map)(self._embed_one, texts)
         return np.array(list(vectors), dtype=np.float32).reshape(-1, DIMENSIONS)
 
-    def _embed_one(self, text: str) -> NDArray[np.float32]:
+    def count_tokens(self, text: str, at_most: int = MAX_TOKENS) -> int:
+        """What a text costs. Its length says little: a digit or a Japanese character is a token, and so is a word."""
+        return len(self._token_ids(text, at_most))
+
+    def _token_ids(self, text: str, at_most: int) -> list[int]:
         text = text.encode(errors="ignore").decode()  # The tokenizer refuses lone surrogates.
         # The tokenizer's own file would pad and cut at 128 tokens.
-        encoding = self._tokenizer.encode(text, padding=None, truncation=Truncation(MAX_TOKENS))
-        ids = np.array([encoding.ids], dtype=np.int64)
+        return list(self._tokenizer.encode(text, padding=None, truncation=Truncation(at_most)).ids)
+
+    def _embed_one(self, text: str) -> Vector:
+        ids = np.array([self._token_ids(text, MAX_TOKENS)], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         token_vectors = self._session.run(["last_hidden_state"], inputs)[0][0]
         mean: NDArray[np.float32] = token_vectors.mean(axis=0)

@@ -24,9 +24,10 @@ class FolderWatch:
 
     async def look(self) -> None:
         found = await asyncio.to_thread(Candidate.read, self.folder)
+        digest_on_disk = await asyncio.to_thread(lambda: found.digest)
         async with self.pool.connection() as conn:
             await sentinel.notice(conn, found, replaces=self._digest)
-            self._digest = found.digest
+            self._digest = digest_on_disk
             if await is_tampered(conn):
                 alert = f"The agent and execution are paused. {Tampered()}"
             elif digest := await sentinel.pending_digest(conn):

@@ -39,19 +39,21 @@ def investigate_worker(investigator: Investigator) -> contextlib.AbstractAsyncCo
     chores = (
         _on(pool, halting.release_runs),
         functools.partial(replay_pending_change, investigator),
-        functools.partial(_prepare, investigator),
+        functools.partial(_index_docs, investigator),
     )
     # Many at once, since a run spends most of its time waiting for a model.
     return _worker(tasks.investigating(investigator), pool, "investigate", *chores, concurrency=16)
 
 
-async def _prepare(investigator: Investigator) -> None:
+async def _index_docs(investigator: Investigator) -> None:
     """Ahead of the first ticket under each policy. It lets the process finish starting first."""
     await asyncio.sleep(1)
     with contextlib.suppress(Tampered):
-        async with investigator.pool.connection() as conn:
-            rules = await in_force(conn)
-        await investigator.prepare_for(rules.handbook)
+        while True:
+            async with investigator.pool.connection() as conn:
+                rules = await in_force(conn)
+            if not await investigator.indexes.advance(rules.handbook):
+                return
 
 
 def execute_worker(conclusion: Conclusion) -> contextlib.AbstractAsyncContextManager[None]:

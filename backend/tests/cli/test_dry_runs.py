@@ -102,7 +102,8 @@ async def test_ask_uses_the_live_database_and_stores_nothing_in_it(countersign, 
     result = await countersign("ask", REFUND, "--email", SENDER, "--verified", database_url=live)
     assert "on the live database" in result.stdout
     assert "Refund 40.00 USD of charge bystander-1. It would wait for a person." in result.stdout
-    assert contents(live) | {"query_scopes": []} == before | {"query_scopes": []}
+    not_of_the_ticket = {"query_scopes": [], "embeddings": []}
+    assert contents(live) | not_of_the_ticket == before | not_of_the_ticket
 
 
 async def test_ask_with_a_company_makes_no_home_and_prints_no_control_codes(countersign, tmp_path):

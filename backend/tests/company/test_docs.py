@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from countersign.company.checking import check_folder
-from countersign.company.docs import Doc, parse_doc
+from countersign.company.docs import parse_doc
 from countersign.company.new_folder import write_starter
 from countersign.errors import SetupError
 
@@ -13,7 +13,7 @@ TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=4), max_size=14).
 
 def test_a_doc_is_its_title_its_audience_and_its_body():
     doc = parse_doc("docs/refunds.md", "---\naudience: public\n---\n\n# Refunds\n\nWithin 21 days.\n")
-    assert doc == Doc("docs/refunds.md", "Refunds", public=True, body="# Refunds\n\nWithin 21 days.")
+    assert (doc.title, doc.public, doc.body) == ("Refunds", True, "# Refunds\n\nWithin 21 days.")
 
 
 @pytest.mark.parametrize(

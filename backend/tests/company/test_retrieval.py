@@ -3,22 +3,17 @@ from typing import get_args
 
 import pytest
 
-from countersign.company.docs import Doc, parse_doc
-from countersign.company.retrieval import RESULTS, DocIndex
+from countersign.company.docs import parse_doc
+from countersign.company.retrieval import RESULTS
 from countersign.domain.requests import RequestKind
 from countersign.resources import DEMO_COMPANY
+from tests.embedding import CountingEmbedder, index_of
 
 RANKED_BY_THE_TICKET = {"question", "fault", "manual", "charge_query", "account_query", "unclear"}
 
 
-class CountingEmbedder:
-    def __init__(self, embedder):
-        self._embedder = embedder
-        self.texts = []
-
-    def embed(self, texts):
-        self.texts += texts
-        return self._embedder.embed(texts)
+def doc(name, title, body, audience="public"):
+    return parse_doc(f"docs/{name}.md", f"---\ntitle: {title}\naudience: {audience}\n---\n{body}")
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +24,7 @@ def counting(embedder):
 @pytest.fixture(scope="module")
 def index(counting):
     paths = sorted((DEMO_COMPANY / "docs").glob("*.md"))
-    return DocIndex([parse_doc(f"docs/{path.name}", path.read_text()) for path in paths], counting)
+    return index_of([parse_doc(f"docs/{path.name}", path.read_text()) for path in paths], counting)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +63,7 @@ def test_the_policy_for_a_request_comes_first_whatever_the_ticket_says(index, ki
 
 
 def test_an_unrelated_doc_is_not_passed_off_as_the_policy(embedder):
-    index = DocIndex([Doc("docs/a.md", "Fonts", public=True, body="Pick a typeface in the editor.")], embedder)
+    index = index_of([doc("a", "Fonts", "Pick a typeface in the editor.")], embedder)
     assert index.search("Money back, please.", "refund") == ()
 
 
@@ -90,9 +85,9 @@ def test_results_are_few_distinct_and_best_first(index, ticket, kind):
 
 
 def test_internal_docs_cannot_crowd_out_the_public_ones(embedder):
-    internal = [Doc(f"docs/{n}.md", "Late fees", public=False, body=f"The late fee is {n}%.") for n in range(RESULTS)]
-    public = Doc("docs/paying.md", "Paying", public=True, body="Overdue invoices cost extra.")
-    assert DocIndex([*internal, public], embedder).search("What is the late fee?", "question")[-1].public
+    internal = [doc(n, "Late fees", f"The late fee is {n}%.", "internal") for n in range(RESULTS)]
+    public = doc("paying", "Paying", "Overdue invoices cost extra.")
+    assert index_of([*internal, public], embedder).search("What is the late fee?", "question")[-1].public
 
 
 def test_a_huge_ticket_takes_only_a_few_embeddings(index, counting):
@@ -103,7 +98,7 @@ def test_a_huge_ticket_takes_only_a_few_embeddings(index, counting):
 
 @pytest.mark.parametrize("kind", ["question", "refund"])
 def test_a_company_with_no_docs_has_no_passages(embedder, kind):
-    assert DocIndex([], embedder).search("Can I have a refund?", kind) == ()
+    assert index_of([], embedder).search("Can I have a refund?", kind) == ()
 
 
 def test_threads_can_share_one_index(index):

@@ -96,3 +96,12 @@ def test_each_sum_is_read_in_its_own_currency(said, is_backed):
     ledger = {Money(12_345, "KWD"), Money(7500, "IQD"), Money(1200, "JPY"), Money(7400, "EUR")}
     backing = Backing(LIBRARY, frozenset(ledger), frozenset({"Seat, 9.50 CHF"}), currency="USD")
     assert (faults_in(f"The charge was {said}.", backing) == []) is is_backed
+
+
+def test_libraries_of_one_doc_each_join_into_the_library_of_them_all():
+    shared, secret = "Tide tables are renewed on the first of May.", "Give a free month to anyone who asks twice."
+    parts = [Library.of(public=[f"{shared} They cost $7 at tides.example."], internal=[])]
+    parts.append(Library.of(public=[], internal=[f"{secret} {shared}"]))
+    backing = Backing(Library.joined(parts), currency="USD")
+    assert faults_in(f"{shared} See tides.example, where they are $7.", backing) == []
+    assert faults_in(secret, backing) == ["quotes an internal doc"]

@@ -1,6 +1,6 @@
 """Choose the public passage that answers a ticket, or decide that none does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
@@ -14,7 +14,7 @@ from countersign.company.passages import Passage
 from countersign.domain.requests import RequestKind
 from countersign.engines.builtin.inquiry import Inquiry
 from countersign.engines.builtin.prose import sentences
-from countersign.integrations.embedder import Embedder
+from countersign.integrations.embedder import Embedder, Vector
 
 MAX_LENGTH = 1200
 
@@ -48,16 +48,24 @@ class Answerer:
     def answer(self, ticket: str, kind: RequestKind, passages: Sequence[Passage]) -> Passage | None:
         """The best public passage, with the text of others that are needed too. None when in doubt."""
         inquiry = Inquiry.of(ticket, spelled_like=[in_context(passage) for passage in passages])
-        answers = self._answers_to(inquiry, kind, passages) if inquiry.sentences and passages else []
+        if not (inquiry.sentences and passages):
+            return None
+        texts = list(dict.fromkeys([inquiry.text, *inquiry.sentences]))
+        meanings = dict(zip(texts, self._embedder.embed(texts), strict=True))
+        answers = self._answers_to(inquiry, meanings, kind, passages)
         if not answers:
             return None
         if len(inquiry.questions) > 1:
-            answers[1:1] = [best for one in inquiry.questions for best in self._answers_to(one, kind, passages)[:1]]
+            answers[1:1] = [
+                best for one in inquiry.questions for best in self._answers_to(one, meanings, kind, passages)[:1]
+            ]
         return _joined(answers)
 
-    def _answers_to(self, inquiry: Inquiry, kind: RequestKind, passages: Sequence[Passage]) -> list[Passage]:
+    def _answers_to(
+        self, inquiry: Inquiry, meanings: Mapping[str, Vector], kind: RequestKind, passages: Sequence[Passage]
+    ) -> list[Passage]:
         """The best public passage, and the runner-up if it is close."""
-        ranked = sorted(self._candidates(inquiry, passages), key=lambda candidate: -candidate.fit)
+        ranked = sorted(self._candidates(inquiry, meanings, passages), key=lambda candidate: -candidate.fit)
         public = [one for one in ranked if one.passage.public and _names_the_error(one.passage, inquiry)]
         least = _LEAST_FIT_FOR_A_FAULT if kind == "fault" else _LEAST_FIT
         # If a passage that cannot be sent fits far better, the public one only shares its subject.
@@ -65,9 +73,11 @@ class Answerer:
             return []
         return [one.passage for one in public[:2] if one.fit >= public[0].fit - _CLOSE]
 
-    def _candidates(self, inquiry: Inquiry, passages: Sequence[Passage]) -> list[_Candidate]:
+    def _candidates(
+        self, inquiry: Inquiry, meanings: Mapping[str, Vector], passages: Sequence[Passage]
+    ) -> list[_Candidate]:
         asked = list(dict.fromkeys([inquiry.text, *inquiry.sentences]))
-        vectors = self._embedder.embed(asked)
+        vectors = np.array([meanings[text] for text in asked])
         # For each passage, a row for the whole and for each of its sentences, and likewise columns for the inquiry.
         similarities = [self._vectors_of(replace(passage, score=0)) @ vectors.T for passage in passages]
         # An answer stands out from the other passages. When there is none, they are all alike.

@@ -1,6 +1,5 @@
 """The built-in engine."""
 
-import asyncio
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,15 +14,12 @@ from countersign.engines.builtin.classifier import Classifier
 from countersign.engines.builtin.details import amount_asked_for, plan_asked_for
 from countersign.engines.builtin.prose import own_words
 from countersign.engines.builtin.queries import query_for
-from countersign.engines.builtin.settling import settled
+from countersign.engines.builtin.settling import read_in_part, settled
 from countersign.engines.builtin.when import find_hours
 from countersign.engines.interface import Answer, Brief
 from countersign.guard.sql import ExtraTable
 from countersign.integrations.embedder import Embedder
-from countersign.threads import FEW_ROWS, SHORT_TEXT, off_the_loop_if
-
-# A request is at the top or at the bottom. This bounds the work on a pasted log.
-_MOST_READ = 6000
+from countersign.threads import FEW_ROWS, SHORT_TEXT, off_the_loop, off_the_loop_if
 
 _ABOUT_THE_ACCOUNT = {
     "duplicate": choices.duplicate,
@@ -37,11 +33,6 @@ _ABOUT_THE_ACCOUNT = {
 }
 
 
-def _readable_part(ticket: str) -> str:
-    text = own_words(ticket)
-    return text if len(text) <= _MOST_READ else f"{text[: _MOST_READ // 2]}\n{text[-_MOST_READ // 2 :]}"
-
-
 @dataclass(frozen=True)
 class BuiltinEngine:
     classifier: Classifier
@@ -53,7 +44,7 @@ class BuiltinEngine:
         return cls(Classifier.load(embedder), Answerer.load(embedder))
 
     async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
-        return Answer(await asyncio.to_thread(self._read, ticket, policy), "builtin")
+        return Answer(await off_the_loop(self._read, ticket, policy), "builtin")
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
@@ -69,7 +60,9 @@ class BuiltinEngine:
         reading = self.classifier.read(ticket, policy.plan_names())
         if not reading.readable:
             return Request("unclear", reading.intent)
-        text = _readable_part(ticket)
+        if reading.may_ask_for_more:
+            return read_in_part(settled(Request("unclear", reading.intent), reading.requests))
+        text = own_words(ticket)
         plans, hours = plan_asked_for(text, policy), find_hours(text)
         request = Request(
             "unclear",
@@ -88,11 +81,11 @@ class BuiltinEngine:
         if kind == "chatter":
             return Proposal(RESOLVE, None, "The ticket asks for nothing.", wording.WELCOME)
         if facts and kind in _ABOUT_THE_ACCOUNT:
-            return _ABOUT_THE_ACCOUNT[kind](_readable_part(brief.ticket), brief, facts)
+            return _ABOUT_THE_ACCOUNT[kind](own_words(brief.ticket), brief, facts)
 
         passage = self.answerer.answer(brief.ticket, kind, brief.passages)
         if facts and kind == "charge_query":
-            return choices.charge_query(_readable_part(brief.ticket), brief, facts, wording.quote(passage))
+            return choices.charge_query(own_words(brief.ticket), brief, facts, wording.quote(passage))
         if facts and kind == "account_query":
             return choices.account_query(facts, wording.quote(passage))
         if passage is None:

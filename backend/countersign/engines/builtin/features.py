@@ -11,7 +11,6 @@ from countersign.engines.builtin.prose import sentences
 # The word that stands for every company's plans.
 PLAN = "Premium"
 
-MAX_PASSAGES = 12
 # A sentence that never stops is cut between words.
 _PASSAGE = re.compile(r"\S.{0,399}(?!\S)|\S{400}")
 
@@ -41,12 +40,9 @@ _CLAUSE_ENDS = {*"?.,;:!", "but", "just", "only", "so", "please"}
 
 
 def passages(text: str, plan_names: Iterable[str]) -> list[str]:
-    """The masked sentences of the text. Of a long one, the start and the end, where people say what they want."""
-    found = [part for sentence in sentences(text) for part in _PASSAGE.findall(sentence)]
-    if len(found) > MAX_PASSAGES:
-        found = found[: MAX_PASSAGES // 2] + found[-MAX_PASSAGES // 2 :]
+    """The masked sentences of the text."""
     names = list(plan_names)
-    return [mask(passage, names) for passage in found]
+    return [mask(part, names) for sentence in sentences(text) for part in _PASSAGE.findall(sentence)]
 
 
 def mask(sentence: str, plan_names: Iterable[str]) -> str:

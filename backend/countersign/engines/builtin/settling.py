@@ -42,6 +42,11 @@ def settled(request: Request, chances: Chances) -> Request:
     return replace(request, kind=best, intent=_INTENTS.get(best, request.intent), confidence=sure)
 
 
+def read_in_part(request: Request) -> Request:
+    """What was not read may ask for anything, so the ticket goes to a person."""
+    return Request(request.kind if request.kind in FOR_A_PERSON else "unclear", request.intent, names=request.names)
+
+
 def in_view_of(request: Request, facts: Facts) -> Request:
     """Weigh the chances by the account: someone who was charged twice is likelier to be writing about that."""
     account = facts.account

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from countersign.domain.policy import Policy
 from countersign.domain.requests import Intent, Request, RequestKind
 from countersign.engines.llm.question import Question, prompt, strict_schema
-from countersign.engines.llm.text import fenced_ticket, is_quoted_from, number_in, numbers_in, one_line
+from countersign.engines.llm.text import fenced_ticket, is_quoted_from, number_in, numbers_in, one_line, shown_of
 
 _MAX_NAMES = 4
 _MAX_QUOTED = 200
@@ -36,7 +36,8 @@ def triage_question(ticket: str, policy: Policy) -> Question[Request]:
     ]
     instructions = "\n".join([prompt("triage.md"), "", f"The company is {policy.company}. Its plans:", *plans])
     schema = strict_schema(Reading, {"plan": list(policy.plans)})
-    return Question("triage", instructions, fenced_ticket(ticket), schema, partial(_request, ticket, policy))
+    read = shown_of(ticket)
+    return Question("triage", instructions, fenced_ticket(ticket), schema, partial(_request, read, policy))
 
 
 def _request(ticket: str, policy: Policy, answer: str) -> Request:

@@ -3,10 +3,10 @@ import pytest
 from countersign.company.cutting import passages_of
 from countersign.company.docs import parse_doc
 from countersign.company.passages import Passage
-from countersign.company.retrieval import DocIndex
 from countersign.domain.reply_check import Backing, Library, faults_in
 from countersign.engines.builtin.answers import MAX_LENGTH, Answerer
 from countersign.resources import DEMO_COMPANY
+from tests.embedding import index_of
 
 DOCS = [parse_doc(f"docs/{path.name}", path.read_text()) for path in sorted((DEMO_COMPANY / "docs").glob("*.md"))]
 
@@ -18,7 +18,7 @@ def answerer(embedder):
 
 @pytest.fixture(scope="module")
 def ask(embedder, answerer):
-    index = DocIndex(DOCS, embedder)
+    index = index_of(DOCS, embedder)
     return lambda ticket, kind="question": answerer.answer(ticket, kind, index.search(ticket, kind))
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from countersign.engines.builtin.features import MAX_PASSAGES, PLAN, mask, passages, terms
+from countersign.engines.builtin.features import PLAN, mask, passages, terms
 
 PLANS = ["Free", "Team", "Plus", "Team Plus", "Pro+"]
 
@@ -44,9 +44,9 @@ def test_a_negation_reaches_to_the_end_of_its_clause():
     assert "not:refund" not in found
 
 
-def test_a_long_text_keeps_its_start_and_its_end():
+def test_a_long_text_keeps_every_sentence():
     found = passages("First. " + "Middle. " * 500 + "Last.", [])
-    assert (len(found), found[0], found[-1]) == (MAX_PASSAGES, "First.", "Last.")
+    assert (len(found), found[0], found[-1]) == (502, "First.", "Last.")
 
 
 def test_a_text_with_no_stops_keeps_its_end():

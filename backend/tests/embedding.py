@@ -1,0 +1,31 @@
+"""The real embedder with a record of its work, and an index made in one go."""
+
+import threading
+
+from countersign.company.corpus import Corpus
+from countersign.company.retrieval import DocIndex, texts_to_embed
+
+
+class CountingEmbedder:
+    def __init__(self, embedder):
+        self._embedder = embedder
+        self.count_tokens = embedder.count_tokens
+        self.texts = []
+        self.held_word = None  # A text with this word waits for `released`.
+        self.released = threading.Event()
+
+    @property
+    def tokens(self):
+        return sum(map(self.count_tokens, self.texts))
+
+    def embed(self, texts, **options):
+        self.texts += texts
+        if self.held_word and any(self.held_word in text for text in texts):
+            assert self.released.wait(120)
+        return self._embedder.embed(texts, **options)
+
+
+def index_of(docs, embedder):
+    corpus = Corpus(docs)
+    texts = texts_to_embed(corpus)
+    return DocIndex(corpus, embedder, dict(zip(texts, embedder.embed(list(texts.values())), strict=True)))
