@@ -1,16 +1,15 @@
 """How rules' patterns are compiled. RE2 never backtracks, so a search takes time linear in the text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 import re2
 
-Test = Callable[[bytes], object]
-
-# RE2 builds a pattern's automaton as texts need it, and starts again when it reaches this size.
+# RE2 builds an automaton as texts need it, and starts again when it reaches this size.
 _AUTOMATON_BYTES = 8 << 20
-_STATE_BYTES = 256
+# In RE2's instructions. Each set takes a pass over the text, and a larger set has far more states to build.
+_SET_SIZE = 6500
 
 
 # A pattern is compiled to check it and again by every screen. RE2's own cache is too small to hold the rules.
@@ -20,27 +19,33 @@ def compile_pattern(pattern: str) -> Any:
     return re2.compile(pattern, _options(_AUTOMATON_BYTES))
 
 
-@lru_cache(maxsize=2048)
-def compile_test(pattern: str) -> Test:
-    """Says only whether a text holds a match. To say where, RE2 would build a second automaton."""
-    test: Test = _compile_set([pattern], _options(_AUTOMATON_BYTES)).Match
-    return test
+class Patterns:
+    """Many patterns, sought several at a time."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._sets = [(batch, _compile_set(batch)) for batch in _batches(patterns)]
+
+    def found_in(self, text: bytes) -> set[str]:
+        return {batch[place] for batch, together in self._sets for place in together.Match(text) or ()}
 
 
-def compile_together(patterns: Sequence[str]) -> Any:
-    """One automaton, whose `Match` gives the positions of the patterns that match, or None. For a few small ones."""
-    return _compile_set(patterns, _options(_AUTOMATON_BYTES * (len(patterns) + 8)))
+def _batches(patterns: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    batch: list[str] = []
+    size = 0
+    for pattern in dict.fromkeys(patterns):
+        batch.append(pattern)
+        size += compile_pattern(pattern).programsize
+        if size >= _SET_SIZE:
+            yield tuple(batch)
+            batch, size = [], 0
+    if batch:
+        yield tuple(batch)
 
 
-def compile_phrases(phrases: Sequence[str]) -> Any:
-    """The same for thousands of phrases of letters and spaces. Having no choices, they need few states."""
-    options = _options(_AUTOMATON_BYTES + _STATE_BYTES * sum(map(len, phrases)))
-    options.case_sensitive = True
-    return _compile_set(phrases, options)
-
-
-def _compile_set(patterns: Sequence[str], options: Any) -> Any:
-    together = re2.Set.SearchSet(options)
+# A new policy with the same rules keeps the automata that earlier tickets have built.
+@lru_cache(maxsize=256)
+def _compile_set(patterns: tuple[str, ...]) -> Any:
+    together = re2.Set.SearchSet(_options(2 * _AUTOMATON_BYTES))  # Room for the largest pattern, and the others.
     for pattern in patterns:
         together.Add(pattern)
     together.Compile()

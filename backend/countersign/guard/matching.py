@@ -1,13 +1,12 @@
-"""What a rule is, and how many of them are matched in one pass."""
+"""What a rule is, and how many of them are matched together."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from countersign.guard.automata import compile_pattern
+from countersign.guard.automata import Patterns, compile_pattern
 from countersign.guard.concealed import decoded_text, hidden_text, unescaped_text
 from countersign.guard.normalise import spellings
-from countersign.guard.shortlist import Notes, shortlist_for
 from countersign.guard.text import storable
 
 Severity = Literal["block", "warn"]
@@ -42,35 +41,29 @@ def views_of(text: str) -> Mapping[View, set[str]]:
 
 
 class Matcher:
-    """Finds which of the rules match a text, in time linear in the text.
+    """Finds which of the rules match a text, in time linear in the text."""
 
-    The shortlist only saves time. What decides is a search for the pattern as it was written, in the whole text.
-    """
-
-    def __init__(self, view: View, rules: Sequence[Rule]) -> None:
-        patterns = tuple((rule.id, pattern) for rule in rules for pattern in rule.patterns)
-        self._ids = {rule.id for rule in rules}
-        self._shortlist = shortlist_for(patterns, folded=view != "raw")
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        self._patterns = Patterns([pattern for rule in rules for pattern in rule.patterns])
         self._harmless = {rule.id: compile_pattern(_any_of(rule.unless)) for rule in rules if rule.unless}
 
     def matching(self, texts: Iterable[str]) -> set[str]:
         """The ids of the rules that match any of these spellings of one text."""
         matched: set[str] = set()
-        notes = Notes()
         # Bytes, because RE2 would encode a string anew for every search.
         for text in map(str.encode, texts):
-            for rule_id, tests in self._shortlist.of(text, self._ids - matched, notes).items():
-                if not self._is_excused(rule_id, text, notes) and any(matches(text) for matches in tests):
-                    matched.add(rule_id)
+            if found := self._patterns.found_in(text):
+                hit = (rule for rule in self._rules if rule.id not in matched and not found.isdisjoint(rule.patterns))
+                matched |= {rule.id for rule in hit if not self._is_excused(rule, text)}
         return matched
 
-    def _is_excused(self, rule_id: str, text: bytes, notes: Notes) -> bool:
+    def _is_excused(self, rule: Rule, text: bytes) -> bool:
         """Whether the text holds harmless phrases, and the rule matches nothing once they are cut out."""
-        harmless = self._harmless.get(rule_id)
+        harmless = self._harmless.get(rule.id)
         if harmless is None or (rest := harmless.sub(lambda _: b" ; ", text)) == text:
             return False
-        tests = self._shortlist.of(rest, {rule_id}, notes).get(rule_id, ())
-        return not any(matches(rest) for matches in tests)
+        return not Patterns(rule.patterns).found_in(rest)
 
 
 def _spellings_of_any(text: str) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ _SPACED_LETTERS = re.compile(r"(?<![\w'])[a-z0-9]([ ._*/|+\n-])[a-z0-9](?>(?:\1[
 # Python's own engine is slow to find that the pattern above is absent, as it is from most tickets.
 _MAY_HOLD_SPACED_LETTERS = re2.compile(rb"(?:^|[^\w'])[a-z0-9](?:[ ._*/|+\n-][a-z0-9]){2}(?:[^a-z0-9]|$)")
 _BROKEN_WORDS = re2.compile(rb"[a-z](?:[._*|-][a-z]+ (?:[a-z]+ )?[a-z]+){2}[._*|-][a-z]")
-# Every step of `spellings` after the look-alike letters needs one of these. Most texts hold none.
+# Every step of `undisguised` needs one of these. Most texts hold none.
 _MAY_BE_DISGUISED = re2.compile(
     rb"\\[nr]|a\.i|<[a-z/!]|[*_~`]|[a-z][+.-][a-z]+[+.-][a-z]|[a-z][013457$][a-z]|[013457$][a-z]{3}|%b|%b"
     % (_MAY_HOLD_SPACED_LETTERS.pattern, _BROKEN_WORDS.pattern)
@@ -75,6 +75,11 @@ def spellings(text: str) -> tuple[str, ...]:
         latin = fold(unescaped.translate(_CAPITAL_LOOK_ALIKES)).translate(_LOOK_ALIKES)
     elif not _MAY_BE_DISGUISED.search(folded.encode()):
         return (_tidy(folded),)
+    return undisguised(folded, latin)
+
+
+def undisguised(folded: str, latin: str) -> tuple[str, ...]:
+    """The slow part of `spellings`. `latin` is the folded text with Latin letters for their look-alikes."""
     latin = _ESCAPED_LINE_BREAK.sub("\n", latin)
     if _MAY_HOLD_SPACED_LETTERS.search(latin.encode()):
         latin = _SPACED_LETTERS.sub(lambda run: run[0].replace(run[1], ""), latin)

@@ -29,7 +29,7 @@ class Screen:
         self._remembered = lru_cache(maxsize=4096)(self.check)
 
     def compile(self) -> _Matchers:
-        """It takes about a second, which a process that never screens does not spend. The first check does it too."""
+        """Put off, since some processes never screen. The first check does it too."""
         if self._matchers is None:
             groups: defaultdict[tuple[Target, View], list[Rule]] = defaultdict(list)
             for rule in self._rules:
@@ -37,7 +37,7 @@ class Screen:
                     groups[target, rule.view].append(rule)
             matchers: _Matchers = {}
             for (target, view), group in groups.items():
-                matchers.setdefault(target, []).append((view, Matcher(view, group)))
+                matchers.setdefault(target, []).append((view, Matcher(group)))
             self._matchers = matchers
         return self._matchers
 
