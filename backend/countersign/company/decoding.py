@@ -1,23 +1,21 @@
 """Opens a text file in whichever encoding an editor or a spreadsheet saved it."""
 
-import codecs
+import json
 import re
 from collections.abc import Generator
+from itertools import islice
 from pathlib import Path
+
+import chardet
 
 from countersign.errors import SetupError
 
-# UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = {
-    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
-    (codecs.BOM_UTF8,): "utf-8",
-}
-_UTF16_BY_ZERO_BYTES: dict[tuple[int, ...], str] = {(1, 3): "utf-16-le", (0, 2): "utf-16-be"}
+_LINES_SAMPLED = 1000
+_CONTROLS_AS_SPACES = bytes.maketrans(bytes(range(32)), b" " * 32)  # chardet takes a few of them for binary data.
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"{\\rtf")
 _UNDECODED = re.compile("[\udc80-\udcff]")
-# Western words never have this many accented letters in a row. Cyrillic, Greek and Japanese ones do.
-_NOT_WESTERN = re.compile("[\udca1-\udcff]{5}")
+# Nearly any bytes pass for Windows-1252. These are a word of another script, or the accents and quotes of UTF-8.
+_NOT_WESTERN = re.compile(rb"[\xa1-\xff]{5}|\xc3[\xa1-\xba\xbc]|\xe2\x80")
 
 
 def read_lines(path: Path, name: str, encoding: str) -> Generator[str]:
@@ -35,37 +33,26 @@ def read_lines(path: Path, name: str, encoding: str) -> Generator[str]:
 
 
 def encoding_of(path: Path, name: str, stated: str | None = None) -> str:
-    """Decided by rule. Statistical detectors misread short files, even ones that are valid UTF-8."""
+    """UTF-8 if none of the accepted encodings fits, so that `read_lines` names the line that is not."""
     try:
         with path.open("rb") as file:
             start = file.read(4)
-        if start.startswith(_NOT_TEXT):
-            raise SetupError(f"{name} is a workbook, document or archive, not text. Export it as UTF-8 text or CSV.")
-        for marks, encoding in _BYTE_ORDER_MARKS.items():
-            if start.startswith(marks):
-                return encoding
-        if unmarked := _UTF16_BY_ZERO_BYTES.get(tuple(place for place, byte in enumerate(start) if not byte)):
-            return unmarked
-        return stated or _utf8_or_western(path, name)
     except OSError as error:
         raise _unreadable(name, error) from None
+    if start.startswith(_NOT_TEXT):
+        raise SetupError(f"{name} is a workbook, document or archive, not text. Export it as UTF-8 text or CSV.")
+    # This reads byte-order marks and zero bytes. chardet misses UTF-16 that has no mark and few Latin letters.
+    if (marked := json.detect_encoding(start)) != "utf-8":
+        return marked
+    return stated or _utf8_or_western(path, name)
 
 
 def _utf8_or_western(path: Path, name: str) -> str:
-    has_utf8, first_other = False, 0
-    with path.open(encoding="utf-8", errors="surrogateescape") as file:
-        for number, line in enumerate(file, start=1):
-            if line.isascii():
-                continue
-            if _NOT_WESTERN.search(line):
-                raise _undecodable(name, number, "this is neither UTF-8 nor Windows-1252")
-            if _UNDECODED.search(line):
-                first_other = first_other or number
-            else:
-                has_utf8 = True
-    if has_utf8 and first_other:
-        raise _undecodable(name, first_other, "this is not UTF-8, though other lines are")
-    return "windows-1252" if first_other else "utf-8"
+    # A large file may have its only accent near the end.
+    accented = (line for line in read_lines(path, name, "latin-1") if not line.isascii())
+    sample = "".join(islice(accented, _LINES_SAMPLED)).encode("latin-1").translate(_CONTROLS_AS_SPACES)
+    found = chardet.detect(sample, include_encodings=["utf-8", "windows-1252"])["encoding"]
+    return found.lower() if found and not _NOT_WESTERN.search(sample) else "utf-8"
 
 
 def _undecodable(name: str, line: int, cause: str) -> SetupError:

@@ -31,6 +31,25 @@ def test_windows_1252_is_recognised_from_one_late_character(decode):
     assert decode(text.encode("cp1252")) == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("cell", ["é", "€49", "£5", "ÉÈ", "“IRMÃ” – ja", "Åsa\x1bØdegård", "plain"])
+def test_a_short_file_is_read_rightly_in_every_accepted_encoding(decode, encoding, cell):
+    for text in (f"id,name\n1,{cell}", f"id,name\n1,{cell}\n" * 2):
+        assert decode(text.encode(encoding)) == text
+
+
+def test_a_character_that_straddles_the_end_of_the_sample_changes_nothing(decode):
+    for padding in range(4):
+        text = "a" * padding + "🙂é" * 50_000
+        assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_with_no_mark_and_few_latin_letters_is_recognised(decode, encoding):
+    text = "# " + "ขอคืนเงิน" * 100
+    assert decode(text.encode(encoding)) == text
+
+
 def test_the_stated_encoding_is_used_unless_the_file_has_a_byte_order_mark(decode):
     assert decode("Łódź".encode("cp1250"), "windows-1250") == "Łódź"
     assert decode("Łódź".encode("utf-8-sig"), "windows-1250") == "Łódź"
@@ -39,8 +58,8 @@ def test_the_stated_encoding_is_used_unless_the_file_has_a_byte_order_mark(decod
 @pytest.mark.parametrize(
     ("data", "expected"),
     [
-        ("Zoë\n".encode() + "Zoë\n".encode("cp1252"), "line 2: this is not UTF-8, though other lines are"),
-        ("id\nСветлана\n".encode("cp1251"), "line 2: this is neither UTF-8 nor Windows-1252.*set encoding"),
+        ("Zoë\n".encode() + "Zoë\n".encode("cp1252"), "line 2: this is not utf-8"),
+        ("id\nСветлана\n".encode("cp1251"), "line 2: this is not utf-8.*set encoding"),
         (b"id\n\x81\n", "line 2: this is not windows-1252"),
         ("id\n".encode("utf-16")[:-1], "cut short"),
         (b"PK\x03\x04", "is a workbook"),
