@@ -15,7 +15,10 @@ _AMOUNT = re.compile(
     r"(?:[.,][-–—]{0,2})?(?P<after>[^0-9]*)"
 )
 _SCIENTIFIC = re.compile(r"[0-9.,]+E[-+]?[0-9]+", re.IGNORECASE)
-_MINUS = re.compile(r"[-−–(]")
+# Around the number or its currency: a minus, the brackets of accounts, a statement's CR, or Japan's triangle.
+_NEGATIVE = re.compile(r"(?P<minus>[-‐‑‒–—−﹣▲△]|\bCR\b\.?)|(?P<open>[(<])|(?P<close>[)>])", re.IGNORECASE)
+_NEGATIVE_FORMS = (["minus"], ["open", "close"])
+_DIRECTION_MARKS = dict.fromkeys(map(ord, "\u061c\u200e\u200f"))
 # Groups of three, or of two and a last three as in India.
 _WHOLE = r"[0-9]*|[1-9][0-9]{0,2}(?P<group>[%s'’ ])(?:[0-9]{3}(?P=group))*[0-9]{3}|[1-9][0-9]?(?:%s[0-9]{2})+%s[0-9]{3}"
 _NUMBERS = {
@@ -33,14 +36,18 @@ class AmountReader:
         self._others = others
         self.parse = lru_cache(maxsize=4096)(self._parse)  # A ledger is mostly the same few prices.
 
-    def _parse(self, text: str, currency: str) -> Money:
-        number, signs = _split(text)
-        for sign in signs:
-            if _MINUS.search(sign):
-                raise BadCell(f"{quoted(text)} is negative. Write it without the sign, even for a refund or a credit.")
+    def _parse(self, text: str, currency: str, *, may_be_negative: bool = False) -> Money:
+        """The amount without its sign."""
+        parts = _split(text)
+        if marks := _negative_marks(parts):
+            if marks not in _NEGATIVE_FORMS:
+                raise _not_an_amount(text)
+            if not may_be_negative:
+                raise BadCell(f"{quoted(text)} is negative, which only a refund or a credit may be. Correct the row.")
+        for sign in _currency_signs(parts):
             check_sign(sign, currency)
         try:
-            return Money.parse(self._plain_decimal(number, currency), currency)
+            return Money.parse(self._plain_decimal(parts["number"], currency), currency)
         except Invalid as error:
             if error.code == "amount_too_fine":
                 raise BadCell(f"{error.detail} Write the amount that was really paid.") from None
@@ -80,8 +87,12 @@ class AmountReader:
 def currency_named_in(text: str) -> str | None:
     """The code in an amount such as "49.00 EUR"."""
     parts = _match(text)
-    signs = (parts["before"].strip(), parts["after"].strip()) if parts else ()
+    signs = _currency_signs(parts) if parts else ()
     return next((sign.upper() for sign in signs if is_currency(sign)), None)
+
+
+def is_negative(text: str) -> bool:
+    return bool((parts := _match(text)) and _negative_marks(parts))
 
 
 def check_sign(sign: str, currency: str) -> None:
@@ -90,16 +101,24 @@ def check_sign(sign: str, currency: str) -> None:
 
 
 def _match(text: str) -> re.Match[str] | None:
-    return _AMOUNT.fullmatch(tidied(text)) if len(text) <= _LONGEST else None
+    return _AMOUNT.fullmatch(tidied(text.translate(_DIRECTION_MARKS))) if len(text) <= _LONGEST else None
 
 
-def _split(text: str) -> tuple[str, list[str]]:
+def _split(text: str) -> re.Match[str]:
     """The number, and whatever is written before and after it."""
-    if _SCIENTIFIC.fullmatch(text):
+    if _SCIENTIFIC.fullmatch(text.removeprefix("-")):
         raise BadCell(f"a spreadsheet may have rounded {quoted(text)}. Format the column as a number and export again.")
     if text.startswith("#") or not (parts := _match(text)):
         raise _not_an_amount(text)
-    return parts["number"], [sign for side in parts.group("before", "after") if (sign := side.strip())]
+    return parts
+
+
+def _negative_marks(parts: re.Match[str]) -> list[str | None]:
+    return [mark.lastgroup for side in parts.group("before", "after") for mark in _NEGATIVE.finditer(side)]
+
+
+def _currency_signs(parts: re.Match[str]) -> list[str]:
+    return [sign for side in parts.group("before", "after") if (sign := _NEGATIVE.sub("", side).strip())]
 
 
 def _readings(number: str) -> dict[str, str]:

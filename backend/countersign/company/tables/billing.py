@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from countersign.company.tables.amounts import is_negative
 from countersign.company.tables.cells import BadCell, Choice, folded, parse_id, quoted
 from countersign.company.tables.records import BillingRecord
 from countersign.company.tables.register import EntryFacts, Register
@@ -22,10 +23,14 @@ _STATUS: Choice[EntryStatus] = Choice(
 
 def read_billing(table: Table, register: Register, currency: str | None) -> Iterator[BillingRecord]:
     """`currency` is that of a row that names none."""
+    signs: dict[EntryKind, set[bool]] = {"refund": set(), "credit": set()}
     for row in table:
         entry_id, customer_id = row.read("id", parse_id), register.customer_of(row)
         kind, status = row.read("kind", KIND), row.read("status", parse_status)
-        amount, occurred_at = row.money("amount", currency), row.time("occurred_at")
+        amount = row.money("amount", currency, may_be_negative=kind != "charge")
+        if kind in signs and amount and amount.minor:
+            signs[kind].add(is_negative(row["amount"]))
+        occurred_at = row.time("occurred_at")
         facts = EntryFacts(kind, customer_id, amount.currency if amount else None)
         register.claim("entry", entry_id, row, facts)
         refunds_id = row.read("refunds_id", parse_id) if row.has("refunds_id") else None
@@ -38,6 +43,11 @@ def read_billing(table: Table, register: Register, currency: str | None) -> Iter
             yield BillingRecord(
                 entry_id, customer_id, kind, status, *money, row["description"], occurred_at, refunds_id
             )
+    for mixed in (kind for kind, seen in signs.items() if len(seen) > 1):
+        table.problems.note(
+            f"{table.name}: some {mixed}s are negative and some are not. All count as given to the customer, "
+            "so remove any row that takes one back."
+        )
     if table.read_in_full:
         _report_stray_refunds(table, register)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from countersign.company.tables.cells import Choice, parse_email, parse_id, parse_name, quoted, tidied
-from countersign.company.tables.layouts import STRIPE_CUSTOMERS
+from countersign.company.tables.cells import Choice, folded, parse_email, parse_id, parse_name, quoted, tidied
+from countersign.company.tables.layouts import NAME_PARTS, STRIPE_CUSTOMERS
 from countersign.company.tables.records import ContactRecord, CustomerRecord
 from countersign.company.tables.register import Register
 from countersign.company.tables.table import Row, Table
@@ -18,6 +18,7 @@ STATUS: Choice[AccountStatus] = Choice(
         "cancelled": "canceled, closed, churned, incomplete expired",
     },
 )
+_NO_NAME = frozenset(["-", "–", "—", "NULL", "null", "(null)", "None", "N/A", "n/a", "#N/A", "NA", "NaN", "nan", "\\N"])
 
 
 def read_customers(table: Table, register: Register, policy: Policy | None) -> Iterator[CustomerRecord]:
@@ -32,7 +33,7 @@ def read_customers(table: Table, register: Register, policy: Policy | None) -> I
         status = "active" if from_stripe and not row["status"] else row.read("status", STATUS)
         monthly = _monthly_amount(row, policy)
         if customer_id and email is not None and plan and status:
-            name = " ".join((row["name"] or row["description"]).split())
+            name = " ".join((_whole_name(row) or row["description"]).split())
             company = " ".join(row["company"].split()) if row.has("company") else ""
             yield CustomerRecord(customer_id, name, email, company, plan, status, *monthly)
     register.has_every_customer = table.read_in_full
@@ -41,11 +42,28 @@ def read_customers(table: Table, register: Register, policy: Policy | None) -> I
 def read_contacts(table: Table, register: Register) -> Iterator[ContactRecord]:
     for row in table:
         customer_id = register.customer_of(row)
-        name, email = row.read("name", parse_name), row.read("email", parse_email)
+        name, email = _contacts_name(row), row.read("email", parse_email)
         if customer_id and name is not None and email:
             contact = ContactRecord(customer_id, name, email)
             if register.is_new("contact", "\n".join(contact), row.line):
                 yield contact
+
+
+def _contacts_name(row: Row) -> str | None:
+    return row.read("name", lambda _: parse_name(_whole_name(row)))
+
+
+def _whole_name(row: Row) -> str:
+    # Not `row.has`: Na and Nan are names.
+    first, middle, last = ("" if row[part] in _NO_NAME else row[part] for part in NAME_PARTS)
+    name, columns = row["name"], row.table.places
+    if name and ("first_name" in columns) == ("last_name" in columns):
+        return name
+    # Beside one part alone, as in "Name, Surname" or "Vorname, Name", `name` is the other, unless it holds both.
+    if name and set(map(folded, (first or last).split())) <= set(map(folded, name.split())):
+        return name
+    parts = (first, middle, last or name) if "first_name" in columns else (name, middle, last)
+    return " ".join(filter(None, parts))
 
 
 def _monthly_amount(row: Row, policy: Policy | None) -> tuple[int | None, str | None]:

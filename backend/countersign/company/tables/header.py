@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from countersign.company.tables.cells import folded, tidied
 from countersign.company.tables.currencies import is_currency
-from countersign.company.tables.layouts import COSTLY_TO_MISS, Layout
+from countersign.company.tables.layouts import COSTLY_TO_MISS, NAME_PARTS, Layout
 
 LINES_SEARCHED = 50
 
@@ -28,7 +28,8 @@ class Header:
 
     @property
     def missing(self) -> list[str]:
-        return [column for column in self.layout.required if column not in self.places]
+        found = {"name" if column in NAME_PARTS else column for column in self.places}
+        return [column for column in self.layout.required if column not in found]
 
     @property
     def unread(self) -> list[str]:
@@ -91,6 +92,8 @@ def _places(headings: Sequence[str], layout: Layout) -> dict[str, list[int]]:
             if places := [place for place, name in enumerate(names) if name and name in spellings]:
                 found[column] = places
                 break
+    if "name" in found:  # Then nothing depends on a part of it, and one that is in doubt is left unread.
+        return {column: places for column, places in found.items() if column not in NAME_PARTS or len(places) == 1}
     return found
 
 

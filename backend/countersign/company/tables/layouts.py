@@ -23,6 +23,22 @@ COSTLY_TO_MISS = ("monthly_amount", "refunds_id", "currency", "description")
 _CUSTOMER_ID = "customer number, customer no, client id, account id, account number, user id"
 _OWNER = f"customer, client, account, {_CUSTOMER_ID}"
 _NAME = "full name, customer name, contact name, client name"
+_GIVEN = "first name, given name, given names, forename, forenames, first, fname, name first"
+_FAMILY = "last name, family name, surname, last, lname, name last"
+
+
+def _of_anyone(headings: str) -> str:
+    forms = ("{}", "customer {}", "contact {}", "client {}", "user {}", "billing {}", "{} (metadata)")
+    return ",".join(form.format(heading) for form in forms for heading in headings.split(","))
+
+
+# Any of these may take the place of `name`. They are in the order in which they are joined.
+NAME_PARTS = {
+    "first_name": f"{_of_anyone(_GIVEN)}, vorname, prénom, prenom, nombre, nome, voornaam, förnamn, fornavn",
+    "middle_name": f"{_of_anyone('middle name, middle names, middle initial')}, tussenvoegsel",
+    "last_name": f"{_of_anyone(_FAMILY)}, nachname, familienname, nom, nom de famille, apellido, apellidos, cognome, "
+    "sobrenome, apelido, achternaam, efternamn, efternavn, etternavn",
+}
 _EMAIL = "email address, mail, customer email, contact email"
 _COMPANY = "company name, organisation, organization, business, business name, company (metadata)"
 _PLAN = "plan name, tier, subscription, subscription plan, plan (metadata)"
@@ -32,14 +48,20 @@ _CREATED = "date, time, datetime, timestamp, created, created at, created date, 
 
 CUSTOMERS = Layout(
     required={"id": f"customer id, {_CUSTOMER_ID}", "name": _NAME, "email": _EMAIL, "status": _ACCOUNT_STATUS},
-    optional={"company": _COMPANY, "plan": _PLAN, "monthly_amount": _MONTHLY_AMOUNT, "currency": "currency code"},
+    optional={
+        "company": _COMPANY,
+        "plan": _PLAN,
+        "monthly_amount": _MONTHLY_AMOUNT,
+        "currency": "currency code",
+        **NAME_PARTS,
+    },
 )
 STRIPE_CUSTOMERS = Layout(
     required={"id": f"customer id, {_CUSTOMER_ID}", "email": _EMAIL},
     optional={"name": _NAME, "status": _ACCOUNT_STATUS, "description": "", **CUSTOMERS.optional},
     only_with=("Created (UTC)", "Created date (UTC)", "Delinquent", "Total Spend"),
 )
-CONTACTS = Layout(required={"customer_id": _OWNER, "email": _EMAIL}, optional={"name": _NAME})
+CONTACTS = Layout(required={"customer_id": _OWNER, "email": _EMAIL}, optional={"name": _NAME, **NAME_PARTS})
 BILLING = Layout(
     required={
         "id": "transaction id, payment id, billing id, entry id",

@@ -28,6 +28,7 @@ _FILES = {
     "incidents.csv": (layouts.INCIDENTS,),
 }
 _REQUIRED = ("customers.csv", "billing.csv")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _EXAMPLES = "`countersign init` writes examples into a new folder."
 
 
@@ -39,7 +40,10 @@ def read_records(
     With no policy, it checks whatever does not depend on one. `mirrored` names the tables that a source fills.
     """
     for path in entries(folder):
-        if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls") and path.name.lower() not in _FILES:
+        looks_like_a_table = (
+            path.suffix.lower() in _TABLE_SUFFIXES or f"{path.name.lower().split('.')[0]}.csv" in _FILES
+        )
+        if looks_like_a_table and path.name.lower() not in _FILES:
             problems.note(f"{path.name!r} is not read. Only {', '.join(_FILES)} are.")
     try:
         with contextlib.closing(Register()) as register:
@@ -60,10 +64,18 @@ def _tables(
                     problems.note(f"{name} is not read, since source.toml takes its place.")
             elif path:
                 yield Table(path, possible_layouts, settings, now, problems)
+            elif name in _REQUIRED and (other := _in_place_of(name, folder)):
+                problems.add(f"{name} is missing, and {other.name!r} is not read. Save it in CSV format as {name}.")
             elif name in _REQUIRED:
                 problems.add(f"{name} is missing. Add it, or map it in source.toml. {_EXAMPLES}")
         except SetupError as error:
             problems.add_error(error)
+
+
+def _in_place_of(name: str, folder: Path) -> Path | None:
+    """Such as customers.xlsx, customers.csv.txt or "Customers (1).csv"."""
+    stem = name.removesuffix(".csv")
+    return next((path for path in entries(folder) if stem in path.name.lower()), None)
 
 
 def _records(table: Table, register: Register, policy: Policy | None) -> Iterator[Record]:

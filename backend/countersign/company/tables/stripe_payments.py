@@ -78,7 +78,9 @@ def _entries(row: Row, register: Register) -> Iterator[BillingRecord]:
 
 
 def _refunded_minor(row: Row, status: EntryStatus | None) -> int:
-    refunded = row.money("amount_refunded", None) if row.has("amount_refunded") else Money(0, row["currency"])
+    refunded: Money | None = Money(0, row["currency"])
+    if row.has("amount_refunded"):
+        refunded = row.money("amount_refunded", None, may_be_negative=True)
     if refunded and not refunded.minor and status == "completed" and "refund" in folded(row["status"]):
         row.report("amount_refunded", "the status tells of a refund, but there is none here. Fill in its amount.")
     return refunded.minor if refunded else 0

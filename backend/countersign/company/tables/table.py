@@ -16,7 +16,7 @@ from countersign.company.tables.amounts import AmountReader, check_sign, currenc
 from countersign.company.tables.cells import BadCell, folded, is_blank, quoted
 from countersign.company.tables.currencies import is_currency, parse_currency
 from countersign.company.tables.header import LINES_SEARCHED, Header, find_header
-from countersign.company.tables.layouts import Layout
+from countersign.company.tables.layouts import NAME_PARTS, Layout
 from countersign.company.tables.times import TimeReader
 from countersign.domain.money import Money
 from countersign.domain.policy import CsvSettings
@@ -58,7 +58,8 @@ class Table:
             header = find_header(list(islice(lines, LINES_SEARCHED)), layouts)
         if header is None:
             plain = next(layout for layout in layouts if not layout.only_with)
-            raise SetupError(f"{self.name}, line 1: there is no header. Start the file with {','.join(plain.columns)}")
+            columns = ",".join(column for column in plain.columns if column not in NAME_PARTS)
+            raise SetupError(f"{self.name}, line 1: there is no header. Start the file with {columns}")
         if mistakes := [f"{self.name}, line {header.line}: {mistake}" for mistake in header.mistakes()]:
             raise SetupError("\n".join(mistakes))
         return header
@@ -147,7 +148,7 @@ class Row:
         zone = UTC if self.table.units[column] == "UTC" else self.table.zone
         return self.read(column, lambda text: self.table.times.parse(text, zone))
 
-    def money(self, column: str, default_currency: str | None) -> Money | None:
+    def money(self, column: str, default_currency: str | None, *, may_be_negative: bool = False) -> Money | None:
         """In the row's currency; failing that, the one that the amount or its heading names, or the default."""
         unit = self.table.units[column]
         if self["currency"]:
@@ -160,7 +161,7 @@ class Row:
         def parse(text: str) -> Money:
             if unit:
                 check_sign(unit, currency)
-            return self.table.amounts.parse(text, currency)
+            return self.table.amounts.parse(text, currency, may_be_negative=may_be_negative)
 
         return self.read(column, parse)
 

@@ -43,6 +43,19 @@ def test_an_amount_is_read_back_from_each_countrys_spelling(minor, place):
     assert AmountReader().parse(text, currency) == Money(minor, currency)
 
 
+@given(
+    st.integers(1, 10**11 - 1),
+    st.sampled_from(["en_US USD", "nl_NL EUR", "fr_FR EUR", "de_CH CHF", "fi_FI EUR", "he_IL ILS", "sv_SE SEK"]),
+    st.sampled_from(["standard", "accounting"]),
+)
+def test_a_negative_is_read_back_from_each_countrys_spelling(minor, place, style):
+    locale, currency = place.split()
+    text = format_currency(Decimal(-minor) / 100, currency, locale=locale, format_type=style)
+    assert AmountReader().parse(text, currency, may_be_negative=True) == Money(minor, currency)
+    with pytest.raises(BadCell, match="is negative"):
+        AmountReader().parse(text, currency)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -63,3 +63,30 @@ def test_a_contact_listed_twice_is_kept_once(tmp_path):
 
 def test_a_contact_must_belong_to_a_customer(tmp_path):
     assert "'9' is not in customers.csv" in only_problem(tmp_path, contacts="customer_id,email\n9,al@a.example")
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "name"),
+    [
+        ("First Name,Last Name", "Ida,van Dam", "Ida van Dam"),
+        ("surname,forename", "Okoro,Ida", "Ida Okoro"),
+        ("givenName,middleName,familyName", "Ida,B.,Okoro", "Ida B. Okoro"),
+        ("Contact First Name,Contact Last Name", "Ida,Okoro", "Ida Okoro"),
+        ("Nom,Prénom", "Roux,Zoë", "Zoë Roux"),
+        ("Name,Surname", "Ida,Okoro", "Ida Okoro"),
+        ("Vorname,Name", "Ida,Roth", "Ida Roth"),
+        ("Name,First Name", "Ida Okoro,Ida", "Ida Okoro"),
+        ("Name,First Name,Last Name", "Dr Okoro,Ida,Okoro", "Dr Okoro"),
+        ("Name,First Name,Last Name", ",Ida,Okoro", "Ida Okoro"),
+        ("Name,Billing Surname,Contact Surname", "Ida Okoro,Roth,Roux", "Ida Okoro"),
+        ("fname,lname", "Ida,NULL", "Ida"),
+        ("fname,lname", "Nan,Na", "Nan Na"),
+    ],
+)
+def test_a_name_in_several_columns_is_one_name_for_a_customer_and_a_contact(tmp_path, headings, cells, name):
+    records, problems = read_folder(
+        tmp_path,
+        customers=f"id,{headings},email,plan,status\n1,{cells},a@b.example,pro,active\n",
+        contacts=f"customer_id,{headings},email\n1,{cells},c@b.example\n",
+    )
+    assert (problems.messages, [record.name for record in records]) == ([], [name, name])
