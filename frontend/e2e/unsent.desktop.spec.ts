@@ -75,6 +75,7 @@ test("a refund that never reached the backend can be undone, and waits again if 
   await expect(page.getByRole("status").filter({ hasText: "The approval is void" })).toBeVisible();
   await expect(card(page, "Written since the request")).toContainText(WITHDRAWAL);
   await expect(approveButton(page)).toContainText("12.00");
+  await expect(card(page, "Proposal")).not.toContainText("Refund 49.00");
   await expect(approveButton(page)).toBeDisabled();
   expect(await desk.refundsTo(customer.id)).toEqual([]);
 });

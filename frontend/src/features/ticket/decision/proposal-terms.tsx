@@ -35,8 +35,11 @@ export function ProposalTerms({
   const { before, after } = preview;
   const arithmetic = proposal.reasons.filter((reason) => !proposal.warnings.includes(reason));
   const warnings = [...new Set([...proposal.warnings, ...preview.warnings])];
+  // The summary names the amount that was proposed, which an approver may have lowered since.
   const summarySaysMore =
-    !proposal.summary.startsWith(proposal.label) && !proposal.reasons.includes(proposal.summary);
+    proposal.amount === proposal.proposed_amount &&
+    !proposal.summary.startsWith(proposal.label) &&
+    !proposal.reasons.includes(proposal.summary);
   return (
     <>
       <div>
