@@ -27,7 +27,7 @@ def ask(
     email: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Who sent the ticket.")] = None,
     verified: Annotated[bool, typer.Option("--verified", help="Take it as proven that they did.")] = False,
 ) -> None:
-    """Show what the agent would do with a ticket. Nothing is stored, sent or carried out."""
+    """Show what the agent would do with a ticket. The ticket is not stored, and nothing is sent or carried out."""
     from countersign.cli import live, wiring
     from countersign.cli.throwaway import throwaway_database
     from countersign.desk.intake import MAX_TEXT

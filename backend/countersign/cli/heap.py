@@ -5,7 +5,8 @@ import gc
 
 def collect_seldom() -> None:
     """A start makes millions of objects and a ticket thousands, and the default is to look after every 700."""
-    gc.set_threshold(50_000)
+    # Survivors are looked at in small lots: half a million at once, as from a long ledger, pause every thread.
+    gc.set_threshold(50_000, 1, 50)
 
 
 def settle() -> None:
