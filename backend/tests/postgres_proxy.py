@@ -6,6 +6,7 @@ Like Neon's proxy and every pooler, it tells clients a process id of its own.
 import asyncio
 import contextlib
 import itertools
+import re
 import struct
 from dataclasses import dataclass, field
 
@@ -23,6 +24,7 @@ class Proxy:
     socket: str
     user_suffix: bytes
     refuses_hashed_passwords: bool
+    drops_timeouts: bool
     conninfo: str = ""
     passwords_set: list = field(default_factory=list)  # The statements that set one.
 
@@ -50,6 +52,8 @@ class Proxy:
                 was_sent_a_hash |= b"SCRAM-SHA-256$" in body
             elif body == b"COMMIT\0" and was_sent_a_hash and self.refuses_hashed_passwords:
                 body, was_sent_a_hash = _NEONS_REFUSAL, False
+            elif kind == b"Q" and self.drops_timeouts:
+                body = re.sub(rb"SET LOCAL statement_timeout = [0-9]+", b"", body)
             yield _message(kind, body)
 
 
@@ -82,9 +86,10 @@ def _message(kind, body):
 
 
 @contextlib.asynccontextmanager
-async def postgres_proxy(conninfo, *, user_suffix="", refuses_hashed_passwords=False):
+async def postgres_proxy(conninfo, *, user_suffix="", refuses_hashed_passwords=False, drops_timeouts=False):
     direct = conninfo_to_dict(conninfo)
-    proxy = Proxy(f"{direct['host']}/.s.PGSQL.{direct['port']}", user_suffix.encode(), refuses_hashed_passwords)
+    socket = f"{direct['host']}/.s.PGSQL.{direct['port']}"
+    proxy = Proxy(socket, user_suffix.encode(), refuses_hashed_passwords, drops_timeouts)
     async with await asyncio.start_server(proxy.serve, "127.0.0.1", 0) as server:
         host, port = server.sockets[0].getsockname()
         user = direct["user"] + user_suffix

@@ -19,7 +19,6 @@ from countersign.settings import PREFIX
 logger = logging.getLogger(__name__)
 
 NAMESPACE = "countersign"
-_PATIENCE_SECONDS = 0.5
 _SOCKET_SECONDS = 5  # For commands, which can wait longer than a request.
 _PROBE_SECONDS = 1.0
 _CONNECTIONS = 32
@@ -52,8 +51,9 @@ def client_for(url: SecretStr) -> Redis:
 
 
 class SharedRedis:
-    def __init__(self, client: Redis) -> None:
+    def __init__(self, client: Redis, patience_seconds: float) -> None:
         self.client = client
+        self._patience_seconds = patience_seconds
         self._probe: asyncio.Task[None] | None = None
 
     @property
@@ -66,7 +66,7 @@ class SharedRedis:
         if self.is_away:
             raise RedisAway
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(self._patience_seconds):
                 yield self.client
         except (RedisError, OSError) as error:
             if not self.is_away:
@@ -85,16 +85,16 @@ class SharedRedis:
         while True:
             await asyncio.sleep(_PROBE_SECONDS)
             with contextlib.suppress(RedisError, OSError):
-                async with asyncio.timeout(_PATIENCE_SECONDS):
+                async with asyncio.timeout(self._patience_seconds):
                     await self.client.ping()
                 logger.warning("Redis is answering again.")
                 return
 
 
 @contextlib.asynccontextmanager
-async def open_redis(url: SecretStr | None) -> AsyncIterator[SharedRedis | None]:
+async def open_redis(url: SecretStr | None, *, patience_seconds: float = 0.5) -> AsyncIterator[SharedRedis | None]:
     if url is None:
         yield None
         return
-    async with contextlib.aclosing(SharedRedis(client_for(url))) as redis:
+    async with contextlib.aclosing(SharedRedis(client_for(url), patience_seconds)) as redis:
         yield redis

@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import hashlib
 import io
@@ -6,7 +7,8 @@ import uuid
 
 import pytest
 
-from countersign.desk.views import audit_export
+from countersign.desk.views.audit import AuditScope
+from countersign.desk.views.audit_export import defused, export_audit
 from tests.builders import charge
 from tests.service import COMPLAINT, charged_twice, refusal
 
@@ -26,8 +28,7 @@ async def test_the_verification_takes_a_saved_head(app):
     assert (await app.owner.get("audit/verification", head="abc")).status_code == 422
 
 
-async def test_json_lines_are_enough_to_verify_the_chain_elsewhere(app, monkeypatch):
-    monkeypatch.setattr(audit_export, "_BATCH", 2)
+async def test_json_lines_are_enough_to_verify_the_chain_elsewhere(app):
     await app.owner.approve((await app.waiting_refund())[1], note="Très\u2028bien")
     entries = [json.loads(line) for line in (await app.owner.get("audit/export", format="jsonl")).text.splitlines()]
     head = ""
@@ -38,6 +39,18 @@ async def test_json_lines_are_enough_to_verify_the_chain_elsewhere(app, monkeypa
         assert head == entry["hash"]
     assert (await app.owner.read("audit/verification", head=head))["saved_head_position"] == len(entries)
     assert "Très\u2028bien" in [entry["note"] for entry in entries]
+
+
+async def test_an_export_in_several_batches_has_each_entry_once(app):
+    customer, ticket = await app.waiting_refund()
+    await app.owner.approve(ticket)
+    whole = (await app.owner.get("audit/export", format="jsonl", customer_id=customer)).text
+    scope = AuditScope(customer_id=customer)
+    batches = [
+        each async for each in export_audit(lambda: contextlib.nullcontext(app.db), scope, "jsonl", batch_rows=1)
+    ]
+    assert len(batches) > 2
+    assert "".join(batches) == whole
 
 
 async def test_csv_is_filtered_oldest_first_and_no_id_name_or_note_is_a_formula(app):
@@ -64,7 +77,7 @@ async def test_csv_is_filtered_oldest_first_and_no_id_name_or_note_is_a_formula(
     ],
 )
 def test_a_formula_is_defused_wherever_a_cell_could_begin(text, written):
-    assert audit_export.defused(text) == written
+    assert defused(text) == written
 
 
 async def test_a_receipt_holds_the_facts_the_policy_both_approvers_and_the_reference(app):

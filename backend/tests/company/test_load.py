@@ -2,7 +2,6 @@ from datetime import timedelta
 
 import pytest
 
-from countersign.company import load
 from countersign.company.load import load_company
 from countersign.company.new_folder import STARTER
 from countersign.company.policy_file import parse_policy
@@ -54,13 +53,12 @@ async def test_rows_are_stored_with_the_keys_that_find_them(owner, tmp_path):
     assert await rows(owner, "SELECT lists_incidents FROM company") == [(False,)]
 
 
-async def test_a_long_load_keeps_file_order_and_one_now_and_shows_progress(owner, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(load, "_PROGRESS_EVERY_ROWS", 4_000)
-    ids = [f"b{number}" for number in range(4_500, 0, -1)]
+async def test_a_long_load_keeps_file_order_and_one_now_and_shows_progress(owner, tmp_path, capsys):
+    ids = [f"b{number}" for number in range(50_500, 0, -1)]
     await load_company(owner, write_folder(tmp_path, billing=charges(ids)), ACME)
     stored = await rows(owner, "SELECT id, loaded_at - occurred_at FROM billing, company ORDER BY position")
     assert stored == [(charge_id, timedelta(days=3)) for charge_id in ids]
-    assert "Loading billing: 4,000 rows" in capsys.readouterr().err
+    assert "Loading billing: 50,000 rows" in capsys.readouterr().err
 
 
 async def test_a_late_problem_leaves_nothing_behind_and_the_mended_folder_loads(owner, tmp_path):

@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +12,7 @@ from countersign.domain.authority import Actor
 from countersign.domain.identity import Requester
 from countersign.domain.policy import GuardRules
 from countersign.errors import SetupError, Throttled
-from countersign.integrations import shared_redis, windows
+from countersign.integrations import windows
 from countersign.integrations.shared_redis import client_for, open_redis
 from countersign.settings.limits import LimitSettings
 from tests.redis_server import redis_server
@@ -101,11 +102,11 @@ async def test_a_redis_that_was_never_there_leaves_the_limit_to_the_process(tmp_
 
 
 @pytest.fixture
-async def replicas(monkeypatch):
+async def replicas():
     # A busy machine must not pass for a Redis that is away.
-    monkeypatch.setattr(shared_redis, "_PATIENCE_SECONDS", 30)
+    patiently = partial(open_redis, patience_seconds=30)
     with redis_server() as server:
-        async with open_redis(SecretStr(server.url)) as one, open_redis(SecretStr(server.url)) as other:
+        async with patiently(SecretStr(server.url)) as one, patiently(SecretStr(server.url)) as other:
             settings = LimitSettings(requester_limit=4)
             yield server, (one, other), RateLimits(settings, one), RateLimits(settings, other)
 

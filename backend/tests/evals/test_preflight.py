@@ -7,7 +7,6 @@ from psycopg.conninfo import make_conninfo
 from pydantic import SecretStr
 
 from countersign.cli import wiring
-from countersign.company import scoped_query
 from countersign.evals.preflight.database import check_database
 from countersign.evals.preflight.secret_files import check_secret_files
 from countersign.evals.preflight.services import check_models, check_redis
@@ -15,6 +14,7 @@ from countersign.postgres.migrate import as_owner
 from countersign.postgres.roles import role_name
 from countersign.settings import Settings
 from tests.model_server import completes, fails, model_server, says
+from tests.postgres_proxy import postgres_proxy
 from tests.redis_server import redis_server
 from tests.service import write_company
 
@@ -210,9 +210,8 @@ async def test_a_budget_fails_when_a_model_has_no_price():
             assert (checks[-1].name, checks[-1].status) == ("Model budget", status)
 
 
-async def test_a_timeout_that_is_dropped_on_the_way_fails_the_check(database, monkeypatch):
-    rolled_back = scoped_query._rolled_back
-    monkeypatch.setattr(scoped_query, "_rolled_back", lambda conn, _: rolled_back(conn, 0))
-    found = await database_failures(database)
+async def test_a_timeout_that_is_dropped_on_the_way_fails_the_check(database):
+    async with postgres_proxy(database, drops_timeouts=True) as proxy:
+        found = await database_failures(proxy.conninfo)
     assert list(found) == ["Runaway query"]
     assert "ran to its end" in found["Runaway query"]

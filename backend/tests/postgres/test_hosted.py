@@ -1,6 +1,9 @@
 """Postgres as hosting companies provide it: behind a proxy, and with no superuser."""
 
+import asyncio
+import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,7 +14,7 @@ from countersign.company.scoped_query import ScopedQueries
 from countersign.evals.preflight.query_role import check_query_role
 from countersign.postgres.migrate import as_owner, migrated
 from countersign.postgres.pools import connect, fetch_one, open_pool
-from countersign.postgres.roles import ROLES, role_name, signed_in_role
+from countersign.postgres.roles import ROLES, logins, role_name, signed_in_role
 from tests.postgres_proxy import postgres_proxy
 from tests.service import write_company
 
@@ -58,3 +61,18 @@ async def test_every_role_works_through_a_hosts_proxy_after_a_restart(empty_data
 async def test_a_server_that_takes_hashed_passwords_is_sent_no_other(empty_database):
     async with postgres_proxy(empty_database) as proxy, migrated(proxy.conninfo):
         assert ["SCRAM-SHA-256$" in statement for statement in proxy.passwords_set] == [True] * len(ROLES)
+
+
+async def test_a_worker_knows_its_roles_behind_a_poolers_suffix(empty_database):
+    async with postgres_proxy(empty_database, user_suffix=".ref") as proxy:
+        async with migrated(proxy.conninfo) as owner:
+            roles = await logins(owner, proxy.conninfo)
+        # The first is right and is checked first. The second is too strong.
+        urls = {
+            "COUNTERSIGN_INVESTIGATOR_DATABASE_URL": roles.investigator,
+            "COUNTERSIGN_QUERY_DATABASE_URL": roles.api,
+        }
+        command = Path(sys.executable).with_name("countersign"), "worker", "--queue", "investigate"
+        worker = await asyncio.create_subprocess_exec(*command, env=os.environ | urls, stderr=asyncio.subprocess.PIPE)
+        _, complaint = await worker.communicate()
+    assert "_api.ref is not the query role" in complaint.decode()

@@ -16,7 +16,6 @@ from countersign.postgres.pools import Connection
 
 ExportFormat = Literal["csv", "jsonl"]
 
-_BATCH = 1_000
 _NAMED = ("position", "at", "event", "actor_id", "actor", "ticket_id", "ticket_number", "about", "note")
 _JOINED = ("reason", "withdrawn", "shadow", "net_approved", "files")
 _JSON_FIELDS = (*_NAMED, "override_reason", "terms", *_JOINED, "data", "data_text", "previous_hash", "hash")
@@ -29,7 +28,11 @@ _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[^\w;\t\r\n]*[-=+@\uff0d\uf
 
 
 async def export_audit(
-    connection: Callable[[], AbstractAsyncContextManager[Connection]], scope: AuditScope, file_format: ExportFormat
+    connection: Callable[[], AbstractAsyncContextManager[Connection]],
+    scope: AuditScope,
+    file_format: ExportFormat,
+    *,
+    batch_rows: int = 1_000,
 ) -> AsyncIterator[str]:
     """Takes a connection for each batch, so that a slow download holds none."""
     if file_format == "csv":
@@ -38,9 +41,9 @@ async def export_audit(
     past = None
     while True:
         async with connection() as conn:
-            rows = await read_entries(conn, scope, newest_first=False, past=past, limit=_BATCH)
+            rows = await read_entries(conn, scope, newest_first=False, past=past, limit=batch_rows)
         yield "".join(write(row | {"at": row["at_text"]}) for row in rows)
-        if len(rows) < _BATCH:
+        if len(rows) < batch_rows:
             return
         past = rows[-1]["position"]
 
