@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import TypeVar
 
 from psycopg.rows import DictRow
@@ -32,6 +33,8 @@ _ENTRIES = """
     ORDER BY occurred_at, position
 """
 _ROWS_AT_ONCE = 1000
+# A long ledger has few different amounts, and every object lengthens the pauses of the garbage collector.
+_shared_money = lru_cache(maxsize=4096)(Money)
 _EVERY_ACTION = 2**63 - 1
 _CUSTOMERS = "SELECT *, EXISTS (SELECT FROM erased_customers WHERE customer_id = id) AS erased FROM customers"
 
@@ -89,7 +92,7 @@ async def over_the_ledger(facts: Facts | None, work: Callable[..., T], *argument
 
 
 def _entry_from(row: DictRow, *, paid_nobody: bool) -> Entry:
-    amount = Money(row["amount_minor"], row["currency"])
+    amount = _shared_money(row["amount_minor"], row["currency"])
     return Entry(
         row["id"],
         row["kind"],

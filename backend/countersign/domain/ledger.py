@@ -41,7 +41,7 @@ class Customer:
     erased: bool = False  # Their ledger has lost its descriptions, so it no longer says what is owed.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
     id: str
     kind: EntryKind

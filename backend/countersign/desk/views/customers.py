@@ -1,7 +1,7 @@
 """A customer with their ledger."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 
 from pydantic import Field
@@ -74,7 +74,7 @@ class CustomerView(CustomerSummary):
 def _entry_view(entry: Entry, facts: Facts) -> EntryView:
     original = facts.original_of(entry)
     return EntryView.model_validate(
-        vars(entry)
+        asdict(entry)
         | {
             "amount": entry.amount.decimal,
             "currency": entry.amount.currency,
