@@ -1,5 +1,6 @@
 """Finds the files of a company folder, and reads the policy, source, docs and rules as text."""
 
+import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +16,8 @@ MAX_TOTAL_BYTES = 20_000_000
 MAX_FILES = 5_000
 
 _SUFFIXES = {"docs": (".md",), "rules": (".yaml", ".yml")}
+# Each file's digest and text. The folder is read every few seconds, and decoding is most of that work.
+_decoded: dict[Path, tuple[bytes | None, str]] = {}
 
 
 def read_handbook_files(folder: Path) -> dict[str, str]:
@@ -89,12 +92,32 @@ def _handbook_paths(folder: Path, problems: Problems) -> Iterator[tuple[str, Pat
                 problems.note(f"{name} is not read. Only {section}/*{suffixes[0]} is.")
 
 
+def _text_of(path: Path, name: str) -> str:
+    digest, known = _digest_of(path), _decoded.get(path)
+    if digest and known and known[0] == digest:
+        return known[1]
+    text = "".join(read_lines(path, name, encoding_of(path, name)))
+    if len(_decoded) > MAX_FILES:
+        _decoded.clear()
+    if _digest_of(path) == digest:  # Or else it was saved meanwhile.
+        _decoded[path] = digest, text
+    return text
+
+
+def _digest_of(path: Path) -> bytes | None:
+    """None if the file cannot be read. Decoding it then says why."""
+    try:
+        return hashlib.sha256(path.read_bytes()).digest()
+    except OSError:
+        return None
+
+
 def _read(path: Path, name: str) -> str:
     if not path.is_file():
         raise SetupError(f"{name} is not a file, or is a link to nothing. Replace or remove it.")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise SetupError(f"{name} is larger than {MAX_FILE_BYTES:,} bytes. Split or shorten it.")
-    text = "".join(read_lines(path, name, encoding_of(path, name)))
+    text = _text_of(path, name)
     if name == SOURCE_FILE:
         refuse_credentials(text)
     return text

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from countersign.company import folder as folder_module
@@ -40,3 +42,13 @@ def test_the_handbook_as_a_whole_has_a_size_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(folder_module, "MAX_TOTAL_BYTES", 10)
     with pytest.raises(SetupError, match="10 bytes of docs and rules"):
         read_handbook_files(write(tmp_path, {"docs/a.md": b"123456", "docs/b.md": b"123456"}))
+
+
+def test_a_file_is_decoded_again_only_when_its_bytes_change_whatever_its_times_say(tmp_path):
+    policy = tmp_path / "policy.toml"
+    policy.write_text("# Café, 14 days", encoding="utf-8")
+    times, first = policy.stat(), read_handbook_files(tmp_path)["policy.toml"]
+    assert read_handbook_files(tmp_path)["policy.toml"] is first
+    policy.write_text("# Café, 41 days", encoding="utf-8")
+    os.utime(policy, ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert read_handbook_files(tmp_path)["policy.toml"] == "# Café, 41 days"
