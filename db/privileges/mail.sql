@@ -11,3 +11,4 @@ GRANT SELECT, UPDATE (state, problem, attempts, next_attempt_at) ON outbox TO {a
 GRANT UPDATE (header_id, sent_at) ON outbox TO {executor};
 GRANT UPDATE (released, address) ON outbox TO {api};
 GRANT UPDATE (follows_ticket_id) ON tickets TO {executor};
+GRANT UPDATE (has_unread_text) ON messages TO {api}, {executor};

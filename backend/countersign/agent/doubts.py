@@ -46,6 +46,12 @@ def escalate_if_declined(proposal: Proposal, text: str) -> Proposal:
     return proposal
 
 
+def escalate_if_the_request_may_be_unread(proposal: Proposal, request: Request, *, has_unread_text: bool) -> Proposal:
+    if has_unread_text and request.kind == "chatter" and proposal.action.kind == "resolve":
+        return escalated(proposal, "The text asks for nothing, but the mail's history, subject or files may.")
+    return proposal
+
+
 def escalate_if_the_outage_is_too_old(proposal: Proposal, text: str, facts: Facts | None) -> Proposal:
     """Where the company lists no incidents, only the ticket says when the outage was."""
     if facts is None or proposal.action.outage_hours is None:

@@ -175,6 +175,9 @@ async def propose(state: State, runtime: Run) -> State:
     proposal = arrival.in_doubt(proposal, flags)
     proposal = await run.over_the_text(doubts.escalate_if_the_outage_is_too_old, proposal, run.inbound.text, facts)
     proposal = await run.over_the_text(doubts.escalate_if_declined, proposal, run.inbound.text)
+    proposal = doubts.escalate_if_the_request_may_be_unread(
+        proposal, request, has_unread_text=run.inbound.has_unread_text
+    )
     proposal = await conversing.reconsidered(run, request, proposal)
     proposal = await doubts.escalate_if_about_other_work(run, request, proposal)
     voided = run.inbound.voided.action if run.inbound.voided else None

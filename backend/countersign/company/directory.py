@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from countersign.company import contacts
 from countersign.company.accounts import read_customers
-from countersign.company.keys import KeyKind, company_words, domain_in, email_key, id_key, name_words
+from countersign.company.keys import KeyKind, company_words, domain_in, email_key, id_key, name_words, untagged
 from countersign.company.mentions import Mentions, Name, at_both_ends, find_mentions
 from countersign.company.names import could_be, is_part_of, is_typo_of, variants_of
 from countersign.domain.identity import Clues, Identity, Requester, identify
@@ -67,6 +67,29 @@ async def not_names_on(conn: Connection, customer_id: str | None, written: froze
     # A title or a legal form is part of no stored name.
     telling = {word for word in written if name_words(word) and company_words(f"x {word}") != ["x"]}
     return frozenset(word for word in telling if not any(is_part_of(word, name) for name in known))
+
+
+async def knows_address(conn: Connection, address: str) -> bool:
+    """Whether it is a holder's or a contact's, with any +tag."""
+    return bool(await _sharing_a_mailbox(conn, email_key(address)))
+
+
+async def has_anyone_at(conn: Connection, domain: str) -> bool:
+    query = "SELECT customer_id FROM customer_keys WHERE kind = 'email' AND is_at_domain(key, %s::text) LIMIT 1"
+    return bool(await fetch_all(conn, query, (domain,)))
+
+
+async def _sharing_a_mailbox(conn: Connection, email: str) -> frozenset[str]:
+    """The customers with an address that differs from this one at most by a +tag."""
+    mailbox = untagged(email)
+    tagged = f"{mailbox.rpartition('@')[0]}+"
+    rows = await fetch_all(
+        conn,
+        """SELECT key, customer_id FROM customer_keys
+           WHERE kind = 'email' AND (key = %(mailbox)s OR key BETWEEN %(tagged)s AND %(tagged)s || chr(1114111))""",
+        {"mailbox": mailbox, "tagged": tagged},
+    )
+    return frozenset(row["customer_id"] for row in rows if untagged(row["key"]) == mailbox)
 
 
 async def _identify(conn: Connection, mentions: Mentions, requester: Requester) -> Identity:
@@ -131,10 +154,12 @@ async def _exact_clues(conn: Connection, mentions: Mentions, requester: Requeste
 
     # A caller's id is a machine's, so only that very id counts.
     by_id, by_email = holders_of(own_id) & {own_id}, found["email", own_email]
+    # Not every provider reads a +tag so, and therefore it proves nothing.
+    by_mailbox = frozenset[str]() if by_id or by_email or not own_email else await _sharing_a_mailbox(conn, own_email)
     anchors = Clues(
         requester=by_id & by_email or by_id | by_email,
         ids=frozenset[str]().union(*map(holders_of, ids)),
-        emails=frozenset[str]().union(*(found["email", email] for email in mentions.emails)),
+        emails=frozenset[str]().union(*(found["email", email] for email in mentions.emails)) or by_mailbox,
     )
     if crowded := [key for (_, key), holders in found.items() if len(holders) == _MAX_PER_KEY]:
         # The limit may have cut off the very customer that an id or an address points to.

@@ -57,6 +57,11 @@ def domain_in(search: str) -> str | None:
     return found[1] if found else None
 
 
+def untagged(email: str) -> str:
+    """jane+billing@example.com is, at most providers, the mailbox of jane@example.com."""
+    return re.sub(r"(?<=[^@])\+[^@]*+(?=@)", "", email[:_MAX_KEY], count=1)
+
+
 def _person_keys(name: str, email: str) -> Iterator[tuple[str, KeyKind]]:
     parts = name_words(name)
     # People drop their middle names, or the second of two family names.

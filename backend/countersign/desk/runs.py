@@ -47,6 +47,7 @@ class Inbound:
     is_live: bool = field(default=False, compare=False)  # False in a dry run and in a replay.
     voided: Stored | None = None  # What had been proposed for this request, before it was voided.
     was_acknowledged: bool = False
+    has_unread_text: bool = False  # A mail's history, subject or file, which no engine is shown.
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ def inbound_of(rows: Sequence[DictRow]) -> Inbound:
         requester=one_writer([requester_of(row) for row in rows]) or Requester(),
         redacted=tuple(sorted({kind for row in current for kind in row["redacted"]})),
         held_credential=any(row["held_credential"] for row in current),
+        has_unread_text=any(row["has_unread_text"] for row in current),
         picked_customer_id=first["picked_customer_id"],
         vouched=all(row["vouched_by"] for row in rows),
         ticket_id=first["ticket_id"],

@@ -2,6 +2,8 @@
 
 import re
 
+from countersign.domain.footers import without_notices
+
 _SECRET = r"(?:key|token|password|credential|secret|login)s?"
 _EXPOSED = r"(?:leak\w*|expos\w+|stolen|stole|compromis\w+|phish\w+)"
 _PUBLISHED = r"(?:commit\w*|push\w*|post\w*|past\w*|publish\w*|upload\w*)"
@@ -20,4 +22,4 @@ _REPORT = re.compile(
 
 
 def reports_a_breach(text: str) -> bool:
-    return _REPORT.search(text) is not None
+    return bool(_REPORT.search(text) and _REPORT.search(without_notices(text)))

@@ -57,7 +57,7 @@ class DryRun:
 def as_taken_in(text: str, requester: Requester, subject: str | None = None) -> Inbound:
     """What a run would read, had `desk.intake` stored this ticket."""
     message = messages.to_keep(text, requester, subject)
-    unset = ("picked_customer_id", "vouched_by", "ticket_id", "reopens", "created_at")
+    unset = ("picked_customer_id", "vouched_by", "ticket_id", "reopens", "created_at", "has_unread_text")
     return inbound_of([message | dict.fromkeys(unset)])
 
 

@@ -1,30 +1,36 @@
-"""A colleague's own reply, found in the Sent folder."""
+"""Mail from colleagues: their own replies to a customer, and what they forward."""
+
+from dataclasses import replace
+from uuid import UUID
 
 from countersign.desk import conversations
 from countersign.desk.mail import letters, threads
 from countersign.desk.mail.letters import Arrival
-from countersign.desk.mail.receiving import NO_TEXT
 from countersign.desk.mail.threads import Thread
+from countersign.desk.mail.unread import NO_TEXT
+from countersign.integrations.mail import subjects
+from countersign.integrations.mail.addresses import Mailbox
 from countersign.postgres.pools import Connection, fetch_optional
 
 OVERTAKEN = "A colleague replied from their own mail program, before the customer's newest message."
 NOT_TO_THE_REQUESTER = "A colleague wrote to the account holder from their own mail program."
+FORWARDED = "A colleague forwarded it. The requester is the original writer, unverified."
 
 
-async def notice_reply(conn: Connection, arrival: Arrival) -> None:
-    """Our own mail, an absence notice, and a forward to someone else are no answer to the customer."""
+async def notice_reply(conn: Connection, arrival: Arrival) -> UUID | None:
+    """The ticket that it answers. Our own mail, an absence notice and a forward to someone else answer none."""
     letter = arrival.letter
     if arrival.traces.is_ours or letter.automatic:
-        return
+        return None
     recipients = (*letter.to, *letter.cc)
     async with conn.transaction():
         await letters.lock(conn, letter)
-        if await letters.ticket_of(conn, letter, outgoing=True):
-            return
-        cited = await threads.cited(conn, letter.references, recipients)
+        if known := await letters.ticket_of(conn, letter, outgoing=True):
+            return known
+        cited = [each for each in await threads.of(conn, letter, recipients) if not each.by_subject]
         thread = next((each for each in cited if any(map(each.has_member, recipients))), None)
         if thread is None:
-            return
+            return None
         text = letter.text or f"[{NO_TEXT}]"
         # A reply is shown to whoever submitted the ticket, and this one may have been for the holder's eyes only.
         if thread.requester not in recipients:
@@ -36,6 +42,18 @@ async def notice_reply(conn: Connection, arrival: Arrival) -> None:
         else:
             await conversations.answered_elsewhere(conn, thread.ticket_id, text)
         await letters.keep(conn, thread.ticket_id, arrival, outgoing=True)
+        return thread.ticket_id
+
+
+def about_someone_else(arrival: Arrival, *, is_on_a_thread: bool) -> Arrival:
+    """A colleague who passes mail on is no customer, so it goes to a person and they are sent nothing."""
+    letter = arrival.letter
+    if arrival.outside_author and not (is_on_a_thread or arrival.outside_recipients):
+        return replace(arrival.written_by(Mailbox("", arrival.outside_author)), why_for_a_person=FORWARDED)
+    has_mail = letter.quoted or any(each.media_type == "message/rfc822" for each in letter.attachments)
+    if is_on_a_thread or has_mail or arrival.outside_recipients or subjects.is_inherited(letter.subject):
+        return replace(arrival, letter=replace(letter, sign="colleague"))
+    return arrival
 
 
 async def _is_overtaken(conn: Connection, thread: Thread, arrival: Arrival) -> bool:

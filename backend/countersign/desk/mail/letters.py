@@ -5,11 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from uuid import UUID
 
+from countersign.desk.mail.unmarked import with_the_sign_of_its_words
 from countersign.desk.messages import MAX_TEXT
 from countersign.domain.identity import Requester
 from countersign.guard.secrets import redact
 from countersign.guard.text import storable
-from countersign.integrations.mail.composing import is_reply_or_forward
+from countersign.integrations.mail import subjects
+from countersign.integrations.mail.addresses import Mailbox
+from countersign.integrations.mail.domains import is_at_our_company
+from countersign.integrations.mail.groups import is_own
+from countersign.integrations.mail.history import first_author
 from countersign.integrations.mail.letter import Attachment, Letter, Trust
 from countersign.integrations.mail.reading import read_letter
 from countersign.integrations.mail.traces import Traces, find_traces
@@ -25,10 +30,21 @@ class Arrival:
     traces: Traces
     fresh_subject: str | None  # None where the subject was inherited from another message.
     at: datetime
+    outside_recipients: tuple[str, ...]
+    outside_author: str | None  # Of the topmost quoted message, if they are not at the company.
+    why_for_a_person: str | None = None
 
     @property
     def requester(self) -> Requester:
         return Requester(self.letter.sender, None, self.letter.verified)
+
+    def written_by(self, writer: Mailbox) -> "Arrival":
+        """For a message that was passed on. Nothing proves who wrote it, and answers go to them."""
+        name = f"{_clean(writer.name)} via {self.letter.sender}".strip()[:_MAX_NAME]
+        letter = replace(
+            self.letter, sender=writer.address, sender_name=name, verified=False, sign=None, from_our_company=False
+        )
+        return replace(self, letter=letter)
 
 
 async def read(raw: bytes, trust: Trust, arrived_at: datetime | None = None) -> Arrival:
@@ -37,7 +53,7 @@ async def read(raw: bytes, trust: Trust, arrived_at: datetime | None = None) -> 
 
 
 def _read(raw: bytes, trust: Trust, arrived_at: datetime) -> Arrival:
-    letter = read_letter(raw, trust)
+    letter = with_the_sign_of_its_words(read_letter(raw, trust))
     subject, quoted = _clean(letter.subject).strip(), _clean(letter.quoted)
     attachments = [replace(each, name=_clean(each.name)) for each in letter.attachments]
     # What is too long to show is cut, so the whole of it is kept as a file.
@@ -53,8 +69,20 @@ def _read(raw: bytes, trust: Trust, arrived_at: datetime) -> Arrival:
         quoted=quoted[:MAX_TEXT],
         attachments=tuple(attachments),
     )
-    is_inherited = bool(letter.references) or is_reply_or_forward(subject)
-    return Arrival(kept, find_traces(raw, letter), None if is_inherited or not subject else letter.subject, arrived_at)
+    is_fresh = subject and not subjects.is_inherited(subject, answers_mail=bool(letter.references))
+
+    def is_outside(address: str) -> bool:
+        return not (is_own(address, trust) or is_at_our_company(address, trust))
+
+    author = first_author(kept.quoted)
+    return Arrival(
+        kept,
+        find_traces(raw, letter),
+        fresh_subject=letter.subject if is_fresh else None,
+        at=arrived_at,
+        outside_recipients=tuple(filter(is_outside, (*letter.to, *letter.cc))),
+        outside_author=author if author and is_outside(author) else None,
+    )
 
 
 def _clean(text: str) -> str:
@@ -80,6 +108,7 @@ async def keep(conn: Connection, ticket_id: UUID, arrival: Arrival, *, outgoing:
     values = vars(letter) | {
         "ticket_id": ticket_id,
         "outgoing": outgoing,
+        "automatic": letter.automatic,
         "references": list(letter.references),
         "to": list(letter.to),
         "cc": list(letter.cc),

@@ -1,23 +1,22 @@
 """Takes a message in, whether it came by IMAP or was posted."""
 
-from typing import Literal
+import asyncio
+from dataclasses import replace
 from uuid import UUID
 
 from psycopg import Rollback
 
-from countersign.company.keys import email_key
+from countersign.company import directory
+from countersign.company.keys import untagged
 from countersign.desk import conversations, intake, tickets
-from countersign.desk.mail import covering_notes, letters, outbox, threads
+from countersign.desk.mail import colleagues, forms, letters, outbox, sorting, threads, unread
 from countersign.desk.mail.letters import Arrival
-from countersign.desk.mail.threads import Thread
+from countersign.desk.mail.threads import Earlier, Thread
 from countersign.desk.messages import MAX_TEXT, to_keep
 from countersign.desk.steps import Step
 from countersign.errors import Conflict, Invalid
-from countersign.postgres.pools import Connection, fetch_one, fetch_optional
-
-NO_TEXT = "The message has no text of its own."
-ONLY_A_NOTE = "What it is about is in a file or in quoted mail, which the agent does not read."
-TOO_LONG = f"The text is over the limit of {MAX_TEXT:,} characters. The whole of it is attached."
+from countersign.integrations.mail import subjects
+from countersign.postgres.pools import Connection, fetch_one
 
 
 async def receive(conn: Connection, caller_id: str, arrival: Arrival, *, idempotency_key: str | None = None) -> UUID:
@@ -32,23 +31,44 @@ async def receive(conn: Connection, caller_id: str, arrival: Arrival, *, idempot
         is_echo = letter.automatic and arrival.traces.is_ours and not arrival.traces.is_bounce
         if is_echo and (echoed := await outbox.newest_of(conn, [arrival.traces.is_ours])):
             return echoed.ticket_id
-        # A bounce quotes the mail that was erased.
-        cites = await outbox.newest_of(conn, arrival.traces.cites) if letter.automatic else None
-        if cites and (await tickets.read(conn, cites.ticket_id)).erased_at:
-            return cites.ticket_id
+        return await _place(conn, caller_id, arrival)
 
-        cited = await threads.cited(conn, letter.references, [letter.sender])
-        own = next((thread for thread in cited if thread.has_member(letter.sender)), None)
-        if letter.automatic and not (own and await _goes_on_by_help_desk(conn, arrival, own)):
-            ticket_id = await _note(conn, caller_id, arrival, letter.automatic, own)
-        elif own and await _join(conn, caller_id, arrival, own.ticket_id):
-            ticket_id = own.ticket_id
-        else:
-            ticket_id = await _open(conn, caller_id, arrival)
-            if cited:
-                await _link(conn, ticket_id, own or cited[0])
-        await letters.keep(conn, ticket_id, arrival)
-        return ticket_id
+
+async def _place(conn: Connection, caller_id: str, arrival: Arrival) -> UUID:
+    cited, own = await _threads_of(conn, arrival)
+    if not own and (written := await forms.from_its_writer(conn, arrival)) is not arrival:
+        arrival = written
+        cited, own = await _threads_of(conn, arrival)
+    earlier = await threads.earlier_on(conn, own) if own else None
+    if earlier:
+        arrival = replace(arrival, letter=sorting.in_its_thread(arrival.letter, earlier))
+    letter = arrival.letter
+    if not await sorting.may_be_a_request(conn, letter, earlier, answers_us=bool(arrival.traces.cites)):
+        return await _note(conn, caller_id, arrival, own)
+
+    if letter.from_our_company and not own and not await directory.knows_address(conn, letter.sender):
+        if letter.verified and (answered := await colleagues.notice_reply(conn, arrival)):
+            return answered
+        cited = await threads.of(conn, letter, [*letter.to, *letter.cc, *filter(None, [arrival.outside_author])])
+        arrival = colleagues.about_someone_else(arrival, is_on_a_thread=bool(cited))
+
+    # Anyone can guess a subject, and one person may use it twice.
+    is_sure = own and (not own.by_subject or (letter.verified and len(cited) == 1))
+    if own and earlier and is_sure and await _join(conn, caller_id, arrival, own.ticket_id, earlier):
+        ticket_id = own.ticket_id
+    else:
+        ticket_id = await _open(conn, caller_id, await _without_an_old_subject(conn, arrival, cited))
+        if cited:
+            await _link(conn, ticket_id, own or cited[0])
+    await letters.keep(conn, ticket_id, arrival)
+    return ticket_id
+
+
+async def _threads_of(conn: Connection, arrival: Arrival) -> tuple[list[Thread], Thread | None]:
+    """Those that the sender was on, and the one among them that is the sender's own."""
+    sender = arrival.letter.sender
+    cited = await threads.of(conn, arrival.letter, [sender, untagged(sender)])
+    return cited, next((thread for thread in cited if thread.has_member(sender)), None)
 
 
 async def _claim_key(conn: Connection, caller_id: str, key: str, fingerprint: str) -> None:
@@ -62,33 +82,51 @@ async def _claim_key(conn: Connection, caller_id: str, key: str, fingerprint: st
         raise Invalid("idempotency_key_reused", "This Idempotency-Key was used for another message. Send a new key.")
 
 
-def _why_not_for_the_agent(text: str, *, is_a_note: bool) -> str | None:
-    if len(text) > MAX_TEXT:
-        return TOO_LONG
-    return NO_TEXT if not text else ONLY_A_NOTE if is_a_note else None
+async def _without_an_old_subject(conn: Connection, arrival: Arrival, cited: list[Thread]) -> Arrival:
+    """Some programs repeat a subject with no "Re:"."""
+    if cited and arrival.fresh_subject:
+        added = subjects.added_to(arrival.letter.subject, (await threads.earlier_on(conn, cited[0])).subjects)
+        return replace(arrival, fresh_subject=added or None)
+    return arrival
 
 
 async def _open(conn: Connection, caller_id: str, arrival: Arrival) -> UUID:
-    letter, subject, requester = arrival.letter, arrival.fresh_subject, arrival.requester
-    # Some people write it all in the subject.
-    text = letter.text or ("" if letter.quoted or letter.attachments else subject or "")
-    if why := letter.automatic or _why_not_for_the_agent(text, is_a_note=covering_notes.opens_with_one(letter)):
-        return await intake.file_away(
-            conn, caller_id, text, subject=letter.subject, requester=requester, why=why, status="escalated"
+    reading, requester = await asyncio.to_thread(unread.of_a_first_message, arrival), arrival.requester
+    if why := reading.why_for_a_person:
+        subject = arrival.letter.subject
+        ticket_id = await intake.file_away(
+            conn, caller_id, reading.text, subject=subject, requester=requester, why=why, status="escalated"
         )
-    return await intake.submit(conn, caller_id, text, subject=subject, requester=requester)
+    else:
+        ticket_id = await intake.submit(
+            conn, caller_id, reading.text, subject=arrival.fresh_subject, requester=requester
+        )
+    if reading.has_unread_text:
+        await _mark_unread_text(conn, ticket_id)
+    return ticket_id
 
 
-async def _join(conn: Connection, caller_id: str, arrival: Arrival, ticket_id: UUID) -> bool:
+async def _mark_unread_text(conn: Connection, ticket_id: UUID) -> None:
+    """On the message that this transaction has just put on the locked ticket."""
+    await conn.execute(
+        "UPDATE messages SET has_unread_text = true WHERE id = (SELECT max(id) FROM messages WHERE ticket_id = %s)",
+        (ticket_id,),
+    )
+
+
+async def _join(conn: Connection, caller_id: str, arrival: Arrival, ticket_id: UUID, earlier: Earlier) -> bool:
     """False if the ticket cannot take it, and the message needs one of its own."""
-    text = arrival.letter.text
-    if why := _why_not_for_the_agent(text, is_a_note=covering_notes.follows_up_with_one(arrival.letter)):
+    reading = await asyncio.to_thread(unread.of_a_follow_up, arrival, earlier)
+    text, why = reading.text, reading.why_for_a_person
+    if why:
         text = str(to_keep(text, arrival.requester)["body"])[:MAX_TEXT] or f"[{why}]"
     async with conn.transaction():
         try:
             await conversations.follow_up(conn, ticket_id, caller_id, text, requester=arrival.requester)
         except Conflict:
             raise Rollback from None
+        if reading.has_unread_text:
+            await _mark_unread_text(conn, ticket_id)
         if why:
             ticket = await tickets.lock(conn, ticket_id)
             # The agent takes up what comes while an action is under way, and it could not read this.
@@ -110,37 +148,21 @@ async def _link(conn: Connection, ticket_id: UUID, earlier: Thread) -> None:
     await tickets.advance(conn, earlier.ticket_id, step)
 
 
-async def _note(conn: Connection, caller_id: str, arrival: Arrival, why: str, own: Thread | None) -> UUID:
-    """Automatic mail is kept and never answered."""
-    letter, requester = arrival.letter, arrival.requester
+async def _note(conn: Connection, caller_id: str, arrival: Arrival, own: Thread | None) -> UUID:
+    """Mail that no person wrote is kept and never answered."""
+    letter, requester, why = arrival.letter, arrival.requester, str(arrival.letter.automatic)
     # Only those who got our mail know its id, so that is proof enough for a note.
-    if ours := await outbox.newest_of(conn, arrival.traces.cites):
-        if arrival.traces.is_bounce:
-            await outbox.bounced(conn, ours.id)
-        ticket_id = ours.ticket_id
-    elif own:
-        ticket_id = own.ticket_id
+    ours = await outbox.newest_of(conn, arrival.traces.cites)
+    if ours and (await tickets.read(conn, ours.ticket_id)).erased_at:
+        return ours.ticket_id  # A bounce quotes the mail that was erased.
+    if ours and arrival.traces.is_bounce:
+        await outbox.bounced(conn, ours.id)
+    if thread := ours or own:
+        ticket_id = thread.ticket_id
+        await conversations.attach(conn, ticket_id, letter.text, requester=requester, why=why)
     else:
-        needs_a_look = letter.from_our_form or await _is_from_a_customers_help_desk(conn, arrival)
-        status: Literal["closed", "escalated"] = "escalated" if needs_a_look else "closed"
-        return await intake.file_away(
-            conn, caller_id, letter.text, subject=letter.subject, requester=requester, why=why, status=status
+        ticket_id = await intake.file_away(
+            conn, caller_id, letter.text, subject=letter.subject, requester=requester, why=why, status="closed"
         )
-    await conversations.attach(conn, ticket_id, letter.text, requester=requester, why=why)
+    await letters.keep(conn, ticket_id, arrival)
     return ticket_id
-
-
-async def _goes_on_by_help_desk(conn: Connection, arrival: Arrival, own: Thread) -> bool:
-    """Such a ticket is with people from its first message on, and they must hear of the next one too."""
-    if not await _is_from_a_customers_help_desk(conn, arrival):
-        return False
-    query = "SELECT automatic FROM letters WHERE ticket_id = %s ORDER BY message_id LIMIT 1"
-    first = await fetch_optional(conn, query, (own.ticket_id,))
-    return bool(first and first["automatic"])
-
-
-async def _is_from_a_customers_help_desk(conn: Connection, arrival: Arrival) -> bool:
-    if not arrival.traces.may_be_typed:
-        return False
-    query = "SELECT customer_id FROM customer_keys WHERE key = %s AND kind = 'email' LIMIT 1"
-    return await fetch_optional(conn, query, (email_key(arrival.letter.sender),)) is not None

@@ -3,6 +3,7 @@
 import html
 import re
 
+from countersign.domain.footers import without_notices
 from countersign.guard.concealed import hidden_text
 
 _MAX_HIDDEN_PASSAGES = 200
@@ -121,9 +122,13 @@ def _without_footer(lines: list[str]) -> list[str]:
     in_footer = False
     for line in lines:
         in_footer = bool(line) and not _POSTSCRIPT.match(line) and (in_footer or bool(_FOOTER.match(line)))
-        if not (in_footer or _DEVICE.fullmatch(line)):
+        if not (in_footer or is_a_devices_signature(line)):
             kept.append(line)
-    return kept
+    return [line.strip() for line in without_notices("\n".join(kept)).split("\n")]
+
+
+def is_a_devices_signature(line: str) -> bool:
+    return bool(_DEVICE.fullmatch(line))
 
 
 def _without_signature(lines: list[str]) -> list[str]:

@@ -3,9 +3,11 @@
 import re
 
 from countersign.integrations.mail.addresses import ascii_domain, mailboxes
+from countersign.integrations.mail.domains import organisation_of
 from countersign.integrations.mail.headers import Headers, pieces_of
 from countersign.integrations.mail.letter import Trust
 
+_MICROSOFT = "mx.microsoft.com"
 _WORD = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[=/]\s*+|\s++(?=[=/])|[^\s"])+')
 
 
@@ -23,14 +25,18 @@ def passes_dmarc(headers: Headers, trust: Trust) -> bool:
     if len(results) != 1 or results[0][0][1] != "pass":
         return False
     domains = [value for key, value in results[0] if key == "header.from"]
-    return len(domains) == 1 and ascii_domain(domains[0]) == ascii_domain(senders[0].domain)
+    # For a sender on a subdomain, Gmail may name the domain whose policy it applied.
+    theirs = (ascii_domain(senders[0].domain), organisation_of(senders[0].address))
+    return len(domains) == 1 and ascii_domain(domains[0]) in theirs
 
 
 def _is_ours(first_clause: list[tuple[str, str]], trust: Trust) -> bool:
     name, result = first_clause[0]
-    if result:  # The header starts with a result, so it names no server.
-        return trust.topmost_result_is_ours
-    return bool(name) and name == (trust.authserv_id or "").strip().lower()
+    ours = (trust.authserv_id or "").strip().lower()
+    # Microsoft 365 writes its name, or starts with a result and names no server.
+    if result or name == _MICROSOFT:
+        return trust.topmost_result_is_ours or ours == _MICROSOFT
+    return bool(name) and name == ours
 
 
 def _is_balanced(value: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from countersign.integrations.mail import quoting
+from countersign.integrations.mail import mime, quoting, signed, tnef
 from countersign.integrations.mail.attachments import attachment_of, given_name
 from countersign.integrations.mail.charsets import decode
 from countersign.integrations.mail.letter import Attachment, Unreadable
@@ -11,7 +11,8 @@ from countersign.integrations.mail.markup import TagAllowance
 from countersign.integrations.mail.mime import Part
 from countersign.integrations.mail.rendering import Body, Hidden, render
 
-_SEALED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
+_TNEF = ("application/ms-tnef", "application/vnd.ms-tnef")
+_MOST_WRAPPERS = 3
 _SIGNATURES = {"application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"}
 _LINE_END = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _EMBEDDED_IMAGE = re.compile(rb"""(?<=["'(=])data:image/[\w.+-]++;base64,[\w+/=\r\n]++(?=["')>])""")
@@ -23,8 +24,9 @@ _MARKER = re.compile(r"\W*+[a-z0-9_-]{0,30}\W*+", re.IGNORECASE)  # As in <!--St
 
 
 def contents_of(message: Part) -> tuple[Body, tuple[Attachment, ...]]:
-    if message.media_type in _SEALED:
-        raise Unreadable("The message is encrypted, or signed in a form that only a mail program can open.")
+    is_sealed = message.media_type in signed.SMIME_TYPES and not signed.signed_content(message)
+    if is_sealed or message.media_type == "multipart/encrypted":
+        raise Unreadable("The message is encrypted, or its signed content is damaged.")
     reader = _Reader()
     return reader.read(message), tuple(reader.attachments)
 
@@ -35,19 +37,38 @@ class _Reader:
         self._bytes = Allowance(MAX_BODY_BYTES, "bytes of text")
         self._lines = Allowance(MAX_LINES, "lines of text")
         self._tags = TagAllowance()
+        self._wrappers = 0
 
     def read(self, part: Part) -> Body:
         if part.media_type == "multipart/alternative":
             return self._best_of(part.children)
+        if signed.is_smime(part) and self._may_unwrap() and (content := signed.signed_content(part)):
+            return self.read(mime.parse(content))
+        if _is_tnef(part):
+            return self._packed(part)
         body = Body()
         for child in part.children:
-            if not (part.media_type == "multipart/signed" and child.media_type in _SIGNATURES):
+            if _is_tnef(child):
+                # Outlook mostly repeats the text outside the file.
+                packed = self._packed(child)
+                body = packed if 2 * len(_words(body)) < len(_words(packed)) else body
+            elif not (part.media_type == "multipart/signed" and child.media_type in _SIGNATURES):
                 body.extend(self.read(child))
         if _is_text(part):
             body = self._text(part)
         elif not part.children:
             self.attachments.append(attachment_of(part))
         return body
+
+    def _may_unwrap(self) -> bool:
+        self._wrappers += 1
+        return self._wrappers <= _MOST_WRAPPERS
+
+    def _packed(self, part: Part) -> Body:
+        """The file is kept too, since it can hold more than text and attachments."""
+        self.attachments.append(attachment_of(part))
+        content = tnef.as_mime(part.content()) if self._may_unwrap() else None
+        return self.read(mime.parse(content)) if content else Body()
 
     def _best_of(self, alternatives: tuple[Part, ...]) -> Body:
         plain, rich = Body(), Body()
@@ -80,6 +101,10 @@ class _Reader:
         body = render(decode(data, charset or (meta[1].decode() if meta else None)), self._tags)
         self._lines.spend(len(body.lines))
         return Body(body.lines, [hidden for hidden in body.hidden if not _MARKER.fullmatch(hidden.text)])
+
+
+def _is_tnef(part: Part) -> bool:
+    return part.media_type in _TNEF or given_name(part).lower() == "winmail.dat"
 
 
 def _is_text(part: Part) -> bool:

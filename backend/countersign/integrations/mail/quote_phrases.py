@@ -4,7 +4,8 @@ import re
 
 WROTE = re.compile(
     r"\b(?:wrote|writes|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|het volgende geschreven|skrev|kirjoitti"
-    r"|napisał(?:\(a\)|a)?|pisze|napsal(?:\(a\)|a)?|írta|a scris|έγραψε|yazdı|написал(?:\(а\)|а)?|пишет|пише)(?!\w)"
+    r"|napisał(?:\(a\)|a)?|pisze|napsal(?:\(a\)|a)?|írta|a scris|έγραψε|yazdı|написал(?:\(а\)|а)?|пишет|пише"
+    r"|geschreven|nap[ií]sa[lo](?:\(a\)|a)?)(?!\w)"
     r"|写道|寫道|のメール|のメッセージ|書きました|작성"
 )
 OPENING = re.compile(r"(?:On|Am|Le|El|Il|Em|No dia|Op|Den|På|W dniu|Dne|Στις) |在|.{0,12}\d")

@@ -6,16 +6,17 @@ from countersign.integrations.mail.quote_phrases import BANNER, LABEL, OPENING, 
 
 _LONGEST_INTRODUCTION = 300
 _MOST_WRAPPED_LINES = 3
-_MOST_HEADER_LINES = 12
+_FEWEST_HEADERS, _MOST_HEADER_LINES = 3, 12
 _NARROWEST_WRAP = 60
 _MARKED = re.compile(r"[>＞](?!=|From )")  # An mbox file writes ">From" for a line that starts with "From".
 _RULE = re.compile(r"[-_=]{5,}")
-_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]++")
-_ENDS_IN_ADDRESS = re.compile(r"@[\w.-]++ ?>[>)]? ?[:：]$")
+ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]++")
+_NAMED_ADDRESS = re.compile(r"[<(\[] ?(?:mailto:)?[\w.+-]++@[\w.-]++ ?[<>)\]]")  # As in Jane <jane@example.com>.
+_ANY_BANNER = re.compile(r"[-_=—]{2,}+ ?[^\W\d_][^-_=—@]{2,60}+[-_=—]{2,}+ ?")
 _ANY_LABEL = re.compile(r"\*?[^\W\d][^:：@<]{0,24}[:：]")
 _RUN_ON = re.compile(r"(?:-{2,} )?(On .{10,200}?> ?wrote)(?:: .+| -{2,}.*)")
 _DATE = re.compile(r"(?<![\d$€£])(?:(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
-_TIME = re.compile(r"(?<![\d$€£.])\d\d?[:.h]\d\d(?![\d.])")
+_TIME = re.compile(r"(?<![\d$€£.])\d\d?[:.h]\d\d(?:\.\d\d(?![\d.]))?(?![\d.])")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]{3}")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2066-\u2069]")
 
@@ -31,7 +32,7 @@ def quoted_lines(lines: list[str]) -> list[bool]:
             continue
         marks_follow = following is not None and quoted[following]
         start: int | None = number
-        if BANNER.fullmatch(lines[number]):
+        if BANNER.fullmatch(lines[number]) or _is_banner_above_headers(lines, number, following):
             banners.append((number, following))
             continue
         if _starts_headers(lines, number) or _starts_other_headers(lines, number) or _runs_on(lines[number]):
@@ -45,6 +46,20 @@ def quoted_lines(lines: list[str]) -> list[bool]:
         if not quoted[number]:
             _mark(quoted, number, following if following is not None and quoted[following] else len(lines))
     return quoted
+
+
+def framing_lines(lines: list[str]) -> list[bool]:
+    """For each line of history without its marks, whether a program wrote it to introduce a message."""
+    lines = [_INVISIBLE.sub("", line[: 2 * _LONGEST_INTRODUCTION]) for line in lines]
+    framing, unquoted = [False] * len(lines), [False] * len(lines)
+    for number, line in enumerate(lines):
+        if BANNER.fullmatch(line) or _ANY_BANNER.match(line) or LABEL.match(line) or _runs_on(line):
+            framing[number] = True
+        if len(block := _labelled_block(lines, number)) >= _FEWEST_HEADERS and _has_a_moment(block):
+            _mark(framing, number, number + len(block))
+        elif (start := _start_of_attribution(lines, unquoted, number, marks_follow=True)) is not None:
+            _mark(framing, start, number + 1)
+    return framing
 
 
 def _mark(quoted: list[bool], start: int, end: int) -> None:
@@ -92,8 +107,42 @@ def _starts_other_headers(lines: list[str], number: int) -> bool:
     known = {label.lastgroup: line for line in block if (label := LABEL.match(line))}
     if len(known) == 4:
         return "@" in known["sender"] and bool(_TIME.search(known["date"]))
-    is_dated = _DATE.search(block[1]) and _TIME.search(block[1])
-    return not known and "@" in block[0] and bool(is_dated) and "@" in block[2]
+    if _NAMED_ADDRESS.search(block[0]) and known.get("sender") == block[0] and _has_a_moment(block[1:]):
+        return True
+    is_below_a_rule = _with_rule_above(lines, number) < number and bool(_NAMED_ADDRESS.search(block[0]))
+    return "@" in block[0] and any(
+        _has_a_moment([date]) and ("@" in recipient or is_below_a_rule)
+        for date, recipient in ((block[1], block[2]), (block[2], block[1]))
+    )
+
+
+def _labelled_block(lines: list[str], number: int) -> list[str]:
+    """The labelled lines from this one on, with those that a list of addresses was wrapped into."""
+    block: list[str] = []
+    for line in lines[number : number + _MOST_HEADER_LINES]:
+        if not (_ANY_LABEL.match(line) or (block and _NAMED_ADDRESS.search(line))):
+            break
+        block.append(line)
+    return block
+
+
+def _has_a_moment(lines: list[str]) -> bool:
+    return any(_DATE.search(line) and _TIME.search(line) for line in lines)
+
+
+def _is_banner_above_headers(lines: list[str], number: int, following: int | None) -> bool:
+    """Any words between dashes, and then a message's headers. Yahoo runs them all into one line."""
+    banner = _ANY_BANNER.match(lines[number])
+    if not banner:
+        return False
+    if run_on := lines[number][banner.end() :]:
+        block = [run_on] if _ANY_LABEL.match(run_on) else []
+    else:
+        block = _labelled_block(lines, following) if following else []
+    heading = " ".join(block)
+    # A form's entry has a banner and labels too, but only one address, and that without a name.
+    names_people = _NAMED_ADDRESS.search(heading) or len(set(ADDRESS.findall(heading))) > 1
+    return bool(names_people and _DATE.search(heading) and len(re.findall("[:：]", heading)) >= _FEWEST_HEADERS)
 
 
 def _runs_on(line: str) -> bool:
@@ -116,22 +165,23 @@ def _start_of_attribution(lines: list[str], quoted: list[bool], last: int, marks
 
 
 def _is_dated_attribution(line: str, wrapped: bool, marks_follow: bool) -> bool:
-    words = _ADDRESS.sub("", line)
+    words = ADDRESS.sub("", line)
     if not _DATE.search(words):
         return False
     timed, addressed = bool(_TIME.search(words)), words != line
-    if not (WROTE.search(words) or (timed and _ENDS_IN_ADDRESS.search(line))):
+    if not (WROTE.search(words) or (timed and _NAMED_ADDRESS.search(line))):
         return False
     if timed and addressed and "<" in line and OPENING.match(line):
         return True
-    if PROSE.search(words) or (wrapped and not OPENING.match(line) and "@" not in line[:_NARROWEST_WRAP]):
+    start = line[:_NARROWEST_WRAP]
+    if PROSE.search(words) or (wrapped and not (OPENING.match(line) or "@" in start or _has_a_moment([start]))):
         return False
     return timed or addressed or marks_follow
 
 
 def _names_a_writer(line: str) -> bool:
     """As in "Jane Doe <jane@example.com> wrote:"."""
-    name = WROTE.sub("", _ADDRESS.sub("", line))
+    name = WROTE.sub("", ADDRESS.sub("", line))
     is_name = len(name.split()) <= 8 and not _LOWER_CASE_WORD.search(name) and not PROSE.search(name)
     return is_name and bool(WROTE.search(line))
 

@@ -8,8 +8,9 @@ from email.utils import parsedate_to_datetime
 from countersign.integrations.mail import groups, mime
 from countersign.integrations.mail.addresses import Mailbox, mailboxes
 from countersign.integrations.mail.authentication import passes_dmarc
-from countersign.integrations.mail.automatic import has_null_return_path, is_from_our_form, why_automatic
+from countersign.integrations.mail.automatic import has_null_return_path, sign_of
 from countersign.integrations.mail.bodies import contents_of
+from countersign.integrations.mail.domains import is_at_our_company
 from countersign.integrations.mail.fingerprint import fingerprint_of
 from countersign.integrations.mail.headers import Headers, phrase
 from countersign.integrations.mail.letter import Letter, Trust, Unreadable
@@ -18,6 +19,7 @@ from countersign.integrations.mail.passages import text_and_quoted
 
 _LONGEST_SUBJECT = 998
 _MOST_REFERENCES = 100
+_MOST_REPLY_TO = 10
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
 _NAMELESS_MAIL_SYSTEM = "mailer-daemon@unknown.invalid"
 
@@ -59,8 +61,9 @@ def _read(raw: bytes, trust: Trust) -> Letter:
         text=text,
         quoted=quoted,
         attachments=attachments,
-        automatic=why_automatic(headers, sender.address, trust),
-        from_our_form=is_from_our_form(sender.address, _addresses(headers, "reply-to"), trust),
+        sign=sign_of(message, headers, sender, trust),
+        reply_to=None if writer else _reply_to(headers, sender, trust),
+        from_our_company=is_at_our_company(sender.address, trust),
     )
     return replace(letter, fingerprint=fingerprint_of(letter, replace(body, lines=body.lines[:end]), group))
 
@@ -74,6 +77,16 @@ def _author(headers: Headers) -> Mailbox:
     if has_null_return_path(headers) or "mailer-daemon" in headers.first("from").lower():
         return Mailbox("", _NAMELESS_MAIL_SYSTEM)
     raise Unreadable("The message has no sender's address in its From header.")
+
+
+def _reply_to(headers: Headers, sender: Mailbox, trust: Trust) -> Mailbox | None:
+    named = [mailbox for mailbox in mailboxes(headers.first("reply-to"))[:_MOST_REPLY_TO] if mailbox.address]
+    if any(mailbox.address == sender.address for mailbox in named):
+        return None
+    outsiders = (
+        each for each in named if not (groups.is_own(each.address, trust) or is_at_our_company(each.address, trust))
+    )
+    return next(outsiders, None)
 
 
 def _addresses(headers: Headers, name: str) -> tuple[str, ...]:

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from uuid import UUID
 
-from countersign.integrations.mail.automatic import AUTO_REPLY_SUBJECT
 from countersign.integrations.mail.composing import OUR_HEADER
 from countersign.integrations.mail.letter import Letter
 
@@ -13,10 +12,7 @@ _SEARCHED_BYTES = 300_000
 _OUR_ID = re.compile(rb"<([0-9a-f]{32})\.countersign@")
 _MARKED = re.compile(rb"^" + OUR_HEADER.encode() + rb":\s*" + _OUR_ID.pattern, re.IGNORECASE | re.MULTILINE)
 _ACTION = re.compile(rb"^Action:[ \t]*(failed|delayed|delivered|relayed|expanded)\b", re.IGNORECASE | re.MULTILINE)
-_GENERATED = re.compile(rb"^Auto-Submitted:\s*auto-generated", re.IGNORECASE | re.MULTILINE)
-_NO_RETURN_PATH = re.compile(rb"^Return-Path:\s*<\s*>", re.IGNORECASE | re.MULTILINE)
 _FAILED_RECIPIENTS = re.compile(rb"^X-Failed-Recipients:", re.IGNORECASE | re.MULTILINE)
-_DAEMON = re.compile(r"(mailer[-_.]?daemon|postmaster)@")
 _STILL_TRYING = re.compile(r"delay|warning", re.IGNORECASE)
 
 
@@ -25,7 +21,6 @@ class Traces:
     is_ours: UUID | None  # The mail of ours that this says it is.
     cites: tuple[UUID, ...]  # Ours that it answers or returns.
     is_bounce: bool = False  # A final failure, and no warning of a delay or receipt.
-    may_be_typed: bool = False  # Automatic by a mark that help desks also put on what their people write.
 
 
 def our_message_id(mail_id: UUID, address: str) -> str:
@@ -48,14 +43,11 @@ def find_traces(raw: bytes, letter: Letter) -> Traces:
     if actions := {action.lower() for action in _ACTION.findall(start)}:
         is_bounce = b"failed" in actions
     else:
-        from_a_mail_system = _DAEMON.match(letter.sender) or _FAILED_RECIPIENTS.search(head)
+        from_a_mail_system = letter.sign in ("mail_system", "postmaster") or _FAILED_RECIPIENTS.search(head)
         is_bounce = bool(from_a_mail_system) and not _STILL_TRYING.search(letter.subject)
     # Decoded too, since the returned part may be in base64.
     cites += _ids_in(start) + our_ids((letter.text[:_SEARCHED_BYTES], letter.quoted[:_SEARCHED_BYTES]))
-    # Exchange marks its absence notices and its bounces in the same way.
-    is_a_notice = is_bounce or _NO_RETURN_PATH.search(head) or AUTO_REPLY_SUBJECT.match(letter.subject)
-    may_be_typed = bool(_GENERATED.search(head)) and not is_a_notice
-    return Traces(own[0] if own else None, tuple(dict.fromkeys(cites)), is_bounce, may_be_typed)
+    return Traces(own[0] if own else None, tuple(dict.fromkeys(cites)), is_bounce)
 
 
 def _ids_in(data: bytes) -> tuple[UUID, ...]:

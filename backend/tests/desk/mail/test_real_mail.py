@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.mail_servers import SUPPORT, letter
+from tests.mail_servers import letter
 from tests.service import COMPLAINT
 
 SAMPLES = sorted((Path(__file__).parents[2] / "integrations/mail/samples").iterdir())
@@ -79,7 +79,8 @@ async def test_a_request_above_a_forward_is_worked(office):
 async def test_a_follow_up_with_a_file_goes_to_a_person_if_the_file_is_the_point(office, text, status):
     sender = office.stranger()
     ticket = await office.work(raw := letter(sender, "How wide can an exported map be?"))
-    joined = await office.post(letter(sender, f"{text}\n\n{HISTORY}", answering=raw, files=[SCAN]))
+    history = HISTORY.replace(COMPLAINT, "How wide can an exported map be?")
+    joined = await office.post(letter(sender, f"{text}\n\n{history}", answering=raw, files=[SCAN]))
     assert (joined["id"], joined["status"]) == (ticket["id"], status)
 
 
@@ -90,13 +91,6 @@ async def test_a_file_that_comes_while_a_task_waits_reaches_a_person(office):
     assert (await office.steps.conclude(ticket))["status"] == "awaiting_task"
     assert (await office.post(letter(address, "", answering=raw, files=[SCAN])))["status"] == "escalated"
     assert await office.status(ticket) == "awaiting_task"
-
-
-@pytest.mark.parametrize("sender", [SUPPORT, "no-reply@lumen.example"])
-async def test_the_companys_own_contact_form_reaches_a_person(office, sender):
-    ticket = await office.post(letter(sender, COMPLAINT, Reply_To=office.stranger()))
-    assert (ticket["status"], ticket["reply"]) == ("escalated", None)
-    assert (await office.post(letter(sender, "Our news.", Reply_To="news@lumen.example")))["status"] == "closed"
 
 
 async def test_a_customers_help_desk_reaches_a_person_again_when_it_answers(office):

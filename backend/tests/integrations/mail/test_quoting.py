@@ -31,6 +31,12 @@ ATTRIBUTIONS = [
     f"2026/03/03 10:15、{ACME}のメール:",
     f"{ACME} 于2026年3月3日周二 10:15写道：",
     f"在 2026年3月3日，10:15，{ACME} 写道：",
+    f"Op 03-03-2026 10:15 heeft {ACME} geschreven:",
+    "In a message dated 3/3/2026 10:15:02 A.M. Pacific Daylight Time,\nsupport@acme.example writes:",
+    f"Dňa 3. 3. 2026 10:15 používateľ {ACME} napísal:",
+    f"2026-03-03, an, 10:15 {ACME} rašė:",
+    f"Vào Th 3, 3 thg 3, 2026 vào lúc 10:15 {ACME} đã\nviết:",
+    "Pada tanggal 3 Mar 2026 pukul 10.15.02 Acme (support@acme.example) menulis:",
 ]
 HEADINGS = [
     f"From: {ACME}\nSent: Tuesday, March 3, 2026 10:15 AM\nTo: Jane\nSubject: Re: Invoice",
@@ -61,6 +67,14 @@ HEADINGS = [
     "------------------ 原始邮件 ------------------",
     "転送されたメッセージ:",
     "##- Please type your reply above this line -##",
+    f"Od: {ACME}\nOdoslané: utorok 3. marca 2026 10:15\nKomu: Jane\nPredmet: Faktúra",
+    f"________________________________\nSaatja: {ACME}\nSaadetud: 3. märts 2026 10:15\nAdressaat: Jane\nTeema: Arve",
+    f"-------- Továbbított üzenet --------\nTárgy: \tSzámla\nDátum: \tTue, 3 Mar 2026 10:15:00\nFeladó: \t{ACME}",
+    "-------- Proslijeđena poruka --------\nNaslov: Račun\nDatum: 3.3.2026.\nŠalje: a@acme.example\nPrima: j@c.example",
+    f"--- Treść przekazanej wiadomości ---\nTemat: Faktura\nData: Tue, 3 Mar 2026 10:15\nNadawca: {ACME}",
+    f"----- İletilmiş Mesaj -----\nKimden: {ACME}\nKime: Jane\nGönderilenler: 3 Mart 2026 Salı 10:15\nKonu: Fatura",
+    f"----- Message transmis ----- De : {ACME}À : JaneEnvoyé : mardi 3 mars 2026 à 10:15:00 UTC+1Objet : Facture",
+    f"----- Переслане повідомлення -----\nВід: {ACME}\nКому: Jane\nНадіслано: 3 березня 2026 р., 10:15\nТема: x",
 ]
 
 
@@ -118,6 +132,8 @@ def test_the_broken_off_end_of_a_quoted_line_is_quoted():
         "Sam wrote:\nit is broken. Can you look?",
         "The original message never arrived.\nForwarded message\nis what it said.",
         ">= 5 seats is what we need.\n>From now on, bill us yearly.",
+        "--- New entry ---\nName: Jane\nEmail: jane@customer.example\nDate: 3 March 2026 10:15\nMessage: Help",
+        "Am 3.3.2026 um 10:15 kam von billing@acme.example diese Meldung:\nZahlung fehlgeschlagen",
         "Total\n----------\n49.00",
     ],
 )

@@ -86,11 +86,41 @@ def test_microsofts_header_counts_by_its_position():
         "jane@customer.example\nFrom : sam@evil.example",
         "jane@customer.example)<sam@customer.example>",
         '"jane@customer.example" <sam@evil.example>',
-        "jane@sub.customer.example",
+        "jane@notcustomer.example",
     ],
 )
 def test_only_one_address_of_the_passed_domain_is_verified(sender):
     assert not read("x", GOOD, sender=sender).verified
+
+
+@pytest.mark.parametrize("trust", [MICROSOFT, Trust(authserv_id="mx.microsoft.com")])
+@pytest.mark.parametrize("start", ["", "mx.microsoft.com 1; "])
+def test_microsoft_may_or_may_not_name_itself(trust, start):
+    header = f"{RESULTS}{start}spf=pass smtp.mailfrom=customer.example; {PASS}; compauth=pass reason=100"
+    assert read("x", header, trust=trust).verified
+    assert not read("x", header).verified
+    assert not read("x", f"{RESULTS}{start}dmarc=fail header.from=customer.example", header, trust=trust).verified
+
+
+@pytest.mark.parametrize(
+    ("passed", "domain", "verified"),
+    [
+        ("customer.example", "eu.mail.customer.example", True),
+        ("firm.co.uk", "accounts.firm.co.uk", True),
+        ("co.uk", "firm.co.uk", False),
+        ("github.io", "firm.github.io", False),
+        ("sales.firm.co.uk", "accounts.firm.co.uk", False),
+        ("sales.firm.co.uk", "firm.co.uk", False),
+    ],
+)
+def test_a_pass_for_the_organisation_verifies_its_subdomains(passed, domain, verified):
+    header = f"{RESULTS}mx.google.com; dmarc=pass header.from={passed}"
+    assert read("x", header, sender=f"jane@{domain}").verified is verified
+
+
+def test_others_at_a_public_provider_are_not_our_company():
+    assert read(sender="sam@eu.acme.example").from_our_company
+    assert not read(sender="sam@gmail.com", trust=Trust(frozenset({"acme.help@gmail.com"}))).from_our_company
 
 
 def test_international_domains_are_compared_as_dns_has_them():
