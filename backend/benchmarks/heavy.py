@@ -142,8 +142,8 @@ def _ledger_row(customer: int, row: int) -> str:
 def _seconds_to_see_a_refund(service: Service, customer: int) -> float:
     started = time.perf_counter()
     ticket = service.at_rest(_submit(service, generated.COMPLAINT, customer))
-    if not ticket["proposal"]:
-        raise RuntimeError(f"Customer {customer} has no proposal: {ticket}")
+    if (ticket["proposal"] or {}).get("action") != "refund":
+        raise RuntimeError(f"Customer {customer} was not offered a refund: {ticket}")
     service.get(f"tickets/{ticket['id']}/evidence")
     return time.perf_counter() - started
 

@@ -20,8 +20,8 @@ _is_costly = contextvars.ContextVar("is_costly", default=False)
 
 @contextlib.contextmanager
 def one_at_a_time_if(is_costly: bool) -> Iterator[None]:
-    """Costly tickets share one thread, so that however many there are, the other threads stay free."""
-    token = _is_costly.set(is_costly)
+    """Costly tickets and ledgers share one thread, so that however many there are, the other threads stay free."""
+    token = _is_costly.set(is_costly or _is_costly.get())
     try:
         yield
     finally:

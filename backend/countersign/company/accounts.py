@@ -15,7 +15,7 @@ from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy
 from countersign.errors import NotFound
 from countersign.postgres.pools import Connection, fetch_all
-from countersign.threads import FEW_ROWS, off_the_loop_if
+from countersign.threads import FEW_ROWS, off_the_loop_if, one_at_a_time_if
 
 T = TypeVar("T")
 
@@ -33,6 +33,7 @@ _ENTRIES = """
     ORDER BY occurred_at, position
 """
 _ROWS_AT_ONCE = 1000
+_COSTLY_ROWS = 5000
 # A long ledger has few different amounts, and every object lengthens the pauses of the garbage collector.
 _shared_money = lru_cache(maxsize=4096)(Money)
 _EVERY_ACTION = 2**63 - 1
@@ -88,7 +89,9 @@ async def read_facts(
 
 async def over_the_ledger(facts: Facts | None, work: Callable[..., T], *arguments: object) -> T:
     """Do work that reads every row of a ledger, off the event loop if there are many."""
-    return await off_the_loop_if(facts is not None and len(facts.account.entries) > FEW_ROWS, work, *arguments)
+    rows = len(facts.account.entries) if facts else 0
+    with one_at_a_time_if(rows > _COSTLY_ROWS):
+        return await off_the_loop_if(rows > FEW_ROWS, work, *arguments)
 
 
 def _entry_from(row: DictRow, *, paid_nobody: bool) -> Entry:
