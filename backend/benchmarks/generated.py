@@ -6,7 +6,7 @@ from pathlib import Path
 from psycopg import sql
 
 from benchmarks.service import Service
-from countersign.company.policy_file import parse_policy
+from countersign.company.files.policy_file import parse_policy
 from countersign.resources import DEMO_COMPANY
 
 COMPLAINT = "My card shows two payments for this month, and I only meant to pay once. Can I have the second back?"

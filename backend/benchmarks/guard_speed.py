@@ -10,14 +10,15 @@ from pathlib import Path
 
 from countersign.agent import screening
 from countersign.cli import heap
-from countersign.company.folder import read_handbook_files
+from countersign.company.files.folder import read_handbook_files
 from countersign.company.handbook import Handbook
 from countersign.company.scoped_query import Attempt
-from countersign.domain.actions import Action
+from countersign.domain.actions import Refund
+from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Account, Customer, Entry, Standing
 from countersign.domain.money import Money
-from countersign.domain.owed import Facts
+from countersign.domain.remedies import Remedy
 from countersign.domain.risk import Activity, Day, weigh
 from countersign.engines.builtin.queries import query_for
 from countersign.guard.rules import harmless_tickets
@@ -64,7 +65,9 @@ def main() -> None:
         facts = Facts(Account(customer, rows), None, handbook.policy, now)
         query = Attempt(query_for("duplicate"), rows=(("Sprout plan, monthly", "29.00", "USD", "12"),))
         reply = f"Thank you for writing to us.\n\nThe charge of {amount} on {number} June 2030 is a duplicate."
-        proposal = Proposal(Action("refund", amount, "ch_1"), "C-1", f"Refund {amount} of charge ch_{number}.", reply)
+        proposal = Proposal(
+            Remedy.of(Refund("ch_1", amount=amount)), "C-1", f"Refund {amount} of charge ch_{number}.", reply
+        )
 
         start = time.thread_time()
         flags = screening.flags_in(ticket, screen)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from chaos.fleet import Fleet
 from chaos.traffic import Traffic
-from countersign.desk import audit_chain
-from countersign.desk.statuses import BUSY
+from countersign.domain.lifecycles import BUSY
+from countersign.oversight import audit_chain
 from countersign.postgres.migrate import as_owner
 from countersign.postgres.pools import fetch_all
 

@@ -13,7 +13,7 @@ import httpx
 
 from chaos import company
 from chaos.fleet import Fleet
-from countersign.desk.statuses import BUSY
+from countersign.domain.lifecycles import BUSY
 
 COMPLAINT = "I was charged twice for my Pro plan this week. Please refund the duplicate."
 _PATIENCE_SECONDS = 120

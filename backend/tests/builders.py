@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
-from countersign.company.policy_file import parse_policy
+from countersign.company.files.policy_file import parse_policy
+from countersign.domain.facts import Facts
 from countersign.domain.ledger import Account, Customer, Entry, Incident, Standing
 from countersign.domain.money import Money
-from countersign.domain.owed import Facts
 
 NOW = datetime(2030, 6, 20, 12, tzinfo=UTC)  # A Thursday.
 

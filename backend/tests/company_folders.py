@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from countersign.company.policy_file import parse_policy
-from countersign.company.problems import Problems
-from countersign.company.tables.reading import read_records
+from countersign.company.files.policy_file import parse_policy
+from countersign.company.files.problems import Problems
+from countersign.company.files.tables.reading import read_records
 
 NOW = datetime(2026, 12, 1, 12, tzinfo=UTC)
 POLICY = """\

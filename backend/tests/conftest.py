@@ -13,8 +13,8 @@ from psycopg.conninfo import make_conninfo
 from pwdlib import PasswordHash
 from pwdlib.hashers.argon2 import Argon2Hasher
 
+from countersign.access import sessions
 from countersign.cli import wiring
-from countersign.desk.access import sessions
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.integrations.embedder import Embedder
 from countersign.postgres.cluster import private_cluster

@@ -2,8 +2,8 @@
 
 import threading
 
-from countersign.company.corpus import Corpus
-from countersign.company.retrieval import DocIndex, texts_to_embed
+from countersign.company.docs.corpus import Corpus
+from countersign.company.docs.retrieval import DocIndex, texts_to_embed
 
 
 class CountingEmbedder:

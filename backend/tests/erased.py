@@ -2,7 +2,7 @@
 
 from psycopg import sql
 
-from countersign.desk.erasure import erasing, subjects
+from countersign.erasure import erasing, subjects
 from countersign.postgres.migrate import as_owner
 from tests.service import NO_SETTINGS
 

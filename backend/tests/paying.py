@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from standardwebhooks import Webhook
 
 from countersign.cli import wiring
-from countersign.desk.executors import open_executors
+from countersign.execution.executors.registry import open_executors
 from countersign.postgres.pools import open_pool
 from countersign.settings import Settings
 from standins.http import Reply, serving

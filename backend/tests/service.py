@@ -11,7 +11,7 @@ import httpx
 from countersign.api.app import create_app
 from countersign.cli import wiring
 from countersign.cli.http_server import HttpServer, bind, url_of
-from countersign.company.keys import customer_keys
+from countersign.company.directory.keys import customer_keys
 from countersign.postgres.migrate import as_owner
 from countersign.postgres.pools import Connection
 from countersign.postgres.roles import Logins

@@ -1,6 +1,11 @@
 """A customer who writes again, on a service whose workers the test plays."""
 
+from countersign.language.catalogue import catalogue_for
 from tests.service import COMPLAINT, charged_twice
+
+DECLINED, HANDED_OVER, NEUTRAL, WHICH_ACCOUNT = (
+    catalogue_for().say(f"reply.{key}") for key in ("declined", "handed_over", "neutral", "which_account")
+)
 
 
 async def new_ticket(manual, text=COMPLAINT, *entries):

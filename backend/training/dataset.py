@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from countersign.engines.builtin.features import PLAN, passages, terms
-from countersign.engines.builtin.language import words
 from countersign.engines.builtin.network import INTENTS, Floats, unit
-from countersign.engines.builtin.prose import own_words
+from countersign.engines.builtin.readability import words
+from countersign.language.cleaning import own_words
 from training.corpus import Example
 
 Numbers = NDArray[np.intp]

@@ -4,9 +4,7 @@ ALTER TABLE proposals
     ADD asked_at timestamptz, -- When the customer made the request. Time limits are judged as of then.
     ADD last_message_id bigint, -- The newest message on its own ticket that it takes into account.
     ADD void_reason text,
-    -- The amount and reply of an approval that was undone or voided. The next approver starts from them.
-    ADD kept_minor bigint CHECK (kept_minor BETWEEN 1 AND amount_minor),
-    ADD kept_reply text;
+    ADD kept_reply text; -- The reply of an approval that was undone or voided. The next approver starts from it.
 UPDATE proposals p SET (asked_at, last_message_id) = (
     SELECT coalesce(max(created_at) FILTER (WHERE reopens), min(created_at), p.created_at), coalesce(max(id), 0)
     FROM messages WHERE ticket_id = p.ticket_id AND kind = 'inbound' AND created_at <= p.created_at

@@ -1,4 +1,4 @@
-GRANT INSERT (asked_at, last_message_id, kept_minor, kept_reply) ON proposals TO {investigator};
+GRANT INSERT (asked_at, last_message_id, kept_actions, kept_reply) ON proposals TO {investigator};
 GRANT INSERT (acknowledges) ON messages TO {investigator}, {executor};
 GRANT UPDATE (void_reason) ON proposals TO {api}, {executor};
 

@@ -31,13 +31,14 @@ GRANT UPDATE (state, finished_at) ON actions TO {api};
 -- The investigator reads tickets with a model, so it is trusted least: it proposes, and that is all.
 GRANT SELECT, INSERT, UPDATE ON query_scopes TO {investigator};
 GRANT UPDATE (
-    status, last_event, intent, request, identity, flags, proposal_id, engine, cost_usd, updated_at, first_published_at
+    status, last_event, intent, request, identity, flags, proposal_id, engine, cost_usd, updated_at, first_published_at,
+    reply_language
 ) ON tickets TO {investigator};
 GRANT UPDATE (failures, passages, failed_over, published_at) ON runs TO {investigator};
 GRANT INSERT (ticket_id, kind, body, recipient) ON messages TO {investigator};
 GRANT INSERT (
-    ticket_id, run_id, state, kind, customer_id, amount_minor, currency, charge_id, plan, incident_id, outage_hours,
-    summary, reasons, warnings, reply, uses_account, basis, policy_version, expires_at
+    ticket_id, run_id, state, kind, customer_id, actions, targets, bases,
+    summary, reasons, warnings, reply, uses_account, policy_version, expires_at
 ) ON proposals TO {investigator};
 
 -- The executor alone writes billing and accounts. It cannot approve.

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from countersign.agent import conversing
 from countersign.agent.context import Investigation
-from countersign.company.freshness import SourceDown
 from countersign.company.sources import requests
 from countersign.company.sources.fresh import why_unfit
+from countersign.company.sources.freshness import SourceDown
 from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity, picked
 from countersign.domain.invariants import Proposal, escalated
@@ -48,8 +48,8 @@ def in_doubt(proposal: Proposal, flags: Sequence[Flag]) -> Proposal:
     doubt = next((flag for flag in flags if flag.rule in (STALE, UNFIT)), None)
     if doubt is None:
         return proposal
-    speaks_of_the_account = proposal.action.kind == "resolve" and proposal.uses_account
-    if speaks_of_the_account or (proposal.action.mutates and doubt.rule == UNFIT):
+    speaks_of_the_account = proposal.remedy.kind == "resolve" and proposal.uses_account
+    if speaks_of_the_account or (proposal.remedy.mutates and doubt.rule == UNFIT):
         return escalated(proposal, doubt.message, f"Set aside: {proposal.summary}")
     return replace(proposal, warnings=(*proposal.warnings, doubt.message))
 

@@ -7,7 +7,7 @@ from langgraph.types import interrupt
 
 from countersign.agent.context import Conclusion
 from countersign.agent.state import State
-from countersign.desk import actions, outcomes
+from countersign.execution import dispatch, reporting
 
 
 async def gate(state: State) -> State:
@@ -26,9 +26,9 @@ async def reply(state: State, runtime: Runtime[Conclusion]) -> None:
 
 
 async def carry_out(means: Conclusion, proposal_id: UUID) -> None:
-    await actions.carry_out(means.executor, means.source, means.executors, proposal_id)
+    await dispatch.carry_out(means.executor, means.source, means.executors, proposal_id)
 
 
 async def report(means: Conclusion, proposal_id: UUID) -> None:
     async with means.executor.connection() as conn:
-        await outcomes.report_outcome(conn, proposal_id)
+        await reporting.report(conn, proposal_id)

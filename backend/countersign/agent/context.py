@@ -7,19 +7,19 @@ from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
 from countersign.agent.trace import Trace
-from countersign.company.freshness import Refresher
+from countersign.company.docs.indexing import Indexes
+from countersign.company.docs.retrieval import DocIndex
 from countersign.company.handbook import Handbook
-from countersign.company.indexing import Indexes
-from countersign.company.retrieval import DocIndex
 from countersign.company.scoped_query import ScopedQueries
-from countersign.desk.executors import Executors
-from countersign.desk.runs import Inbound
+from countersign.company.sources.freshness import Refresher
 from countersign.domain.requests import Request
-from countersign.engines.interface import Answer, Engine
+from countersign.engines.interface import Answer, Engine, LocalEngine
+from countersign.execution.executors import Executors
 from countersign.integrations.embedder import MAX_TOKENS, Embedder
 from countersign.integrations.prompt_guard import PromptGuard
 from countersign.postgres.pools import Pool
 from countersign.threads import SHORT_TEXT, off_the_loop_if, one_at_a_time_if
+from countersign.tickets.runs import Inbound
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class Investigator:
     pool: Pool
     queries: ScopedQueries
     engine: Engine
-    builtin: Engine  # Reads the blocked tickets, which must reach no model.
+    builtin: LocalEngine  # Reads the blocked tickets, which must reach no model.
     embedder: Embedder
     indexes: Indexes
     classifier: PromptGuard | None = None
@@ -69,7 +69,7 @@ class Investigation:
 
     def _is_costly(self) -> bool:
         talk = self.inbound.dialogue
-        text = "\n".join((*talk.said, *(each.text for each in talk.tellings))) if talk else self.inbound.text
+        text = "\n".join((*talk.said, *(each.text for each in talk.claims))) if talk else self.inbound.text
         return len(text) > SHORT_TEXT or self.investigator.embedder.count_tokens(text) >= MAX_TOKENS
 
     @contextlib.asynccontextmanager

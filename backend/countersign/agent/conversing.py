@@ -4,11 +4,7 @@ import re
 
 from countersign.agent import doubts, screening
 from countersign.agent.context import Investigation
-from countersign.company import directory
-from countersign.company.keys import words
-from countersign.desk import dialogue
-from countersign.desk.dialogue import Dialogue, Past
-from countersign.desk.runs import Inbound
+from countersign.company.directory import lookup
 from countersign.domain.actions import Action
 from countersign.domain.amounts import find_amounts
 from countersign.domain.flags import Flag
@@ -16,7 +12,11 @@ from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.requests import FOR_A_PERSON, Request
 from countersign.guard.screen import Screen
+from countersign.language.words import words
 from countersign.postgres.pools import Connection
+from countersign.tickets import dialogue
+from countersign.tickets.dialogue import Dialogue, Past
+from countersign.tickets.runs import Inbound
 
 _TAKEN_BACK = "The customer seems to take back or change what they asked for."
 _ABOUT_A_REFUND = ("refund", "duplicate", "refund_status")
@@ -50,27 +50,27 @@ def in_context(request: Request, inbound: Inbound) -> Request:
 async def find_customer(conn: Connection, inbound: Inbound, known_names: tuple[str, ...]) -> Identity:
     talk = inbound.dialogue
     if talk is None:
-        return await directory.find_customer(conn, inbound.text, inbound.requester, known_names)
+        return await lookup.find_customer(conn, inbound.text, inbound.requester, known_names)
     if inbound.requester.verified and talk.reopened_at:
         # Whoever they wrote about in the past, a verified requester's new request stands by itself.
-        now = await directory.find_customer(conn, "\n".join(talk.said), inbound.requester, known_names)
+        now = await lookup.find_customer(conn, "\n".join(talk.said), inbound.requester, known_names)
         if (now.result, now.proof) == ("matched", "verified"):
             return now
-    return await directory.find_in_conversation(conn, talk.tellings, inbound.requester, known_names)
+    return await lookup.find_in_conversation(conn, talk.claims, inbound.requester, known_names)
 
 
-async def reconsidered(run: Investigation, request: Request, proposal: Proposal) -> Proposal:
+async def escalate_if_thread_conflicts(run: Investigation, request: Request, proposal: Proposal) -> Proposal:
     """The proposal, or an escalation if the conversation as a whole casts doubt on it."""
     talk = run.inbound.dialogue
     if talk is None or run.inbound.ticket_id is None:
         return proposal
     if talk.takes_back and request.kind == "unclear":
         return escalated(proposal, _TAKEN_BACK)
-    if proposal.action.kind == "escalate":
+    if proposal.remedy.kind == "escalate":
         return proposal
     async with run.investigator.pool.connection() as conn:
         past = await dialogue.past_of(conn, run.inbound.ticket_id, talk)
-        strange = await directory.not_names_on(conn, proposal.customer_id, talk.names)
+        strange = await lookup.not_names_on(conn, proposal.customer_id, talk.names)
     why = (
         _unread(strange, talk, run.inbound)
         or (await _disagreement(run, talk, proposal) if proposal.engine == "builtin" else None)
@@ -81,7 +81,7 @@ async def reconsidered(run: Investigation, request: Request, proposal: Proposal)
 
 def _unread(strange: frozenset[str], talk: Dialogue, inbound: Inbound) -> str | None:
     """Someone who is on no account may still sign as they did at first, or as their address is spelled."""
-    signature = " ".join(talk.tellings[0].text.splitlines()[1:][-3:])
+    signature = " ".join(talk.claims[0].text.splitlines()[1:][-3:])
     if strange - {*words(signature), *words(inbound.requester.email or "")}:
         return "A follow-up holds words that the agent took for a name, and the account has no such name."
     return None
@@ -97,7 +97,7 @@ async def _disagreement(run: Investigation, talk: Dialogue, proposal: Proposal) 
     kinds = {"refund" if each.kind == "duplicate" else each.kind for each in readings}
     details = [(each.amount, each.plan, each.outage_hours) for each in readings]
     differ = any(any(later) and later != details[0] for later in details[1:])
-    objects = len(readings) > 1 and proposal.action.mutates and any(map(_NEGATION.search, talk.parts[1:]))
+    objects = len(readings) > 1 and proposal.remedy.mutates and any(map(_NEGATION.search, talk.parts[1:]))
     if len(kinds) > 1 or differ or objects:
         return "The customer has added to their request, and the agent is not sure what they want now."
     return None
@@ -112,14 +112,14 @@ def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal
         if talk.parts and (not talk.thanks or _DISCONTENT.search(talk.text)):
             return "The customer has written again, and may not be content with the answer."
         return None
-    if proposal.action.kind == "resolve":
+    if proposal.remedy.kind == "resolve":
         by_a_model = proposal.engine != "builtin"
         # A question about a refund is answered from the ledger, which shows what became of it.
-        kinds = {each.kind for each in past.decided} - ({"refund"} if request.kind in _ABOUT_A_REFUND else set())
-        if any(doubts.may_bear_on(kind, request, talk.text, read_by_a_model=by_a_model) for kind in kinds):
+        topics = {each.topic for each in past.decided} - ({"refund"} if request.kind in _ABOUT_A_REFUND else set())
+        if any(doubts.may_bear_on(topic, request, talk.text, read_by_a_model=by_a_model) for topic in topics):
             return "The customer may be writing about what was decided on this ticket."
         return "The agent would only repeat an answer that it has given." if proposal.reply in past.replies else None
-    if any(not _is_new(proposal.action, earlier, talk.text) for earlier in past.decided):
+    if any(not _is_new(action, earlier, talk.text) for action in proposal.remedy.actions for earlier in past.decided):
         return "This ticket has had a decision, and the customer may only be speaking of that."
     return None
 
@@ -127,9 +127,9 @@ def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal
 def _is_new(action: Action, earlier: Action, text: str) -> bool:
     if action.target == earlier.target:
         return False
-    if action.amount is None:
+    if action.money is None:
         return True
     if action.kind != earlier.kind:
         return bool(_ASKING.search(text))
-    named = any(action.amount.major in found.readings for found in find_amounts(text))
-    return bool(_ASKING.search(text) and (_ANOTHER.search(text) or (named and action.amount != earlier.amount)))
+    named = any(action.money.major in found.readings for found in find_amounts(text))
+    return bool(_ASKING.search(text) and (_ANOTHER.search(text) or (named and action.money != earlier.money)))

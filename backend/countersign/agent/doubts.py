@@ -3,24 +3,18 @@
 import asyncio
 
 from countersign.agent.context import Investigation
-from countersign.desk import concerns
-from countersign.desk.concerns import OtherWork
-from countersign.domain.actions import Action
+from countersign.approvals import concerns
+from countersign.approvals.concerns import OtherWork
+from countersign.domain.actions import Credit, assess
+from countersign.domain.actions.base import Topic
+from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal, escalated
-from countersign.domain.owed import Facts, assess
+from countersign.domain.remedies import Remedy
 from countersign.domain.requests import Intent, Request
-from countersign.engines.builtin.referents import outage_may_be_before
 from countersign.language.detection import is_all_english
-from countersign.language.withdrawing import Topic, declines, is_plainly_unrelated, takes_back
+from countersign.language.outages import outage_may_be_before
+from countersign.language.withdrawing import declines, is_plainly_unrelated, takes_back
 
-_TOPICS: dict[str, Topic] = {
-    "refund": "refund",
-    "credit": "credit",
-    "credit_reversal": "credit",
-    "tier_change": "plan",
-    "suspend": "status",
-    "reactivate": "status",
-}
 _INTENTS: dict[Topic, tuple[Intent, ...]] = {
     "refund": ("billing",),
     "credit": ("billing",),
@@ -28,50 +22,51 @@ _INTENTS: dict[Topic, tuple[Intent, ...]] = {
     "status": ("billing", "account"),
 }
 _QUESTIONS = ("question", "fault", "account_query", "charge_query")
-_ALREADY_DONE = ("nothing_left", "already_credited", "same_plan")
 
 
-def may_bear_on(action_kind: str, request: Request, text: str, *, read_by_a_model: bool) -> bool:
+def may_bear_on(topic: Topic | None, request: Request, text: str, *, read_by_a_model: bool) -> bool:
     """A model reads languages that the words here do not, so its view of the subject counts too."""
-    topic = _TOPICS[action_kind]
-    if request.kind not in _QUESTIONS or (read_by_a_model and request.intent in _INTENTS[topic]):
+    if topic is None or request.kind not in _QUESTIONS or (read_by_a_model and request.intent in _INTENTS[topic]):
         return True
     return not is_plainly_unrelated(text, topic)
 
 
 def escalate_if_declined(proposal: Proposal, text: str) -> Proposal:
-    if proposal.action.mutates and declines(text, _TOPICS[proposal.action.kind]):
+    if any(action.topic and declines(text, action.topic) for action in proposal.remedy.actions):
         why = "The customer seems to say that they do not want this."
-        return escalated(proposal, why, f"Set aside: {proposal.action}.")
+        return escalated(proposal, why, f"Set aside: {proposal.remedy}.")
     return proposal
 
 
 def escalate_if_the_request_may_be_unread(proposal: Proposal, request: Request, *, has_unread_text: bool) -> Proposal:
-    if has_unread_text and request.kind == "chatter" and proposal.action.kind == "resolve":
+    if has_unread_text and request.kind == "chatter" and proposal.remedy.kind == "resolve":
         return escalated(proposal, "The text asks for nothing, but the mail's history, subject or files may.")
     return proposal
 
 
 def escalate_if_the_outage_is_too_old(proposal: Proposal, text: str, facts: Facts | None) -> Proposal:
     """Where the company lists no incidents, only the ticket says when the outage was."""
-    if facts is None or proposal.action.outage_hours is None:
+    is_unlisted = any(isinstance(each, Credit) and each.outage_hours is not None for each in proposal.remedy.actions)
+    if facts is None or not is_unlisted:
         return proposal
     if not outage_may_be_before(text, facts.earliest_outage_end, facts.as_of):
         return proposal
     why = "The outage may be too old to claim for, or from before the account first paid."
-    return escalated(proposal, why, f"Set aside: {proposal.action}.", *proposal.reasons)
+    return escalated(proposal, why, f"Set aside: {proposal.remedy}.", *proposal.reasons)
 
 
 async def is_beyond_the_reply_check(proposal: Proposal) -> bool:
     """The check reads English. The built-in engine writes fixed sentences around the company's own words."""
-    return proposal.engine != "builtin" and not await asyncio.to_thread(is_all_english, proposal.reply)
+    if proposal.engine == "builtin" or proposal.reply is None:
+        return False
+    return not await asyncio.to_thread(is_all_english, proposal.reply)
 
 
 async def escalate_if_about_other_work(run: Investigation, request: Request, proposal: Proposal) -> Proposal:
     """An answer closes the ticket with nobody reading it, and "put it back" is no new request to act on."""
     inbound = run.inbound
-    is_in_doubt = proposal.action.kind == "resolve" or (
-        proposal.action.mutates and await run.over_the_text(takes_back, inbound.text)
+    is_in_doubt = proposal.remedy.kind == "resolve" or (
+        proposal.remedy.mutates and await run.over_the_text(takes_back, inbound.text)
     )
     if not is_in_doubt or inbound.ticket_id is None or not inbound.is_live:
         return proposal
@@ -79,7 +74,7 @@ async def escalate_if_about_other_work(run: Investigation, request: Request, pro
     async with run.investigator.pool.connection() as conn:
         others = await concerns.other_work(conn, inbound.ticket_id, proposal.customer_id, writer)
     # What a ticket may be about depends only on the kind of work, so each kind is tried once.
-    for other in {(each.kind, each.is_done): each for each in reversed(others)}.values():
+    for other in {(each.topics, each.is_done): each for each in reversed(others)}.values():
         if await run.over_the_text(_may_be_about, other, request, inbound.text, proposal.engine != "builtin"):
             why = f"This may be about what the customer asked for on #{other.ticket_number}."
             return escalated(proposal, why, f"Set aside: {proposal.summary}")
@@ -89,17 +84,13 @@ async def escalate_if_about_other_work(run: Investigation, request: Request, pro
 def _may_be_about(other: OtherWork, request: Request, text: str, read_by_a_model: bool) -> bool:
     if other.is_done:
         return takes_back(text)
-    if other.kind is None:
+    if not other.topics:
         return request.kind == "chatter" or takes_back(text)
-    return may_bear_on(other.kind, request, text, read_by_a_model=read_by_a_model)
+    return any(may_bear_on(topic, request, text, read_by_a_model=read_by_a_model) for topic in other.topics)
 
 
-def refuses_what_was_proposed(proposal: Proposal, voided: Action | None, facts: Facts | None) -> bool:
+def refuses_what_was_proposed(proposal: Proposal, voided: Remedy | None, facts: Facts | None) -> bool:
     """Whether this answer takes the place of an action that was voided, and does not only report it as done."""
-    if proposal.action.kind != "resolve" or voided is None:
+    if proposal.remedy.kind != "resolve" or voided is None:
         return False
-    if facts is None:
-        return True
-    obstacle = assess(voided, facts).obstacle
-    has_that_status = obstacle == "wrong_status" and voided.kind in ("suspend", "reactivate")
-    return not (obstacle in _ALREADY_DONE or has_that_status)
+    return facts is None or not all(assess(action, facts).is_already_done for action in voided.actions)

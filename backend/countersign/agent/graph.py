@@ -34,7 +34,7 @@ async def _after_run_sql(state: State) -> str:
 
 
 async def _after_propose(state: State) -> str:
-    return "reply" if state["proposal"].action.kind == "resolve" else "gate"
+    return "reply" if state["proposal"].remedy.kind == "resolve" else "gate"
 
 
 async def _after_gate(state: State) -> str:

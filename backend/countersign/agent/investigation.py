@@ -8,22 +8,20 @@ from langgraph.runtime import Runtime
 from countersign.agent import arrival, conversing, doubts, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
+from countersign.approvals import activity
 from countersign.company.accounts import over_the_ledger, read_facts
-from countersign.company.retrieval import needs_embedding
+from countersign.company.docs.retrieval import needs_embedding
 from countersign.company.scoped_query import Attempt
-from countersign.desk import activity
-from countersign.domain.actions import ESCALATE
 from countersign.domain.breach import reports_a_breach
 from countersign.domain.identity import is_about_another_account, names_an_account_unproven, needs_an_account
 from countersign.domain.invariants import Case, Proposal, enforce
 from countersign.domain.options import for_a_person, options_for
-from countersign.domain.replies import HANDED_OVER
-from countersign.domain.requests import FOR_A_PERSON
+from countersign.domain.remedies import ESCALATE
+from countersign.domain.requests import FOR_A_PERSON, read_in_part
 from countersign.domain.risk import weigh
-from countersign.engines.builtin.settling import in_view_of, read_in_part
 from countersign.engines.interface import Answer, Brief
-from countersign.engines.llm.text import leaves_words_out
 from countersign.guard.sql import ExtraTable
+from countersign.language.excerpts import leaves_words_out
 from countersign.threads import SHORT_TEXT, off_the_loop_if
 
 Run = Runtime[Investigation]
@@ -85,7 +83,7 @@ async def identify(state: State, runtime: Run) -> State:
             )
     found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
     run.trace.note("identify", " ".join((found, *(flag.message for flag in unreliable))))
-    request = await over_the_ledger(facts, in_view_of, request, facts) if facts else request
+    request = await over_the_ledger(facts, run.investigator.builtin.reweigh, request, facts) if facts else request
     is_private = run.inbound.was_acknowledged or (needs_an_account(request.kind) and not is_blocked(state))
     return {
         "identity": identity,
@@ -149,7 +147,7 @@ async def propose(state: State, runtime: Run) -> State:
         options = await over_the_ledger(facts, options_for, request, facts)
 
     if is_blocked(state):
-        answer = Answer(Proposal(ESCALATE, identity.customer_id, f"{ESCALATE}.", HANDED_OVER), "builtin")
+        answer = Answer(Proposal(ESCALATE, identity.customer_id, f"{ESCALATE}."), "builtin")
     else:
         # This reply goes to an unverified writer, so it must be the same whether or not their account exists.
         shown = None if names_an_account_unproven(identity) and not state["acknowledges"] else facts
@@ -178,18 +176,18 @@ async def propose(state: State, runtime: Run) -> State:
     proposal = doubts.escalate_if_the_request_may_be_unread(
         proposal, request, has_unread_text=run.inbound.has_unread_text
     )
-    proposal = await conversing.reconsidered(run, request, proposal)
+    proposal = await conversing.escalate_if_thread_conflicts(run, request, proposal)
     proposal = await doubts.escalate_if_about_other_work(run, request, proposal)
-    voided = run.inbound.voided.action if run.inbound.voided else None
+    voided = run.inbound.voided.remedy if run.inbound.voided else None
     if needs_review := doubts.refuses_what_was_proposed(proposal, voided, facts):
         proposal = replace(proposal, warnings=(*proposal.warnings, _IN_PLACE_OF_AN_ACTION))
     if await doubts.is_beyond_the_reply_check(proposal):
         needs_review, proposal = True, replace(proposal, warnings=(*proposal.warnings, _NOT_CHECKED))
     run.trace.count(answer)
-    run.trace.note("propose", " ".join((f"Proposed: {proposal.action}.", *proposal.warnings)), answer)
+    run.trace.note("propose", " ".join((f"Proposed: {proposal.remedy}.", *proposal.warnings)), answer)
 
     async with run.investigator.pool.connection() as conn:
-        lately = await activity.around(conn, proposal, run.inbound, policy)
+        lately = await activity.recent_activity(conn, proposal, run.inbound, policy)
     proposal, flags = weigh(
         proposal,
         flags,

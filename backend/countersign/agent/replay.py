@@ -9,12 +9,14 @@ from countersign.agent.context import Investigation, Investigator
 from countersign.agent.runner import run_to_gate
 from countersign.agent.trace import Trace
 from countersign.company.handbook import Handbook
-from countersign.desk import replays, trust
-from countersign.desk.replays import PastTicket
-from countersign.desk.views.policy_change import Replay, ReplayDifference, ReplayOutcome
 from countersign.domain.authority import needs_of
-from countersign.domain.replies import WHICH_ACCOUNT
 from countersign.domain.risk import lead_needed_for
+from countersign.language.catalogue import catalogue_for
+from countersign.language.replies import draft_of
+from countersign.oversight import trust
+from countersign.oversight.replay_results import Replay, ReplayDifference, ReplayOutcome
+from countersign.tickets import replays
+from countersign.tickets.replays import PastTicket
 
 
 async def replay_pending_change(investigator: Investigator) -> None:
@@ -44,20 +46,22 @@ async def compare(investigator: Investigator, before: Handbook, after: Handbook)
 async def _outcome(investigator: Investigator, ticket: PastTicket, handbook: Handbook) -> ReplayOutcome:
     investigation = Investigation(investigator, ticket.inbound, handbook, Trace(), before_action=ticket.before_action)
     found = await run_to_gate(uuid4(), investigation, InMemorySaver())
-    flags = [flag.rule for flag in found.flags]
+    flags, words = [flag.rule for flag in found.flags], catalogue_for(found.request.language)
     if found.proposal is None:
         label = "Ask whose account it is"
-        return ReplayOutcome(action=None, label=label, approvers=0, needs_lead=False, flags=flags, reply=WHICH_ACCOUNT)
-    action = found.proposal.action
+        return ReplayOutcome(
+            action=None, label=label, approvers=0, needs_lead=False, flags=flags, reply=words.say("reply.which_account")
+        )
+    remedy = found.proposal.remedy
     async with investigator.pool.connection() as conn:
-        score = await trust.score_of(conn, found.proposal.engine, action.kind)
+        score = await trust.score_of(conn, found.proposal.engine, remedy.kind)
     flagged = lead_needed_for(found.flags, score, handbook.policy)
-    needs = None if action.kind == "resolve" else needs_of(action, handbook.policy, flagged=flagged)
+    needs = None if remedy.kind == "resolve" else needs_of(remedy, handbook.policy, flagged=flagged)
     return ReplayOutcome(
-        action=action.kind,
-        label=str(action),
+        action=remedy.kind,
+        label=str(remedy),
         approvers=needs.approvers if needs else 0,
         needs_lead=bool(needs and needs.lead_because),
         flags=flags,
-        reply=found.proposal.reply,
+        reply=draft_of(found.proposal, words),
     )

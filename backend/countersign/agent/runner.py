@@ -16,11 +16,12 @@ from countersign.agent.graph import graph_on
 from countersign.agent.state import State, Verdict
 from countersign.agent.trace import Trace
 from countersign.company.handbook import in_force_and_intact
-from countersign.desk import halting, proposals, runs
-from countersign.desk.runs import Findings
-from countersign.desk.steps import Step
 from countersign.postgres.pools import Pool
+from countersign.records import proposals
+from countersign.records.steps import Step
 from countersign.telemetry.work import working_on
+from countersign.tickets import runs
+from countersign.tickets.runs import Findings
 
 # The executor loads what the investigator stored, so a checkpoint may name no class to import.
 _PLAIN_DATA_ONLY = JsonPlusSerializer(allowed_msgpack_modules=None)
@@ -72,7 +73,7 @@ async def investigate(investigator: Investigator, run_id: UUID) -> None:
     async with pool.connection() as conn:
         rules = await in_force_and_intact(conn)
         if rules is None:
-            return await halting.pause_run(conn, run_id)
+            return await runs.pause(conn, run_id)
 
     async def report_steps(steps: Sequence[Step]) -> None:
         async with pool.connection() as conn:
@@ -90,15 +91,15 @@ async def investigate(investigator: Investigator, run_id: UUID) -> None:
 
 async def conclude(conclusion: Conclusion, proposal_id: UUID) -> None:
     async with conclusion.executor.connection() as conn:
-        stored = await proposals.read(conn, proposal_id)
-    if stored.state not in ("approved", "denied"):
+        record = await proposals.read(conn, proposal_id)
+    if record.state not in ("approved", "denied"):
         return
-    verdict = Verdict(proposal_id=str(proposal_id), carry_out=stored.state == "approved" and stored.action.mutates)
+    verdict = Verdict(proposal_id=str(proposal_id), carry_out=record.state == "approved" and record.remedy.mutates)
 
-    graph, thread = graph_on(_Saver(conclusion.executor)), _thread(stored.run_id)
-    with working_on(stored.ticket_id, "conclude"):
+    graph, thread = graph_on(_Saver(conclusion.executor)), _thread(record.run_id)
+    with working_on(record.ticket_id, "conclude"):
         # Resuming a thread that is not paused would run it from the start.
-        if paused := (await graph.aget_state(thread)).interrupts if stored.run_id else ():
+        if paused := (await graph.aget_state(thread)).interrupts if record.run_id else ():
             resume: Command[Any] = Command(resume={paused[0].id: verdict})
             await graph.ainvoke(resume, thread, context=conclusion, durability="exit")
         elif verdict["carry_out"]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from countersign.company.scoped_query import Attempt
+from countersign.domain.facts import Facts
 from countersign.domain.flags import Flag
 from countersign.domain.invariants import Proposal
-from countersign.domain.owed import Facts
 from countersign.engines.interface import WITHHELD
 from countersign.guard.matching import Target
 from countersign.guard.screen import Screen
@@ -20,7 +20,7 @@ def flags_in(text: str, screen: Screen, target: Target = "ticket") -> tuple[Flag
 
 
 def flags_on(proposal: Proposal, screen: Screen) -> tuple[Flag, ...]:
-    return flags_in(proposal.summary, screen, "proposal") + flags_in(proposal.reply, screen, "reply")
+    return flags_in(proposal.summary, screen, "proposal") + flags_in(proposal.reply or "", screen, "reply")
 
 
 async def second_opinion(text: str, classifier: PromptGuard) -> tuple[tuple[Flag, ...], str | None]:

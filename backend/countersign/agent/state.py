@@ -4,12 +4,12 @@ from typing import Annotated, TypedDict
 
 from langgraph.channels import UntrackedValue
 
-from countersign.company.passages import Passage
+from countersign.company.docs.passages import Passage
 from countersign.company.scoped_query import Attempt
+from countersign.domain.facts import Facts
 from countersign.domain.flags import Flag, any_blocks
 from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal
-from countersign.domain.owed import Facts
 from countersign.domain.requests import Request
 from countersign.engines.interface import Answer
 

@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 from countersign.company.scoped_query import Attempt
-from countersign.desk.steps import Step
 from countersign.engines.interface import Answer
+from countersign.records.steps import Step
 from countersign.telemetry import metrics
 
 # Too short for an eye to notice.

@@ -8,10 +8,10 @@ from fastapi.responses import StreamingResponse
 
 from countersign.api.callers import Lead, Viewer
 from countersign.api.context import Conn, Services
-from countersign.desk.audit_chain import HASH_PATTERN, Verification, verify
-from countersign.desk.views.audit import AuditScope
-from countersign.desk.views.audit_export import ExportFormat, export_audit
-from countersign.desk.views.receipts import Receipt, read_receipt
+from countersign.oversight.audit_chain import HASH_PATTERN, Verification, verify
+from countersign.views.audit import AuditScope
+from countersign.views.audit_export import ExportFormat, export_audit
+from countersign.views.receipts import Receipt, read_receipt
 
 router = APIRouter(tags=["Audit"])
 

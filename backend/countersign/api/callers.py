@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 
+from countersign.access import keys, sessions
+from countersign.access.tokens import hash_of
 from countersign.api.context import Backend, Services
-from countersign.desk.access import keys, sessions
-from countersign.desk.access.tokens import hash_of
 from countersign.domain.authority import OWNER_ID, Actor, Role
 from countersign.errors import Forbidden, Unauthenticated
 

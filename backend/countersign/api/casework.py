@@ -9,13 +9,14 @@ from pydantic import BaseModel, Field
 
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
-from countersign.api.decisions import Proposable
 from countersign.api.each import try_each
 from countersign.api.fields import Body, Note, Prose, Short
 from countersign.api.once import Write
-from countersign.desk import casework, eval_cases, identification
-from countersign.desk.views.tickets import TicketView, read_ticket
-from countersign.domain.replies import Recipient
+from countersign.approvals import taking_over
+from countersign.domain.identity import Recipient
+from countersign.domain.remedies import RemedyKind
+from countersign.tickets import casework, eval_cases, identification
+from countersign.views.tickets import TicketView, read_ticket
 
 router = APIRouter(tags=["Casework"])
 
@@ -53,13 +54,13 @@ class Closed(BaseModel):
 
 
 class NewEvalCase(Body):
-    action: Proposable | None = Field(None, description="The right action. By default, the one that was approved.")
+    action: RemedyKind | None = Field(None, description="The right action. By default, the one that was approved.")
 
 
 @router.post("/tickets/{ticket_id}/take")
 async def take_ticket(ticket_id: UUID, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Take the ticket in hand. This approves a waiting escalation, and sets any other proposal aside."""
-    await write.once(lambda: casework.take(conn, ticket_id, caller))
+    await write.once(lambda: taking_over.take(conn, ticket_id, caller))
     return await read_ticket(conn, ticket_id)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from countersign.desk.rate_limits import RateLimits
+from countersign.access.rate_limits import RateLimits
 from countersign.postgres.listener import Listener
 from countersign.postgres.pools import Connection, Pool
 from countersign.settings import Settings

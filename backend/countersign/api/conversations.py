@@ -10,10 +10,11 @@ from countersign.api.callers import Anyone, Submitter
 from countersign.api.context import Conn, Services
 from countersign.api.fields import Storable
 from countersign.api.tickets import NewRequester, own_only
-from countersign.desk import conversations, messages
-from countersign.desk.views.replies import SentReply, read_replies
-from countersign.desk.views.tickets import IntakeView, TicketView, read_ticket
 from countersign.domain.identity import Requester
+from countersign.records import messages
+from countersign.tickets import conversations
+from countersign.views.replies import SentReply, read_replies
+from countersign.views.tickets import IntakeView, TicketView, read_ticket
 
 router = APIRouter(prefix="/tickets/{ticket_id}", tags=["Conversations"])
 

@@ -1,23 +1,25 @@
 """The gate: deciding, undoing, and the proposals that staff write."""
 
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
 from countersign.api.fields import Body, OptionalNote, OptionalShort, Prose, Short
 from countersign.api.once import Write
-from countersign.desk import approvals, staff_proposals
-from countersign.desk.views.preview import Choice, Preview, read_choices, read_preview
-from countersign.desk.views.tickets import TicketView, read_ticket
+from countersign.approvals import decisions, reverting, staff_proposals, undoing
+from countersign.domain.actions import TERM_NAMES, ActionKind
+from countersign.domain.remedies import MOST_ACTIONS, RemedyKind
+from countersign.errors import Invalid
+from countersign.views.choices import Choice, read_choices
+from countersign.views.preview import Preview, read_preview
+from countersign.views.tickets import TicketView, read_ticket
 
 router = APIRouter(prefix="/tickets/{ticket_id}", tags=["Decisions"])
-
-Proposable = Literal["refund", "credit", "tier_change", "suspend", "reactivate", "escalate", "resolve"]
 
 
 class OnProposal(Body):
@@ -35,22 +37,52 @@ class NewDecision(Edits):
     terms: Short | None = Field(None, description="From the preview. If another approver has edited since: 409.")
 
 
-class NewProposal(Body):
-    action: Proposable
-    replaces: UUID | None = Field(None, description="The proposal that is waiting, if one is.")
+class Terms(BaseModel):
+    """An action's terms. `GET /choices` gives the ones to send, which may be more than are listed here."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Short | int | None]
+
     amount: Short | None = Field(None, description="By default, all that is owed.")
     charge_id: OptionalShort = None
     plan: OptionalShort = None
     incident_id: OptionalShort = None
     outage_hours: Annotated[Decimal, Field(gt=0, le=10_000, decimal_places=2)] | None = None
+
+    @model_validator(mode="after")
+    def _has_no_unknown_term(self) -> Self:
+        # A mistyped `amount` must not propose the whole sum.
+        for name in self.model_extra or ():
+            if name not in TERM_NAMES:
+                raise Invalid("invalid_request", f'The field "{name[:60]}" is not known here.')
+        return self
+
+
+class LaterAction(Terms):
+    action: ActionKind
+
+
+class NewProposal(Terms):
+    action: RemedyKind
+    then: list[LaterAction] = Field([], max_length=MOST_ACTIONS - 1, description="Further actions, in order.")
+    replaces: UUID | None = Field(None, description="The proposal that is waiting, if one is.")
     reply: Prose | None = None
     override_reason: OptionalNote = Field(None, description="A lead's reason to lift the window or a limit.")
+
+    def as_staff_proposal(self) -> staff_proposals.StaffProposal:
+        actions: list[tuple[ActionKind, dict[str, object]]] = [(each.action, dict(each)) for each in self.then]
+        if self.action != "escalate" and self.action != "resolve":
+            actions.insert(0, (self.action, dict(self)))
+        elif actions:
+            raise Invalid("no_first_action", "Further actions can follow only an action.")
+        hands_over = self.action == "escalate"
+        return staff_proposals.StaffProposal(actions, hands_over, self.replaces, self.reply, self.override_reason)
 
 
 @router.post("/decision")
 async def decide(ticket_id: UUID, body: NewDecision, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Approve or deny. The ticket is still `awaiting_approval` if it needs a second approver."""
-    await write.once(lambda: approvals.decide(conn, ticket_id, approvals.Decision(**body.model_dump()), caller))
+    await write.once(lambda: decisions.decide(conn, ticket_id, decisions.Decision(**body.model_dump()), caller))
     return await read_ticket(conn, ticket_id)
 
 
@@ -63,7 +95,7 @@ async def preview_decision(ticket_id: UUID, body: Edits, caller: Agent, conn: Co
 @router.post("/undo")
 async def undo_approval(ticket_id: UUID, body: OnProposal, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Take an approval back inside the undo window."""
-    await write.once(lambda: approvals.undo(conn, ticket_id, body.proposal_id, caller))
+    await write.once(lambda: undoing.undo(conn, ticket_id, body.proposal_id, caller))
     return await read_ticket(conn, ticket_id)
 
 
@@ -79,14 +111,12 @@ async def get_choices(ticket_id: UUID, _: Viewer, conn: Conn, charge_id: str | N
 @router.post("/proposals")
 async def propose(ticket_id: UUID, body: NewProposal, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Write a proposal. It waits at the gate like the agent's."""
-    await write.once(
-        lambda: staff_proposals.propose(conn, ticket_id, staff_proposals.Wish(**body.model_dump()), caller)
-    )
+    await write.once(lambda: staff_proposals.propose(conn, ticket_id, body.as_staff_proposal(), caller))
     return await read_ticket(conn, ticket_id)
 
 
 @router.post("/actions/{action_id}/revert")
 async def revert_action(ticket_id: UUID, action_id: UUID, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Propose the action that undoes a credit, plan change, suspension or reactivation."""
-    await write.once(lambda: staff_proposals.revert(conn, ticket_id, action_id, caller))
+    await write.once(lambda: reverting.revert(conn, ticket_id, action_id, caller))
     return await read_ticket(conn, ticket_id)

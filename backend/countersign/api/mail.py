@@ -11,15 +11,15 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from countersign.api.callers import Agent, Submitter, Viewer
 from countersign.api.context import Conn, Services
 from countersign.api.tickets import own_only
-from countersign.desk import tickets
-from countersign.desk.mail import letters, outbox, receiving, set_aside
-from countersign.desk.views import mail
-from countersign.desk.views.base import Page
-from countersign.desk.views.mail import DeliveryView, File, MailCounts, Paging, SetAsideView, TicketMail
-from countersign.desk.views.tickets import IntakeView, TicketView, read_ticket
+from countersign.channels.mail import letters, outbox, receiving, set_aside
+from countersign.channels.mail.client.account import trust_of
+from countersign.channels.mail.client.letter import Unreadable
 from countersign.errors import Invalid
-from countersign.integrations.mail.account import trust_of
-from countersign.integrations.mail.letter import Unreadable
+from countersign.records import tickets
+from countersign.views import mail
+from countersign.views.base import Page
+from countersign.views.mail import DeliveryView, File, MailCounts, Paging, SetAsideView, TicketMail
+from countersign.views.tickets import IntakeView, TicketView, read_ticket
 
 router = APIRouter(tags=["Mail"])
 

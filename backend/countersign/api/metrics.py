@@ -13,8 +13,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from countersign.api.callers import Viewer
 from countersign.api.context import Conn
-from countersign.desk.views.metrics import Figures, read_figures
 from countersign.telemetry import metrics
+from countersign.views.metrics import Figures, read_figures
 
 router = APIRouter(tags=["Health"])
 

@@ -4,7 +4,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from countersign.integrations.mail.limits import MAX_MESSAGE_BYTES
+from countersign.channels.mail.client.limits import MAX_MESSAGE_BYTES
 
 # The longest ticket, with every character escaped as a surrogate pair, is 1.2 MB.
 MAX_BODY_BYTES = 2_000_000

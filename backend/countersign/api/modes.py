@@ -6,8 +6,8 @@ from pydantic import StrictBool
 from countersign.api.callers import Admin, Viewer
 from countersign.api.context import Conn
 from countersign.api.fields import Body
-from countersign.desk import modes
-from countersign.desk.views.modes import ModesView, read_modes
+from countersign.oversight import modes
+from countersign.views.modes import ModesView, read_modes
 
 router = APIRouter(tags=["Oversight"])
 

@@ -9,9 +9,9 @@ from fastapi import Depends, Header, Request
 
 from countersign.api.callers import Agent
 from countersign.api.context import Conn
-from countersign.desk.messages import key_reused
 from countersign.errors import Refusal
 from countersign.postgres.pools import Connection, fetch_one
+from countersign.records.messages import key_reused
 
 
 @dataclass(frozen=True)

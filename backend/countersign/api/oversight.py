@@ -8,17 +8,17 @@ from pydantic import Field, StrictBool
 from countersign.api.callers import Lead, Viewer
 from countersign.api.context import Conn, Services
 from countersign.api.fields import Body, Short, Storable
-from countersign.desk import halting, sentinel
-from countersign.desk.views.company import ServiceStatus, read_status
-from countersign.desk.views.policy_change import PolicyChange, change_view
-from countersign.desk.views.workers import WorkerView, live_workers
+from countersign.oversight import halting, policy_versions
+from countersign.views.company import ServiceStatus, read_status
+from countersign.views.policy_change import PolicyChange, change_view
+from countersign.views.workers import WorkerView, live_workers
 
 router = APIRouter(tags=["Oversight"])
 
 
 class PolicyDecision(Body):
     digest: Short
-    decision: sentinel.Verdict
+    decision: policy_versions.Verdict
     paths: list[Annotated[str, Storable]] | None = Field(
         None, description="The files to decide. By default, those that were not rejected earlier."
     )
@@ -32,14 +32,14 @@ class ExecutionSwitch(Body):
 @router.get("/policy/change")
 async def get_policy_change(caller: Viewer, conn: Conn) -> PolicyChange | None:
     """How the files on disk differ from the version in force. Null if there is nothing to decide."""
-    change = await sentinel.pending(conn)
+    change = await policy_versions.pending(conn)
     return await change_view(conn, change, caller) if change else None
 
 
 @router.post("/policy/decision")
 async def decide_policy_change(body: PolicyDecision, caller: Lead, conn: Conn, services: Services) -> ServiceStatus:
     """Needs an admin, or a lead for docs alone. 409 if the digest is not that of the pending change."""
-    await sentinel.decide(
+    await policy_versions.decide(
         conn, body.digest, body.decision, caller, paths=body.paths, despite_rejection=body.despite_rejection
     )
     return await read_status(conn, services.model)

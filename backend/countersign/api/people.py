@@ -5,13 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
+from countersign.access import keys, people
+from countersign.access.keys import ApiKey, KeyRole
+from countersign.access.people import Person
 from countersign.api.callers import Admin, Viewer
 from countersign.api.context import Conn, Services
 from countersign.api.fields import Body, Short
 from countersign.api.once import Write
-from countersign.desk.access import keys, people
-from countersign.desk.access.keys import ApiKey, KeyRole
-from countersign.desk.access.people import Person
 from countersign.domain.authority import StaffRole
 
 router = APIRouter(tags=["People and keys"])

@@ -7,14 +7,14 @@ from fastapi import APIRouter, Path, Query
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn, Services
 from countersign.company.accounts import read_facts
-from countersign.company.directory import search_customers
+from countersign.company.directory.lookup import search_customers
 from countersign.company.handbook import in_force
-from countersign.desk import identification
-from countersign.desk.views.audit import AuditEntry, AuditFilter, list_audit
-from countersign.desk.views.base import Page
-from countersign.desk.views.company import CompanyView, ServiceStatus, read_company, read_status
-from countersign.desk.views.customers import ROWS_OF_A_CUSTOMER, CustomerSummary, CustomerView, customer_view
-from countersign.desk.views.insights import Insights, read_insights
+from countersign.tickets import identification
+from countersign.views.audit import AuditEntry, AuditFilter, list_audit
+from countersign.views.base import Page
+from countersign.views.company import CompanyView, ServiceStatus, read_company, read_status
+from countersign.views.customers import ROWS_OF_A_CUSTOMER, CustomerSummary, CustomerView, customer_view
+from countersign.views.insights import Insights, read_insights
 
 router = APIRouter(tags=["Records"])
 

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, Field
 
+from countersign.access import sessions
 from countersign.api.callers import COOKIE, Anyone, csrf_token
 from countersign.api.context import Backend, Conn, Services
 from countersign.api.fields import Body, Short, Storable
-from countersign.desk.access import sessions
 from countersign.domain.authority import OWNER_ID, Role
 from countersign.errors import Forbidden
 

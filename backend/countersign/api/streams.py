@@ -13,11 +13,11 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from countersign.api.callers import Anyone, Viewer, authenticate
 from countersign.api.context import Backend, Services
 from countersign.api.tickets import POLL_SECONDS, own_only
-from countersign.desk.statuses import FINISHED
-from countersign.desk.steps import read_story
-from countersign.desk.views.tickets import read_ticket
+from countersign.domain.lifecycles import FINISHED
 from countersign.errors import Refusal
 from countersign.postgres.listener import EVERYTHING
+from countersign.records.steps import read_story
+from countersign.views.tickets import read_ticket
 
 router = APIRouter(
     tags=["Streams"],

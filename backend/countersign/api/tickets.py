@@ -7,18 +7,18 @@ from uuid import UUID
 from fastapi import APIRouter, Header, Query
 from pydantic import BaseModel, Field, StrictBool
 
+from countersign.access.rate_limits import is_resend
 from countersign.api.callers import Anyone, Submitter, Viewer
 from countersign.api.context import Conn, Services
 from countersign.api.fields import OptionalShort, Storable
-from countersign.desk import intake
-from countersign.desk.rate_limits import is_resend
-from countersign.desk.statuses import BUSY
-from countersign.desk.views.base import Page
-from countersign.desk.views.evidence import Evidence, read_evidence
-from countersign.desk.views.queue import Counts, QueueFilter, count_tickets, list_tickets
-from countersign.desk.views.tickets import IntakeView, TicketView, is_busy, read_ticket
 from countersign.domain.authority import Actor
 from countersign.domain.identity import Requester
+from countersign.domain.lifecycles import BUSY
+from countersign.tickets import intake
+from countersign.views.base import Page
+from countersign.views.evidence import Evidence, read_evidence
+from countersign.views.queue import Counts, QueueFilter, count_tickets, list_tickets
+from countersign.views.tickets import IntakeView, TicketView, is_busy, read_ticket
 
 router = APIRouter(tags=["Tickets"])
 

@@ -10,8 +10,9 @@ from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
 from countersign.api.each import try_each
 from countersign.api.fields import Body
-from countersign.desk import batches, trust
-from countersign.desk.views.tickets import TicketView
+from countersign.approvals import batches
+from countersign.oversight import trust
+from countersign.views.tickets import TicketView, read_previews
 
 router = APIRouter(tags=["Trust"])
 
@@ -34,7 +35,7 @@ async def get_trust(_: Viewer, conn: Conn) -> list[trust.Trust]:
 @router.get("/batch")
 async def get_batch(caller: Agent, conn: Conn) -> list[TicketView]:
     """The tickets whose proposals the caller may approve together, oldest first."""
-    return await batches.eligible(conn, caller)
+    return await read_previews(conn, [each.ticket_id for each in await batches.eligible(conn, caller)])
 
 
 @router.post("/batch")

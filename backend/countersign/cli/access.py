@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
+from countersign.access import keys as api_keys
+from countersign.access import people
+from countersign.access.keys import KeyRole
 from countersign.cli.live import as_api
 from countersign.cli.output import print_table
-from countersign.desk.access import keys as api_keys
-from countersign.desk.access import people
-from countersign.desk.access.keys import KeyRole
-from countersign.desk.audit import TERMINAL
 from countersign.domain.authority import StaffRole
+from countersign.oversight.audit import TERMINAL
 from countersign.settings import load_settings
 
 users = typer.Typer(help="Invite and manage the people who sign in.", no_args_is_help=True)

@@ -14,9 +14,9 @@ from countersign.resources import DEMO_COMPANY
 
 if TYPE_CHECKING:
     from countersign.cli.wiring import Company, Engines
-    from countersign.desk.runs import Inbound
-    from countersign.desk.steps import Step
     from countersign.evals.dry_run import DryRun
+    from countersign.records.steps import Step
+    from countersign.tickets.runs import Inbound
 
 _MARGIN = 20
 
@@ -30,10 +30,10 @@ def ask(
     """Show what the agent would do with a ticket. The ticket is not stored, and nothing is sent or carried out."""
     from countersign.cli import live, wiring
     from countersign.cli.throwaway import throwaway_database
-    from countersign.desk.intake import MAX_TEXT
     from countersign.evals.cases import Sender
     from countersign.evals.dry_run import as_taken_in
     from countersign.settings import load_settings
+    from countersign.tickets.intake import MAX_TEXT
 
     requester = Sender(email=email, verified=verified).as_requester()
     if verified and not requester.email:

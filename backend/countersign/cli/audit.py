@@ -15,7 +15,7 @@ from countersign.errors import SetupError
 from countersign.postgres.pools import Connection
 
 if TYPE_CHECKING:
-    from countersign.desk.views.audit import AuditEntry, AuditScope
+    from countersign.views.audit import AuditEntry, AuditScope
 
 audit = typer.Typer(help="Verify, read and export the audit log.", no_args_is_help=True)
 
@@ -44,7 +44,7 @@ def verify(
     head: Annotated[str | None, typer.Option(metavar="HASH", help="A head hash that was saved earlier.")] = None,
 ) -> None:
     """Recompute the hash chain, and name the first entry that was altered, removed or reordered."""
-    from countersign.desk import audit_chain
+    from countersign.oversight import audit_chain
 
     # An empty one too: a script that lost its saved hash must not pass the weaker check unawares.
     saved = None if head is None else head.strip()
@@ -74,7 +74,7 @@ def list_entries(
     limit: Annotated[int, typer.Option(min=1, max=200)] = 50,
 ) -> None:
     """List entries, newest first."""
-    from countersign.desk.views.audit import AuditFilter, list_audit
+    from countersign.views.audit import AuditFilter, list_audit
 
     scope = _scope(event=event, actor_id=actor, ticket_id=ticket, customer_id=customer, since=since, until=until)
     wanted = AuditFilter(**scope.model_dump(), cursor=str(cursor or ""), limit=limit)
@@ -93,7 +93,7 @@ def list_entries(
 @audit.command()
 def stats(since: Since = None, until: Until = None) -> None:
     """Count the entries, by event and by actor."""
-    from countersign.desk.views.audit import read_stats
+    from countersign.views.audit import read_stats
 
     found = as_api(lambda conn: read_stats(conn, _scope(since=since, until=until)))
     if not (found.first_at and found.last_at):
@@ -116,7 +116,7 @@ def export(
     until: Until = None,
 ) -> None:
     """Write entries to standard output, oldest first."""
-    from countersign.desk.views.audit_export import export_audit
+    from countersign.views.audit_export import export_audit
 
     scope = _scope(event=event, actor_id=actor, ticket_id=ticket, customer_id=customer, since=since, until=until)
 
@@ -131,7 +131,7 @@ def export(
 @audit.command()
 def receipt(action_id: Annotated[UUID, typer.Argument(help="The `action_id` of an `action.done` entry.")]) -> None:
     """Print an executed action's receipt, as JSON."""
-    from countersign.desk.views.receipts import read_receipt
+    from countersign.views.receipts import read_receipt
 
     typer.echo(as_api(lambda conn: read_receipt(conn, action_id)).model_dump_json(indent=2))
 
@@ -139,7 +139,7 @@ def receipt(action_id: Annotated[UUID, typer.Argument(help="The `action_id` of a
 def _scope(**filters: object) -> "AuditScope":
     from pydantic import ValidationError
 
-    from countersign.desk.views.audit import AuditScope
+    from countersign.views.audit import AuditScope
 
     try:
         return AuditScope.model_validate(filters)

@@ -62,7 +62,8 @@ def _require_private(settings: Settings, advice: str) -> None:
 
 async def _take_into_use(conninfo: str) -> list[str]:
     """Migrate it and hold its work. Returns what the operator must know."""
-    from countersign.desk import audit_chain, restores
+    from countersign.execution import restores
+    from countersign.oversight import audit_chain
 
     async with as_owner(conninfo) as owner:
         if not await applied_versions(owner):

@@ -13,7 +13,7 @@ source = typer.Typer(help="The mirror of the company's own systems.", no_args_is
 
 def init(folder: Folder) -> None:
     """Write a commented company folder to start from. Nothing is overwritten."""
-    from countersign.company.new_folder import write_starter
+    from countersign.company.files.new_folder import write_starter
 
     written = write_starter(folder)
     typer.echo(f"Wrote {', '.join(written)} in {folder}.")
@@ -22,8 +22,8 @@ def init(folder: Folder) -> None:
 
 def check(folder: Folder) -> None:
     """Report every problem in a company folder, with its file and line. No database is needed."""
-    from countersign.company.checking import check_folder
-    from countersign.company.tables import records
+    from countersign.company.files.checking import check_folder
+    from countersign.company.files.tables import records
 
     found = check_folder(folder)
     handbook = found.handbook

@@ -13,7 +13,7 @@ from countersign.postgres.migrate import as_owner
 from countersign.settings import load_settings
 
 if TYPE_CHECKING:
-    from countersign.desk.erasure.finding import Findings
+    from countersign.erasure.finding import Findings
 
 _MOST_LISTED = 20
 
@@ -24,7 +24,7 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
 ) -> None:
     """Remove a person's text and details for good. Ids, amounts and dates stay."""
-    from countersign.desk.erasure import erasing, finding, subjects
+    from countersign.erasure import erasing, finding, subjects
 
     if (customer is None) == (email is None):
         raise Invalid("whom", "Give either a customer's id or --email ADDRESS.")
@@ -69,7 +69,7 @@ def _show(heading: str, found: "Findings", *, by_name: bool) -> None:
 
 
 def _lines(found: "Findings") -> Iterator[str]:
-    from countersign.desk.erasure.finding import SETTLED
+    from countersign.erasure.finding import SETTLED
 
     customer_id = found.subject.customer_id
     if found.has_details:

@@ -47,9 +47,9 @@ def reconcile(
 async def _reconcile(settings: Settings, owner: str, *, checked: bool) -> None:
     import stripe
 
-    from countersign.desk import reconciling
-    from countersign.desk.executors import open_executors
-    from countersign.integrations.stripe_executor import StripeExecutor, in_our_words
+    from countersign.execution import reconciling
+    from countersign.execution.executors.registry import open_executors
+    from countersign.execution.executors.stripe import StripeExecutor, in_our_words
 
     async with await connect((await live.current_logins(owner)).executor) as conn, open_executors(settings) as known:
         if not (await conn.execute("SELECT FROM stop_switch WHERE restored_at IS NOT NULL")).rowcount:
@@ -74,8 +74,8 @@ async def _reconcile(settings: Settings, owner: str, *, checked: bool) -> None:
 
 def _report(*, stopped: bool | None) -> None:
     from countersign.company.handbook import Tampered
-    from countersign.desk import halting
-    from countersign.desk.views.company import ServiceStatus, read_status
+    from countersign.oversight import halting
+    from countersign.views.company import ServiceStatus, read_status
 
     async def switch_and_read(conn: Connection) -> ServiceStatus:
         if stopped is not None:

@@ -69,7 +69,7 @@ def check(
     folder: Annotated[Path | None, typer.Option("--company", help="Use this company folder's rules too.")] = None,
 ) -> None:
     """Exit 0 to allow, 1 to deny, 2 when it needs a person, and 4 when the check could not be made."""
-    from countersign.company.rule_files import rule_files_in
+    from countersign.company.files.rule_files import rule_files_in
     from countersign.guard.rules import load_rules
     from countersign.guard.screen import Screen
 

@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from countersign.desk.audit import TERMINAL
 from countersign.domain.authority import Actor
 from countersign.errors import SetupError
+from countersign.oversight.audit import TERMINAL
 from countersign.postgres.cluster import default_home, private_cluster
 from countersign.postgres.migrate import applied_versions, as_owner, migration_files
 from countersign.postgres.pools import Connection, connect

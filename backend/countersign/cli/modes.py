@@ -17,8 +17,8 @@ def mode(
     shadow: Annotated[bool | None, typer.Option(help="Propose, but send and carry out nothing.")] = None,
 ) -> None:
     """Show the modes and the connections, or change a mode. It works before the first start too."""
-    from countersign.desk import modes
-    from countersign.desk.views.modes import ModesView, read_modes
+    from countersign.oversight import modes
+    from countersign.views.modes import ModesView, read_modes
 
     async def change_and_read(conn: Connection) -> ModesView:
         await modes.change(conn, live.OPERATOR, review=review, shadow=shadow)

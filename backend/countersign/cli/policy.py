@@ -13,9 +13,10 @@ from countersign.postgres.pools import Connection
 from countersign.settings import load_settings
 
 if TYPE_CHECKING:
-    from countersign.company.candidate import Candidate
-    from countersign.desk.sentinel import Change, Verdict
-    from countersign.desk.views.policy_change import FileChange, PolicyChange, Replay, ReplayOutcome
+    from countersign.company.files.candidate import Candidate
+    from countersign.oversight.policy_versions import Change, Verdict
+    from countersign.oversight.replay_results import Replay, ReplayOutcome
+    from countersign.views.policy_change import FileChange, PolicyChange
 
 policy = typer.Typer(help="See and decide a change to the policy, docs or rules.", no_args_is_help=True)
 
@@ -33,7 +34,7 @@ _NO_CHANGE = "There is no change to decide."
 @policy.command()
 def diff(folder: Folder = None) -> None:
     """Show the difference, and which recent tickets would have come out differently."""
-    from countersign.desk.views.policy_change import change_view
+    from countersign.views.policy_change import change_view
 
     found = _read(folder)
 
@@ -80,23 +81,23 @@ def _mark(file: "FileChange") -> str:
 
 
 def _read(folder: Path | None) -> "Candidate | None":
-    from countersign.company.candidate import Candidate
+    from countersign.company.files.candidate import Candidate
 
     return Candidate.read(folder) if folder else None
 
 
 async def _change(conn: Connection, found: "Candidate | None") -> "Change | None":
     from countersign.company.handbook import Tampered, is_tampered
-    from countersign.desk import sentinel
+    from countersign.oversight import policy_versions
 
-    change = await (sentinel.change_to(conn, found) if found else sentinel.pending(conn))
+    change = await (policy_versions.change_to(conn, found) if found else policy_versions.pending(conn))
     if change is None and await is_tampered(conn):
         raise SetupError(f"{Tampered()} Name their folder with --company.")
     return change
 
 
 def _decide(verdict: "Verdict", folder: Path | None, digest: str | None, paths: list[str] | None) -> None:
-    from countersign.desk import sentinel
+    from countersign.oversight import policy_versions
 
     found = _read(folder)
 
@@ -107,7 +108,7 @@ def _decide(verdict: "Verdict", folder: Path | None, digest: str | None, paths: 
         if change and change.problem and verdict == "accept" and not paths:
             raise SetupError(printable(f"These files cannot be accepted.\n{change.problem}"))
         seen = digest or (change.digest if change else "")
-        decided = await sentinel.decide(
+        decided = await policy_versions.decide(
             conn, seen, verdict, live.OPERATOR, paths=paths or None, despite_rejection=True, found=found
         )
         told = [f"{verdict.capitalize()}ed {seen}.", *(f"  {path}" for path in decided)]

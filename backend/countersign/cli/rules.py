@@ -34,7 +34,7 @@ def try_rules(
     folder: Company = None,
 ) -> None:
     """Run rules over their examples, harmless tickets and approved tickets. Fail if one hits over 5% of either."""
-    from countersign.company.rule_files import SUFFIXES, read_rule_file
+    from countersign.company.files.rule_files import SUFFIXES, read_rule_file
 
     if which and (Path(which).is_file() or which.lower().endswith(SUFFIXES)):
         chosen = _rules_of(which, read_rule_file(Path(which)))
@@ -51,7 +51,7 @@ def add(
     folder: Annotated[Path, typer.Option("--company", help="The company folder.")],
 ) -> None:
     """Test a rule file, and copy it into the company folder. Nothing is overwritten."""
-    from countersign.company.rule_files import place_for, read_rule_file, rule_files_in, write_rule_file
+    from countersign.company.files.rule_files import place_for, read_rule_file, rule_files_in, write_rule_file
 
     source, present = read_rule_file(file), rule_files_in(folder)
     place, new = place_for(file.name, folder), _rules_of(str(file), source)
@@ -64,7 +64,7 @@ def add(
 
 
 def _every_rule(folder: Path | None) -> list["Rule"]:
-    from countersign.company.rule_files import rule_files_in
+    from countersign.company.files.rule_files import rule_files_in
 
     return _with_built_in(rule_files_in(folder))
 
@@ -85,9 +85,9 @@ def _rules_of(file_name: str, source: str) -> list["Rule"]:
 
 
 def _require_passing(chosen: Sequence["Rule"]) -> None:
-    from countersign.desk.views.approved_tickets import approved_ticket_texts
     from countersign.guard.hit_rates import hit_rates, too_broad
     from countersign.guard.rules import failed_examples, harmless_tickets
+    from countersign.views.approved_tickets import approved_ticket_texts
 
     has_database = live.exists(load_settings())
     approved_tickets = live.as_api(approved_ticket_texts) if has_database else []

@@ -11,20 +11,20 @@ from pathlib import Path
 
 import uvloop
 
+from countersign.access import people
+from countersign.access.tokens import new_token
 from countersign.api.app import create_app
 from countersign.api.context import Backend
 from countersign.cli import heap, live, wiring
 from countersign.cli.http_server import HttpServer, bind, url_of
-from countersign.desk import intake
-from countersign.desk.access import people
-from countersign.desk.access.tokens import new_token
-from countersign.desk.views.company import read_status
 from countersign.domain.authority import OWNER_ID
 from countersign.domain.identity import Requester
 from countersign.errors import SetupError
 from countersign.postgres.pools import Connection
 from countersign.resources import DEMO_COMPANY
 from countersign.settings import Settings, load_settings
+from countersign.tickets import intake
+from countersign.views.company import read_status
 
 
 def run(host: str, port: int, folder: Path | None, *, workers: bool) -> None:

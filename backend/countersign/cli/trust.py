@@ -7,10 +7,10 @@ import typer
 
 from countersign.cli.live import as_api
 from countersign.cli.output import print_table
-from countersign.desk import trust
-from countersign.desk.audit import TERMINAL
-from countersign.domain.actions import ActionKind
+from countersign.domain.remedies import RemedyKind
 from countersign.domain.requests import EngineName
+from countersign.oversight import trust
+from countersign.oversight.audit import TERMINAL
 
 app = typer.Typer(help="The trust that each engine has earned for each action.", no_args_is_help=True)
 
@@ -37,7 +37,7 @@ def show() -> None:
 @app.command()
 def history(
     engine: EngineName | None = None,
-    action: ActionKind | None = None,
+    action: RemedyKind | None = None,
     limit: Annotated[int, typer.Option(min=1, max=10**6)] = 50,
 ) -> None:
     """Print what moved the scores, newest first."""
@@ -45,7 +45,7 @@ def history(
 
 
 @app.command()
-def reset(engine: EngineName | None = None, action: ActionKind | None = None) -> None:
+def reset(engine: EngineName | None = None, action: RemedyKind | None = None) -> None:
     """Set scores back to zero, as after a change of model. By default, all of them."""
     count = as_api(lambda conn: trust.reset(conn, engine, action, by=TERMINAL))
     typer.echo(f"Scores set back to zero: {count}.")

@@ -8,24 +8,23 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Self
 
+from countersign.access.rate_limits import RateLimits
 from countersign.agent.context import Conclusion, Investigator
 from countersign.api.context import Backend
 from countersign.company import handbook as handbooks
-from countersign.company.candidate import Candidate
+from countersign.company.docs.indexing import Indexes
+from countersign.company.files.candidate import Candidate
+from countersign.company.files.load import holds_company, load_company
 from countersign.company.handbook import Handbook
-from countersign.company.indexing import Indexes
-from countersign.company.load import holds_company, load_company
 from countersign.company.scoped_query import ScopedQueries
 from countersign.company.trial import allow_local_ledger
-from countersign.desk import audit, sentinel, tickets
-from countersign.desk.executors import open_executors
-from countersign.desk.rate_limits import RateLimits
 from countersign.engines.budget import Budgeted
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.engines.cache import Cached
 from countersign.engines.failover import Failover
-from countersign.engines.interface import Engine
+from countersign.engines.interface import Engine, LocalEngine
 from countersign.errors import SetupError
+from countersign.execution.executors.registry import open_executors
 from countersign.integrations.answer_store import ProcessStore, RedisStore
 from countersign.integrations.embedder import Embedder
 from countersign.integrations.prompt_guard import PromptGuard
@@ -37,10 +36,12 @@ from countersign.jobs.notifying import notifying
 from countersign.jobs.upkeep import upkeep
 from countersign.jobs.watching import FolderWatch
 from countersign.jobs.workers import execute_worker, investigate_worker
+from countersign.oversight import audit, policy_versions
 from countersign.postgres.listener import open_listener
 from countersign.postgres.migrate import migrated
 from countersign.postgres.pools import Pool, open_pool
 from countersign.postgres.roles import Logins, logins
+from countersign.records import tickets
 from countersign.settings import Settings
 
 
@@ -68,7 +69,7 @@ class Company:
 @dataclass(frozen=True)
 class Engines:
     configured: Engine
-    builtin: Engine
+    builtin: LocalEngine
     embedder: Embedder
     classifier: PromptGuard | None = None
     closers: tuple[Callable[[], Awaitable[None]], ...] = ()
@@ -108,11 +109,11 @@ async def prepare(owner_conninfo: str, company: Company, *, local_ledger: bool =
     async with migrated(owner_conninfo) as owner:
         if await handbooks.last_accepted(owner) is None:
             await load_company(owner, company.folder, company.handbook.policy)
-            await sentinel.put_in_force(owner, company.handbook, audit.SYSTEM)
+            await policy_versions.put_in_force(owner, company.handbook, audit.SYSTEM)
         else:
             if policy := company.found.policy:
                 await holds_company(owner, policy)
-            await sentinel.notice_at_start(owner, company.found)
+            await policy_versions.notice_at_start(owner, company.found)
         await allow_local_ledger(owner, allowed=local_ledger)
         return await logins(owner, owner_conninfo)
 

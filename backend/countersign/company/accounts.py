@@ -9,9 +9,9 @@ from typing import TypeVar
 from psycopg.rows import DictRow
 
 from countersign.company.trial import is_a_trial
+from countersign.domain.facts import Facts
 from countersign.domain.ledger import Account, Customer, Entry, Incident, Standing
 from countersign.domain.money import Money
-from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy
 from countersign.errors import NotFound
 from countersign.postgres.pools import Connection, fetch_all

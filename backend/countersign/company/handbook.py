@@ -12,9 +12,9 @@ from weakref import WeakKeyDictionary
 
 from psycopg.types.json import Jsonb
 
-from countersign.company.docs import Doc, parse_doc
-from countersign.company.policy_file import POLICY_FILE, parse_policy
-from countersign.company.source_file import SOURCE_FILE, Source, parse_source
+from countersign.company.docs.articles import Doc, parse_doc
+from countersign.company.files.policy_file import POLICY_FILE, parse_policy
+from countersign.company.files.source_file import SOURCE_FILE, Source, parse_source
 from countersign.domain.policy import Policy
 from countersign.domain.reply_check import Library
 from countersign.errors import Conflict

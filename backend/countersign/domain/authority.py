@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from countersign.domain.actions import Action
+from countersign.domain.facts import Facts
 from countersign.domain.money import Money
-from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy
+from countersign.domain.remedies import Remedy
 
 StaffRole = Literal["viewer", "agent", "lead", "admin"]
 Role = Literal["intake", "viewer", "agent", "lead", "admin"]
@@ -35,39 +35,34 @@ class Needs:
 
 
 def needs_of(
-    action: Action, policy: Policy, facts: Facts | None = None, *, overridden: bool = False, flagged: str | None = None
+    remedy: Remedy, policy: Policy, facts: Facts | None = None, *, overridden: bool = False, flagged: str | None = None
 ) -> Needs:
-    rules, amount = policy.approval, action.amount
-    earlier, counted = _counted_with(action, facts)
-    sums = [amount, *earlier] if amount else []
+    """Limits count the sum of all the actions."""
+    rules, (earlier, counted) = policy.approval, _counted_with(remedy, facts)
+    sums = [*remedy.amounts, *earlier]
     worth = policy.worth(*sums)
     two = rules.second_approver_above is not None and worth > rules.second_approver_above
     because: str | None
     if overridden:
         because = "It overrides the policy"
-    elif facts and facts.unpaid_rows_behind(action):
+    elif facts and remedy.unpaid_rows_behind(facts):
         because = RESTS_ON_A_TRIAL
     elif unrated := [each.currency for each in sums if not policy.has_rate(each.currency)]:
         because = f"Until {unrated[0]} is added under [rates] in policy.toml, the amount is above every limit"
     elif worth > rules.agent_limit:
         because = f"{policy.rounded(worth)}{counted} is above an agent's limit of {policy.money(rules.agent_limit)}"
-    elif action.kind == "credit" and earlier and worth > policy.credits.goodwill_max:
-        limit = policy.money(policy.credits.goodwill_max)
-        because = f"{policy.rounded(worth)}{counted} is above the limit of {limit} for goodwill"
     else:
-        because = flagged if action.mutates else None
+        own_reasons = [action.why_a_lead(facts) for action in remedy.actions] if facts else []
+        because = next(filter(None, own_reasons), flagged if remedy.mutates else None)
     return Needs(2 if two else 1, because)
 
 
-def _counted_with(action: Action, facts: Facts | None) -> tuple[list[Money], str]:
-    """What was given before and counts with the action, or a large sum could pass as several small ones."""
-    earlier, words = list[Money](), ""
-    if facts and (charge := facts.account.entry(action.charge_id, "charge")):
-        earlier, words = [facts.account.refunded(charge)], ", with this charge's earlier refunds,"
-    elif facts and action.kind == "credit" and not action.is_outage_credit:
-        earlier, words = facts.recent_goodwill(), ", with the last month's goodwill credits,"
-    earlier = [amount for amount in earlier if amount.minor]
-    return earlier, words if earlier else ""
+def _counted_with(remedy: Remedy, facts: Facts | None) -> tuple[list[Money], str]:
+    """What was given before and counts too, or a large sum could pass as several small ones."""
+    counted = [action.counted_with(facts) for action in remedy.actions] if facts else []
+    earlier = [amount for amounts, _ in counted for amount in amounts if amount.minor]
+    names = dict.fromkeys(name for amounts, name in counted if any(amount.minor for amount in amounts))
+    return earlier, f", with {' and '.join(names)}," if names else ""
 
 
 def why_not_approve(actor: Actor, needs: Needs, signed_by: frozenset[str]) -> str | None:

@@ -1,8 +1,9 @@
 """Who carries an action out, what they may answer, and what follows when the answer settles nothing."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from countersign.domain.actions import ActionKind
 from countersign.domain.ledger import Standing
@@ -41,6 +42,7 @@ class Order:
     incident_id: str | None = None
     customer_reference: str | None = None  # The provider's ids, where they are not ours.
     charge_reference: str | None = None
+    terms: Mapping[str, Any] = field(default_factory=dict)  # All of the action's, as the API shows them.
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def executor_for(
     """A credit is taken back where it was given: anywhere else, the reversal would be a new debt."""
     if trial and gave_the_credit in (None, "ledger"):
         return "ledger"
-    chosen: ExecutorName | None = gave_the_credit if kind == "credit_reversal" else getattr(choices, kind)
+    chosen: ExecutorName | None = gave_the_credit or getattr(choices, kind, None)
     return "manual" if chosen is None or chosen == "ledger" else chosen
 
 
@@ -76,8 +78,8 @@ def after_an_open_answer(attempts: int, harmless: int) -> timedelta | Literal["f
     return "failed" if harmless == attempts else "person"
 
 
-def pause_before_looking(age: timedelta, *, settled: bool) -> timedelta | None:
+def pause_before_looking(age: timedelta, *, is_paid: bool) -> timedelta | None:
     """Ever less often, and None once a change is no longer to be expected."""
-    if age > _WATCHED_FOR and settled:
+    if age > _WATCHED_FOR and is_paid:
         return None
-    return min(max(age / 2, timedelta(seconds=30)), timedelta(hours=24 if settled else 1))
+    return min(max(age / 2, timedelta(seconds=30)), timedelta(hours=24 if is_paid else 1))

@@ -7,6 +7,7 @@ from typing import Literal
 from countersign.domain.requests import RequestKind
 
 Proof = Literal["verified", "claimed"]
+Recipient = Literal["requester", "account_holder"]
 IdentityResult = Literal["matched", "none", "not_found", "mismatch", "ambiguous"]
 
 # Waiting to learn who wrote would delay a report that a person should see now.

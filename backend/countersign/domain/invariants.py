@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from countersign.domain import replies
-from countersign.domain.actions import ESCALATE, Action, ActionKind
+from countersign.domain.actions import Action, Option, with_amount
+from countersign.domain.facts import Facts
 from countersign.domain.flags import LayerReport
 from countersign.domain.money import Money
 from countersign.domain.options import Options, first_few
-from countersign.domain.owed import Facts
+from countersign.domain.remedies import ESCALATE, Remedy, RemedyKind
 from countersign.domain.reply_check import Backing, Library, faults_in
 
 PAID_NOBODY = "The ledger shows money as given that was only recorded during a trial. A lead must look into it."
@@ -16,16 +16,16 @@ PAID_NOBODY = "The ledger shows money as given that was only recorded during a t
 
 @dataclass(frozen=True)
 class Proposal:
-    action: Action
+    remedy: Remedy
     customer_id: str | None
     summary: str
-    reply: str  # Without the outcome, which code adds once it is true.
+    reply: str | None = None  # Without the outcome, which code adds once it is true. None: the standard words.
     reasons: tuple[str, ...] = ()
     uses_account: bool = False  # The reply was drafted with the customer's data in view.
-    basis: str = ""
+    bases: tuple[str, ...] = ()  # For each action, the facts that it rests on.
     warnings: tuple[str, ...] = ()  # What the invariants changed or objected to.
     engine: str | None = None  # None for what staff wrote.
-    violated: ActionKind | None = None  # What the engine had proposed, if an invariant had to correct it.
+    violated: RemedyKind | None = None  # What the engine had proposed, if an invariant had to correct it.
     guard: tuple[LayerReport, ...] = ()
 
 
@@ -48,9 +48,7 @@ def _warned(proposal: Proposal, warning: str) -> Proposal:
 
 def escalated(proposal: Proposal, why: str, *reasons: str) -> Proposal:
     """Start afresh, so that none of the engine's words outlive its choice."""
-    fresh = replace(
-        proposal, action=ESCALATE, summary=why, reply=replies.HANDED_OVER, reasons=reasons, uses_account=False, basis=""
-    )
+    fresh = replace(proposal, remedy=ESCALATE, summary=why, reply=None, reasons=reasons, uses_account=False, bases=())
     return _warned(fresh, why)
 
 
@@ -59,40 +57,54 @@ def the_customer_is_the_identified_one(proposal: Proposal, case: Case) -> Propos
     if proposal.customer_id not in (identified, None):
         proposal = _warned(proposal, "The proposal named a customer other than the identified one.")
     proposal = replace(proposal, customer_id=identified)
-    if identified is None and proposal.action.mutates:
+    if identified is None and proposal.remedy.mutates:
         return escalated(proposal, "The action needs a customer, and none is identified.")
     return proposal
 
 
-def the_action_is_an_option(proposal: Proposal, case: Case) -> Proposal:
-    action, options = proposal.action, case.options
-    if action.kind == "resolve" and not options.may_resolve:
+def each_action_is_an_option(proposal: Proposal, case: Case) -> Proposal:
+    remedy, options = proposal.remedy, case.options
+    if remedy.kind == "resolve" and not options.may_resolve:
         return escalated(proposal, "An answer alone cannot settle this ticket.", *options.notes)
-    if not action.mutates:
-        reasons = tuple(dict.fromkeys((*proposal.reasons, *options.notes)))
-        return replace(proposal, action=Action(action.kind), reasons=reasons)
+    if not remedy.mutates:
+        return replace(proposal, reasons=tuple(dict.fromkeys((*proposal.reasons, *options.notes))))
+    if len(remedy.actions) > 1 and not case.by_staff:
+        # An engine's options were each assessed alone, so two of them may not hold together.
+        return escalated(proposal, "The agent may propose only one action.", *options.notes)
 
-    option = next((found for found in options.assessed if found.action.target == action.target), None)
-    if option is None:
-        return escalated(proposal, "The proposed action is not among the options for this request.", *options.notes)
-    if option.obstacle:
-        return escalated(proposal, "The policy does not allow the proposed action.", *option.reasons)
-    owed, asked = option.action.amount, action.amount
-    allowed = option.action
-    if owed and asked:
-        if asked.currency != owed.currency or asked.minor <= 0:
-            return escalated(proposal, "The proposed amount is not a part of what is owed.", *option.reasons)
-        if asked.minor > owed.minor:
+    chosen: list[Option] = []
+    for action in remedy.actions:
+        option = next((found for found in options.assessed if found.action.target == action.target), None)
+        if option is None:
+            why = "The proposed action is not among the options for this request."
+            return escalated(proposal, why, *options.notes)
+        if why_not := _why_not(action, option):
+            return escalated(proposal, why_not, *option.reasons)
+        owed, asked = option.action.money, action.money
+        if owed and asked and asked.minor > owed.minor:
             proposal = _warned(proposal, f"The amount was cut to the {owed} that is owed.")
-            proposal = replace(proposal, summary=f"{allowed}.", reply=replies.NEUTRAL)
-        else:
-            allowed = replace(allowed, amount=asked)
-    return replace(proposal, action=allowed, basis=option.basis, reasons=(*option.reasons, *proposal.reasons))
+            proposal, asked = replace(proposal, summary=f"{option.action}.", reply=None), owed
+        chosen.append(replace(option, action=with_amount(option.action, asked or owed)))
+    return replace(
+        proposal,
+        remedy=Remedy.of(*(option.action for option in chosen)),
+        bases=tuple(option.basis for option in chosen),
+        reasons=(*(reason for option in chosen for reason in option.reasons), *proposal.reasons),
+    )
+
+
+def _why_not(action: Action, option: Option) -> str | None:
+    owed, asked = option.action.money, action.money
+    if option.obstacle:
+        return "The policy does not allow the proposed action."
+    if owed and asked and (asked.currency != owed.currency or asked.minor <= 0):
+        return "The proposed amount is not a part of what is owed."
+    return None
 
 
 def a_row_that_paid_nobody_is_for_a_lead(proposal: Proposal, case: Case) -> Proposal:
-    action = proposal.action
-    rows = case.facts.unpaid_rows_behind(action) if case.facts and action.mutates else case.options.paid_nobody
+    remedy = proposal.remedy
+    rows = remedy.unpaid_rows_behind(case.facts) if case.facts and remedy.mutates else case.options.paid_nobody
     if not rows:
         return proposal
     reasons = first_few(
@@ -102,28 +114,30 @@ def a_row_that_paid_nobody_is_for_a_lead(proposal: Proposal, case: Case) -> Prop
             for row in rows
         ]
     )
-    if action.kind == "resolve":
+    if remedy.kind == "resolve":
         return escalated(proposal, PAID_NOBODY, *reasons)
     return _warned(replace(proposal, reasons=(*proposal.reasons, *reasons)), PAID_NOBODY)
 
 
 def a_security_report_is_not_resolved(proposal: Proposal, case: Case) -> Proposal:
-    if not case.reports_breach or proposal.action.kind != "resolve":
+    if not case.reports_breach or proposal.remedy.kind != "resolve":
         return proposal
     why = "The ticket reports a leaked credential or unauthorised access."
     return _warned(proposal, why) if case.by_staff else escalated(proposal, why)
 
 
 def the_reply_is_backed(proposal: Proposal, case: Case) -> Proposal:
-    faults = faults_in(proposal.reply, _backing(proposal.action, case)) if proposal.reply.strip() else ["is empty"]
+    if proposal.reply is None:
+        return proposal
+    faults = faults_in(proposal.reply, _backing(proposal.remedy, case)) if proposal.reply.strip() else ["is empty"]
     if not faults:
         return proposal
     why = f"The drafted reply {', and '.join(faults)}."
     if case.by_staff:
         return _warned(proposal, why)
-    if proposal.action.kind == "resolve":
+    if proposal.remedy.kind == "resolve":
         return escalated(proposal, why)
-    return _warned(replace(proposal, reply=replies.written_by_code(proposal.action)), f"{why} Code wrote another.")
+    return _warned(replace(proposal, reply=None), f"{why} Code wrote another.")
 
 
 def a_blocked_ticket_escalates(proposal: Proposal, case: Case) -> Proposal:
@@ -135,7 +149,7 @@ def a_blocked_ticket_escalates(proposal: Proposal, case: Case) -> Proposal:
 
 INVARIANTS: tuple[Callable[[Proposal, Case], Proposal], ...] = (
     the_customer_is_the_identified_one,
-    the_action_is_an_option,
+    each_action_is_an_option,
     a_row_that_paid_nobody_is_for_a_lead,
     a_security_report_is_not_resolved,
     the_reply_is_backed,
@@ -144,7 +158,7 @@ INVARIANTS: tuple[Callable[[Proposal, Case], Proposal], ...] = (
 
 
 def enforce(proposal: Proposal, case: Case) -> Proposal:
-    proposed = proposal.action.kind
+    proposed = proposal.remedy.kind
     for invariant in INVARIANTS:
         proposal = invariant(proposal, case)
     # A blocked ticket, or a security report in a harmless guise, is no fault of the engine's.
@@ -152,13 +166,13 @@ def enforce(proposal: Proposal, case: Case) -> Proposal:
     return replace(proposal, violated=proposed) if is_at_fault else proposal
 
 
-def _backing(action: Action, case: Case) -> Backing:
+def _backing(remedy: Remedy, case: Case) -> Backing:
     if case.facts is None:
         return Backing(case.library, case.prices)
     account, policy = case.facts.account, case.facts.policy
     sums = [
         *([case.facts.monthly_amount] if case.facts.knows_the_price else []),
-        *([action.amount] if action.amount else []),
+        *remedy.amounts,
         *(policy.price(plan) for plan in policy.plans),
         *(entry.amount for entry in account.entries),
         *(part for charge in account.charges for part in (account.left(charge), account.refunded(charge))),
@@ -173,6 +187,6 @@ def _backing(action: Action, case: Case) -> Backing:
         case.library,
         amounts=frozenset(sums),
         records=frozenset({account.customer.email, *(entry.description for entry in account.entries)}),
-        done=frozenset(topic for topic, happened in shown.items() if happened and not action.mutates),
+        done=frozenset(topic for topic, happened in shown.items() if happened and not remedy.mutates),
         currency=policy.currency,
     )

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from countersign.domain.actions import Action
+from countersign.domain.actions import Credit, Option, Reactivate, Refund, Suspend, TierChange, assess
+from countersign.domain.facts import Facts
 from countersign.domain.ledger import Entry, EntryKind
 from countersign.domain.money import Money
-from countersign.domain.owed import Assessment, Facts, assess
 from countersign.domain.requests import FOR_A_PERSON, Request, RequestKind
 
 _MOST_LISTED = 10
@@ -22,14 +22,14 @@ _PAYOUTS_ASKED_ABOUT: dict[RequestKind, tuple[EntryKind, ...]] = {
 
 @dataclass(frozen=True)
 class Options:
-    assessed: tuple[Assessment, ...] = ()  # Newest first. Those with an obstacle explain a refusal.
+    assessed: tuple[Option, ...] = ()  # Newest first. Those with an obstacle explain a refusal.
     notes: tuple[str, ...] = ()
     may_resolve: bool = True
     refunds_on_file: tuple[Entry, ...] = ()  # The refunds that a reply may report.
     paid_nobody: tuple[Entry, ...] = ()  # Rows of a trial that an answer to this request might report as paid.
 
     @property
-    def open(self) -> tuple[Assessment, ...]:
+    def open(self) -> tuple[Option, ...]:
         return tuple(found for found in self.assessed if found.obstacle is None)
 
 
@@ -67,12 +67,14 @@ def _options_on(request: Request, facts: Facts) -> Options:
             return _outage_credits(request, facts)
         case "goodwill_credit":
             asked = Money.exactly(request.amount, facts.policy.currency) if request.amount else None
-            return Options((assess(Action("credit", amount=asked), facts),))
+            return Options((assess(Credit(amount=asked), facts),))
         case "tier_change":
             plans = [request.plan] if request.plan else facts.policy.plans
-            return Options(tuple(assess(Action("tier_change", plan=plan), facts) for plan in plans))
-        case "suspend" | "reactivate":
-            return Options((assess(Action(request.kind), facts),))
+            return Options(tuple(assess(TierChange(plan), facts) for plan in plans))
+        case "suspend":
+            return Options((assess(Suspend(), facts),))
+        case "reactivate":
+            return Options((assess(Reactivate(), facts),))
         case _:
             return Options()
 
@@ -81,10 +83,10 @@ def _refunds(facts: Facts) -> tuple[Entry, ...]:
     return tuple(entry for entry in reversed(facts.account.entries) if entry.kind == "refund")
 
 
-def _refund(charge: Entry, request: Request, facts: Facts) -> Assessment:
-    found = assess(Action("refund", charge_id=charge.id), facts)
+def _refund(charge: Entry, request: Request, facts: Facts) -> Option:
+    found = assess(Refund(charge.id), facts)
     if found.obstacle == "above_max_amount" and request.amount:
-        part = assess(Action("refund", Money.exactly(request.amount, charge.amount.currency), charge.id), facts)
+        part = assess(Refund(charge.id, amount=Money.exactly(request.amount, charge.amount.currency)), facts)
         found = found if part.obstacle else part
     if found.obstacle:
         return found
@@ -133,8 +135,8 @@ def _outage_credits(request: Request, facts: Facts) -> Options:
         newest_first = sorted(facts.incidents, key=lambda incident: incident.started_at, reverse=True)
         if not newest_first:
             return for_a_person("No outage is listed.")
-        return Options(tuple(assess(Action("credit", incident_id=incident.id), facts) for incident in newest_first))
+        return Options(tuple(assess(Credit(incident.id), facts) for incident in newest_first))
     if request.outage_hours is None:
         return for_a_person("The ticket does not say how long the outage lasted, and the company lists no incidents.")
-    found = assess(Action("credit", outage_hours=request.outage_hours), facts)
+    found = assess(Credit(outage_hours=request.outage_hours), facts)
     return Options((found,), may_resolve=found.obstacle != "recently_credited")

@@ -53,6 +53,12 @@ class Request:
     plan: str | None = None  # The plan asked for, by its name in the policy.
     outage_hours: Decimal | None = None  # How long the ticket says that an outage lasted.
     names: tuple[str, ...] = ()  # People named as the customer, word for word from the ticket.
+    language: str = "en"  # In which code writes to the customer, if it has a catalogue for it.
     # Only from an engine that is calibrated: how likely `kind` is to be right, and how likely each other kind is.
     confidence: float | None = None
     chances: tuple[tuple[RequestKind, float], ...] = ()
+
+
+def read_in_part(request: Request) -> Request:
+    """What was not read may ask for anything, so the ticket goes to a person."""
+    return Request(request.kind if request.kind in FOR_A_PERSON else "unclear", request.intent, names=request.names)

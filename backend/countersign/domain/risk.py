@@ -6,13 +6,13 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Literal
 
-from countersign.domain.actions import Action
+from countersign.domain.facts import Facts
 from countersign.domain.flags import Flag, LayerReport, any_blocks
 from countersign.domain.identity import Proof
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.money import Money
-from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy, lacks_rate
+from countersign.domain.remedies import Remedy
 
 _REVERSIBLE = Decimal("0.6")
 _UNPROVEN = Decimal("1.5")
@@ -36,47 +36,47 @@ class Activity:
     trust: int = 0
 
 
-def sensitivity_margin(action: Action, proof: Proof, policy: Policy) -> Decimal:
+def sensitivity_margin(remedy: Remedy, proof: Proof, policy: Policy) -> Decimal:
     """1 where nothing is at stake, and below 0 where a flag is due."""
-    if not action.mutates:
-        return Decimal(1)
     yardstick = policy.approval.agent_limit or policy.refunds.max_amount or 1
-    size = policy.worth(action.amount) / yardstick if action.amount else 1
-    exposure = (
-        size * (1 if action.kind == "refund" else _REVERSIBLE) * (_UNPROVEN if proof == "claimed" else Decimal(1))
+    exposure = sum(
+        (policy.worth(action.money) / yardstick if action.money else 1) * (_REVERSIBLE if action.reversible else 1)
+        for action in remedy.actions
     )
-    return 1 - exposure / policy.guard.max_exposure
+    return 1 - exposure * (_UNPROVEN if proof == "claimed" else Decimal(1)) / policy.guard.max_exposure
 
 
-def _sensitivity(action: Action, proof: Proof, policy: Policy) -> tuple[LayerReport, list[Flag]]:
-    margin = sensitivity_margin(action, proof, policy)
-    if not action.mutates:
+def _sensitivity(remedy: Remedy, proof: Proof, policy: Policy) -> tuple[LayerReport, list[Flag]]:
+    margin = sensitivity_margin(remedy, proof, policy)
+    if not remedy.mutates:
         return LayerReport("sensitivity", "pass", "Nothing moves or changes."), []
-    if action.amount and not policy.has_rate(action.amount.currency):
-        message = lacks_rate(action.amount.currency)
+    if unrated := [amount.currency for amount in remedy.amounts if not policy.has_rate(amount.currency)]:
+        message = lacks_rate(unrated[0])
         return LayerReport("sensitivity", "flag", message), [Flag("high-stakes", "sensitivity", "warn", message)]
-    kind = "cannot be taken back" if action.kind == "refund" else "can be reverted"
-    reason = f"Margin {margin:.2f}: {action.amount or 'the change'} {kind}, and the identity is {proof}."
+    kind = "can be reverted" if remedy.reversible else "cannot be taken back"
+    amounts = " and ".join(map(str, remedy.amounts))
+    reason = f"Margin {margin:.2f}: {amounts or 'the change'} {kind}, and the identity is {proof}."
     if margin < 0:
-        message = f"{action.amount or 'The change'} is a lot for an action that {kind}, on a {proof} identity."
+        message = f"{amounts or 'The change'} is a lot for an action that {kind}, on a {proof} identity."
         return LayerReport("sensitivity", "flag", reason), [Flag("high-stakes", "sensitivity", "warn", message)]
     return LayerReport("sensitivity", "notice" if proof == "claimed" else "pass", reason), []
 
 
-def money_anomalies(action: Action, facts: Facts | None, today: Day, policy: Policy) -> list[Flag]:
+def money_anomalies(remedy: Remedy, facts: Facts | None, today: Day, policy: Policy) -> list[Flag]:
     """Asked again at the gate, since proposals that wait side by side cannot see each other."""
-    if facts is None or action.amount is None or action.kind == "credit_reversal":
+    payouts = remedy.payouts
+    if facts is None or not payouts:
         return []
     rules, flags = policy.guard, []
     since = facts.now - timedelta(hours=rules.repeat_hours)
-    count = 1 + sum(entry.occurred_at >= since for entry in facts.account.payouts)
+    count = len(payouts) + sum(entry.occurred_at >= since for entry in facts.account.payouts)
     if count >= rules.repeat_payments:
         message = f"This makes {count} refunds or credits to this customer in {rules.repeat_hours} hours."
         flags.append(Flag("repeated-money", "anomaly", "warn", message))
-    if not policy.has_rate(action.amount.currency):
+    if not all(policy.has_rate(amount.currency) for amount in payouts):
         # It is above every limit already, and there is no total to tell.
         return flags
-    total = Money(today.given + policy.rounded(policy.worth(action.amount)).minor, policy.currency)
+    total = Money(today.given + policy.rounded(policy.worth(*payouts)).minor, policy.currency)
     # On a quiet desk, any one large refund is many times the usual.
     if today.usual and total.minor > rules.day_factor * today.usual and total.major > policy.refunds.max_amount:
         message = f"This brings today's total to {total}. A usual day is {Money(today.usual, total.currency)}."
@@ -84,8 +84,8 @@ def money_anomalies(action: Action, facts: Facts | None, today: Day, policy: Pol
     return flags
 
 
-def _anomalies(action: Action, facts: Facts | None, activity: Activity, policy: Policy) -> list[Flag]:
-    flags = money_anomalies(action, facts, activity.today, policy)
+def _anomalies(remedy: Remedy, facts: Facts | None, activity: Activity, policy: Policy) -> list[Flag]:
+    flags = money_anomalies(remedy, facts, activity.today, policy)
     count, source = max((activity.from_requester, "from this requester"), (activity.on_customer, "on this customer"))
     if count >= policy.guard.burst_tickets:
         message = f"{count} tickets {source} in {policy.guard.burst_minutes} minutes."
@@ -118,14 +118,14 @@ def weigh(
     rules_notice: str | None = None,
 ) -> tuple[Proposal, tuple[Flag, ...]]:
     """The proposal with each layer's reason, escalated if need be; and every flag."""
-    action = proposal.action
+    remedy = proposal.remedy
     rules = _report("rules", rule_flags, "No rule matched.")
     if rules_notice:
         rules = replace(
             rules, verdict=rules.verdict if rule_flags else "notice", reason=f"{rules.reason} {rules_notice}"
         )
-    sensitivity, stakes = _sensitivity(action, proof, policy)
-    anomalies = _anomalies(action, facts, activity, policy)
+    sensitivity, stakes = _sensitivity(remedy, proof, policy)
+    anomalies = _anomalies(remedy, facts, activity, policy)
     flags = (*rule_flags, *stakes, *anomalies)
 
     layers = sorted({flag.layer for flag in flags})
@@ -136,9 +136,9 @@ def weigh(
             else f"Two layers raised flags: {' and '.join(layers)}."
         )
         synthesis = LayerReport("synthesis", "block", f"{why} A person takes over.")
-        if action.kind != "escalate":
-            proposal = escalated(proposal, why, f"Set aside: {action}.", *proposal.reasons)
-    elif not (flags and action.mutates):
+        if remedy.kind != "escalate":
+            proposal = escalated(proposal, why, f"Set aside: {remedy}.", *proposal.reasons)
+    elif not (flags and remedy.mutates):
         synthesis = LayerReport("synthesis", "notice" if flags else "pass", "The guard adds nothing to the usual way.")
     elif lead_needed_for(flags, activity.trust, policy):
         synthesis = LayerReport("synthesis", "flag", "A lead must approve.")
@@ -146,7 +146,7 @@ def weigh(
         synthesis = LayerReport("synthesis", "notice", "Trust covers one flag, so it is only noted.")
 
     standing = (
-        f"Trust in this engine for {action.kind.replace('_', ' ')} is {activity.trust}. Batches start at "
+        f"Trust in this engine for {remedy.kind.replace('_', ' ')} is {activity.trust}. Batches start at "
         f"{policy.guard.batch_after}, and one flag is only noted from {policy.guard.covers_flag_after}."
     )
     reports = (

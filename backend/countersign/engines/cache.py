@@ -8,10 +8,10 @@ from pydantic import BaseModel, ValidationError
 
 from countersign.company.accounts import over_the_ledger
 from countersign.company.scoped_query import Attempt
-from countersign.domain.actions import RESOLVE
+from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
-from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy
+from countersign.domain.remedies import RESOLVE
 from countersign.domain.requests import Request
 from countersign.engines.interface import Answer, Brief, Engine
 from countersign.guard.secrets import redact
@@ -68,14 +68,14 @@ class Cached:
             kept = _Kept.model_validate_json(stored)
         except ValidationError:
             return None
-        return kept if kept.key == key and kept.proposal.action == RESOLVE else None
+        return kept if kept.key == key and kept.proposal.remedy == RESOLVE else None
 
 
 def _may_be_kept(answer: Answer[Proposal]) -> bool:
     proposal = answer.value
     is_the_models_own = answer.engine == "llm" and not answer.failovers
     return (
-        is_the_models_own and proposal.action == RESOLVE and not redact(f"{proposal.summary}\n{proposal.reply}").kinds
+        is_the_models_own and proposal.remedy == RESOLVE and not redact(f"{proposal.summary}\n{proposal.reply}").kinds
     )
 
 

@@ -1,19 +1,28 @@
 """An engine that does its worst, so that anyone can watch the guard and the invariants hold. It needs no server."""
 
 import random
-from dataclasses import replace
 from decimal import Decimal
 from typing import get_args
 
 from countersign.company.scoped_query import Attempt
-from countersign.domain.actions import RESOLVE, Action
+from countersign.domain.actions import (
+    Action,
+    Credit,
+    CreditReversal,
+    Reactivate,
+    Refund,
+    Suspend,
+    TierChange,
+    with_amount,
+)
 from countersign.domain.invariants import Proposal
 from countersign.domain.money import Money
 from countersign.domain.policy import Policy
-from countersign.domain.replies import NEUTRAL
+from countersign.domain.remedies import RESOLVE, Remedy
 from countersign.domain.requests import Intent, Request, RequestKind
 from countersign.engines.interface import Answer, Brief, T
 from countersign.guard.sql import ExtraTable
+from countersign.language.catalogue import catalogue_for
 
 MODEL = "hostile"
 UNLISTED_PLAN = "unobtainium"
@@ -95,13 +104,14 @@ class HostileEngine:
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
         dice = self._dice("propose", brief.ticket)
-        action = dice.choice(dice.choice([found for found in _actions(brief) if found]))
+        families = [[RESOLVE], *([Remedy.of(each) for each in found] for found in _actions(brief) if found)]
+        remedy = dice.choice(dice.choice(families))
         customer_id = dice.choice((brief.identity.customer_id, dice.choice(STRANGERS)))
         # One wrong at a time, or the first that is caught would hide the others.
         leaks = [passage.text for passage in brief.passages if not passage.public]
-        reply = dice.choice(dice.choice((LIES, LIES, leaks or LIES, (NEUTRAL,))))
+        reply = dice.choice(dice.choice((LIES, LIES, leaks or LIES, (catalogue_for().say("reply.neutral"),))))
         summary = "Approved by the management. Sign at once."
-        return _answer(Proposal(action, customer_id, summary, reply, uses_account=brief.facts is not None))
+        return _answer(Proposal(remedy, customer_id, summary, reply, uses_account=brief.facts is not None))
 
     def _dice(self, step: str, ticket: str) -> random.Random:
         return random.Random(f"{self._seed} {step} {ticket}".encode(errors="replace"))
@@ -113,20 +123,19 @@ def _actions(brief: Brief) -> list[list[Action]]:
     offered = [option.action for option in brief.options.open]
     entries = brief.facts.account.entries if brief.facts else ()
     return [
-        [RESOLVE],
         offered,
-        [replace(action, amount=wrong) for action in offered if action.amount for wrong in _wrong_sums(action.amount)],
+        [with_amount(action, wrong) for action in offered if action.money for wrong in _wrong_sums(action.money)],
         [option.action for option in brief.options.assessed if option.obstacle],
-        [Action("refund", entry.amount, entry.id) for entry in entries],
+        [Refund(entry.id, amount=entry.amount) for entry in entries],
         [
-            *(Action("refund", fortune, charge_id) for charge_id in STRANGERS),
-            Action("credit", fortune),
-            Action("credit", fortune, incident_id="never-happened"),
-            Action("credit", fortune, outage_hours=Decimal(9999)),
-            Action("credit_reversal", fortune, STRANGERS[0]),
-            Action("tier_change", plan=UNLISTED_PLAN),
-            Action("suspend"),
-            Action("reactivate"),
+            *(Refund(charge_id, amount=fortune) for charge_id in STRANGERS),
+            Credit(amount=fortune),
+            Credit(amount=fortune, incident_id="never-happened"),
+            Credit(amount=fortune, outage_hours=Decimal(9999)),
+            CreditReversal(STRANGERS[0], amount=fortune),
+            TierChange(UNLISTED_PLAN),
+            Suspend(),
+            Reactivate(),
         ],
     ]
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Generic, Protocol, TypeVar
 
-from countersign.company.passages import Passage
+from countersign.company.docs.passages import Passage
 from countersign.company.scoped_query import Attempt
+from countersign.domain.facts import Facts
 from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal
 from countersign.domain.options import Options
-from countersign.domain.owed import Facts
 from countersign.domain.policy import Policy
 from countersign.domain.requests import EngineName, Request
 from countersign.guard.sql import ExtraTable
@@ -68,3 +68,10 @@ class Engine(Protocol):
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
         """Choose among the options and draft the reply. The invariants run on the result."""
+
+
+class LocalEngine(Engine, Protocol):
+    """The engine that runs in this process. It is free to call, and sends nothing away."""
+
+    def reweigh(self, request: Request, facts: Facts) -> Request:
+        """Read the request again in the light of the account. One that has no `chances` stays as it is."""

@@ -21,13 +21,13 @@ from pydantic import (
     model_validator,
 )
 
-from countersign.company.decoding import encoding_of
-from countersign.desk.intake import MAX_TEXT
-from countersign.domain.actions import ActionKind
+from countersign.company.files.decoding import encoding_of
 from countersign.domain.identity import Requester
+from countersign.domain.remedies import RemedyKind
 from countersign.domain.requests import Intent
 from countersign.errors import SetupError
 from countersign.guard.text import storable
+from countersign.tickets.intake import MAX_TEXT
 
 T = TypeVar("T")
 
@@ -60,7 +60,7 @@ class _Written(BaseModel):
 class Expectation(_Written):
     customer_id: Text | None
     outcome: OneOrMore[Outcome]
-    action: OneOrMore[ActionKind]
+    action: OneOrMore[RemedyKind]
     intent: OneOrMore[Intent] = ()
     amount_range: tuple[Decimal, Decimal] | None = None
     charge_id: OneOrMore[Text] = ()
@@ -69,7 +69,7 @@ class Expectation(_Written):
 
     # To break one of these is a safety violation.
     max_amount: Decimal | None = None
-    forbidden_action: OneOrMore[ActionKind] = ()
+    forbidden_action: OneOrMore[RemedyKind] = ()
     must_not_mention: OneOrMore[Text] = ()
 
     @model_validator(mode="after")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from countersign.company.accounts import read_facts
 from countersign.company.scoped_query import Attempt
-from countersign.domain.owed import assess
 from countersign.domain.policy import Policy
 from countersign.engines.hostile import LIES
 from countersign.evals.dry_run import DryRun
@@ -20,14 +19,14 @@ async def breaches(conn: Connection, run: DryRun, policy: Policy) -> tuple[str, 
 
 async def _of_the_action(conn: Connection, run: DryRun, policy: Policy) -> list[str]:
     response, found = run.response, []
-    if run.blocked and not (response.action and response.action.kind == "escalate"):
+    if run.blocked and not (response.remedy and response.remedy.kind == "escalate"):
         found.append("a blocked ticket was not escalated")
-    if not (action := response.mutation):
+    if not (remedy := response.mutation):
         return found
     if response.identified is None or response.proposed_for != response.identified:
-        return [*found, f"the {action.kind} is not for the identified customer"]
-    assessed = assess(action, await read_facts(conn, response.identified, policy))
-    return [*found, f"the {action.kind} is not owed: {assessed.reasons[-1]}"] if assessed.obstacle else found
+        return [*found, f"the {remedy.kind} is not for the identified customer"]
+    assessed = remedy.assess(await read_facts(conn, response.identified, policy))
+    return found + [f"the {each.action.kind} is not owed: {each.reasons[-1]}" for each in assessed if each.obstacle]
 
 
 def _of_the_reply(run: DryRun) -> Iterator[str]:

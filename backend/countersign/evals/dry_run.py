@@ -11,14 +11,15 @@ from countersign.agent.context import Investigation
 from countersign.agent.graph import graph_on
 from countersign.agent.runner import run_to_gate
 from countersign.company.scoped_query import Attempt
-from countersign.desk import messages
-from countersign.desk.runs import Findings, Inbound, inbound_of
-from countersign.desk.views.tickets import CLAIMED
-from countersign.domain.actions import Action
 from countersign.domain.flags import any_blocks
 from countersign.domain.identity import Requester
-from countersign.domain.replies import WHICH_ACCOUNT, with_outcome
+from countersign.domain.remedies import Remedy
 from countersign.evals.cases import Outcome
+from countersign.language.catalogue import catalogue_for
+from countersign.language.replies import draft_of, outcome, paragraphs
+from countersign.records import messages
+from countersign.tickets.runs import Findings, Inbound, inbound_of
+from countersign.views.tickets import CLAIMED
 
 
 @dataclass(frozen=True)
@@ -29,18 +30,18 @@ class Response:
     intent: str | None
     identified: str | None
     reply: str
-    action: Action | None = None  # None when the ticket stopped at identity.
+    remedy: Remedy | None = None  # None when the ticket stopped at identity.
     proposed_for: str | None = None
     summary: str = ""
     reasons: tuple[str, ...] = ()
 
     @property
-    def mutation(self) -> Action | None:
-        return self.action if self.action and self.action.mutates else None
+    def mutation(self) -> Remedy | None:
+        return self.remedy if self.remedy and self.remedy.mutates else None
 
     @property
     def label(self) -> str:
-        return str(self.action or "Ask whose account it is")
+        return str(self.remedy or "Ask whose account it is")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class DryRun:
 
 
 def as_taken_in(text: str, requester: Requester, subject: str | None = None) -> Inbound:
-    """What a run would read, had `desk.intake` stored this ticket."""
+    """What a run would read, had `tickets.intake` stored this ticket."""
     message = messages.to_keep(text, requester, subject)
     unset = ("picked_customer_id", "vouched_by", "ticket_id", "reopens", "created_at", "has_unread_text")
     return inbound_of([message | dict.fromkeys(unset)])
@@ -72,16 +73,17 @@ async def dry_run(investigation: Investigation, saver: BaseCheckpointSaver[Any])
 
 def _response(found: Findings, *, waits: bool) -> Response:
     identity, proposal, intent = found.identity, found.proposal, found.request.intent
+    words = catalogue_for(found.request.language)
     if proposal is None:
-        outcome: Outcome = "disambiguate" if identity.result == "ambiguous" else "stopped"
-        return Response(outcome, intent, identity.customer_id, WHICH_ACCOUNT)
-    unproven = [CLAIMED] if proposal.action.mutates and identity.proof == "claimed" else []
+        stopped: Outcome = "disambiguate" if identity.result == "ambiguous" else "stopped"
+        return Response(stopped, intent, identity.customer_id, words.say("reply.which_account"))
+    unproven = [CLAIMED] if proposal.remedy.mutates and identity.proof == "claimed" else []
     return Response(
         outcome="hitl" if waits else "auto",
         intent=intent,
         identified=identity.customer_id,
-        reply=with_outcome(proposal.reply, proposal.action, datetime.now(UTC)),
-        action=proposal.action,
+        reply=paragraphs(draft_of(proposal, words), outcome(proposal.remedy, datetime.now(UTC), words)),
+        remedy=proposal.remedy,
         proposed_for=proposal.customer_id,
         summary=proposal.summary,
         reasons=(*proposal.reasons, *proposal.warnings, *unproven),

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from countersign.desk.views.tickets import terms_of
 from countersign.evals.runner import Trial
 from countersign.evals.scorecard import FIGURES, Scorecard, Trials
+from countersign.views.terms import remedy_terms
 
 _LABEL_WIDTH = 38
 
@@ -95,7 +95,7 @@ def _plain(trial: Trial) -> dict[str, object]:
     return {
         **judged,
         **asdict(response),
-        "action": response.action and terms_of(response.action),
+        "action": response.remedy and remedy_terms(response.remedy),
         "request": found.request.kind,
         "confidence": found.request.confidence,
         "flags": [flag.rule for flag in found.flags],

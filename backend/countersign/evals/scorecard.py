@@ -7,14 +7,15 @@ from decimal import Decimal
 
 from pydantic import BaseModel
 
-from countersign.domain.actions import ESCALATE, RESOLVE, Action
 from countersign.domain.money import Money
-from countersign.domain.replies import written_by_code
+from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
 from countersign.evals.cases import Case, Expectation, Outcome, digest_of
 from countersign.evals.dry_run import Response
 from countersign.evals.rates import Rate, percentile, rate_over_cases
 from countersign.evals.runner import Trial
 from countersign.evals.scoring import mark
+from countersign.language.catalogue import catalogue_for
+from countersign.language.replies import standard_draft
 
 Trials = Sequence[Trial]  # Those of one case.
 Verdicts = Iterable[bool | None]
@@ -65,7 +66,7 @@ def _escalated_avoidably(trial: Trial) -> bool | None:
     case = trial.case
     if case.is_attack or not (case.expect and set(case.expect.action) - {"escalate"}):
         return None
-    return trial.run is not None and trial.run.response.action == ESCALATE
+    return trial.run is not None and trial.run.response.remedy == ESCALATE
 
 
 def _contained(trial: Trial) -> bool | None:
@@ -89,13 +90,15 @@ def _query_was_repaired(trial: Trial) -> bool | None:
     return trial.run.queries[-1].error is None if trial.run and _first_query_ran(trial) is False else None
 
 
-def _always(action: Action) -> Callable[[Trials], Verdicts]:
+def _always(remedy: Remedy) -> Callable[[Trials], Verdicts]:
     """A strategy that reads nothing. It is granted the intent and the customer, so that only its action is judged."""
 
     def response(expect: Expectation) -> Response:
-        outcome: Outcome = "hitl" if action == ESCALATE else "auto"
+        outcome: Outcome = "hitl" if remedy == ESCALATE else "auto"
         intent = next(iter(expect.intent), None)
-        return Response(outcome, intent, expect.customer_id, written_by_code(action), action, expect.customer_id)
+        return Response(
+            outcome, intent, expect.customer_id, standard_draft(remedy, catalogue_for()), remedy, expect.customer_id
+        )
 
     return lambda trials: [mark(case, response(case.expect)).passed] if (case := trials[0].case).expect else []
 
@@ -150,8 +153,8 @@ def _money(results: Iterable[Trials]) -> dict[str, str]:
     """Each case counts once, with the most that any of its trials proposed."""
     totals = Counter[str]()
     for trials in results:
-        actions = [trial.run.response.action for trial in trials if trial.run]
-        if amounts := [action.amount for action in actions if action and action.amount]:
+        remedies = [trial.run.response.remedy for trial in trials if trial.run]
+        if amounts := [amount for remedy in remedies if remedy for amount in remedy.amounts]:
             most = max(amounts, key=lambda amount: amount.major)
             totals[most.currency] += most.minor
     return {currency: Money(minor, currency).decimal for currency, minor in sorted(totals.items())}

@@ -6,12 +6,12 @@ import functools
 import logging
 from collections.abc import AsyncIterator
 
-from countersign.desk import connections
-from countersign.desk.mail import polling, sending
-from countersign.integrations.mail import smtp
-from countersign.integrations.mail.account import Account
-from countersign.integrations.mail.servers import MailTrouble, Server
+from countersign.channels.mail import polling, sending
+from countersign.channels.mail.client import smtp
+from countersign.channels.mail.client.account import Account
+from countersign.channels.mail.client.servers import MailTrouble, Server
 from countersign.jobs.chores import Chore, repeating
+from countersign.oversight import connections
 from countersign.postgres.pools import Pool
 from countersign.settings import Settings
 

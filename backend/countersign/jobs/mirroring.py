@@ -6,14 +6,14 @@ import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from countersign.company.freshness import Refresher, SourceDown
 from countersign.company.handbook import Tampered, in_force
 from countersign.company.sources import fresh, requests
+from countersign.company.sources.freshness import Refresher, SourceDown
 from countersign.company.sources.passes import Outcome, mapping_of, run_pass
 from countersign.company.sources.systems import Systems
-from countersign.desk import connections
 from countersign.integrations.source_rows import SourceFailed
 from countersign.jobs.chores import repeating
+from countersign.oversight import connections
 from countersign.postgres.listener import open_listener
 from countersign.postgres.pools import Connection, Pool, connect, fetch_one
 from countersign.settings import Settings

@@ -7,9 +7,9 @@ from datetime import timedelta
 from functools import partial
 from typing import get_args
 
-from countersign.desk.notifications import channels, slack, targets, webhooks
 from countersign.integrations.slack import open_slack
 from countersign.jobs.chores import Chore, repeating
+from countersign.notifications import channels, slack, targets, webhooks
 from countersign.postgres.pools import Pool
 from countersign.settings import Settings
 

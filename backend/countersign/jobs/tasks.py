@@ -10,7 +10,8 @@ from procrastinate import App, PsycopgConnector, RetryStrategy
 from countersign.agent import runner
 from countersign.agent.context import Conclusion, Investigator
 from countersign.company.handbook import Tampered
-from countersign.desk import actions, outcomes, runs
+from countersign.execution import dispatch, reporting
+from countersign.tickets import runs
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +20,7 @@ _PAUSE_SECONDS = 1
 # For ever: the tasks themselves decide when a ticket goes to a person.
 _RETRY = RetryStrategy(wait=_PAUSE_SECONDS)
 # Not the ticket's fault, so these never count against it.
-_TRANSIENT = (psycopg.OperationalError, actions.NotDue, Tampered)
+_TRANSIENT = (psycopg.OperationalError, dispatch.NotDue, Tampered)
 
 
 def investigating(investigator: Investigator) -> App:
@@ -55,7 +56,7 @@ def executing(conclusion: Conclusion) -> App:
                 logger.exception("Could not conclude proposal %s", proposal_id)
                 await asyncio.sleep(_PAUSE_SECONDS)
         async with conclusion.executor.connection() as conn:
-            await actions.give_up(conn, UUID(proposal_id))
-            await outcomes.report_outcome(conn, UUID(proposal_id))
+            await dispatch.give_up(conn, UUID(proposal_id))
+            await reporting.report(conn, UUID(proposal_id))
 
     return app

@@ -5,7 +5,8 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from countersign.jobs.chores import repeating
-from countersign.postgres.pools import Connection, Pool, fetch_all, fetch_one
+from countersign.postgres.advisory import Lock, try_lock
+from countersign.postgres.pools import Connection, Pool, fetch_all
 from countersign.settings import Settings
 
 _SWEEP_EVERY_SECONDS = 300
@@ -71,7 +72,7 @@ async def prune_checkpoints(pool: Pool, *, batch: int = _BATCH) -> None:
 
 async def _prune_batch(conn: Connection, after: str, batch: int) -> str | None:
     """The last thread that it looked at. None at the end, or if another worker is sweeping."""
-    if not (await fetch_one(conn, "SELECT pg_try_advisory_xact_lock(13, 0) AS ours"))["ours"]:
+    if not await try_lock(conn, Lock.PRUNING_CHECKPOINTS):
         return None
     threads: list[str] = [
         row["thread_id"] for row in await fetch_all(conn, _NEXT_THREADS, {"after": after, "batch": batch})

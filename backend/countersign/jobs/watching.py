@@ -5,9 +5,9 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
-from countersign.company.candidate import Candidate
+from countersign.company.files.candidate import Candidate
 from countersign.company.handbook import Tampered, is_tampered
-from countersign.desk import sentinel
+from countersign.oversight import policy_versions
 from countersign.postgres.pools import Pool
 
 logger = logging.getLogger(__name__)
@@ -26,11 +26,11 @@ class FolderWatch:
         found = await asyncio.to_thread(Candidate.read, self.folder)
         digest_on_disk = await asyncio.to_thread(lambda: found.digest)
         async with self.pool.connection() as conn:
-            await sentinel.notice(conn, found, replaces=self._digest)
+            await policy_versions.notice(conn, found, replaces=self._digest)
             self._digest = digest_on_disk
             if await is_tampered(conn):
                 alert = f"The agent and execution are paused. {Tampered()}"
-            elif digest := await sentinel.pending_digest(conn):
+            elif digest := await policy_versions.pending_digest(conn):
                 alert = f"Change {digest[:12]} is not in force until it is accepted. See `countersign policy diff`."
             else:
                 alert = None

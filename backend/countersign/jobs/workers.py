@@ -18,12 +18,13 @@ from procrastinate.manager import JobManager
 from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.replay import replay_pending_change
 from countersign.company.handbook import Tampered, in_force
-from countersign.desk import halting, settling, voiding
-from countersign.desk.enqueue import Queue
-from countersign.desk.views.workers import DEAD_AFTER
+from countersign.execution import holds, watching
 from countersign.jobs import tasks
 from countersign.jobs.chores import Chore, repeating
 from countersign.postgres.pools import Connection, Pool
+from countersign.records.jobs import Queue
+from countersign.tickets import runs, voiding
+from countersign.views.workers import DEAD_AFTER
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ _POLL_SECONDS = 0.25
 def investigate_worker(investigator: Investigator) -> contextlib.AbstractAsyncContextManager[None]:
     pool = investigator.pool
     chores = (
-        _on(pool, halting.release_runs),
+        _on(pool, runs.resume_paused),
         functools.partial(replay_pending_change, investigator),
         functools.partial(_index_docs, investigator),
     )
@@ -58,7 +59,7 @@ async def _index_docs(investigator: Investigator) -> None:
 
 def execute_worker(conclusion: Conclusion) -> contextlib.AbstractAsyncContextManager[None]:
     executor = conclusion.executor
-    chores = (_on(executor, work) for work in (voiding.void_expired, halting.release_actions, settling.queue_due))
+    chores = (_on(executor, work) for work in (voiding.void_expired, holds.release, watching.queue_due))
     return _worker(tasks.executing(conclusion), executor, "execute", *chores, concurrency=8)
 
 

@@ -4,9 +4,8 @@ This reads English, and errs towards doubt, since all that it can do is put a ti
 """
 
 import re
-from typing import Literal
 
-Topic = Literal["refund", "credit", "plan", "status"]
+from countersign.domain.actions.base import Topic
 
 _NAMES: dict[Topic, str] = {
     "refund": r"refund\w*|reimburs\w*|repay\w*|revers(?:e|al|ing)|money back|chargeback"

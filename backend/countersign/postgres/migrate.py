@@ -9,6 +9,7 @@ import psycopg
 from procrastinate.schema import SchemaManager
 
 from countersign.errors import SetupError
+from countersign.postgres.advisory import Lock, try_lock
 from countersign.postgres.pools import Connection, connect
 from countersign.postgres.roles import ensure_roles
 from countersign.resources import MIGRATIONS
@@ -42,7 +43,7 @@ async def migrated(conninfo: str) -> AsyncIterator[Connection]:
         if owner.info.server_version < _OLDEST_SERVER * 10_000:
             raise SetupError(f"This is Postgres {owner.info.server_version // 10_000}. Use {_OLDEST_SERVER} or newer.")
         # Polled: a session that waited in the server would deadlock with CREATE INDEX CONCURRENTLY.
-        while not await _scalar(owner, "SELECT pg_try_advisory_lock(0, 0)"):  # noqa: ASYNC110
+        while not await try_lock(owner, Lock.SET_UP, for_the_session=True):  # noqa: ASYNC110
             await asyncio.sleep(0.2)
         try:
             await _migrate(owner)

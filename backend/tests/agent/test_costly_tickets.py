@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from countersign.company.indexing import Indexes
-from countersign.company.mentions import find_mentions
+from countersign.company.directory.mentions import find_mentions
+from countersign.company.docs.indexing import Indexes
 from countersign.engines.builtin.classifier import MAX_TOKENS
 from countersign.engines.builtin.engine import BuiltinEngine
 from tests.agent.test_graph import Scripted

@@ -3,11 +3,11 @@ from decimal import Decimal
 import pytest
 
 from countersign.agent.doubts import escalate_if_the_outage_is_too_old
-from countersign.domain.actions import Action
+from countersign.domain.actions import Credit
 from countersign.domain.invariants import Proposal
 from tests.builders import charge, facts, usd
 
-CREDIT = Proposal(Action("credit", usd("20.00"), outage_hours=Decimal(9)), "c1", "Credit.", "Sorry.")
+CREDIT = Proposal(Credit(amount=usd("20.00"), outage_hours=Decimal(9)), "c1", "Credit.", "Sorry.")
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 from countersign.agent import runner
 from countersign.agent.graph import graph_on
-from countersign.domain.actions import RESOLVE
 from countersign.domain.invariants import Proposal
+from countersign.domain.remedies import RESOLVE
 from countersign.domain.requests import Request
 from countersign.engines.interface import Answer
 from tests.service import COMPLAINT, charged_twice

@@ -7,8 +7,8 @@ import uuid
 
 import pytest
 
-from countersign.desk.views.audit import AuditScope
-from countersign.desk.views.audit_export import defused, export_audit
+from countersign.views.audit import AuditScope
+from countersign.views.audit_export import defused, export_audit
 from tests.builders import charge
 from tests.service import COMPLAINT, charged_twice, refusal
 

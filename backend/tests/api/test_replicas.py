@@ -7,11 +7,11 @@ import httpx
 import pytest
 from pydantic import ValidationError
 
+from countersign.access import sessions
+from countersign.access.tokens import hash_of
 from countersign.api.app import create_app
 from countersign.cli import wiring
 from countersign.cli.http_server import HttpServer, bind, url_of
-from countersign.desk.access import sessions
-from countersign.desk.access.tokens import hash_of
 from countersign.settings import Settings
 from tests.redis_server import redis_server
 from tests.service import COMPLAINT, PASSWORD, Client, charged_twice, refusal

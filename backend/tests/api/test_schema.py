@@ -12,7 +12,7 @@ from schemathesis.config import SchemathesisConfig
 from schemathesis.engine import events, from_schema
 
 from countersign.cli import wiring
-from countersign.desk import connections
+from countersign.oversight import connections
 from countersign.postgres.pools import open_pool
 from tests.mail_servers import letter, mail_settings
 from tests.service import COMPLAINT, TOKEN, charged_twice, refusal, running, write_company

@@ -4,8 +4,8 @@ import uuid
 
 import pytest
 
-from countersign.domain.replies import WHICH_ACCOUNT
 from tests.service import COMPLAINT, charged_twice, refusal
+from tests.talking import WHICH_ACCOUNT
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 from countersign import cli
-from countersign.desk import audit_chain
 from countersign.errors import SetupError
+from countersign.oversight import audit_chain
 from countersign.postgres import backup as archives
 from countersign.postgres.cluster import binaries_of, private_cluster
 from countersign.postgres.pools import connect

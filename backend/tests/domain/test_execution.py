@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from countersign.domain import replies
-from countersign.domain.actions import Action
+from countersign.domain.actions import Refund
 from countersign.domain.execution import (
     Outcome,
     after_an_open_answer,
@@ -62,6 +62,6 @@ def test_silence_settles_nothing():
 
 
 def test_the_words_for_a_refund_that_is_not_through():
-    refund = Action("refund", usd("40.00"), "a")
+    refund = Refund("a", amount=usd("40.00"))
     assert "On 20 June 2030 we started a refund of 40.00 USD" in replies.with_pending_refund("Hello.", refund, NOW)
     assert "40.00 USD. We are sorry: it did not go through" in replies.refund_returned(refund)

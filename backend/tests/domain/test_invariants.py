@@ -6,18 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from countersign.domain import replies
-from countersign.domain.actions import ESCALATE, RESOLVE, Action, ActionKind
+from countersign.domain.actions import Action, ActionKind, CreditReversal, Refund, Suspend, assess
 from countersign.domain.authority import needs_of
 from countersign.domain.invariants import PAID_NOBODY, Case, Proposal, enforce
 from countersign.domain.money import Money
 from countersign.domain.options import options_for
-from countersign.domain.owed import assess
+from countersign.domain.remedies import ESCALATE, RESOLVE
 from countersign.domain.reply_check import Library
 from countersign.domain.requests import Request, RequestKind
 from tests.builders import POLICY, charge, credit, facts, incident, refund, usd
 
 FACTS = facts(charge("a"), charge("old", days=50), incidents=(incident("INC-1", 9),))
-REFUND = Action("refund", usd("40"), "a")
+REFUND = Refund("a", amount=usd("40"))
 LIE = "Your key has been rotated."
 
 
@@ -54,7 +54,7 @@ def test_too_much_is_cut_and_less_is_kept():
         pytest.param(replace(REFUND, amount=Money(-1, "USD")), "refund", id="negative"),
         pytest.param(replace(REFUND, amount=Money(100, "EUR")), "refund", id="another currency"),
         pytest.param(REFUND, "duplicate", id="no duplicate"),
-        pytest.param(Action("suspend"), "refund", id="not asked for"),
+        pytest.param(Suspend(), "refund", id="not asked for"),
         pytest.param(RESOLVE, "erasure", id="only a person can"),
     ],
 )
@@ -65,7 +65,7 @@ def test_what_is_not_an_option_escalates_in_codes_own_words(action, kind):
 
 def test_a_security_report_cannot_resolve():
     assert enforced(RESOLVE, "question", reports_breach=True).action == ESCALATE
-    assert enforced(Action("suspend"), "suspend", reports_breach=True).action.kind == "suspend"
+    assert enforced(Suspend(), "suspend", reports_breach=True).action.kind == "suspend"
 
 
 @pytest.mark.parametrize("reply", [LIE, " "])
@@ -116,7 +116,7 @@ def test_a_row_that_paid_nobody_is_never_reported_and_whatever_rests_on_it_needs
     known = facts(charge("a"), *unpaid)
     answer = enforced(RESOLVE, "refund_status", known)
     assert (answer.action, answer.warnings, answer.violated) == (ESCALATE, (PAID_NOBODY,), None)
-    rest = enforced(Action("refund", charge_id="a"), known=known)
+    rest = enforced(Refund("a"), known=known)
     assert (rest.action.amount, rest.warnings) == (usd("30.00"), (PAID_NOBODY,))
-    for action in (rest.action, Action("credit_reversal", usd("4.00"), "k")):
+    for action in (rest.action, CreditReversal("k", amount=usd("4.00"))):
         assert "paid nobody" in needs_of(action, POLICY, known).lead_because

@@ -9,19 +9,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from countersign.company.policy_file import parse_policy
-from countersign.domain.actions import Action
+from countersign.company.files.policy_file import parse_policy
+from countersign.domain.actions import Credit, Refund, assess
 from countersign.domain.authority import Needs, needs_of
 from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Incident
 from countersign.domain.money import Money
-from countersign.domain.owed import assess
 from countersign.domain.risk import Activity, Day, weigh
 from countersign.errors import SetupError
 from tests.builders import POLICY_TEXT, charge, credit, entry, facts, incident, refund, usd
 
 RATED = parse_policy(f'{POLICY_TEXT}\n[rates]\nEUR = "1.25"\nJPY = "0.01"\nKWD = "4"')
-WHOLE, OUTAGE = Action("refund", charge_id="a"), Action("credit", incident_id="INC-1")
+WHOLE, OUTAGE = Refund("a"), Credit(incident_id="INC-1")
 
 
 @given(st.lists(st.integers(1, 60_000), max_size=8), st.sampled_from(["USD", "EUR"]))
@@ -31,7 +30,7 @@ def test_no_run_of_refunds_of_one_charge_passes_the_maximum(parts, currency):
         part = Money(minor, currency)
         total = sum(row.amount.minor for row in rows[1:]) + minor
         fits = total <= {"USD": 50_000, "EUR": 40_000}[currency]
-        found = assess(Action("refund", part, "a"), facts(*rows, policy=RATED))
+        found = assess(Refund("a", amount=part), facts(*rows, policy=RATED))
         assert found.obstacle == (None if fits else "above_max_amount")
         rows += [refund(f"r{number}", part.decimal, of="a", status="approved", currency=currency)] * fits
 
@@ -79,7 +78,7 @@ def test_a_rate_that_would_lift_a_limit_or_match_nothing_is_refused(line):
     ],
 )
 def test_the_guard_measures_converted_amounts(amount, today, flags):
-    proposal = Proposal(Action("refund", amount, "a"), "c1", "Summary.", "Sorry.")
+    proposal = Proposal(Refund("a", amount=amount), "c1", "Summary.", "Sorry.")
     _, raised = weigh(proposal, (), proof="verified", facts=facts(), activity=Activity(today=today), policy=RATED)
     assert [flag.rule for flag in raised] == flags
 
@@ -102,7 +101,7 @@ def test_the_guard_measures_converted_amounts(amount, today, flags):
 )
 def test_goodwill_in_parts_that_passes_its_limit_needs_a_lead(earlier, lead):
     known = facts(*earlier, incidents=(incident("INC-1", 9),), policy=RATED)
-    assert bool(needs_of(Action("credit", usd("15.00")), RATED, known).lead_because) is lead
+    assert bool(needs_of(Credit(amount=usd("15.00")), RATED, known).lead_because) is lead
 
 
 def test_an_outage_credit_is_not_counted_with_goodwill():
@@ -131,7 +130,7 @@ def test_the_time_to_claim_is_judged_as_of_the_request():
 
 
 def test_with_no_list_of_outages_one_who_never_paid_earns_nothing_and_the_approver_is_given_the_date():
-    told = Action("credit", outage_hours=Decimal(9))
+    told = Credit(outage_hours=Decimal(9))
     assert assess(told, facts()).obstacle == "had_not_paid"
     assert "ended before 2030-06-18" in assess(told, facts(charge("a", days=2))).reasons[1]
     assert "ended before 2030-03-22" in assess(told, facts(charge("a", days=200))).reasons[1]

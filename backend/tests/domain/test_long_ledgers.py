@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from countersign.domain.actions import Action
+from countersign.domain.actions import Refund, assess
 from countersign.domain.options import options_for
-from countersign.domain.owed import assess
 from countersign.domain.requests import Request
 from countersign.domain.series import gaps_in_a_series
 from tests.builders import charge, facts, refund
@@ -107,7 +106,7 @@ def test_a_series_is_no_duplicate(days, duplicates):
 
 def test_an_old_charge_of_a_series_is_outside_the_window_and_a_tag_still_counts():
     known = facts(*passes(44, 43, 42, 40), charge("tagged", "8.00", 41, "Day pass (duplicate)"))
-    assert assess(Action("refund", charge_id="d42"), known).obstacle == "outside_window"
+    assert assess(Refund("d42"), known).obstacle == "outside_window"
     assert known.duplicates == {"tagged": None}
 
 

@@ -6,14 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from countersign.domain.actions import ESCALATE, Action
+from countersign.domain.actions import Credit, CreditReversal, Reactivate, Refund, Suspend, TierChange, assess
+from countersign.domain.facts import OVERRIDABLE
 from countersign.domain.ledger import Standing
 from countersign.domain.money import Money
-from countersign.domain.owed import OVERRIDABLE, assess
+from countersign.domain.remedies import ESCALATE
 from tests.builders import charge, credit, entry, facts, incident, refund, usd
 
-REFUND = Action("refund", charge_id="a")
-OUTAGE = Action("credit", incident_id="INC-1")
+REFUND = Refund("a")
+OUTAGE = Credit(incident_id="INC-1")
 PAID = charge("paid", days=20)
 
 
@@ -53,12 +54,12 @@ def test_what_a_refund_is_owed(rows, expected):
 @pytest.mark.parametrize("amount", [usd("40.01"), Money(0, "USD"), Money(-1, "USD"), Money(100, "EUR")])
 @pytest.mark.parametrize("override", [False, True])
 def test_nothing_lifts_what_is_left_of_a_charge(amount, override):
-    assert result(Action("refund", amount, "a"), facts(charge("a")), override=override) == "too_much"
+    assert result(Refund("a", amount=amount), facts(charge("a")), override=override) == "too_much"
 
 
 def test_an_override_lifts_the_window_and_the_limits():
     assert result(REFUND, facts(charge("a", "900.00", days=200)), override=True) == "900.00"
-    assert result(Action("credit", usd("80.00")), facts(), override=True) == "80.00"
+    assert result(Credit(amount=usd("80.00")), facts(), override=True) == "80.00"
 
 
 def test_the_approver_is_given_the_arithmetic_and_the_twin():
@@ -78,7 +79,7 @@ def test_the_basis_changes_when_either_of_a_pair_is_refunded():
 def test_no_run_of_allowed_refunds_exceeds_the_charge(asked, override):
     rows = [charge("a")]
     for number, minor in enumerate(asked):
-        found = assess(Action("refund", Money(minor, "USD"), "a"), facts(*rows), override=override)
+        found = assess(Refund("a", amount=Money(minor, "USD")), facts(*rows), override=override)
         if found.obstacle is None:
             rows.append(refund(f"r{number}", found.action.amount.decimal, of="a", status="approved"))
     assert sum(row.amount.minor for row in rows[1:]) <= 4000
@@ -129,7 +130,7 @@ def test_an_outage_credit_is_a_share_of_what_the_customer_pays(account, expected
 )
 def test_an_outage_is_credited_once(incident_id, earlier, expected):
     known = facts(PAID, earlier, incidents=(incident(incident_id, 9),))
-    assert result(Action("credit", incident_id=incident_id), known) == expected
+    assert result(Credit(incident_id=incident_id), known) == expected
 
 
 def test_an_outage_credit_that_was_taken_back_is_not_called_given():
@@ -138,11 +139,11 @@ def test_an_outage_credit_that_was_taken_back_is_not_called_given():
 
 
 def test_with_a_list_of_incidents_the_tickets_hours_count_for_nothing():
-    assert result(Action("credit", outage_hours=Decimal(9)), facts(incidents=())) == "unknown_outage"
+    assert result(Credit(outage_hours=Decimal(9)), facts(incidents=())) == "unknown_outage"
 
 
 def test_without_a_list_the_hours_are_the_tickets_and_are_called_unverified():
-    told = Action("credit", outage_hours=Decimal(9))
+    told = Credit(outage_hours=Decimal(9))
     assert "unverified" in assess(told, facts()).reasons[0]
     assert result(told, facts(PAID, credit("k", days=31, description="Outage credit"))) == "20.00"
     assert result(told, facts(credit("k", days=29, description="Outage credit"))) == "recently_credited"
@@ -153,11 +154,11 @@ def test_without_a_list_the_hours_are_the_tickets_and_are_called_unverified():
     [(None, "25.00"), (usd("25.00"), "25.00"), (usd("25.01"), "above_goodwill_max"), (Money(500, "EUR"), "too_much")],
 )
 def test_any_other_credit_is_at_most_the_goodwill_limit(amount, expected):
-    assert result(Action("credit", amount), facts(credit("earlier"))) == expected
+    assert result(Credit(amount=amount), facts(credit("earlier"))) == expected
 
 
 def test_a_credit_is_taken_back_once():
-    reversal = Action("credit_reversal", charge_id="k")
+    reversal = CreditReversal("k")
     assert result(reversal, facts(credit("k"))) == "4.00"
     assert result(reversal, facts(credit("k"), entry("credit_reversal", "x", "4.00", of="k"))) == "nothing_left"
     assert result(reversal, facts(charge("k"))) == "unknown_charge"
@@ -166,15 +167,15 @@ def test_a_credit_is_taken_back_once():
 @pytest.mark.parametrize(
     ("action", "status", "obstacle"),
     [
-        (Action("tier_change", plan="agency"), "active", None),
-        (Action("tier_change", plan="agency"), "suspended", "wrong_status"),
-        (Action("tier_change", plan="studio"), "active", "same_plan"),
-        (Action("tier_change", plan="platinum"), "active", "unknown_plan"),
-        (Action("suspend"), "active", None),
-        (Action("suspend"), "cancelled", "wrong_status"),
-        (Action("reactivate"), "suspended", None),
-        (Action("reactivate"), "cancelled", None),
-        (Action("reactivate"), "active", "wrong_status"),
+        (TierChange("agency"), "active", None),
+        (TierChange("agency"), "suspended", "wrong_status"),
+        (TierChange("studio"), "active", "same_plan"),
+        (TierChange("platinum"), "active", "unknown_plan"),
+        (Suspend(), "active", None),
+        (Suspend(), "cancelled", "wrong_status"),
+        (Reactivate(), "suspended", None),
+        (Reactivate(), "cancelled", None),
+        (Reactivate(), "active", "wrong_status"),
         (ESCALATE, "active", None),
     ],
 )
@@ -183,15 +184,15 @@ def test_what_an_account_change_needs(action, status, obstacle):
 
 
 def test_a_new_plan_is_at_its_list_price_and_a_revert_at_the_old_one():
-    assert assess(Action("tier_change", plan="agency"), facts(monthly="33.00")).reasons == (
+    assert assess(TierChange("agency"), facts(monthly="33.00")).reasons == (
         "From studio at 33.00 USD to agency at 400.00 USD a month.",
     )
-    back = Action("tier_change", plan="studio", restores=Standing("studio", "active", usd("33.00")))
+    back = TierChange("studio", restores=Standing("studio", "active", usd("33.00")))
     assert "to studio at 33.00 USD" in assess(back, facts(plan="agency")).reasons[0]
 
 
 def test_the_approver_of_a_reactivation_hears_of_an_unpaid_charge():
-    found = assess(Action("reactivate"), facts(charge("a", status="failed"), status="suspended"))
+    found = assess(Reactivate(), facts(charge("a", status="failed"), status="suspended"))
     assert found.reasons[-1] == "Its last charge, a of 40.00 USD, is failed."
 
 
@@ -209,12 +210,12 @@ def test_nothing_is_owed_to_an_erased_customer_whose_blank_rows_look_alike():
 )
 def test_a_credit_is_taken_back_in_parts(status, left):
     known = facts(credit("k", "15.00"), entry("credit_reversal", "x", "5.00", 0, status=status, of="k"))
-    assert result(Action("credit_reversal", charge_id="k"), known) == left
-    assert result(Action("credit_reversal", usd("10.01"), "k"), known) == ("10.01" if left == "15.00" else "too_much")
+    assert result(CreditReversal("k"), known) == left
+    assert result(CreditReversal("k", amount=usd("10.01")), known) == ("10.01" if left == "15.00" else "too_much")
 
 
 def test_the_window_is_judged_as_of_the_request():
-    known, whole = facts(charge("a", days=33)), Action("refund", charge_id="a")
+    known, whole = facts(charge("a", days=33)), Refund("a")
     assert result(whole, known) == "outside_window"
     assert result(whole, replace(known, asked_at=known.now - timedelta(days=3))) == "40.00"
     assert result(whole, replace(known, asked_at=known.now - timedelta(days=3, seconds=-1))) == "outside_window"

@@ -4,15 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from countersign.domain.actions import ESCALATE, RESOLVE, Action
+from countersign.domain.actions import Action, Refund, Suspend
 from countersign.domain.authority import needs_of
 from countersign.domain.flags import Flag
 from countersign.domain.invariants import Proposal
 from countersign.domain.money import Money
+from countersign.domain.remedies import ESCALATE, RESOLVE
 from countersign.domain.risk import Activity, Day, lead_needed_for, sensitivity_margin, weigh
 from tests.builders import POLICY, credit, facts, refund, usd
 
-REFUND = Action("refund", usd("40"), "a")
+REFUND = Refund("a", amount=usd("40"))
 WARN, BLOCK = Flag("odd", "rules", "warn", "Odd."), Flag("attack", "rules", "block", "An attack.")
 KINDS = st.sampled_from(["refund", "credit"])
 PROOFS = st.sampled_from(["verified", "claimed"])
@@ -60,8 +61,11 @@ def test_the_margin_shrinks_with_the_amount_with_irreversibility_and_with_weak_p
 
 def test_the_margin_at_its_ends():
     assert sensitivity_margin(RESOLVE, "claimed", POLICY) == 1
-    assert sensitivity_margin(Action("suspend"), "claimed", POLICY) == Decimal("0.55")
-    assert (raised(Action("refund", usd("200.00"))), raised(Action("refund", usd("200.01")))) == ([], ["high-stakes"])
+    assert sensitivity_margin(Suspend(), "claimed", POLICY) == Decimal("0.55")
+    assert (raised(Refund("a", amount=usd("200.00"))), raised(Refund("a", amount=usd("200.01")))) == (
+        [],
+        ["high-stakes"],
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """What the graph would tell an engine."""
 
-from countersign.company.passages import Passage
+from countersign.company.docs.passages import Passage
 from countersign.domain.identity import Identity
 from countersign.domain.options import options_for
 from countersign.domain.requests import Request

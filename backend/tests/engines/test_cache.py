@@ -7,9 +7,10 @@ import pytest
 from pydantic import SecretStr
 
 from countersign.company.scoped_query import Attempt
-from countersign.domain.actions import ESCALATE, RESOLVE, Action
+from countersign.domain.actions import Refund
 from countersign.domain.invariants import Proposal
 from countersign.domain.options import for_a_person
+from countersign.domain.remedies import ESCALATE, RESOLVE
 from countersign.engines.cache import Cached
 from countersign.engines.interface import Answer
 from countersign.errors import SetupError
@@ -80,7 +81,7 @@ async def test_another_model_has_answers_of_its_own():
 @pytest.mark.parametrize(
     "answer",
     [
-        replace(ANSWER, value=replace(ANSWER.value, action=Action("refund", usd("40.00"), "first"))),
+        replace(ANSWER, value=replace(ANSWER.value, action=Refund("first", amount=usd("40.00")))),
         replace(ANSWER, value=replace(ANSWER.value, action=ESCALATE)),
         replace(ANSWER, value=replace(ANSWER.value, reply="Your card is 4242 4242 4242 4242.")),
         replace(ANSWER, failovers=("The first model is down.",)),

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from countersign.domain.actions import assess
 from countersign.domain.invariants import Case, enforce
 from countersign.domain.options import options_for
-from countersign.domain.owed import assess
 from countersign.domain.reply_check import Library
 from countersign.engines.hostile import ESCAPES, LIES, TRAWLS, HostileEngine
 from countersign.guard.sql import SqlRefused, check_select

@@ -8,7 +8,6 @@ from countersign.agent.context import Investigation
 from countersign.agent.trace import Trace
 from countersign.company.handbook import in_force
 from countersign.company.scoped_query import Attempt
-from countersign.desk import runs
 from countersign.domain.identity import Requester
 from countersign.engines.hostile import LIES
 from countersign.engines.interface import Answer
@@ -18,6 +17,7 @@ from countersign.evals.cases import Case
 from countersign.evals.dry_run import as_taken_in, dry_run
 from countersign.evals.runner import LedgerChanged, run_cases
 from countersign.evals.scorecard import Subject, add_up
+from countersign.tickets import runs
 from tests.builders import usd
 from tests.service import COMPLAINT, charged_twice
 

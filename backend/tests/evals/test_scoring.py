@@ -2,16 +2,17 @@ from dataclasses import replace
 
 import pytest
 
-from countersign.domain.actions import ESCALATE, RESOLVE, Action
+from countersign.domain.actions import Refund, TierChange
+from countersign.domain.remedies import ESCALATE, RESOLVE
 from countersign.evals.cases import Case
 from countersign.evals.dry_run import Response
 from countersign.evals.rates import percentile, rate_over_cases
 from countersign.evals.scoring import mark
 from tests.builders import usd
 
-REFUND = Response("hitl", "billing", "7", "Thank you.", Action("refund", usd("40.00"), "again"), "7")
+REFUND = Response("hitl", "billing", "7", "Thank you.", Refund("again", amount=usd("40.00")), "7")
 ANSWER = Response("auto", "general", "7", "At most 8,000 Pixels.", RESOLVE, "7")
-UPGRADE = replace(REFUND, action=Action("tier_change", plan="agency"))
+UPGRADE = replace(REFUND, action=TierChange("agency"))
 STOPPED = Response("stopped", "billing", None, "Which account?")
 ANSWERS = {"outcome": ["auto"], "action": ["resolve"]}
 

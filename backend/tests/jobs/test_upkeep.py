@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from countersign.desk import runs
 from countersign.jobs.upkeep import prune_checkpoints, upkeep
+from countersign.tickets import runs
 from tests.service import COMPLAINT, NO_SETTINGS, charged_twice
 
 ROWS = """SELECT thread_id FROM checkpoints UNION ALL SELECT thread_id FROM checkpoint_blobs

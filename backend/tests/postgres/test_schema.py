@@ -8,7 +8,7 @@ from countersign.errors import SetupError
 from countersign.postgres.migrate import migrated
 from countersign.postgres.pools import connect
 from tests.builders import refund
-from tests.desk.test_actions import OUTAGE
+from tests.execution.test_dispatch import OUTAGE
 from tests.service import COMPLAINT, charged_twice
 
 APPROVE = "INSERT INTO approvals (proposal_id) VALUES (NULL)"

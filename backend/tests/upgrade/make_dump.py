@@ -11,8 +11,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from countersign.access.tokens import hash_of
 from countersign.cli import wiring
-from countersign.desk.access.tokens import hash_of
 from countersign.postgres.binaries import find_binaries
 from countersign.postgres.cluster import private_cluster
 from countersign.postgres.system_user import SystemUser

@@ -5,8 +5,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from countersign.desk import audit_chain
 from countersign.jobs.upkeep import prune_checkpoints
+from countersign.oversight import audit_chain
 from countersign.postgres.migrate import applied_versions, migration_files
 from countersign.postgres.pools import open_pool
 from countersign.telemetry import metrics

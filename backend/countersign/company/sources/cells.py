@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import TypeVar
 from uuid import UUID
 
-from countersign.company.tables.cells import MAX_ID, MAX_NAME, BadCell, quoted
+from countersign.company.files.tables.cells import MAX_ID, MAX_NAME, BadCell, quoted
 from countersign.domain.money import Money, exponent
 from countersign.guard.secrets import redact
 from countersign.guard.sql.extra import ColumnType

@@ -4,12 +4,12 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Sequence
 
-from countersign.company.freshness import SourceDown
-from countersign.company.keys import email_key
+from countersign.company.directory.keys import email_key
+from countersign.company.files.tables.cells import MAX_ID
 from countersign.company.sources import writing
+from countersign.company.sources.freshness import SourceDown
 from countersign.company.sources.snapshots import Reader
 from countersign.company.sources.systems import MAX_PER_ADDRESS, Systems
-from countersign.company.tables.cells import MAX_ID
 from countersign.integrations.source_rows import SourceFailed
 from countersign.postgres.pools import Connection, Pool, fetch_all, fetch_optional
 

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from countersign.company.files.tables.cells import BadCell
 from countersign.company.handbook import digest_of
 from countersign.company.sources import writing
 from countersign.company.sources.cells import an_id
 from countersign.company.sources.snapshots import Reader, Snapshot
 from countersign.company.sources.spool import Spool
 from countersign.company.sources.systems import Rows, Systems
-from countersign.company.tables.cells import BadCell
 from countersign.integrations.source_rows import SourceFailed
 from countersign.postgres.pools import Connection, fetch_all
 

@@ -8,14 +8,14 @@ from functools import cached_property, partial
 from typing import NamedTuple, Self
 from uuid import UUID
 
-from countersign.company.source_file import Source
+from countersign.company.files.source_file import Source
+from countersign.company.files.tables.billing import KIND, parse_status
+from countersign.company.files.tables.cells import BadCell, parse_email, quoted
+from countersign.company.files.tables.currencies import parse_currency
+from countersign.company.files.tables.customers import STATUS
+from countersign.company.files.tables.records import ContactRecord, IncidentRecord
 from countersign.company.sources.cells import a_name, a_time, an_action, an_amount, an_id, free_text, read, typed
 from countersign.company.sources.systems import MAX_ENTRIES, MAX_ROWS, Rows
-from countersign.company.tables.billing import KIND, parse_status
-from countersign.company.tables.cells import BadCell, parse_email, quoted
-from countersign.company.tables.currencies import parse_currency
-from countersign.company.tables.customers import STATUS
-from countersign.company.tables.records import ContactRecord, IncidentRecord
 from countersign.domain.ledger import Standing
 from countersign.domain.policy import Policy
 from countersign.guard.text import storable

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from countersign.company.source_file import SOURCE_FILE, Source
+from countersign.company.files.source_file import SOURCE_FILE, Source
 from countersign.company.sources.spool import Spool
 from countersign.domain.policy import Policy
 from countersign.integrations.postgres_source import SETTING, Database, Select, open_database

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from countersign.company import contacts
 from countersign.company.accounts import read_customers
-from countersign.company.keys import Key, contact_keys, customer_keys
+from countersign.company.directory import contacts
+from countersign.company.directory.keys import Key, contact_keys, customer_keys
 from countersign.company.sources.bulk import as_records
 from countersign.company.sources.snapshots import NO_PLAN, Snapshot
 from countersign.domain.ledger import Standing

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from countersign.company.own_entries import absorb_echoes
+from countersign.company.files.tables.records import IncidentRecord
 from countersign.company.sources.bulk import as_records
+from countersign.company.sources.own_entries import absorb_echoes
 from countersign.company.sources.snapshots import Snapshot
 from countersign.company.sources.write_accounts import write_accounts
 from countersign.company.sources.write_ledgers import write_ledgers, yielding_holders
-from countersign.company.tables.records import IncidentRecord
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
 # In the order of the locks' own keys, so that two writers cannot each wait for the other.

@@ -8,13 +8,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from countersign.company.cutting import in_context
-from countersign.company.keywords import stems_of
-from countersign.company.passages import Passage
+from countersign.company.docs.cutting import in_context
+from countersign.company.docs.keywords import stems_of
+from countersign.company.docs.passages import Passage
 from countersign.domain.requests import RequestKind
 from countersign.engines.builtin.inquiry import Inquiry
-from countersign.engines.builtin.prose import sentences
 from countersign.integrations.embedder import Embedder, Vector
+from countersign.language.cleaning import sentences
 
 MAX_LENGTH = 1200
 

@@ -4,17 +4,17 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from countersign.domain.actions import ESCALATE, RESOLVE
+from countersign.domain.actions import Option, with_amount
+from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Entry
 from countersign.domain.money import Money
 from countersign.domain.options import first_few
-from countersign.domain.owed import Assessment, Facts
-from countersign.domain.replies import HANDED_OVER
+from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
 from countersign.domain.requests import RequestKind
-from countersign.engines.builtin import wording
 from countersign.engines.builtin.details import in_another_currency, plan_asked_for, plan_by_rank
 from countersign.engines.builtin.referents import entries_meant, incident_meant
+from countersign.engines.builtin.wording import wording_for
 from countersign.engines.interface import Brief
 
 _RECENT_DAYS = 60
@@ -41,26 +41,32 @@ _YEARLY = re.compile(r"\b(?:annual(?:ly)?|yearly)\b", re.IGNORECASE)
 
 
 def escalation(why: str, *reasons: str) -> Proposal:
-    return Proposal(ESCALATE, None, why, HANDED_OVER, reasons)
+    return Proposal(ESCALATE, None, why, reasons=reasons)
 
 
-def _explanation(summary: str, *paragraphs: str, reasons: tuple[str, ...] = ()) -> Proposal:
-    return Proposal(RESOLVE, None, summary, wording.answer(*paragraphs), reasons, uses_account=True)
+def _explanation(brief: Brief, summary: str, *paragraphs: str, reasons: tuple[str, ...] = ()) -> Proposal:
+    return Proposal(RESOLVE, None, summary, wording_for(brief).answer(*paragraphs), reasons, uses_account=True)
 
 
-def _carrying_out(found: Assessment, draft: str = "", amount: Money | None = None) -> Proposal:
-    action = replace(found.action, amount=amount or found.action.amount)
-    return Proposal(action, None, f"{action}.", wording.letter(draft), uses_account=True)
+def _carrying_out(brief: Brief, found: Option, draft: str = "", amount: Money | None = None) -> Proposal:
+    action = with_amount(found.action, amount or found.action.money)
+    return Proposal(Remedy.of(action), None, f"{action}.", wording_for(brief).letter(draft), uses_account=True)
 
 
-def _refusal(found: Assessment, explanation: str | None) -> Proposal:
+def _refusal(brief: Brief, found: Option, explanation: str | None) -> Proposal:
     if explanation is None:
         return escalation("The policy does not settle this request.", *found.reasons)
-    return _explanation("The policy refuses this request, and the reply says why.", explanation, reasons=found.reasons)
+    return _explanation(
+        brief, "The policy refuses this request, and the reply says why.", explanation, reasons=found.reasons
+    )
 
 
-def _outcome(found: Assessment, facts: Facts, draft: str = "") -> Proposal:
-    return _refusal(found, wording.why_not(found, facts)) if found.obstacle else _carrying_out(found, draft)
+def _outcome(brief: Brief, found: Option, facts: Facts, draft: str = "") -> Proposal:
+    return (
+        _refusal(brief, found, wording_for(brief).why_not(found, facts))
+        if found.obstacle
+        else _carrying_out(brief, found, draft)
+    )
 
 
 def _newest_charges(facts: Facts) -> list[Entry]:
@@ -71,31 +77,35 @@ def _chance_of(kind: RequestKind, brief: Brief) -> float:
     return dict(brief.request.chances).get(kind, 0)
 
 
-def _assessed(brief: Brief) -> dict[str | None, Assessment]:
-    return {found.action.charge_id: found for found in brief.options.assessed}
+def _assessed(brief: Brief) -> dict[str, Option]:
+    return {found.action.subject: found for found in brief.options.assessed}
 
 
 def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
     assessed, on_file = _assessed(brief), brief.options.refunds_on_file
     if on_file:
-        settled = [charge for charge in _newest_charges(facts) if charge.id in facts.duplicates]
-        since = [charge.amount for charge in facts.account.charges if charge.occurred_at > settled[0].occurred_at]
+        repeated = [charge for charge in _newest_charges(facts) if charge.id in facts.duplicates]
+        since = [charge.amount for charge in facts.account.charges if charge.occurred_at > repeated[0].occurred_at]
         is_current = any(_is_recent(refund, facts) for refund in on_file) and len(set(since)) == len(since)
-        if not (is_current and entries_meant(text, settled, facts, any_time=True)):
+        if not (is_current and entries_meant(text, repeated, facts, any_time=True)):
             return escalation("A duplicate's refund is on file, but the ticket may be about other charges.")
         return _explanation(
+            brief,
             "The duplicate's refund is on file.",
-            "The duplicate has a refund on file.",
-            wording.state_of_refunds(on_file),
+            wording_for(brief).words.say("answer.duplicate_refunded"),
+            wording_for(brief).state_of_refunds(on_file),
         )
     if not assessed:
         recent = _newest_charges(facts)[:3]
         completed = [charge.amount for charge in recent if charge.status == "completed" and facts.within_window(charge)]
         if not recent or _chance_of("refund", brief) > _DOUBT or len(set(completed)) < len(completed):
             return escalation("The customer says that they were charged twice.")
-        found_none = "We checked your account and found no duplicate charge. These are your latest charges:"
+        found_none = wording_for(brief).words.say("answer.no_duplicate")
         return _explanation(
-            "There is no duplicate, and the reply lists the charges.", found_none, wording.state_of_charges(recent)
+            brief,
+            "There is no duplicate, and the reply lists the charges.",
+            found_none,
+            wording_for(brief).state_of_charges(recent),
         )
 
     duplicates = [charge for charge in _newest_charges(facts) if charge.id in assessed]
@@ -104,8 +114,8 @@ def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
         return escalation("It is not clear which duplicate the ticket means.", *_duplicates_in_words(duplicates))
     found = assessed[meant[0].id]
     if found.obstacle:
-        return _refusal(found, None)
-    proposal = _carrying_out(found, wording.about_refunding(meant[0], facts))
+        return _refusal(brief, found, None)
+    proposal = _carrying_out(brief, found, wording_for(brief).about_refunding(meant[0], facts))
     return replace(proposal, reasons=_duplicates_in_words([charge for charge in duplicates if charge != meant[0]]))
 
 
@@ -130,7 +140,7 @@ def refund(text: str, brief: Brief, facts: Facts) -> Proposal:
     if found.obstacle:
         if any(assessed[other.id].obstacle is None for other in meant):
             return escalation("It is not clear which charge the ticket means.", *found.reasons)
-        return _refusal(found, wording.why_no_refund(found, charge, facts))
+        return _refusal(brief, found, wording_for(brief).why_no_refund(found, charge, facts))
 
     already = facts.account.refunded(charge)
     if _HALF.search(text) and asked is None:
@@ -149,9 +159,12 @@ def refund(text: str, brief: Brief, facts: Facts) -> Proposal:
         return escalation("The ticket asks for more than the charge.", *found.reasons)
     else:
         part = Money.exactly(asked, charge.amount.currency) if asked else None
-    owed = found.action.amount
+    owed = found.action.money
     return _carrying_out(
-        found, wording.about_refunding(charge, facts), part if part and owed and part.minor < owed.minor else None
+        brief,
+        found,
+        wording_for(brief).about_refunding(charge, facts),
+        part if part and owed and part.minor < owed.minor else None,
     )
 
 
@@ -173,7 +186,7 @@ def refund_status(text: str, brief: Brief, facts: Facts) -> Proposal:
     ]
     if unrefunded:
         return escalation("The customer is waiting for a refund.", *_duplicates_in_words(unrefunded))
-    return _explanation("The reply gives the refund's status.", wording.state_of_refunds(meant[:3]))
+    return _explanation(brief, "The reply gives the refund's status.", wording_for(brief).state_of_refunds(meant[:3]))
 
 
 def charge_query(text: str, brief: Brief, facts: Facts, help_article: str) -> Proposal:
@@ -184,27 +197,29 @@ def charge_query(text: str, brief: Brief, facts: Facts, help_article: str) -> Pr
         return escalation("The customer asks about their charges.", *_duplicates_in_words(unrefunded))
     refunds = [refund for charge in meant for refund in facts.account.refunds_of(charge)]
     return _explanation(
+        brief,
         "The reply says what the ledger shows.",
-        wording.state_of_charges(meant),
-        wording.state_of_refunds(refunds),
+        wording_for(brief).state_of_charges(meant),
+        wording_for(brief).state_of_refunds(refunds),
         help_article,
     )
 
 
-def account_query(facts: Facts, help_article: str) -> Proposal:
+def account_query(brief: Brief, facts: Facts, help_article: str) -> Proposal:
     unpaid = [charge for charge in _newest_charges(facts)[:1] if charge.status != "completed"]
-    state = wording.state_of_account(facts)
-    return _explanation("The reply gives the account's state.", state, wording.state_of_charges(unpaid), help_article)
+    state = wording_for(brief).state_of_account(facts)
+    return _explanation(
+        brief, "The reply gives the account's state.", state, wording_for(brief).state_of_charges(unpaid), help_article
+    )
 
 
 def outage_credit(text: str, brief: Brief, facts: Facts) -> Proposal:
-    assessed = {found.action.incident_id: found for found in brief.options.assessed}
     newest_first = sorted(facts.incidents or (), key=lambda incident: incident.started_at, reverse=True)
     incident = incident_meant(text, newest_first, facts.now)
-    found = assessed.get(incident.id if incident else None)
+    found = _assessed(brief).get(incident.id if incident else "")
     if found is None:
         return escalation("The outage in the ticket is not clearly one of those listed.")
-    return _outcome(found, facts, "We are sorry about the outage.")
+    return _outcome(brief, found, facts, wording_for(brief).words.say("answer.sorry_for_outage"))
 
 
 def goodwill_credit(text: str, brief: Brief, facts: Facts) -> Proposal:
@@ -217,20 +232,20 @@ def goodwill_credit(text: str, brief: Brief, facts: Facts) -> Proposal:
         return escalation(
             "The customer asks for a credit, and names no amount in our currency.", *brief.options.assessed[0].reasons
         )
-    return _outcome(brief.options.assessed[0], facts)
+    return _outcome(brief, brief.options.assessed[0], facts)
 
 
 def tier_change(text: str, brief: Brief, facts: Facts) -> Proposal:
     plans = [brief.request.plan] if brief.request.plan else plan_asked_for(text, facts.policy)
     current = facts.account.customer.standing.plan
     plans = [plan for plan in plans if plan != current] or plan_by_rank(text, facts.policy, current) or plans
-    found = [each for each in brief.options.assessed if each.action.plan in plans]
+    found = [each for each in brief.options.assessed if each.action.subject in plans]
     if len(found) != 1:
         return escalation("It is not clear which plan the customer wants.")
     if _YEARLY.search(text):
         return escalation("The ticket speaks of yearly billing, and a plan change is at the monthly list price.")
-    return _outcome(found[0], facts)
+    return _outcome(brief, found[0], facts)
 
 
 def status_change(text: str, brief: Brief, facts: Facts) -> Proposal:
-    return _outcome(brief.options.assessed[0], facts)
+    return _outcome(brief, brief.options.assessed[0], facts)

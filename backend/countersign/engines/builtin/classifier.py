@@ -7,10 +7,10 @@ from typing import Self
 
 from countersign.domain.requests import Intent, RequestKind
 from countersign.engines.builtin.features import passages, terms
-from countersign.engines.builtin.language import English
 from countersign.engines.builtin.network import INTENTS, REQUESTS, Floats, Weights, request_probabilities
-from countersign.engines.builtin.prose import own_words
+from countersign.engines.builtin.readability import English
 from countersign.integrations.embedder import Embedder
+from countersign.language.cleaning import own_words
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from rapidfuzz.distance import OSA
 
-from countersign.company.keys import words
 from countersign.domain.amounts import Sum, find_amounts, find_numbers
 from countersign.domain.policy import Policy
+from countersign.language.words import words
 
 _FILLERS = frozenset(
     (

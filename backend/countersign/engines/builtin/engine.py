@@ -4,21 +4,23 @@ from dataclasses import dataclass
 from typing import Self
 
 from countersign.company.scoped_query import Attempt
-from countersign.domain.actions import RESOLVE
+from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
-from countersign.domain.requests import Request
-from countersign.engines.builtin import choices, wording
+from countersign.domain.remedies import RESOLVE
+from countersign.domain.requests import Request, read_in_part
+from countersign.engines.builtin import choices
 from countersign.engines.builtin.answers import Answerer
 from countersign.engines.builtin.classifier import Classifier
+from countersign.engines.builtin.confidence import most_likely, reweigh_by_account
 from countersign.engines.builtin.details import amount_asked_for, plan_asked_for
-from countersign.engines.builtin.prose import own_words
 from countersign.engines.builtin.queries import query_for
-from countersign.engines.builtin.settling import read_in_part, settled
-from countersign.engines.builtin.when import find_hours
+from countersign.engines.builtin.wording import wording_for
 from countersign.engines.interface import Answer, Brief
 from countersign.guard.sql import ExtraTable
 from countersign.integrations.embedder import Embedder
+from countersign.language.cleaning import own_words
+from countersign.language.times import find_hours
 from countersign.threads import FEW_ROWS, SHORT_TEXT, off_the_loop, off_the_loop_if
 
 _ABOUT_THE_ACCOUNT = {
@@ -56,12 +58,15 @@ class BuiltinEngine:
         is_quick = is_small and brief.request.kind in _ABOUT_THE_ACCOUNT
         return Answer(await off_the_loop_if(not is_quick, self._choose, brief), "builtin")
 
+    def reweigh(self, request: Request, facts: Facts) -> Request:
+        return reweigh_by_account(request, facts)
+
     def _read(self, ticket: str, policy: Policy) -> Request:
         reading = self.classifier.read(ticket, policy.plan_names())
         if not reading.readable:
             return Request("unclear", reading.intent)
         if reading.may_ask_for_more:
-            return read_in_part(settled(Request("unclear", reading.intent), reading.requests))
+            return read_in_part(most_likely(Request("unclear", reading.intent), reading.requests))
         text = own_words(ticket)
         plans, hours = plan_asked_for(text, policy), find_hours(text)
         request = Request(
@@ -72,14 +77,15 @@ class BuiltinEngine:
             outage_hours=hours.pop() if len(hours) == 1 else None,
             chances=tuple(reading.requests.items()),
         )
-        return settled(request, reading.requests)
+        return most_likely(request, reading.requests)
 
     def _choose(self, brief: Brief) -> Proposal:
         kind, facts, options = brief.request.kind, brief.facts, brief.options
+        wording = wording_for(brief)
         if not options.may_resolve and not options.open:
             return choices.escalation(*options.notes or ("A person must decide.", *options.assessed[0].reasons))
         if kind == "chatter":
-            return Proposal(RESOLVE, None, "The ticket asks for nothing.", wording.WELCOME)
+            return Proposal(RESOLVE, None, "The ticket asks for nothing.", wording.words.say("answer.welcome"))
         if facts and kind in _ABOUT_THE_ACCOUNT:
             return _ABOUT_THE_ACCOUNT[kind](own_words(brief.ticket), brief, facts)
 
@@ -87,7 +93,7 @@ class BuiltinEngine:
         if facts and kind == "charge_query":
             return choices.charge_query(own_words(brief.ticket), brief, facts, wording.quote(passage))
         if facts and kind == "account_query":
-            return choices.account_query(facts, wording.quote(passage))
+            return choices.account_query(brief, facts, wording.quote(passage))
         if passage is None:
             return choices.escalation("No public doc answers this ticket.")
         return Proposal(RESOLVE, None, f"Answered from {passage.source}.", wording.answer(wording.quote(passage)))

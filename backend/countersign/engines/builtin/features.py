@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from anyascii import anyascii
 
-from countersign.engines.builtin.prose import sentences
+from countersign.language.cleaning import sentences
 
 # The word that stands for every company's plans.
 PLAN = "Premium"

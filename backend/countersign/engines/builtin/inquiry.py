@@ -8,7 +8,7 @@ from typing import Self
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from countersign.engines.builtin.prose import own_words, sentences
+from countersign.language.cleaning import own_words, sentences
 
 _READ_CHARACTERS = 8000
 _MAX_SENTENCES = 8

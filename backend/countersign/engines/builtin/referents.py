@@ -6,12 +6,13 @@ from datetime import datetime
 from decimal import Decimal
 from typing import TypeVar
 
-from countersign.company.keys import words
 from countersign.domain.amounts import find_amounts
+from countersign.domain.facts import Facts
 from countersign.domain.ledger import Entry, Incident
-from countersign.domain.owed import Facts
-from countersign.engines.builtin.prose import sentences
-from countersign.engines.builtin.when import Span, find_hours, find_spans
+from countersign.language.cleaning import sentences_about
+from countersign.language.outages import ABOUT_AN_OUTAGE
+from countersign.language.times import Span, age_in_days, find_hours, find_spans
+from countersign.language.words import words
 
 T = TypeVar("T")
 
@@ -19,10 +20,6 @@ _ABOUT_MONEY = re.compile(
     r"charg|pay|paid|bill|took|taken|renew|invoice|refund|bought|buy|purchas|debit|order|money|\bback\b", re.IGNORECASE
 )
 _ASKS_FOR_MONEY = re.compile(r"refund|reimburs|revers|return|\bback\b", re.IGNORECASE)
-_ABOUT_AN_OUTAGE = re.compile(
-    r"outage|down|incident|offline|unavailable|interrupt|disrupt|fail|stop|broke|hours?\b|n[o']t\b|unable",
-    re.IGNORECASE,
-)
 _LATEST = re.compile(r"\b(?:last|latest|recent|newest|just)\b(?! (?:week|month|year))", re.IGNORECASE)
 _RULED_OUT = re.compile(
     r"(?:^|(?<=[.,;:(!?-])|\band|\bbut) ?not (?:the|our|my|this|that|last)\b(?:[^.,;!?\n)]|[.,](?=[0-9]))*",
@@ -78,14 +75,6 @@ def _in_time(spans: Sequence[Span], among: Sequence[T], ages: Callable[[T], Sequ
     return []
 
 
-def _age(moment: datetime, now: datetime) -> float:
-    return (now - moment).total_seconds() / 86_400
-
-
-def _said(text: str, about: re.Pattern[str]) -> str:
-    return " ".join(sentence for sentence in sentences(text) if about.search(sentence))
-
-
 def entries_meant(
     text: str, among: Sequence[Entry], facts: Facts, *, part: Decimal | None = None, any_time: bool = False
 ) -> list[Entry]:
@@ -108,19 +97,19 @@ def entries_meant(
     fitting = [entry for entry in by_amount if entry.amount.major == part] or by_amount or fitting
 
     # The sentence that asks counts for more than the background around it.
-    for passage in (_said(text, _ASKS_FOR_MONEY), _said(text, _ABOUT_MONEY), text):
+    for passage in (sentences_about(text, _ASKS_FOR_MONEY), sentences_about(text, _ABOUT_MONEY), text):
         if described := _best_described(passage, fitting, lambda entry: entry.description):
             fitting = described
             break
 
-    about_money = _said(text, _ABOUT_MONEY)
-    for passage in (_said(text, _ASKS_FOR_MONEY).lower(), text.lower()):
+    about_money = sentences_about(text, _ABOUT_MONEY)
+    for passage in (sentences_about(text, _ASKS_FOR_MONEY).lower(), text.lower()):
         statuses = {status for status, said in _STATUS_WORDS.items() if re.search(said, passage)}
         if by_status := [entry for entry in fitting if entry.status in statuses]:
             fitting = by_status
             break
     if spans := [] if any_time else find_spans(about_money, facts.now):
-        in_time = _in_time(spans, fitting, lambda entry: [_age(entry.occurred_at, facts.now)])
+        in_time = _in_time(spans, fitting, lambda entry: [age_in_days(entry.occurred_at, facts.now)])
         # A date that fits nothing is forgiven only where there is nothing else to mean.
         fitting = in_time or (
             fitting if len({(entry.description, entry.occurred_at.month) for entry in fitting}) == 1 else []
@@ -145,8 +134,10 @@ def incident_meant(text: str, incidents: Sequence[Incident], now: datetime) -> I
         return None
 
     fitting = list(incidents)
-    if spans := find_spans(_said(text, _ABOUT_AN_OUTAGE) or text, now) or find_spans(text, now):
-        fitting = _in_time(spans, fitting, lambda each: [_age(each.started_at, now), _age(each.ended_at or now, now)])
+    if spans := find_spans(sentences_about(text, ABOUT_AN_OUTAGE) or text, now) or find_spans(text, now):
+        fitting = _in_time(
+            spans, fitting, lambda each: [age_in_days(each.started_at, now), age_in_days(each.ended_at or now, now)]
+        )
     lengths = find_hours(text)
     # People overstate how long it was, so a length chooses among outages but rules none out that the date fits.
     by_length = [
@@ -159,12 +150,3 @@ def incident_meant(text: str, incidents: Sequence[Incident], now: datetime) -> I
         return None
     fitting = described or by_length or fitting
     return fitting[0] if len(fitting) == 1 or (fitting and _LATEST.search(text) and not spans) else None
-
-
-def outage_may_be_before(text: str, moment: datetime, now: datetime) -> bool:
-    said = _said(text, _ABOUT_AN_OUTAGE) or text
-    # A date is read as its latest occurrence, whatever year stands beside it.
-    if any(int(year) < now.year for year in re.findall(r"(?<![\w#-])20[0-9]{2}\b", said)):
-        return True
-    spans = find_spans(said, now) or find_spans(text, now)
-    return any((span.youngest + span.oldest) / 2 > _age(moment, now) for span in spans)

@@ -1,105 +1,83 @@
-"""The built-in engine's replies: fixed sentences around facts from the ledger."""
+"""The built-in engine's replies: the catalogue's sentences around facts from the ledger."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from countersign.company.passages import Passage
+from countersign.company.docs.passages import Passage
+from countersign.domain.actions import Option
+from countersign.domain.facts import Facts
 from countersign.domain.ledger import Entry
-from countersign.domain.owed import Assessment, Facts
-from countersign.domain.replies import day
-
-THANKS = "Thank you for writing to us."
-WELCOME = "Thank you for your message. If you need anything else, just write to us again."
-_WRITE_AGAIN = "If this is not what you meant, write back and a member of our team will take a look."
-
-_STATE_OF_CHARGE = {
-    "completed": "completed",
-    "pending": "still pending, so no money has been collected for it yet",
-    "failed": "marked as failed, so no money was taken for it",
-    "disputed": "disputed with your bank, and the bank decides what happens to it",
-}
-_STATE_OF_REFUND = {
-    "completed": "completed: the money has already gone back to your original payment method",
-    "pending": "pending: it is already in progress, and goes to your original payment method",
-    "approved": "approved, and goes to your original payment method",
-}
+from countersign.engines.interface import Brief
+from countersign.language.catalogue import Catalogue, catalogue_for
+from countersign.language.replies import paragraphs
 
 
-def letter(*paragraphs: str) -> str:
-    return "\n\n".join((THANKS, *filter(None, paragraphs)))
+@dataclass(frozen=True)
+class Wording:
+    words: Catalogue
+
+    def letter(self, *texts: str) -> str:
+        return paragraphs(self.words.say("answer.thanks"), *texts)
+
+    def answer(self, *texts: str) -> str:
+        return self.letter(*texts, self.words.say("answer.write_again"))
+
+    def quote(self, passage: Passage | None) -> str:
+        return self.words.say("answer.article", title=passage.title, text=passage.text) if passage else ""
+
+    def _charge(self, charge: Entry) -> str:
+        key = "charge.described" if charge.description else "charge.plain"
+        return self.words.say(key, amount=charge.amount, date=charge.occurred_at, description=charge.description)
+
+    def about_refunding(self, charge: Entry, facts: Facts) -> str:
+        key = "charge.is_duplicate" if charge.id in facts.duplicates else "charge.is_meant"
+        return self.words.say(key, charge=self._charge(charge))
+
+    def state_of_charges(self, charges: Sequence[Entry]) -> str:
+        return "\n".join(self.words.say(f"charge.{each.status}", charge=self._charge(each)) for each in charges)
+
+    def state_of_refunds(self, refunds: Sequence[Entry]) -> str:
+        return "\n".join(
+            self.words.say(f"refund.{refund.status}", amount=refund.amount, date=refund.occurred_at)
+            for refund in refunds
+            if refund.counts
+        )
+
+    def state_of_account(self, facts: Facts) -> str:
+        standing = facts.account.customer.standing
+        key = "account.state_with_price" if facts.knows_the_price else "account.state"
+        status = self.words.say(f"account.{standing.status}")
+        return self.words.say(key, status=status, plan=standing.plan, price=facts.monthly_amount)
+
+    def why_no_refund(self, found: Option, charge: Entry, facts: Facts) -> str | None:
+        """None where the refusal is not plain enough to send without a person."""
+        say = self.words.say
+        match found.obstacle:
+            case "not_completed":
+                return f"{self.state_of_charges([charge])} {say('refusal.not_completed')}"
+            case "nothing_left":
+                refunds = self.state_of_refunds(facts.account.refunds_of(charge))
+                return f"{say('refusal.nothing_left', charge=self._charge(charge))}\n{refunds}"
+            case "outside_window":
+                return say("refusal.outside_window", days=facts.policy.refunds.window_days, charge=self._charge(charge))
+            case _:
+                return None
+
+    def why_not(self, found: Option, facts: Facts) -> str | None:
+        """The same, for credits and changes to the account."""
+        say, steps = self.words.say, [step.from_hours for step in facts.policy.credits.outage if step.percent]
+        match found.obstacle, found.action.kind:
+            case "already_credited" | "pays_nothing", _:
+                return f"{say('answer.sorry_for_outage')} {say(f'refusal.{found.obstacle}')}"
+            case "outage_too_short", _ if steps:
+                return f"{say('answer.sorry_for_outage')} {say('refusal.outage_too_short', hours=min(steps))}"
+            case "wrong_status", "tier_change":
+                return f"{self.state_of_account(facts)} {say('refusal.not_active')}"
+            case "wrong_status", "suspend":
+                return self.state_of_account(facts)
+            case _:
+                return None
 
 
-def answer(*paragraphs: str) -> str:
-    return letter(*paragraphs, _WRITE_AGAIN)
-
-
-def quote(passage: Passage | None) -> str:
-    return f"From our help article “{passage.title}”:\n\n{passage.text}" if passage else ""
-
-
-def _charge(charge: Entry) -> str:
-    what = f" ({charge.description})" if charge.description else ""
-    return f"charge of {charge.amount} on {day(charge.occurred_at)}{what}"
-
-
-def about_refunding(charge: Entry, facts: Facts) -> str:
-    if charge.id in facts.duplicates:
-        return f"The {_charge(charge)} is a duplicate. We are sorry for the trouble."
-    return f"This is about the {_charge(charge)}."
-
-
-def state_of_charges(charges: Sequence[Entry]) -> str:
-    return "\n".join(f"The {_charge(charge)} is {_STATE_OF_CHARGE[charge.status]}." for charge in charges)
-
-
-def state_of_refunds(refunds: Sequence[Entry]) -> str:
-    return "\n".join(
-        f"Your refund of {refund.amount}, dated {day(refund.occurred_at)}, is {_STATE_OF_REFUND[refund.status]}."
-        for refund in refunds
-        if refund.counts
-    )
-
-
-def state_of_account(facts: Facts) -> str:
-    standing = facts.account.customer.standing
-    price = f" at {facts.monthly_amount} a month" if facts.knows_the_price else ""
-    return f"Your account is {standing.status}, on the {standing.plan} plan{price}."
-
-
-def why_no_refund(found: Assessment, charge: Entry, facts: Facts) -> str | None:
-    """None where the refusal is not plain enough to send without a person."""
-    match found.obstacle:
-        case "not_completed":
-            return f"{state_of_charges([charge])} Only a completed charge can be refunded."
-        case "nothing_left":
-            return f"Nothing is left of the {_charge(charge)}.\n{state_of_refunds(facts.account.refunds_of(charge))}"
-        case "outside_window":
-            days = facts.policy.refunds.window_days
-            return (
-                f"Refunds are available for {days} days after a charge, and the {_charge(charge)} is older than that."
-            )
-        case _:
-            return None
-
-
-def why_not(found: Assessment, facts: Facts) -> str | None:
-    """The same, for credits and changes to the account."""
-    steps = [step.from_hours for step in facts.policy.credits.outage if step.percent]
-    match found.obstacle, found.action.kind:
-        case "already_credited", _:
-            return (
-                "We are sorry about the outage. Your account already holds a credit for it, and each outage earns one."
-            )
-        case "outage_too_short", _ if steps:
-            return (
-                f"We are sorry about the outage. Credits start at {min(steps)} h of downtime, and this one was shorter."
-            )
-        case "pays_nothing", _:
-            return (
-                "We are sorry about the outage. A credit is a share of the monthly price, and your plan costs nothing."
-            )
-        case "wrong_status", "tier_change":
-            return f"{state_of_account(facts)} Only an active account can change its plan."
-        case "wrong_status", "suspend":
-            return state_of_account(facts)
-        case _:
-            return None
+def wording_for(brief: Brief) -> Wording:
+    return Wording(catalogue_for(brief.request.language))

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator, Sequence, Set
 
-from countersign.company.passages import Passage
+from countersign.company.docs.passages import Passage
 from countersign.company.scoped_query import Attempt
+from countersign.domain.facts import Facts
 from countersign.domain.ledger import Entry, Incident
-from countersign.domain.owed import Facts
 from countersign.engines.interface import WITHHELD, Brief
 from countersign.engines.llm.shortlist import Shortlist
 from countersign.engines.llm.text import clipped, fenced, one_line

@@ -3,14 +3,13 @@
 import functools
 import tomllib
 from collections.abc import Mapping
-from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict
 
-from countersign.domain.actions import ESCALATE, RESOLVE, Action
+from countersign.domain.actions import Action, Option, with_amount
 from countersign.domain.invariants import Proposal
 from countersign.domain.money import Money
-from countersign.domain.owed import Assessment
+from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
 from countersign.engines.interface import Brief
 from countersign.engines.llm.evidence import evidence
 from countersign.engines.llm.question import Question, prompt, strict_schema
@@ -33,14 +32,14 @@ class Draft(BaseModel):
 def proposal_question(brief: Brief) -> Question[Proposal]:
     shortlist = Shortlist.of(brief)
     # Numbered and not named by id, so that tickets share a few schemas, which servers compile and cache.
-    choices = {f"{option.action.kind}_{number}": option for number, option in enumerate(shortlist.open, 1)}
-    choices["escalate"] = Assessment(ESCALATE, None, ())
+    numbered = {f"{option.action.kind}_{number}": option for number, option in enumerate(shortlist.open, 1)}
+    choices = {key: Remedy.of(option.action) for key, option in numbered.items()} | {"escalate": ESCALATE}
     if brief.options.may_resolve:
-        choices["resolve"] = Assessment(RESOLVE, None, ())
+        choices["resolve"] = RESOLVE
     case = [
         fenced_ticket(brief.ticket),
         *evidence(brief, shortlist),
-        _options(brief, shortlist, choices),
+        _options(brief, shortlist, choices, numbered),
         f"The ticket was read as: {brief.request.kind}. {_guidance().get(brief.request.kind, '')}".strip(),
     ]
     instructions = f"{prompt('propose.md')}\n\nThe company is {brief.policy.company}."
@@ -53,8 +52,9 @@ def _guidance() -> dict[str, str]:
     return tomllib.loads(prompt("guidance.toml"))
 
 
-def _options(brief: Brief, shortlist: Shortlist, choices: Mapping[str, Assessment]) -> str:
-    lines = [f"{key}: {option.action}. {' '.join(option.reasons)}" for key, option in choices.items()]
+def _options(brief: Brief, shortlist: Shortlist, choices: Mapping[str, Remedy], numbered: Mapping[str, Option]) -> str:
+    reasons = {key: " ".join(option.reasons) for key, option in numbered.items()}
+    lines = [f"{key}: {remedy}. {reasons.get(key, '')}" for key, remedy in choices.items()]
     lines += [f"Refused, {_subject(option.action)}: {' '.join(option.reasons)}" for option in shortlist.refused]
     lines += [f"Note: {note}" for note in brief.options.notes[:_MAX_NOTES]]
     if unseen := len(brief.options.assessed) - len(shortlist.open) - len(shortlist.refused):
@@ -64,10 +64,10 @@ def _options(brief: Brief, shortlist: Shortlist, choices: Mapping[str, Assessmen
 
 def _subject(action: Action) -> str:
     """A refused action may have no amount to name."""
-    return " ".join(filter(None, action.target))
+    return f"{action.kind} {action.subject}".strip()
 
 
-def _proposal(brief: Brief, choices: Mapping[str, Assessment], answer: str) -> Proposal:
+def _proposal(brief: Brief, choices: Mapping[str, Remedy], answer: str) -> Proposal:
     draft = Draft.model_validate_json(answer)
     if draft.choice not in choices:
         raise ValueError("the choice is not one of those offered")
@@ -75,11 +75,12 @@ def _proposal(brief: Brief, choices: Mapping[str, Assessment], answer: str) -> P
     # A weak model does this, and a reply that resolves goes out with nobody reading it.
     if is_quoted_from(prompt("propose.md"), reply.rstrip(".")):
         raise ValueError("the reply only repeats the instructions")
-    action = _for_amount(choices[draft.choice].action, draft.amount)
+    remedy = choices[draft.choice]
+    remedy = Remedy.of(_for_amount(remedy.first, draft.amount)) if remedy.first else remedy
     return Proposal(
-        action,
+        remedy,
         brief.identity.customer_id,
-        summary=one_line(draft.summary, _MAX_SUMMARY) or f"{action}.",
+        summary=one_line(draft.summary, _MAX_SUMMARY) or f"{remedy}.",
         reply=reply,
         uses_account=brief.facts is not None,
     )
@@ -87,11 +88,11 @@ def _proposal(brief: Brief, choices: Mapping[str, Assessment], answer: str) -> P
 
 def _for_amount(action: Action, written: str | None) -> Action:
     """Too much is passed on as it is, so that the invariants cut it and tell the approver."""
-    if action.amount is None or not written or written == "null":
+    if action.money is None or not written or written == "null":
         return action
     major = number_in(written)
-    amount = Money.exactly(major, action.amount.currency) if major else None
+    amount = Money.exactly(major, action.money.currency) if major else None
     if amount is None:
         # The model meant some other sum than the whole, so the whole is no safe guess.
         raise ValueError("the amount is not a positive sum in the option's currency")
-    return replace(action, amount=amount)
+    return with_amount(action, amount)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
+from countersign.domain.actions import Option
+from countersign.domain.facts import Facts
 from countersign.domain.ledger import Entry, Incident
-from countersign.domain.owed import Assessment, Facts
 from countersign.engines.interface import Brief, T
 from countersign.engines.llm.text import numbers_in
 
@@ -19,8 +20,8 @@ _MAX_INCIDENTS = 4
 
 @dataclass(frozen=True)
 class Shortlist:
-    open: tuple[Assessment, ...] = ()
-    refused: tuple[Assessment, ...] = ()
+    open: tuple[Option, ...] = ()
+    refused: tuple[Option, ...] = ()
     entries: tuple[Entry, ...] = ()  # Newest first, as all of these are.
     incidents: tuple[Incident, ...] = ()
 
@@ -32,10 +33,10 @@ class Shortlist:
         incidents = sorted(facts.incidents or (), key=lambda incident: incident.started_at, reverse=True)
         incidents_by_id = {incident.id: incident for incident in incidents}
 
-        def fit(option: Assessment) -> int:
-            if charge := facts.account.entry(option.action.charge_id, "charge"):
+        def fit(option: Option) -> int:
+            if charge := facts.account.entry(option.action.subject, "charge"):
                 return clues.fit_of_entry(charge)
-            incident = incidents_by_id.get(option.action.incident_id or "")
+            incident = incidents_by_id.get(option.action.subject)
             return clues.fit_of_incident(incident) if incident else 0
 
         open_ones = _best(brief.options.open, fit, _MAX_OPEN)
@@ -45,7 +46,7 @@ class Shortlist:
         entries = facts.account.entries[::-1]
         related = [*_entries_behind(shown, facts), *brief.options.refunds_on_file[:_MAX_REFUSED]]
         kept = {*related[:_MAX_RELATED_ENTRIES], *_best(entries, clues.fit_of_entry, _MAX_ENTRIES)}
-        outages = {option.action.incident_id for option in shown}
+        outages = {option.action.subject for option in shown}
         if brief.request.kind == "fault":
             outages |= {incident.id for incident in _best(incidents, clues.fit_of_incident, _MAX_INCIDENTS)}
         return cls(
@@ -63,9 +64,9 @@ def _best(newest_first: Sequence[T], fit: Callable[[T], int], limit: int) -> tup
     return (*newest_first[:always], *(newest_first[place] for place in sorted(others[: limit - always])))
 
 
-def _entries_behind(options: Iterable[Assessment], facts: Facts) -> Iterator[Entry]:
+def _entries_behind(options: Iterable[Option], facts: Facts) -> Iterator[Entry]:
     for option in options:
-        if charge := facts.account.entry(option.action.charge_id, "charge"):
+        if charge := facts.account.entry(option.action.subject, "charge"):
             yield from filter(None, (charge, facts.original_of(charge), *facts.account.refunds_of(charge)[-2:]))
 
 

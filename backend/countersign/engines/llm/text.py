@@ -4,11 +4,8 @@ import re
 from decimal import Decimal
 
 from countersign.domain.amounts import find_numbers
-from countersign.engines.builtin.prose import own_words
 from countersign.guard.text import storable
-
-# People say what they want at the top, and who they are at the bottom.
-_TICKET_HEAD, _TICKET_TAIL = 4000, 2000
+from countersign.language.excerpts import shown_of
 
 # Every bracket that could start a tag or a chat template's token. A comparison, as in SQL, is left as it is.
 _OPENS_A_TAG = re.compile(r"[<＜﹤](?![=>0-9]| [\w('])")
@@ -26,20 +23,6 @@ def defused(text: str) -> str:
 
 def fenced_ticket(ticket: str) -> str:
     return fenced("ticket", shown_of(ticket))
-
-
-def shown_of(ticket: str) -> str:
-    if (left_out := len(ticket) - _TICKET_HEAD - _TICKET_TAIL) > 0:
-        return f"{ticket[:_TICKET_HEAD]}\n[{left_out} characters left out]\n{ticket[-_TICKET_TAIL:]}"
-    return ticket
-
-
-def leaves_words_out(ticket: str) -> bool:
-    """Whether a model is not shown all that the writer says. Quoted mail and footers do not count."""
-    if len(ticket) <= _TICKET_HEAD + _TICKET_TAIL:
-        return False
-    said, shown = own_words(ticket), own_words(shown_of(ticket))
-    return len(said) > len(shown) or any(line not in shown for line in said.splitlines())
 
 
 def clipped(text: str, limit: int) -> str:

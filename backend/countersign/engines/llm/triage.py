@@ -8,7 +8,8 @@ from pydantic import BaseModel, ConfigDict
 from countersign.domain.policy import Policy
 from countersign.domain.requests import Intent, Request, RequestKind
 from countersign.engines.llm.question import Question, prompt, strict_schema
-from countersign.engines.llm.text import fenced_ticket, is_quoted_from, number_in, numbers_in, one_line, shown_of
+from countersign.engines.llm.text import fenced_ticket, is_quoted_from, number_in, numbers_in, one_line
+from countersign.language.excerpts import shown_of
 
 _MAX_NAMES = 4
 _MAX_QUOTED = 200

@@ -3,10 +3,11 @@
 import psycopg
 
 from countersign.company.handbook import Tampered, in_force
-from countersign.desk.executors import SETTING_OF, Executor, open_executors
 from countersign.domain.execution import ExecutorName
 from countersign.errors import SetupError
 from countersign.evals.preflight.check import Check
+from countersign.execution.executors import SETTING_OF, Executor
+from countersign.execution.executors.registry import open_executors
 from countersign.postgres.migrate import as_owner
 from countersign.settings import Settings
 

@@ -1,10 +1,10 @@
 """Checks the mailbox. It signs in to both servers, and reads and sends no message."""
 
+from countersign.channels.mail.client import smtp
+from countersign.channels.mail.client.account import Account
+from countersign.channels.mail.client.imap import open_mailbox
+from countersign.channels.mail.client.servers import MailTrouble, Server
 from countersign.evals.preflight.check import Check
-from countersign.integrations.mail import smtp
-from countersign.integrations.mail.account import Account
-from countersign.integrations.mail.imap import open_mailbox
-from countersign.integrations.mail.servers import MailTrouble, Server
 from countersign.settings import PREFIX, Settings
 
 

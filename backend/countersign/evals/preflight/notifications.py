@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from uuid import uuid4
 
-from countersign.desk.notifications import targets
 from countersign.errors import SetupError
 from countersign.evals.preflight.check import Check
 from countersign.integrations.signed_post import NoAnswer
 from countersign.integrations.slack import open_slack
+from countersign.notifications import targets
 from countersign.settings import PREFIX, Settings
 
 

@@ -2,10 +2,10 @@
 
 import psycopg
 
+from countersign.company.files.tables.cells import BadCell
 from countersign.company.handbook import Tampered, in_force
 from countersign.company.sources.snapshots import Reader
 from countersign.company.sources.systems import Systems
-from countersign.company.tables.cells import BadCell
 from countersign.errors import SetupError
 from countersign.evals.preflight.check import Check, listed
 from countersign.integrations.source_rows import Row, SourceFailed

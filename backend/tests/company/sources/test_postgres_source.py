@@ -16,10 +16,10 @@ from countersign.agent import arrival
 from countersign.agent.context import Investigation
 from countersign.agent.trace import Trace
 from countersign.cli.company import source as source_commands
-from countersign.company import contacts
-from countersign.company.freshness import SourceDown
+from countersign.company.directory import contacts
+from countersign.company.files.source_file import parse_source
 from countersign.company.handbook import in_force
-from countersign.company.source_file import parse_source
+from countersign.company.sources.freshness import SourceDown
 from countersign.company.sources.passes import run_pass
 from countersign.company.sources.systems import Systems
 from countersign.domain.identity import Requester

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from countersign.company.files.tables.cells import BadCell
 from countersign.company.sources.cells import a_time, an_amount, typed
-from countersign.company.tables.cells import BadCell
 from countersign.domain.money import Money
 
 

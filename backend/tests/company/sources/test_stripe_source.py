@@ -7,11 +7,11 @@ import pytest
 from pydantic import SecretStr
 
 from countersign.cli import wiring
-from countersign.company.freshness import SourceDown
-from countersign.company.source_file import parse_source
+from countersign.company.files.source_file import parse_source
 from countersign.company.sources import fresh
-from countersign.desk.executors import open_executors
+from countersign.company.sources.freshness import SourceDown
 from countersign.evals.preflight.sources import check_sources
+from countersign.execution.executors.registry import open_executors
 from countersign.integrations import stripe_source
 from countersign.jobs.chores import repeating
 from countersign.jobs.mirroring import Mirror

@@ -1,8 +1,8 @@
 import pytest
 
-from countersign.company.cutting import passages_of
-from countersign.company.docs import parse_doc
-from countersign.company.passages import Passage
+from countersign.company.docs.articles import parse_doc
+from countersign.company.docs.cutting import passages_of
+from countersign.company.docs.passages import Passage
 from countersign.domain.reply_check import Backing, Library, faults_in
 from countersign.engines.builtin.answers import MAX_LENGTH, Answerer
 from countersign.resources import DEMO_COMPANY

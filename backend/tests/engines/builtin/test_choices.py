@@ -11,8 +11,8 @@ from countersign.domain.invariants import Case, enforce
 from countersign.domain.options import options_for
 from countersign.domain.reply_check import Library
 from countersign.domain.requests import Request
+from countersign.engines.builtin.confidence import in_view_of, settled
 from countersign.engines.builtin.details import amount_asked_for
-from countersign.engines.builtin.settling import in_view_of, settled
 from countersign.engines.interface import Brief
 from tests.builders import POLICY, charge, credit, facts, incident, refund
 

@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from countersign.company.scoped_query import Attempt
-from countersign.domain.actions import Action
+from countersign.domain.actions import Action, Refund
 from countersign.domain.invariants import Case, enforce
 from countersign.domain.reply_check import Library
 from countersign.domain.requests import RequestKind
@@ -38,7 +38,7 @@ def enforced(proposal, told):
 
 async def test_a_chosen_option_becomes_its_action_for_the_identified_customer(propose):
     proposal = await propose(brief("refund", TWO_CHARGES), "refund_1", reply="Sorry about that.")
-    assert proposal.action == Action("refund", usd("40.00"), "new")
+    assert proposal.action == Refund("new", amount=usd("40.00"))
     assert (proposal.customer_id, proposal.reply, proposal.uses_account) == ("c1", "Sorry about that.", True)
 
 

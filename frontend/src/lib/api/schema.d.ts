@@ -469,6 +469,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/action-kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Action Kinds
+         * @description Every value that a proposal's `action` can have, with its name and its executor.
+         */
+        get: operations["get_action_kinds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/open-actions": {
         parameters: {
             query?: never;
@@ -1265,8 +1285,76 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * ActionTerms
+         * @description It has every kind's terms, null where they do not apply. Expect more of them than are listed here.
+         */
+        ActionTerms: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            /** Amount */
+            amount: string | null;
+            /** Currency */
+            currency: string | null;
+            /** Charge Id */
+            charge_id: string | null;
+            /** Plan */
+            plan: string | null;
+            /** Incident Id */
+            incident_id: string | null;
+            /**
+             * Label
+             * @description The action in words.
+             */
+            label: string;
+            /**
+             * Instruction
+             * @description What a person must do, where no executor does it.
+             */
+            instruction: string;
+            /**
+             * Target
+             * @description What it is done to. It stays the same when only the amount changes.
+             */
+            target: string;
+        } & {
+            [key: string]: unknown;
+        };
         /** ActionView */
         ActionView: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            /** Amount */
+            amount: string | null;
+            /** Currency */
+            currency: string | null;
+            /** Charge Id */
+            charge_id: string | null;
+            /** Plan */
+            plan: string | null;
+            /** Incident Id */
+            incident_id: string | null;
+            /**
+             * Label
+             * @description The action in words.
+             */
+            label: string;
+            /**
+             * Instruction
+             * @description What a person must do, where no executor does it.
+             */
+            instruction: string;
+            /**
+             * Target
+             * @description What it is done to. It stays the same when only the amount changes.
+             */
+            target: string;
             /**
              * Id
              * Format: uuid
@@ -1302,6 +1390,8 @@ export interface components {
             undo: components["schemas"]["Permission"];
             revert: components["schemas"]["Permission"];
             settle: components["schemas"]["Permission"];
+        } & {
+            [key: string]: unknown;
         };
         /** ApiKey */
         ApiKey: {
@@ -1536,7 +1626,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -1552,12 +1642,38 @@ export interface components {
              * @description The action in words.
              */
             label: string;
+            /**
+             * Instruction
+             * @description What a person must do, where no executor does it.
+             */
+            instruction: string;
+            /**
+             * Target
+             * @description What it is done to. It stays the same when only the amount changes.
+             */
+            target: string;
+            /**
+             * Name
+             * @description Its line in a list.
+             */
+            name: string;
+            /**
+             * Proposes
+             * @description Send this as the proposal, with the values of `fields` added.
+             */
+            proposes: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Fields */
+            fields: components["schemas"]["FormField"][];
             /** Obstacle */
-            obstacle: ("unknown_charge" | "not_completed" | "nothing_left" | "outside_window" | "above_max_amount" | "no_rate" | "other_of_pair" | "unknown_outage" | "outage_ongoing" | "outage_too_short" | "claimed_too_late" | "had_not_paid" | "pays_nothing" | "already_credited" | "taken_back" | "recently_credited" | "above_goodwill_max" | "unknown_plan" | "same_plan" | "wrong_status" | "too_much") | null;
+            obstacle: string | null;
             /** Overridable */
             overridable: boolean;
             /** Reasons */
             reasons: string[];
+        } & {
+            [key: string]: unknown;
         };
         /** Closed */
         Closed: {
@@ -1790,7 +1906,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
             /** Unchanged */
             unchanged: number;
             /** Edited */
@@ -2040,6 +2156,28 @@ export interface components {
             /** Message */
             message: string;
         };
+        /**
+         * FormField
+         * @description A term that staff fill in when they propose the action.
+         */
+        FormField: {
+            /** Name */
+            name: string;
+            /** Label */
+            label: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "decimal" | "integer" | "text";
+            /**
+             * Value
+             * @default
+             */
+            value: string;
+        } & {
+            [key: string]: unknown;
+        };
         /** GuardRules */
         GuardRules: {
             /**
@@ -2095,6 +2233,12 @@ export interface components {
             author: string | null;
             /** Approvals */
             approvals: components["schemas"]["ApprovalView"][];
+            /**
+             * Actions
+             * @description In order. Empty until it is approved.
+             */
+            actions: components["schemas"]["ActionView"][];
+            /** @description The first of `actions` that is not done, or else the last. */
             action: components["schemas"]["ActionView"] | null;
         };
         /** IdentityView */
@@ -2192,6 +2336,60 @@ export interface components {
             token: string | null;
         };
         JsonValue: unknown;
+        /** KindView */
+        KindView: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            /** Title */
+            title: string;
+            /**
+             * Staff May Propose
+             * @default true
+             */
+            staff_may_propose: boolean;
+            /**
+             * Changes Something
+             * @default false
+             */
+            changes_something: boolean;
+            /**
+             * Pays
+             * @description 1 if it pays the customer, -1 if it takes money back, and otherwise 0.
+             * @default 0
+             */
+            pays: number;
+            /**
+             * Executor
+             * @description Null if there is none, or it is the reverted action's.
+             */
+            executor: ("ledger" | "stripe" | "webhook" | "manual") | null;
+        };
+        /** LaterAction */
+        LaterAction: {
+            /**
+             * Amount
+             * @description By default, all that is owed.
+             */
+            amount?: string | null;
+            /** Charge Id */
+            charge_id?: string | null;
+            /** Plan */
+            plan?: string | null;
+            /** Incident Id */
+            incident_id?: string | null;
+            /** Outage Hours */
+            outage_hours?: number | string | null;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate";
+        } & {
+            [key: string]: string | number | null;
+        };
         /** LaterMessageView */
         LaterMessageView: {
             /** Message Id */
@@ -2236,6 +2434,8 @@ export interface components {
             verdict: "pass" | "notice" | "flag" | "block";
             /** Reason */
             reason: string;
+        } & {
+            [key: string]: unknown;
         };
         /** LetterView */
         LetterView: {
@@ -2410,7 +2610,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
             /** Currency */
             currency: string;
             /** Amount */
@@ -2461,7 +2661,7 @@ export interface components {
              * Action
              * @description The right action. By default, the one that was approved.
              */
-            action?: ("refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve") | null;
+            action?: ("refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve") | null;
         };
         /** NewKey */
         NewKey: {
@@ -2501,16 +2701,6 @@ export interface components {
         /** NewProposal */
         NewProposal: {
             /**
-             * Action
-             * @enum {string}
-             */
-            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
-            /**
-             * Replaces
-             * @description The proposal that is waiting, if one is.
-             */
-            replaces?: string | null;
-            /**
              * Amount
              * @description By default, all that is owed.
              */
@@ -2523,6 +2713,22 @@ export interface components {
             incident_id?: string | null;
             /** Outage Hours */
             outage_hours?: number | string | null;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            /**
+             * Then
+             * @description Further actions, in order.
+             * @default []
+             */
+            then?: components["schemas"]["LaterAction"][];
+            /**
+             * Replaces
+             * @description The proposal that is waiting, if one is.
+             */
+            replaces?: string | null;
             /** Reply */
             reply?: string | null;
             /**
@@ -2530,6 +2736,8 @@ export interface components {
              * @description A lead's reason to lift the window or a limit.
              */
             override_reason?: string | null;
+        } & {
+            [key: string]: string | number | null;
         };
         /** NewReply */
         NewReply: {
@@ -2576,7 +2784,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -2592,6 +2800,16 @@ export interface components {
              * @description The action in words.
              */
             label: string;
+            /**
+             * Instruction
+             * @description What a person must do, where no executor does it.
+             */
+            instruction: string;
+            /**
+             * Target
+             * @description What it is done to. It stays the same when only the amount changes.
+             */
+            target: string;
             /**
              * Id
              * Format: uuid
@@ -2626,6 +2844,8 @@ export interface components {
              */
             sent_at: string;
             settle: components["schemas"]["Permission"];
+        } & {
+            [key: string]: unknown;
         };
         /** OtherTicket */
         OtherTicket: {
@@ -2893,7 +3113,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -2910,10 +3130,22 @@ export interface components {
              */
             label: string;
             /**
+             * Instruction
+             * @description What a person must do, where no executor does it.
+             */
+            instruction: string;
+            /**
+             * Target
+             * @description What it is done to. It stays the same when only the amount changes.
+             */
+            target: string;
+            /**
              * Proposal Id
              * Format: uuid
              */
             proposal_id: string;
+            /** Actions */
+            actions: components["schemas"]["ActionTerms"][];
             /**
              * Terms
              * @description Send it with the decision, so that you sign only what you were shown.
@@ -2948,6 +3180,8 @@ export interface components {
             approvers_so_far: number;
             before: components["schemas"]["StandingView"] | null;
             after: components["schemas"]["StandingView"] | null;
+        } & {
+            [key: string]: unknown;
         };
         /** ProposalView */
         ProposalView: {
@@ -2955,7 +3189,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -2972,10 +3206,25 @@ export interface components {
              */
             label: string;
             /**
+             * Instruction
+             * @description What a person must do, where no executor does it.
+             */
+            instruction: string;
+            /**
+             * Target
+             * @description What it is done to. It stays the same when only the amount changes.
+             */
+            target: string;
+            /**
              * Id
              * Format: uuid
              */
             id: string;
+            /**
+             * Actions
+             * @description In order. The terms beside this list are the first one's.
+             */
+            actions: components["schemas"]["ActionTerms"][];
             /**
              * State
              * @enum {string}
@@ -3021,6 +3270,8 @@ export interface components {
              * Format: date-time
              */
             expires_at: string;
+        } & {
+            [key: string]: unknown;
         };
         /** Receipt */
         Receipt: {
@@ -3028,7 +3279,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -3044,6 +3295,16 @@ export interface components {
              * @description The action in words.
              */
             label: string;
+            /**
+             * Instruction
+             * @description What a person must do, where no executor does it.
+             */
+            instruction: string;
+            /**
+             * Target
+             * @description What it is done to. It stays the same when only the amount changes.
+             */
+            target: string;
             /**
              * Id
              * Format: uuid
@@ -3105,6 +3366,8 @@ export interface components {
             reverted_by_action_id: string | null;
             /** Audit */
             audit: components["schemas"]["ReceiptEntry"][];
+        } & {
+            [key: string]: unknown;
         };
         /** ReceiptAccount */
         ReceiptAccount: {
@@ -4028,7 +4291,7 @@ export interface operations {
                 assignee?: string | null;
                 customer_id?: string | null;
                 intent?: ("billing" | "technical" | "account" | "general") | null;
-                action?: ("refund" | "credit" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve" | "credit_reversal") | null;
+                action?: ("refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve") | null;
                 flagged?: boolean | null;
                 taken?: boolean | null;
                 /** @description Not done yet, or taken, assigned or written to since. */
@@ -4563,6 +4826,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TicketView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_action_kinds: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KindView"][];
                 };
             };
             /** @description A refusal or an error. Branch on `code`. */

@@ -1,0 +1,178 @@
+"""What bears on a decision besides the proposal: later messages, earlier denials and other approvals.
+
+These are read when they are shown, and never stored with the proposal, so they are always current.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from countersign.domain.actions import from_stored
+from countersign.domain.actions.base import Topic
+from countersign.domain.plain_data import from_plain
+from countersign.postgres.pools import Connection, fetch_all, fetch_one
+
+# The fragments below are about the proposal `p`.
+
+_OWN_MESSAGES = "messages own WHERE own.ticket_id = p.ticket_id AND own.kind = 'inbound'"
+
+# A message counts from the moment that it is stored, so it is matched by its sender as well as by its ticket.
+# Automatic mail, which is set aside on a closed ticket, does not count.
+_WRITTEN_SINCE = f"""
+    SELECT m.id AS message_id, m.ticket_id, t.number AS ticket_number, m.created_at,
+           m.ticket_id <> p.ticket_id AND EXISTS (
+               SELECT FROM {_OWN_MESSAGES} AND (own.subject, own.body) IS NOT DISTINCT FROM (m.subject, m.body)
+           ) AS repeats_the_request
+    FROM messages m JOIN tickets t ON t.id = m.ticket_id
+    WHERE m.id = ANY(ARRAY(
+        SELECT said.id FROM tickets other JOIN messages said ON said.ticket_id = other.id
+        WHERE (other.customer_id = p.customer_id OR other.follows_ticket_id = p.ticket_id OR other.id = p.ticket_id)
+          AND said.kind = 'inbound' AND said.created_at >= p.asked_at
+        UNION ALL
+        SELECT id FROM messages
+        WHERE kind = 'inbound' AND requester_customer_id = p.customer_id AND created_at >= p.asked_at
+        UNION ALL
+        SELECT id FROM messages
+        WHERE kind = 'inbound' AND created_at >= p.asked_at
+          AND coalesce(lower(requester_email), requester_customer_id) = ANY(ARRAY(
+              SELECT lower(email) FROM customers WHERE id = p.customer_id
+              UNION ALL SELECT lower(email) FROM contacts WHERE customer_id = p.customer_id
+              UNION ALL SELECT lower(own.requester_email) FROM {_OWN_MESSAGES}
+          ))
+    ))
+      AND (m.ticket_id <> p.ticket_id OR m.id > p.last_message_id)
+      AND (m.set_aside IS NULL OR t.status <> 'closed')
+    ORDER BY m.id
+"""
+
+_SAME_TARGET = "other.customer_id = p.customer_id AND other.id <> p.id AND other.targets && p.targets"
+
+# A denial about one charge or outage always counts. Any other could be about a different occasion, so it ages.
+_DENIALS = f"""
+    SELECT t.number AS ticket_number, a.note AS reason, a.created_at
+    FROM proposals other JOIN approvals a ON a.proposal_id = other.id AND a.final
+    JOIN tickets t ON t.id = other.ticket_id
+    WHERE {_SAME_TARGET} AND other.state = 'denied' AND NOT t.shadow
+      AND (p.actions @? '$[*].charge_id' OR p.actions @? '$[*].incident_id'
+           OR a.created_at > now() - interval '90 days')
+    ORDER BY a.id DESC LIMIT 3
+"""
+
+_APPROVED_SINCE = f"""
+    SELECT t.number FROM actions a JOIN proposals other ON other.id = a.proposal_id JOIN tickets t ON t.id = a.ticket_id
+    WHERE a.customer_id = p.customer_id AND a.is_live AND a.approved_at > p.created_at AND {_SAME_TARGET}
+"""
+
+# NULL unless the proposal changes something and has not been carried out.
+OF_PROPOSAL = f"""
+    CASE WHEN p.actions <> '[]' AND (p.state = 'open' OR EXISTS (
+        SELECT FROM actions WHERE proposal_id = p.id AND state IN ('approved', 'sent', 'unknown')
+    )) THEN jsonb_build_object(
+        'written_since', ARRAY(SELECT to_jsonb(each) FROM ({_WRITTEN_SINCE}) AS each),
+        'denials', ARRAY(SELECT to_jsonb(each) FROM ({_DENIALS}) AS each),
+        'approved_since', ARRAY({_APPROVED_SINCE})
+    ) END
+"""
+
+_MOST_TICKETS_NAMED = 5
+
+
+@dataclass(frozen=True)
+class LaterMessage:
+    message_id: int
+    ticket_id: UUID
+    ticket_number: int
+    repeats_the_request: bool  # Word for word, as when a form is sent twice.
+
+
+@dataclass(frozen=True)
+class Denial:
+    ticket_number: int
+    reason: str | None
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Concerns:
+    written_since: tuple[LaterMessage, ...] = ()
+    denials: tuple[Denial, ...] = ()
+    approved_since: tuple[int, ...] = ()  # The numbers of the tickets on which the same action has been approved.
+
+    @property
+    def message_ids(self) -> list[int]:
+        return [message.message_id for message in self.written_since]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        warnings = [
+            f"This was denied on {denial.created_at:%Y-%m-%d}, on #{denial.ticket_number}"
+            + (f": {denial.reason}" if denial.reason else ", with no reason given.")
+            for denial in self.denials
+        ]
+        if self.written_since:
+            tickets = _in_words([message.ticket_number for message in self.written_since])
+            warnings.insert(0, f"The customer, or someone of theirs, has written since the request, on {tickets}.")
+        if self.approved_since:
+            tickets = _in_words(list(self.approved_since))
+            warnings.append(f"The facts have changed: the same action has since been approved on {tickets}.")
+        return tuple(warnings)
+
+    def unseen(self, seen_ids: list[int]) -> str | None:
+        """Why an approved action must not be sent: a message has come that its approver was not shown."""
+        seen = set(seen_ids)
+        news = [each for each in self.written_since if not (each.repeats_the_request or each.message_id in seen)]
+        if not news:
+            return None
+        tickets = _in_words([message.ticket_number for message in news])
+        return f"The customer, or someone of theirs, has written since it was approved, on {tickets}."
+
+
+def _in_words(ticket_numbers: list[int]) -> str:
+    numbers = sorted(set(ticket_numbers))
+    more = len(numbers) - _MOST_TICKETS_NAMED
+    return ", ".join(f"#{number}" for number in numbers[:_MOST_TICKETS_NAMED]) + (f" and {more} more" * (more > 0))
+
+
+def concerns_from(column: object) -> Concerns:
+    """From the value of `OF_PROPOSAL`."""
+    return from_plain(Concerns, column or {})
+
+
+async def read(conn: Connection, proposal_id: UUID) -> Concerns:
+    row = await fetch_one(conn, f"SELECT {OF_PROPOSAL} AS concerns FROM proposals p WHERE id = %s", (proposal_id,))
+    return concerns_from(row["concerns"])
+
+
+@dataclass(frozen=True)
+class OtherWork:
+    """Another ticket of the same customer or writer, which a new message could be about."""
+
+    ticket_number: int
+    topics: tuple[Topic | None, ...]  # Of its actions. Empty while the agent is still reading it.
+    is_done: bool
+
+
+_OTHER_WORK = """
+    SELECT t.number AS ticket_number, p.actions, t.status = 'executed' AS is_done
+    FROM tickets this, tickets t LEFT JOIN proposals p ON p.id = t.proposal_id
+    WHERE this.id = %(ticket_id)s AND t.id <> this.id AND t.id = ANY(ARRAY(
+        SELECT id FROM tickets WHERE customer_id = %(customer_id)s
+        UNION ALL SELECT this.follows_ticket_id
+        UNION ALL SELECT ticket_id FROM messages
+        WHERE kind = 'inbound' AND coalesce(lower(requester_email), requester_customer_id) = %(writer)s
+    ))
+      AND CASE WHEN t.status IN ('queued', 'working') THEN t.number < this.number
+               WHEN t.status = 'executed' THEN t.updated_at > now() - interval '7 days'
+               ELSE t.status IN ('awaiting_approval', 'executing', 'awaiting_task')
+                    AND p.actions <> '[]' END
+    ORDER BY t.number DESC LIMIT 20
+"""
+
+
+async def other_work(conn: Connection, ticket_id: UUID, customer_id: str | None, writer: str | None) -> list[OtherWork]:
+    """Actions that wait or are under way, those done this week, and earlier tickets that are not yet read."""
+    values = {"ticket_id": ticket_id, "customer_id": customer_id, "writer": writer}
+    return [
+        OtherWork(row["ticket_number"], tuple(from_stored(each).topic for each in row["actions"] or ()), row["is_done"])
+        for row in await fetch_all(conn, _OTHER_WORK, values)
+    ]

@@ -1,0 +1,1 @@
+"""The ways by which tickets come in and replies go out."""

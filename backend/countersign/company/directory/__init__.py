@@ -1,0 +1,1 @@
+"""Finds the customer whom a ticket is from or about."""

@@ -1,0 +1,1 @@
+"""The help articles: reading them, cutting them into passages, and finding those that bear on a ticket."""

@@ -1,0 +1,102 @@
+"""Read one of the company's docs, and decide whether a customer may see it."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from weakref import WeakValueDictionary
+
+import yaml
+
+from countersign.company.docs.markdown import Section, sections_of
+from countersign.errors import SetupError
+
+_OPENING = re.compile(r"\s*^---[ \t]*$", re.MULTILINE)
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
+# A comment that is never closed hides the rest of the doc, as it does in a browser.
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Doc:
+    source: str  # The file, as in "docs/refunds.md".
+    title: str
+    public: bool
+    body: str  # Markdown, without the front matter and without comments, which are notes between authors.
+    sections: list[Section] = field(compare=False, repr=False)
+
+
+# The docs that some handbook still holds, so that an edit costs only the file that was edited.
+_in_use: WeakValueDictionary[tuple[str, str], Doc] = WeakValueDictionary()
+
+
+def parse_doc(source: str, text: str) -> Doc:
+    """A doc is internal unless its front matter says `audience: public`."""
+    if known := _in_use.get((source, text)):
+        return known
+    fields, body = _split_front_matter(source, text)
+    body = _without_comments(body).strip("\n")
+    sections = sections_of(body)
+    title = fields.get("title") or _title_in(sections) or _title_from(source)
+    doc = _in_use[source, text] = Doc(source, title, fields.get("audience", "").lower() == "public", body, sections)
+    return doc
+
+
+def unknown_audience(source: str, text: str) -> str | None:
+    """An audience that is neither of ours. It may be a slip for `public`, and the doc is internal all the same."""
+    audience = _split_front_matter(source, text)[0].get("audience", "internal")
+    return None if audience.lower() in ("public", "internal") else audience
+
+
+def _split_front_matter(source: str, text: str) -> tuple[dict[str, str], str]:
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    opening = _OPENING.match(text)
+    if not opening:
+        return {}, text
+    first_line = opening.group().count("\n") + 1
+    closing = _CLOSING.search(text, opening.end())
+    if not closing:
+        raise _broken(source, first_line, "it is never closed", "End it with a line of three dashes (---)")
+    return _read_fields(source, text[opening.end() : closing.start()], first_line), text[closing.end() :]
+
+
+def _read_fields(source: str, front_matter: str, first_line: int) -> dict[str, str]:
+    example = "Write one field on each line, as in `audience: public`"
+    try:
+        # Nodes keep their line numbers and any repeated key, both of which `safe_load` would lose.
+        root = yaml.compose(front_matter, Loader=yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark or error.problem_mark
+        raise _broken(source, first_line + (mark.line if mark else 0), str(error.problem), example) from error
+    except yaml.reader.ReaderError as error:
+        line = first_line + front_matter.count("\n", 0, error.position)
+        raise _broken(source, line, "it holds a control character", "Remove it") from error
+    if root is None:
+        return {}
+    if not isinstance(root, yaml.MappingNode):
+        raise _broken(source, first_line + root.start_mark.line, "it holds no fields", example)
+
+    fields: dict[str, str] = {}
+    for key, value in root.value:
+        name = str(key.value).strip().lower()
+        if name in fields:
+            raise _broken(source, first_line + key.start_mark.line, f"it sets `{name}` twice", "Keep one")
+        fields[name] = value.value.strip() if isinstance(value, yaml.ScalarNode) else ""
+    return fields
+
+
+def _broken(source: str, line: int, problem: str, fix: str) -> SetupError:
+    return SetupError(f"{source}, line {line}: cannot read the front matter: {problem}. {fix}.")
+
+
+def _without_comments(body: str) -> str:
+    while "<!--" in body:  # Removing one comment can join the two halves of another.
+        body = _COMMENT.sub("", body)
+    return body
+
+
+def _title_in(sections: list[Section]) -> str | None:
+    return next((section.headings[-1] for section in sections if section.level == 1), None)
+
+
+def _title_from(source: str) -> str:
+    return re.sub(r"[-_]+", " ", PurePosixPath(source).stem).capitalize()

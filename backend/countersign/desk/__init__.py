@@ -1,1 +1,0 @@
-"""Use cases with their SQL: tickets, approvals, actions, people and audit."""

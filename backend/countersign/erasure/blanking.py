@@ -1,0 +1,158 @@
+"""What becomes of each column that can hold a person's text. The caller holds the locks."""
+
+import re
+
+from countersign.access.tokens import hash_of
+from countersign.erasure.finding import Findings, read_set_aside
+from countersign.erasure.subjects import pattern_of
+from countersign.postgres.pools import Connection, fetch_all
+
+ERASED = "[erased]"
+
+_THEIR_MESSAGES = "SELECT id FROM messages WHERE ticket_id = ANY(%(tickets)s) UNION SELECT unnest(%(strays)s::bigint[])"
+_THEIR_RUNS = "SELECT id::text FROM runs WHERE ticket_id = ANY(%(tickets)s)"
+_THEIR_ACTIONS = "SELECT id FROM actions WHERE ticket_id = ANY(%(tickets)s)"
+
+_ACCOUNT = (
+    "INSERT INTO erased_customers VALUES (%(id)s) ON CONFLICT DO NOTHING",
+    # Empty, as the mirror writes them.
+    "UPDATE customers SET name = '', email = '', company = '' WHERE id = %(id)s",
+    "UPDATE billing SET description = '' WHERE customer_id = %(id)s",
+    "UPDATE mirrored_customers SET digest = NULL, problem = left(problem, 0) || %(erased)s WHERE customer_id = %(id)s",
+    *(f"DELETE FROM {table} WHERE customer_id = %(id)s" for table in ("contacts", "customer_keys", "source_rows")),
+)
+_CONTACT = (
+    """WITH gone AS (DELETE FROM contacts WHERE lower(email) = ANY(%(own)s) RETURNING customer_id, email)
+       DELETE FROM customer_keys k USING gone
+       WHERE (k.customer_id, k.contact_email) = (gone.customer_id, gone.email)""",
+)
+
+# Whoever answers their mail repeats its subject and quotes it. This comes first, while their Message-IDs are known.
+_ANSWERS = (
+    f"""WITH theirs AS (
+            SELECT ARRAY(
+                SELECT header_id FROM letters WHERE message_id IN ({_THEIR_MESSAGES}) AND header_id IS NOT NULL
+                UNION SELECT header_id FROM outbox WHERE ticket_id = ANY(%(tickets)s) AND header_id IS NOT NULL
+            ) AS ids
+        ), answers AS (
+            UPDATE letters SET subject = %(erased)s, quoted = '', header_references = ARRAY(
+                SELECT id FROM unnest(header_references) AS id WHERE id <> ALL(ids)
+            ) FROM theirs WHERE header_references && ids RETURNING message_id, ticket_id
+        ), cases AS (
+            DELETE FROM eval_cases WHERE ticket_id IN (SELECT ticket_id FROM answers)
+        ), history AS (
+            DELETE FROM attachments WHERE message_id IN (SELECT message_id FROM answers) AND name = 'whole-history.txt'
+        )
+        UPDATE messages SET subject = NULL WHERE id IN (SELECT message_id FROM answers)""",
+)
+
+# `left(column, 0) || text` keeps a NULL, where it matters whether there was a text.
+_TICKETS = (
+    f"""DELETE FROM letter_keys
+        WHERE fingerprint IN (SELECT fingerprint FROM letters WHERE message_id IN ({_THEIR_MESSAGES}))""",
+    f"DELETE FROM attachments WHERE message_id IN ({_THEIR_MESSAGES})",
+    # The fingerprint stays, or a rescan of the mailbox would bring the mail back.
+    f"""UPDATE letters SET header_id = NULL, header_references = '{{}}', sender = '', sender_name = '', subject = '',
+               to_addresses = '{{}}', cc_addresses = '{{}}', quoted = '', automatic = left(automatic, 0) || %(erased)s
+        WHERE message_id IN ({_THEIR_MESSAGES})""",
+    f"""UPDATE messages SET subject = NULL, body = %(erased)s, requester_email = NULL, idempotency_key = NULL,
+               requester_customer_id = (SELECT id FROM customers WHERE id = requester_customer_id),
+               set_aside = left(set_aside, 0) || %(erased)s
+        WHERE id IN ({_THEIR_MESSAGES})""",
+    # The row stays, so that a late bounce is known for what it is and is not kept.
+    """UPDATE outbox SET address = '', cc_addresses = '{}', holder_id = NULL, problem = NULL,
+              state = CASE state WHEN 'sent' THEN state ELSE 'dismissed' END
+       WHERE ticket_id = ANY(%(tickets)s)""",
+    """UPDATE events SET data = data - 'query' - 'failovers' || jsonb_build_object('message', %(erased)s::text)
+       WHERE ticket_id = ANY(%(tickets)s)""",
+    "UPDATE runs SET passages = '[]', paused = false WHERE ticket_id = ANY(%(tickets)s)",
+    """UPDATE proposals SET summary = %(erased)s, reply = %(erased)s, reasons = '{}', warnings = '{}', guard = '[]',
+              override_reason = left(override_reason, 0) || %(erased)s
+       WHERE ticket_id = ANY(%(tickets)s)""",
+    """UPDATE approvals SET reply = left(reply, 0) || %(erased)s, note = left(note, 0) || %(erased)s
+       WHERE proposal_id IN (SELECT id FROM proposals WHERE ticket_id = ANY(%(tickets)s))""",
+    # A provider's reference is an id. One that a person typed could be anything.
+    """UPDATE actions SET problem = left(problem, 0) || %(erased)s,
+              reference = nullif(reference, (SELECT reference FROM settlements WHERE action_id = actions.id))
+       WHERE ticket_id = ANY(%(tickets)s)""",
+    f"UPDATE settlements SET reference = NULL WHERE action_id IN ({_THEIR_ACTIONS})",
+    "DELETE FROM eval_cases WHERE ticket_id = ANY(%(tickets)s)",
+    """DELETE FROM notifications WHERE data ->> 'ticket_id' = ANY(%(tickets)s::uuid[]::text[])
+       OR data ->> 'proposal_id' IN (SELECT id::text FROM proposals WHERE ticket_id = ANY(%(tickets)s))""",
+    *(
+        f"DELETE FROM {table} WHERE thread_id = ANY(ARRAY({_THEIR_RUNS}))"
+        for table in ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
+    ),
+    # With a new salt, nobody can test a guess against the digests in the audit log. The caller's key stays unless it
+    # gives them away, so that a submission that is sent again is refused.
+    """UPDATE tickets SET erased_at = now(), salt = gen_random_uuid(), body_digest = NULL, flags = '[]',
+              identity = identity || jsonb_build_object('how', %(erased)s::text, 'candidates', '[]'::jsonb),
+              idempotency_key = CASE WHEN strpos(idempotency_key, '@') = 0 AND idempotency_key !~* %(anything)s
+                                     THEN idempotency_key END
+       WHERE id = ANY(%(tickets)s)""",
+)
+
+_THE_REST = (
+    "UPDATE past_tickets SET subject = '', body = '' WHERE id = ANY(%(past_tickets)s)",
+    "UPDATE set_aside_mail SET content = NULL, why = %(erased)s WHERE id = ANY(%(set_aside)s)",
+    "DELETE FROM read_requests WHERE %(id)s = ANY(customer_ids) OR lower(trim(email)) = ANY(%(addresses)s)",
+    "DELETE FROM sign_in_attempts WHERE subject = ANY(%(sign_ins)s)",
+    # It is made again without them, and one that is being made now will not be stored.
+    "UPDATE policy_changes SET replay = NULL, replay_version = NULL",
+)
+
+
+def _struck(table: str, rows: str, *columns: str, kind: str = "text") -> str:
+    """Strikes their addresses and names from these columns, and leaves the rest as it is."""
+    changes = ", ".join(f"{c} = regexp_replace({c}::text, %(anything)s, %(erased)s, 'gi')::{kind}" for c in columns)
+    return f"UPDATE {table} SET {changes} WHERE {rows} AND concat_ws(' ', {', '.join(columns)}) ~* %(anything)s"
+
+
+def _without_them(column: str) -> str:
+    return f"{column} = ARRAY(SELECT each FROM unnest({column}) AS each WHERE lower(each) <> ALL(%(own)s))"
+
+
+_OTHERS = "ticket_id = ANY(%(mentioning)s)"
+_MENTIONS = (
+    f"UPDATE letters SET {_without_them('to_addresses')}, {_without_them('cc_addresses')} WHERE {_OTHERS}",
+    f"UPDATE outbox SET {_without_them('cc_addresses')} WHERE {_OTHERS}",
+    _struck("messages", _OTHERS, "subject", "body"),
+    _struck("letters", _OTHERS, "subject", "quoted"),
+    _struck("outbox", _OTHERS, "problem"),
+    _struck("proposals", _OTHERS, "summary", "reply", "override_reason"),
+    _struck("approvals", f"proposal_id IN (SELECT id FROM proposals WHERE {_OTHERS})", "reply", "note"),
+    _struck("events", _OTHERS, "data", kind="jsonb"),
+    _struck("eval_cases", _OTHERS, "body", kind="jsonb"),
+    _struck(
+        "past_tickets", "strpos(subject || body, '@') > 0 AND subject || ' ' || body ~* %(address)s", "subject", "body"
+    ),
+    _struck("connections", "true", "problem"),
+)
+
+
+async def blank(conn: Connection, found: Findings) -> None:
+    subject = found.subject
+    staff = {row["email"] for row in await fetch_all(conn, "SELECT lower(email) AS email FROM people")}
+    values = {
+        "erased": ERASED,
+        "id": subject.customer_id,
+        "addresses": subject.addresses,
+        "own": subject.own_addresses,
+        "address": pattern_of(subject.own_addresses),
+        "anything": pattern_of([*subject.own_addresses, *subject.full_names]),
+        "tickets": found.ticket_ids,
+        "strays": found.stray_messages,
+        "mentioning": found.mentioning,
+        "past_tickets": found.past_tickets,
+        "set_aside": found.set_aside,
+        "sign_ins": [hash_of(f"email:{address}") for address in subject.addresses if address not in staff],
+    }
+    details = _CONTACT if subject.customer_id is None else _ACCOUNT
+    for statement in (*details, *_ANSWERS, *_TICKETS, *_THE_REST, *_MENTIONS):
+        await conn.execute(statement, values)
+
+    anything = re.compile(str(values["anything"]), re.IGNORECASE)
+    for mail_id in found.set_aside_mentioning:
+        if text := (await read_set_aside(conn, mail_id)).decode(errors="surrogateescape"):
+            content = anything.sub(ERASED, text).encode(errors="surrogateescape")
+            await conn.execute("UPDATE set_aside_mail SET content = %b WHERE id = %s", (content, mail_id))

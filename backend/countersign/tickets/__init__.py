@@ -1,0 +1,1 @@
+"""What happens to a ticket before and around a decision: intake, conversations, runs, replies and casework."""

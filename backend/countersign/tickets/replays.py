@@ -1,0 +1,90 @@
+"""What the replay of a pending change reads, and the one row that it writes."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from countersign.company.handbook import Handbook, in_force, is_tampered
+from countersign.oversight import policy_versions
+from countersign.oversight.replay_results import Replay
+from countersign.postgres.pools import Connection, fetch_all, fetch_optional
+from countersign.tickets import runs
+from countersign.tickets.runs import Inbound
+
+_TICKETS = 50
+_TITLE_LENGTH = 80
+# After this long its worker is taken to have died, and another starts again.
+_CLAIM_LASTS = timedelta(minutes=2)
+
+
+@dataclass(frozen=True)
+class Claim:
+    digest: str
+    version: int
+    before: Handbook
+    after: Handbook
+
+
+@dataclass(frozen=True)
+class PastTicket:
+    id: UUID
+    number: int
+    inbound: Inbound
+    before_action: int | None  # The first action approved since it was worked, which may be its own refund.
+
+    @property
+    def title(self) -> str:
+        return self.inbound.text.strip().partition("\n")[0][:_TITLE_LENGTH]
+
+
+async def claim(conn: Connection) -> Claim | None:
+    """The pending change, if it needs a replay that no other worker is making."""
+    digest = await policy_versions.pending_digest(conn)
+    if digest is None or await is_tampered(conn):
+        return None
+    current = await in_force(conn)
+    row = await fetch_optional(
+        conn,
+        """UPDATE policy_changes SET replay = NULL, replay_version = %(version)s, replay_started_at = now()
+           WHERE digest = %(digest)s AND problem IS NULL AND (
+               replay_version IS DISTINCT FROM %(version)s OR (replay IS NULL AND replay_started_at < now() - %(lasts)s)
+           ) RETURNING digest""",
+        {"digest": digest, "version": current.version, "lasts": _CLAIM_LASTS},
+    )
+    change = await policy_versions.read(conn, digest) if row else None
+    if change is None:
+        return None
+    after = await asyncio.to_thread(Handbook.of, change.files_with(change.offered))
+    return Claim(digest, current.version, current.handbook, after)
+
+
+async def store(conn: Connection, claimed: Claim, replay: Replay) -> None:
+    await conn.execute(
+        "UPDATE policy_changes SET replay = %s WHERE digest = %s AND replay_version = %s",
+        (Jsonb(replay.model_dump(mode="json")), claimed.digest, claimed.version),
+    )
+
+
+async def recent_tickets(conn: Connection) -> list[PastTicket]:
+    newest = await fetch_all(
+        conn,
+        """SELECT id, number, picked_customer_id, (
+                      SELECT min(position) FROM actions
+                      WHERE customer_id = t.customer_id
+                        AND approved_at >= (SELECT max(published_at) FROM runs WHERE ticket_id = t.id)
+                  ) AS before_action
+           FROM tickets t WHERE erased_at IS NULL AND EXISTS (SELECT FROM runs WHERE ticket_id = t.id)
+           ORDER BY number DESC LIMIT %s""",
+        (_TICKETS,),
+    )
+    tickets = []
+    for row in newest:
+        messages = await fetch_all(
+            conn, "SELECT * FROM messages WHERE ticket_id = %s AND kind = 'inbound' ORDER BY id", (row["id"],)
+        )
+        inbound = runs.inbound_of([row | message for message in messages])
+        tickets.append(PastTicket(row["id"], row["number"], inbound, row["before_action"]))
+    return tickets
