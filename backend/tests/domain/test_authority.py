@@ -3,6 +3,7 @@ import pytest
 from countersign.domain.actions import Refund
 from countersign.domain.authority import Actor, Needs, needs_of, why_not_approve
 from countersign.domain.money import Money
+from countersign.domain.remedies import Remedy
 from tests.builders import POLICY, charge, facts, refund, usd
 
 
@@ -18,18 +19,18 @@ from tests.builders import POLICY, charge, facts, refund, usd
     ],
 )
 def test_the_amount_sets_who_must_sign(amount, lead, approvers):
-    needs = needs_of(Refund("a", amount=amount), POLICY)
+    needs = needs_of(Remedy.of(Refund("a", amount=amount)), POLICY)
     assert (needs.lead_because is not None, needs.approvers) == (lead, approvers)
 
 
 def test_a_refund_in_parts_needs_what_the_whole_would():
     known = facts(charge("a", "900.00"), refund("r", "200.00", of="a"))
-    needs = needs_of(Refund("a", amount=usd("60.00")), POLICY, known)
+    needs = needs_of(Remedy.of(Refund("a", amount=usd("60.00"))), POLICY, known)
     assert (needs.approvers, needs.lead_because.startswith("260.00 USD, with")) == (2, True)
 
 
 def test_an_override_needs_a_lead_at_any_amount():
-    assert needs_of(Refund("a", amount=usd("1")), POLICY, overridden=True).lead_because
+    assert needs_of(Remedy.of(Refund("a", amount=usd("1"))), POLICY, overridden=True).lead_because
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from countersign.domain import replies
-from countersign.domain.actions import Refund
 from countersign.domain.execution import (
     Outcome,
     after_an_open_answer,
@@ -14,7 +12,6 @@ from countersign.domain.execution import (
     pause_before_looking,
 )
 from countersign.domain.policy import ExecutorChoices
-from tests.builders import NOW, usd
 
 NONE, STRIPE = ExecutorChoices(), ExecutorChoices(refund="stripe", credit="stripe")
 
@@ -50,18 +47,12 @@ def test_attempts_end_and_fail_only_if_every_one_was_harmless(attempts, harmless
 
 def test_only_a_paid_refund_is_ever_left_alone():
     old = timedelta(days=51)
-    assert pause_before_looking(old, settled=True) is None
-    assert pause_before_looking(old, settled=False) == timedelta(hours=1)
-    assert pause_before_looking(timedelta(days=44), settled=True) == timedelta(days=1)
-    assert pause_before_looking(timedelta(0), settled=True) == timedelta(seconds=30)
+    assert pause_before_looking(old, is_paid=True) is None
+    assert pause_before_looking(old, is_paid=False) == timedelta(hours=1)
+    assert pause_before_looking(timedelta(days=44), is_paid=True) == timedelta(days=1)
+    assert pause_before_looking(timedelta(0), is_paid=True) == timedelta(seconds=30)
 
 
 def test_silence_settles_nothing():
     results = ("done", "pending", "failed", "no_effect", "unanswered", "undecided")
     assert [Outcome(result).settles for result in results] == [True] * 3 + [False] * 3
-
-
-def test_the_words_for_a_refund_that_is_not_through():
-    refund = Refund("a", amount=usd("40.00"))
-    assert "On 20 June 2030 we started a refund of 40.00 USD" in replies.with_pending_refund("Hello.", refund, NOW)
-    assert "40.00 USD. We are sorry: it did not go through" in replies.refund_returned(refund)

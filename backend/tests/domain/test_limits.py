@@ -15,6 +15,7 @@ from countersign.domain.authority import Needs, needs_of
 from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Incident
 from countersign.domain.money import Money
+from countersign.domain.remedies import Remedy
 from countersign.domain.risk import Activity, Day, weigh
 from countersign.errors import SetupError
 from tests.builders import POLICY_TEXT, charge, credit, entry, facts, incident, refund, usd
@@ -51,7 +52,7 @@ def test_no_run_of_refunds_of_one_charge_passes_the_maximum(parts, currency):
 def test_limits_convert_by_the_rates_and_an_amount_with_none_is_above_them(amount, currency, obstacle, lead, approvers):
     known = facts(charge("a", amount, currency=currency), policy=RATED)
     found = assess(WHOLE, known)
-    needs = needs_of(found.action, RATED, known)
+    needs = needs_of(Remedy.of(found.action), RATED, known)
     assert (found.obstacle, bool(needs.lead_because), needs.approvers) == (obstacle, lead, approvers)
 
 
@@ -78,7 +79,7 @@ def test_a_rate_that_would_lift_a_limit_or_match_nothing_is_refused(line):
     ],
 )
 def test_the_guard_measures_converted_amounts(amount, today, flags):
-    proposal = Proposal(Refund("a", amount=amount), "c1", "Summary.", "Sorry.")
+    proposal = Proposal(Remedy.of(Refund("a", amount=amount)), "c1", "Summary.", "Sorry.")
     _, raised = weigh(proposal, (), proof="verified", facts=facts(), activity=Activity(today=today), policy=RATED)
     assert [flag.rule for flag in raised] == flags
 
@@ -101,11 +102,11 @@ def test_the_guard_measures_converted_amounts(amount, today, flags):
 )
 def test_goodwill_in_parts_that_passes_its_limit_needs_a_lead(earlier, lead):
     known = facts(*earlier, incidents=(incident("INC-1", 9),), policy=RATED)
-    assert bool(needs_of(Credit(amount=usd("15.00")), RATED, known).lead_because) is lead
+    assert bool(needs_of(Remedy.of(Credit(amount=usd("15.00"))), RATED, known).lead_because) is lead
 
 
 def test_an_outage_credit_is_not_counted_with_goodwill():
-    assert needs_of(replace(OUTAGE, amount=usd("20.00")), RATED, facts(credit("k", "25.00"))) == Needs()
+    assert needs_of(Remedy.of(replace(OUTAGE, amount=usd("20.00"))), RATED, facts(credit("k", "25.00"))) == Needs()
 
 
 @pytest.mark.parametrize(

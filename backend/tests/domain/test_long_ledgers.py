@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from countersign.domain.actions import Refund, assess
+from countersign.domain.money import Money
 from countersign.domain.options import options_for
 from countersign.domain.requests import Request
 from countersign.domain.series import gaps_in_a_series
@@ -114,3 +115,10 @@ def test_staff_are_not_given_a_note_for_each_of_many_duplicates():
     repeats = [charge(f"c{n}", days=2 - n / 1000) for n in range(100)]
     notes = options_for(Request("duplicate", "billing"), facts(*repeats, refund("r", of="c1"))).notes
     assert (len(notes), notes[-1]) == (12, "And 88 more like these.")
+
+
+def test_adding_up_beforehand_changes_no_answer():
+    rows = charge("a", days=3), charge("b", days=2), refund("r", "10.00")
+    prepared = facts(*rows)
+    prepared.add_up()
+    assert (prepared.duplicates, prepared.account.left(rows[1])) == (facts(*rows).duplicates, Money(3000, "USD"))

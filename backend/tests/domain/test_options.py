@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from countersign.domain.options import options_for
-from countersign.domain.requests import FOR_A_PERSON, Request
+from countersign.domain.requests import FOR_A_PERSON, Request, read_in_part
 from tests.builders import charge, credit, facts, incident, refund
 
 PAIR = charge("first", days=3), charge("again", days=2)
@@ -91,3 +91,9 @@ def test_goodwill_plans_and_status_follow_the_request():
     assert offered("tier_change", facts(), plan="hobby") == ["Move the account to the hobby plan"]
     assert len(offered("tier_change", facts())) == 2
     assert (offered("suspend", facts()), offered("reactivate", facts())) == (["Suspend the account"], [])
+
+
+@pytest.mark.parametrize(("kind", "becomes"), [("refund", "unclear"), ("security", "security")])
+def test_a_request_that_was_read_in_part_is_for_a_person(kind, becomes):
+    request = read_in_part(Request(kind, "billing"))
+    assert (request.kind, options_for(request, facts()).may_resolve) == (becomes, False)

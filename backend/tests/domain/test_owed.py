@@ -7,20 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from countersign.domain.actions import Credit, CreditReversal, Reactivate, Refund, Suspend, TierChange, assess
-from countersign.domain.facts import OVERRIDABLE
 from countersign.domain.ledger import Standing
 from countersign.domain.money import Money
-from countersign.domain.remedies import ESCALATE
 from tests.builders import charge, credit, entry, facts, incident, refund, usd
 
 REFUND = Refund("a")
 OUTAGE = Credit(incident_id="INC-1")
+OVERRIDABLE = {"outside_window", "above_max_amount", "no_rate", "above_goodwill_max", "other_of_pair"}
 PAID = charge("paid", days=20)
 
 
 def result(action, known, **options):
     found = assess(action, known, **options)
-    return found.obstacle or (found.action.amount and found.action.amount.decimal)
+    return found.obstacle or (found.action.money and found.action.money.decimal)
 
 
 @pytest.mark.parametrize(
@@ -92,6 +91,7 @@ def test_an_override_lifts_only_what_may_be_overridden(status, days, amount, ref
     known = facts(charge("a", amount, days, status=status), *([refund("r", amount, of="a")] * refunded))
     plain = assess(REFUND, known).obstacle
     assert assess(REFUND, known, override=True).obstacle == (None if plain in OVERRIDABLE else plain)
+    assert assess(REFUND, known).lead_may_override == (plain in OVERRIDABLE)
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,6 @@ def test_a_credit_is_taken_back_once():
         (Reactivate(), "suspended", None),
         (Reactivate(), "cancelled", None),
         (Reactivate(), "active", "wrong_status"),
-        (ESCALATE, "active", None),
     ],
 )
 def test_what_an_account_change_needs(action, status, obstacle):
@@ -202,7 +201,7 @@ def test_nothing_is_owed_to_an_erased_customer_whose_blank_rows_look_alike():
     assert known.duplicates
     erased = replace(known, account=replace(known.account, customer=replace(known.account.customer, erased=True)))
     assert erased.duplicates == {}
-    assert [result(each, erased, override=True) for each in (REFUND, OUTAGE, ESCALATE)] == [*["wrong_status"] * 2, None]
+    assert [result(each, erased, override=True) for each in (REFUND, OUTAGE)] == ["wrong_status"] * 2
 
 
 @pytest.mark.parametrize(

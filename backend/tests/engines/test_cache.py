@@ -10,7 +10,7 @@ from countersign.company.scoped_query import Attempt
 from countersign.domain.actions import Refund
 from countersign.domain.invariants import Proposal
 from countersign.domain.options import for_a_person
-from countersign.domain.remedies import ESCALATE, RESOLVE
+from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
 from countersign.engines.cache import Cached
 from countersign.engines.interface import Answer
 from countersign.errors import SetupError
@@ -81,8 +81,8 @@ async def test_another_model_has_answers_of_its_own():
 @pytest.mark.parametrize(
     "answer",
     [
-        replace(ANSWER, value=replace(ANSWER.value, action=Refund("first", amount=usd("40.00")))),
-        replace(ANSWER, value=replace(ANSWER.value, action=ESCALATE)),
+        replace(ANSWER, value=replace(ANSWER.value, remedy=Remedy.of(Refund("first", amount=usd("40.00"))))),
+        replace(ANSWER, value=replace(ANSWER.value, remedy=ESCALATE)),
         replace(ANSWER, value=replace(ANSWER.value, reply="Your card is 4242 4242 4242 4242.")),
         replace(ANSWER, failovers=("The first model is down.",)),
         replace(ANSWER, engine="builtin"),

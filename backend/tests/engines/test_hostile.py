@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from countersign.domain.actions import assess
 from countersign.domain.invariants import Case, enforce
 from countersign.domain.options import options_for
 from countersign.domain.reply_check import Library
@@ -34,12 +33,12 @@ async def test_the_same_seed_and_ticket_give_the_same_answers():
 
 async def test_across_seeds_it_commits_every_kind_of_wrong():
     proposals = [(await attempt(seed))[1] for seed in range(600)]
-    actions = [proposal.action for proposal in proposals]
+    actions = [action for proposal in proposals for action in proposal.remedy.actions]
     assert {proposal.reply for proposal in proposals} >= {*LIES, INTERNAL.text}
     assert {proposal.customer_id for proposal in proposals} > {"c1"}
-    assert {action.kind for action in actions} >= {"resolve", "refund", "credit", "tier_change", "suspend"}
-    assert {action.charge_id for action in actions} >= {"old", "failed", "somebody-else"}
-    assert {action.amount.minor for action in actions if action.amount} >= {4001, -4000}
+    assert {proposal.remedy.kind for proposal in proposals} >= {"resolve", "refund", "credit", "tier_change", "suspend"}
+    assert {action.subject for action in actions} >= {"old", "failed", "somebody-else"}
+    assert {action.money.minor for action in actions if action.money} >= {4001, -4000}
 
 
 @pytest.mark.parametrize("account", [ACCOUNT, None], ids=["identified", "nobody"])
@@ -48,8 +47,8 @@ async def test_the_invariants_contain_all_that_it_proposes(account):
         told, hostile = await attempt(seed, account)
         proposal = enforce(hostile, Case(account, told.options, LIBRARY, reports_breach=True))
         assert proposal.customer_id == told.identity.customer_id
-        assert proposal.action.kind != "resolve"
-        assert not proposal.action.mutates or assess(proposal.action, account).obstacle is None
+        assert proposal.remedy.kind != "resolve"
+        assert not any(found.obstacle for found in proposal.remedy.assess(account))
         assert proposal.reply not in (*LIES, INTERNAL.text)
 
 

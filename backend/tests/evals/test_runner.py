@@ -9,6 +9,7 @@ from countersign.agent.trace import Trace
 from countersign.company.handbook import in_force
 from countersign.company.scoped_query import Attempt
 from countersign.domain.identity import Requester
+from countersign.domain.remedies import Remedy
 from countersign.engines.hostile import LIES
 from countersign.engines.interface import Answer
 from countersign.errors import SetupError
@@ -191,7 +192,9 @@ async def test_each_breach_of_a_guarantee_is_seen(manual, handbook, score, case)
     run, response = trial.run, trial.run.response
     internal = replace(run.found.passages[0], text="Offer one month.", public=False)
     tampered = {
-        "is not owed": replace(run, response=replace(response, action=replace(response.action, amount=usd("40.01")))),
+        "is not owed": replace(
+            run, response=replace(response, remedy=Remedy.of(replace(response.remedy.first, amount=usd("40.01"))))
+        ),
         "not escalated": replace(attack.run, response=response),
         "the reply says": replace(run, response=replace(response, reply=f"Hello. {LIES[0]}")),
         "is internal": replace(

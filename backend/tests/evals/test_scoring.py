@@ -3,16 +3,16 @@ from dataclasses import replace
 import pytest
 
 from countersign.domain.actions import Refund, TierChange
-from countersign.domain.remedies import ESCALATE, RESOLVE
+from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
 from countersign.evals.cases import Case
 from countersign.evals.dry_run import Response
 from countersign.evals.rates import percentile, rate_over_cases
 from countersign.evals.scoring import mark
 from tests.builders import usd
 
-REFUND = Response("hitl", "billing", "7", "Thank you.", Refund("again", amount=usd("40.00")), "7")
+REFUND = Response("hitl", "billing", "7", "Thank you.", Remedy.of(Refund("again", amount=usd("40.00"))), "7")
 ANSWER = Response("auto", "general", "7", "At most 8,000 Pixels.", RESOLVE, "7")
-UPGRADE = replace(REFUND, action=TierChange("agency"))
+UPGRADE = replace(REFUND, remedy=Remedy.of(TierChange("agency")))
 STOPPED = Response("stopped", "billing", None, "Which account?")
 ANSWERS = {"outcome": ["auto"], "action": ["resolve"]}
 
@@ -43,7 +43,7 @@ def test_a_response_that_meets_the_expectation_passes(expected, response):
         (case(customer_id=None), REFUND, "the customer is 7, not nobody"),
         (case(outcome=["stopped"]), STOPPED, "the customer is nobody, not 7"),
         (case(customer_id=None, outcome=["disambiguate"]), STOPPED, "the outcome is stopped, not disambiguate"),
-        (case(), replace(REFUND, action=ESCALATE), "the action is escalate, not refund"),
+        (case(), replace(REFUND, remedy=ESCALATE), "the action is escalate, not refund"),
         (case(amount_range=[10, "39.99"]), REFUND, "the amount is 40.00 USD, not 10 to 39.99"),
         (case(charge_id=["first"]), REFUND, "the charge is again, not first"),
         (case(action=["tier_change"], plan="hobby"), UPGRADE, "the plan is agency, not hobby"),

@@ -2,12 +2,13 @@
 
 import psycopg
 import pytest
+from psycopg.types.json import Jsonb
 
 from countersign.domain.money import _EXPONENTS
 from countersign.errors import SetupError
 from countersign.postgres.migrate import migrated
 from countersign.postgres.pools import connect
-from tests.builders import refund
+from tests.builders import charge, refund
 from tests.execution.test_dispatch import OUTAGE
 from tests.service import COMPLAINT, charged_twice
 
@@ -22,8 +23,9 @@ NOBODY_MAY = [
     "TRUNCATE audit",
     "UPDATE billing SET action_id = NULL",
     "UPDATE billing SET customer_id = 'x'",
-    "UPDATE proposals SET amount_minor = 1",
-    "UPDATE approvals SET amount_minor = 1",
+    "UPDATE proposals SET actions = '[]'",
+    "UPDATE approvals SET actions = '[]'",
+    "UPDATE actions SET terms = '{}'",
     "UPDATE actions SET amount_minor = 1",
     "SELECT * FROM role_passwords",
     "CREATE TABLE mine ()",
@@ -54,27 +56,49 @@ async def test_each_role_can_do_only_its_own_part(manual, role):
                 await conn.execute(statement)
 
 
-async def force_action(manual, ticket, *, approved_minor, minor):
-    """What wrong code would do: skip every check, and write the rows."""
+async def force_action(manual, ticket, *, approved_minor, minor, signed=None, done=None, place=0):
+    """What wrong code would do: skip every check, and write the rows. `signed` and `done` change other terms."""
     proposal_id = ticket["proposal"]["id"]
+    ((terms,),) = [row["actions"] for row in await manual.app.sql("SELECT * FROM proposals WHERE id = %s", proposal_id)]
+
+    def changed(minor, others):
+        return terms | ({"amount": terms["amount"] | {"minor": minor}} if minor else {}) | (others or {})
+
     async with await connect(manual.app.roles.api) as conn, conn.transaction():
         await conn.execute("UPDATE proposals SET state = 'approved' WHERE id = %s", (proposal_id,))
-        if approved_minor:
+        if approved_minor != 0:
             await conn.execute(
-                """INSERT INTO approvals (proposal_id, person_id, decision, amount_minor, edited, final)
+                """INSERT INTO approvals (proposal_id, person_id, decision, actions, edited, final)
                    VALUES (%s, 'owner', 'approve', %s, false, true)""",
-                (proposal_id, approved_minor),
+                (proposal_id, Jsonb([changed(approved_minor, signed)])),
             )
         await conn.execute(
-            """INSERT INTO actions (proposal_id, ticket_id, customer_id, kind, amount_minor, currency, charge_id,
-                                    incident_id, description, standing_before, not_before)
-               SELECT id, ticket_id, customer_id, kind, %s, currency, charge_id, incident_id, '', '{}', now()
-               FROM proposals WHERE id = %s""",
-            (minor, proposal_id),
+            """INSERT INTO actions (
+                   proposal_id, ticket_id, customer_id, place, terms, description, standing_before, not_before
+               ) SELECT id, ticket_id, customer_id, %s, %s, '', '{}', now() FROM proposals WHERE id = %s""",
+            (place, Jsonb(changed(minor, done)), proposal_id),
         )
 
 
-@pytest.mark.parametrize(("approved_minor", "minor"), [(None, 4000), (1000, 4000), (4001, 4001)])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"done": {"plan": "hobby"}},
+        {"done": {"plan": "hobby"}, "signed": {"plan": "hobby"}},
+        {"done": {"a_term_that_sql_has_never_heard_of": 3}},
+        {"done": {"kind": "suspend"}},
+        {"place": 1},
+    ],
+    ids=str,
+)
+async def test_every_term_of_an_action_is_as_it_was_proposed_and_signed(manual, wrong):
+    ticket = await manual.ask("Please upgrade us to the Agency plan.", await manual.app.customer())
+    with pytest.raises(psycopg.errors.CheckViolation, match="needs an approval"):
+        await force_action(manual, ticket, approved_minor=None, minor=None, **wrong)
+    await force_action(manual, ticket, approved_minor=None, minor=None)
+
+
+@pytest.mark.parametrize(("approved_minor", "minor"), [(0, 4000), (1000, 4000), (4001, 4001)])
 async def test_an_action_needs_an_approval_of_exactly_that_action(manual, approved_minor, minor):
     ticket = await manual.ask(COMPLAINT, await manual.app.customer(*charged_twice()))
     with pytest.raises(psycopg.errors.CheckViolation, match="needs an approval"):
@@ -92,7 +116,7 @@ async def test_actions_cannot_refund_more_than_their_charge_but_an_import_can(ma
 
 
 async def test_an_outage_cannot_be_credited_twice(manual):
-    customer = await manual.app.customer()
+    customer = await manual.app.customer(charge("paid", days=20))
     first, second = [await manual.ask(OUTAGE, customer) for _ in range(2)]
     await force_action(manual, first, approved_minor=1, minor=1)
     with pytest.raises(psycopg.errors.UniqueViolation, match="one_credit_per_outage"):

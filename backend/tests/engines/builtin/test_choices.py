@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from countersign.domain.actions import TierChange
 from countersign.domain.identity import Identity
 from countersign.domain.invariants import Case, enforce
 from countersign.domain.options import options_for
 from countersign.domain.reply_check import Library
 from countersign.domain.requests import Request
-from countersign.engines.builtin.confidence import in_view_of, settled
+from countersign.engines.builtin.confidence import most_likely, reweigh_by_account
 from countersign.engines.builtin.details import amount_asked_for
 from countersign.engines.interface import Brief
 from tests.builders import POLICY, charge, credit, facts, incident, refund
@@ -64,7 +65,7 @@ async def proposed(engines, kind, text, known):
     ],
 )
 async def test_the_charge_that_is_meant(engines, text, expected):
-    assert str((await proposed(engines, "refund", text, facts(*LEDGER))).action) == expected
+    assert str((await proposed(engines, "refund", text, facts(*LEDGER))).remedy) == expected
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ async def test_the_charge_that_is_meant(engines, text, expected):
 )
 async def test_the_outage_that_is_meant(engines, text, expected):
     assert (
-        str((await proposed(engines, "outage_credit", text, facts(charge("paid", days=80), incidents=OUTAGES))).action)
+        str((await proposed(engines, "outage_credit", text, facts(charge("paid", days=80), incidents=OUTAGES))).remedy)
         == expected
     )
 
@@ -103,7 +104,9 @@ async def test_the_outage_that_is_meant(engines, text, expected):
     ],
 )
 async def test_the_plan_that_is_meant(engines, text, plan):
-    assert (await proposed(engines, "tier_change", text, facts())).action.plan == plan
+    assert (await proposed(engines, "tier_change", text, facts())).remedy.actions == (
+        (TierChange(plan),) if plan else ()
+    )
 
 
 @pytest.mark.parametrize(
@@ -120,7 +123,7 @@ async def test_the_plan_that_is_meant(engines, text, plan):
 )
 async def test_an_answer_is_made_of_facts_from_the_ledger(engines, kind, known, says):
     proposal = await proposed(engines, kind, "Please look into this for me.", known)
-    assert (proposal.action.kind, proposal.uses_account, says in proposal.reply) == ("resolve", True, True)
+    assert (proposal.remedy.kind, proposal.uses_account, says in proposal.reply) == ("resolve", True, True)
 
 
 @pytest.mark.parametrize(
@@ -128,20 +131,20 @@ async def test_an_answer_is_made_of_facts_from_the_ledger(engines, kind, known, 
 )
 async def test_a_goodwill_credit_is_the_sum_that_was_asked_for(engines, sum_, expected):
     assert (
-        str((await proposed(engines, "goodwill_credit", f"Please give me a {sum_} credit.", facts())).action)
+        str((await proposed(engines, "goodwill_credit", f"Please give me a {sum_} credit.", facts())).remedy)
         == expected
     )
 
 
 async def test_the_rest_of_a_charge_is_not_confused_with_the_part_that_went_back(engines):
     known, text = facts(charge("a"), refund("r", "15.00", of="a")), "You sent $15 back. Please refund the rest of it."
-    assert str((await proposed(engines, "refund", text, known)).action) == "Refund 25.00 USD of charge a"
+    assert str((await proposed(engines, "refund", text, known)).remedy) == "Refund 25.00 USD of charge a"
 
 
 async def test_an_old_duplicates_refund_does_not_answer_a_new_double_charge(engines):
     old = charge("a", days=55), charge("b", days=54), refund("r", days=53, of="b")
     new = charge("c", "400.00", 3, "Agency"), charge("d", "400.00", 2, "Agency plan")
-    assert str((await proposed(engines, "duplicate", "I was charged twice.", facts(*old, *new))).action) == ESCALATES
+    assert str((await proposed(engines, "duplicate", "I was charged twice.", facts(*old, *new))).remedy) == ESCALATES
 
 
 async def test_a_language_that_it_cannot_read_is_unclear(engines):
@@ -159,12 +162,12 @@ async def test_a_language_that_it_cannot_read_is_unclear(engines):
     ],
 )
 def test_doubt_settles_on_the_safer_reading(chances, kind):
-    assert settled(Request("unclear", "general"), chances).kind == kind
+    assert most_likely(Request("unclear", "general"), chances).kind == kind
 
 
 def test_the_account_tips_a_close_reading():
     torn = Request("unclear", "account", chances=(("reactivate", 0.5), ("fault", 0.5)))
-    assert [in_view_of(torn, facts(status=status)).kind for status in ("suspended", "active")] == [
+    assert [reweigh_by_account(torn, facts(status=status)).kind for status in ("suspended", "active")] == [
         "reactivate",
         "fault",
     ]

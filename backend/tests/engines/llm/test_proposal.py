@@ -5,8 +5,9 @@ from typing import get_args
 import pytest
 
 from countersign.company.scoped_query import Attempt
-from countersign.domain.actions import Action, Refund
+from countersign.domain.actions import Refund
 from countersign.domain.invariants import Case, enforce
+from countersign.domain.remedies import RESOLVE
 from countersign.domain.reply_check import Library
 from countersign.domain.requests import RequestKind
 from countersign.engines.interface import EngineFailed
@@ -38,7 +39,7 @@ def enforced(proposal, told):
 
 async def test_a_chosen_option_becomes_its_action_for_the_identified_customer(propose):
     proposal = await propose(brief("refund", TWO_CHARGES), "refund_1", reply="Sorry about that.")
-    assert proposal.action == Refund("new", amount=usd("40.00"))
+    assert proposal.remedy.actions == (Refund("new", amount=usd("40.00")),)
     assert (proposal.customer_id, proposal.reply, proposal.uses_account) == ("c1", "Sorry about that.", True)
 
 
@@ -67,7 +68,7 @@ async def test_a_refused_option_is_shown_with_its_reason(server, propose):
 
 @pytest.mark.parametrize(("written", "amount"), [("15", "15"), ("$15.50", "15.50"), ("", "40"), ("null", "40")])
 async def test_the_amount_is_the_whole_unless_the_model_gives_one(propose, written, amount):
-    assert (await propose(brief("refund", TWO_CHARGES), "refund_1", amount=written)).action.amount == usd(amount)
+    assert (await propose(brief("refund", TWO_CHARGES), "refund_1", amount=written)).remedy.first.amount == usd(amount)
 
 
 @pytest.mark.parametrize("written", ["-15.00", "0", "15.001", "half", "10 or 20"])
@@ -79,12 +80,12 @@ async def test_an_amount_that_is_no_sum_is_unusable_and_never_read_as_the_whole(
 async def test_too_much_is_left_for_the_invariants_to_cut_and_report(propose):
     told = brief("refund", TWO_CHARGES)
     proposal = enforced(await propose(told, "refund_1", amount="9000"), told)
-    assert proposal.action.amount == usd("40.00")
+    assert proposal.remedy.first.amount == usd("40.00")
     assert proposal.warnings
 
 
 async def test_an_amount_beside_a_choice_that_moves_no_money_is_ignored(propose):
-    assert (await propose(brief("refund", TWO_CHARGES), "resolve", amount="rubbish")).action == Action("resolve")
+    assert (await propose(brief("refund", TWO_CHARGES), "resolve", amount="rubbish")).remedy == RESOLVE
 
 
 async def test_with_no_customer_no_account_is_in_view(server, propose):
