@@ -97,7 +97,7 @@ async def test_only_a_resolve_from_the_model_itself_is_stored(answer):
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda kept: kept.replace('"resolve"', '"suspend"'),
+        lambda kept: kept.replace('"actions":[]', '"actions":[{"plan":"agency"}]'),
         lambda kept: kept.replace("countersign:answer:", "somebody:else:"),
         lambda kept: kept[:-9],
         lambda kept: "[]",
