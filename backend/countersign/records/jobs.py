@@ -10,10 +10,20 @@ from countersign.postgres.pools import Connection
 Queue = Literal["investigate", "execute"]
 
 # One for each row of `run`, as Procrastinate's `defer` inserts them. In SQL, so that a run and its job are one write.
+# A short ticket goes first, so that a backlog of long ones, which cost far more, does not hold it up.
 FOR_EACH_RUN = """
-    INSERT INTO procrastinate_jobs (queue_name, task_name, lock, args)
-    SELECT 'investigate', 'investigate', 'investigate:' || ticket_id, jsonb_build_object('run_id', id) FROM run
+    INSERT INTO procrastinate_jobs (queue_name, task_name, lock, args, priority)
+    SELECT 'investigate', 'investigate', 'investigate:' || ticket_id, jsonb_build_object('run_id', id),
+           CASE WHEN characters > 1000 THEN -1 ELSE 0 END
+    FROM run
 """
+
+
+def for_each_run_of(statement: str) -> str:
+    """`statement` inserts or updates `runs`. The whole also gives each of those runs a job, oldest first."""
+    characters = "(SELECT sum(length(body)) FROM messages WHERE ticket_id = runs.ticket_id AND kind = 'inbound')"
+    returning = f"RETURNING id, ticket_id, created_at, {characters} AS characters"
+    return f"WITH run AS ({statement} {returning}) {FOR_EACH_RUN} ORDER BY created_at"
 
 
 async def conclude(conn: Connection, ticket_id: UUID, proposal_id: UUID, not_before: datetime | None = None) -> None:

@@ -237,7 +237,7 @@ async def start_afresh(conn: Connection, ticket: Ticket, why: Step, **changes: U
     changes["proposal_id"] = None
     await tickets.move(conn, ticket.id, "rework", why, **changes)
     new_run = "INSERT INTO runs (ticket_id, revision) SELECT id, revision FROM tickets WHERE id = %s"
-    await conn.execute(f"WITH run AS ({new_run} RETURNING id, ticket_id) {jobs.FOR_EACH_RUN}", (ticket.id,))
+    await conn.execute(jobs.for_each_run_of(new_run), (ticket.id,))
 
 
 async def pause(conn: Connection, run_id: UUID) -> None:
@@ -251,5 +251,4 @@ async def pause(conn: Connection, run_id: UUID) -> None:
 
 async def resume_paused(conn: Connection) -> None:
     if not await is_tampered(conn):
-        resumed = "UPDATE runs SET paused = false WHERE paused RETURNING id, ticket_id, created_at"
-        await conn.execute(f"WITH run AS ({resumed}) {jobs.FOR_EACH_RUN} ORDER BY created_at")
+        await conn.execute(jobs.for_each_run_of("UPDATE runs SET paused = false WHERE paused"))
