@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import re
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +20,10 @@ from countersign.settings import PREFIX
 SETTING = f"{PREFIX}SOURCE_DATABASE_URL"
 
 _BATCH_ROWS = 1_000
-_CONNECTION_DEFAULTS = {"connect_timeout": "10", "application_name": "countersign"}
+# Empty `options`, or libpq would take PGOPTIONS from our environment.
+_CONNECTION_DEFAULTS = {"connect_timeout": "10", "application_name": "countersign", "options": ""}
+# libpq sends these to every server. They outrank the server's own settings, and no parameter turns them off.
+_SESSION_VARIABLES = ("PGTZ", "PGDATESTYLE")
 _NUMBER_TYPES = {types[name].oid for name in ("int2", "int4", "int8", "numeric")}
 _NUMBER = re.compile("-?[0-9]{1,38}")
 _UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -120,9 +124,11 @@ async def _connect(url: str) -> Connection:
         raise SourceFailed(
             f"{SETTING} is not a Postgres address. Write postgresql://USER:PASSWORD@HOST/NAME."
         ) from None
+    # The time zone and the order of dates stay as the company set them, since its SELECTs were written for those.
+    for name in _SESSION_VARIABLES:
+        os.environ.pop(name, None)
     try:
         conninfo = make_conninfo("", **{**_CONNECTION_DEFAULTS, **given, "client_encoding": "UTF8"})
-        # Its time zone stays as the company set it, since their selects were written for that.
         return await psycopg.AsyncConnection.connect(conninfo, autocommit=True, row_factory=dict_row)
     except (psycopg.Error, ValueError) as error:
         said = str(error).lower()
