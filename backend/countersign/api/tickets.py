@@ -83,17 +83,14 @@ async def get_ticket(
     """With `wait`, answers once the ticket is no longer queued, working or executing, or when the time is up."""
     deadline = time.monotonic() + wait
     with services.listener.watch(str(ticket_id)) as watch:
-        if wait:
-            async with services.pool.connection() as conn:
-                must_wait = await is_busy(conn, ticket_id, submitted_by=own_only(caller))
-            if must_wait:
-                await watch.changes(min(wait, POLL_SECONDS))
         while True:
             async with services.pool.connection() as conn:
-                ticket = await read_ticket(conn, ticket_id, submitted_by=own_only(caller))
-            left = deadline - time.monotonic()
-            if ticket.status not in BUSY or left <= 0:
-                return _as_seen_by(caller, ticket)
+                left = deadline - time.monotonic()
+                if left <= 0 or not await is_busy(conn, ticket_id, submitted_by=own_only(caller)):
+                    ticket = await read_ticket(conn, ticket_id, submitted_by=own_only(caller))
+                    # It may have become busy again between the two reads.
+                    if left <= 0 or ticket.status not in BUSY:
+                        return _as_seen_by(caller, ticket)
             await watch.changes(min(left, POLL_SECONDS))
 
 

@@ -1,4 +1,4 @@
-"""What the Stripe source and the Stripe executor share: the SDK's client, and Stripe's way with amounts."""
+"""What the Stripe source and the Stripe executor share: the SDK's client, and the units of Stripe's amounts."""
 
 import contextlib
 from collections.abc import AsyncIterator
@@ -7,6 +7,7 @@ from decimal import Decimal
 import stripe
 
 from countersign.domain.money import Money
+from countersign.settings.payments import PaymentSettings
 
 # On everything that we create there. Its value is the action's id.
 ACTION_KEY = "countersign_action"
@@ -20,9 +21,11 @@ stripe.enable_telemetry = False
 
 @contextlib.asynccontextmanager
 async def open_stripe(
-    key: str, url: str | None = None, timeout_seconds: float = TIMEOUT_SECONDS
+    settings: PaymentSettings, timeout_seconds: float = TIMEOUT_SECONDS
 ) -> AsyncIterator[stripe.StripeClient]:
     """Use its `_async` methods. It never retries: only the caller knows whether that is safe."""
+    assert settings.stripe_key
+    key, url = settings.stripe_key.get_secret_value(), str(settings.stripe_url or "")
     http = stripe.HTTPXClient(timeout=timeout_seconds)
     try:
         yield stripe.StripeClient(

@@ -8,30 +8,34 @@ from typing import cast
 
 logger = logging.getLogger(__name__)
 
-_PAUSE_SECONDS = 2
+_USUAL_INTERVAL_SECONDS = 2
 
 Chore = Callable[[], Awaitable[None]]
 
 
 @contextlib.asynccontextmanager
-async def repeating(*chores: Chore) -> AsyncIterator[None]:
-    running = [asyncio.create_task(_again_and_again(chore)) for chore in chores]
+async def repeating(*chores: Chore, delay: float = 0, interval: float = _USUAL_INTERVAL_SECONDS) -> AsyncIterator[None]:
+    """Runs each chore after `delay` seconds, and again `interval` seconds after it ends, or sooner if it failed."""
+    running = [asyncio.create_task(_repeat(chore, delay, interval)) for chore in chores]
     try:
         yield
     finally:
         # Cancelling a Procrastinate worker lets it finish the jobs that it has.
         for task in running:
             task.cancel()
-        await asyncio.wait(running)
+        if running:
+            await asyncio.wait(running)
 
 
-async def _again_and_again(chore: Chore) -> None:
-    """A worker also returns without an error, when its heartbeat or its listener fails."""
+async def _repeat(chore: Chore, delay: float, interval: float) -> None:
+    """Also after a plain return: that is how a Procrastinate worker ends when its heartbeat or its listener fails."""
     task = cast(asyncio.Task[None], asyncio.current_task())
+    pause = delay
     while not task.cancelling():
+        await asyncio.sleep(pause)
         try:
             await chore()
+            pause = interval
         except Exception:
             logger.exception("A background task failed, and will run again")
-        if not task.cancelling():
-            await asyncio.sleep(_PAUSE_SECONDS)
+            pause = min(interval, _USUAL_INTERVAL_SECONDS)

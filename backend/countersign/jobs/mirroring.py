@@ -14,6 +14,7 @@ from countersign.company.sources.systems import Systems
 from countersign.integrations.source_rows import SourceFailed
 from countersign.jobs.chores import repeating
 from countersign.oversight import connections
+from countersign.postgres.advisory import Lock, take_lock, try_lock
 from countersign.postgres.listener import open_listener
 from countersign.postgres.pools import Connection, Pool, connect, fetch_one
 from countersign.settings import Settings
@@ -21,9 +22,8 @@ from countersign.settings import Settings
 logger = logging.getLogger(__name__)
 
 _READS_AT_ONCE = 8
-_LOOK_SECONDS = 2
-_RETRY_SECONDS = 300
-_ONE_PASS_AT_A_TIME = "hashtext('mirror')"
+_POLL_SECONDS = 2
+_RETRY_FAILED_PASS_SECONDS = 300
 _IS_DUE = """
     SELECT mapping IS DISTINCT FROM %(mapping)s
            OR passed_at <= now() - make_interval(secs => CASE WHEN failed THEN %(retry)s ELSE %(interval)s END) AS due
@@ -38,7 +38,7 @@ class Mirror:
     _has_tried: bool = False
 
     async def systems(self) -> Systems | None:
-        """None without a source. With one, the desk has been told that it is connected."""
+        """None without a source. With one, it also records that a source is connected."""
         async with self.pool.connection() as conn:
             handbook = (await in_force(conn)).handbook
             if handbook.source is None:
@@ -68,8 +68,7 @@ class Mirror:
             if not await self._is_due(conn, systems):
                 return
         async with self._own_connection() as conn:
-            locked = await fetch_one(conn, f"SELECT pg_try_advisory_lock({_ONE_PASS_AT_A_TIME}) AS held")
-            if locked["held"] and await self._is_due(conn, systems):
+            if await try_lock(conn, Lock.MIRROR_PASS, for_the_session=True) and await self._is_due(conn, systems):
                 self._has_tried = True
                 with contextlib.suppress(SourceFailed):
                     await _reported_pass(conn, systems)
@@ -78,7 +77,7 @@ class Mirror:
         """Waits for a pass that is under way. Raises `SourceFailed`."""
         systems.require_settings()
         async with self._own_connection() as conn:
-            await conn.execute(f"SELECT pg_advisory_lock({_ONE_PASS_AT_A_TIME})")
+            await take_lock(conn, Lock.MIRROR_PASS, for_the_session=True)
             return await _reported_pass(conn, systems)
 
     async def answer_requests(self) -> None:
@@ -97,7 +96,7 @@ class Mirror:
                         reads.create_task(self._answer(request)).add_done_callback(lambda _: free.release())
                     else:
                         free.release()
-                        await watch.changes(_LOOK_SECONDS)
+                        await watch.changes(_POLL_SECONDS)
 
     async def _answer(self, request: requests.ReadRequest) -> None:
         read, problem = request.customer_ids, None
@@ -120,7 +119,7 @@ class Mirror:
     async def _is_due(self, conn: Connection, systems: Systems) -> bool:
         interval = float(self.settings.source_interval)
         # A worker that has just started may have been given what the last pass lacked.
-        retry = float(min(interval, _RETRY_SECONDS) if self._has_tried else 0)
+        retry = float(min(interval, _RETRY_FAILED_PASS_SECONDS) if self._has_tried else 0)
         row = await fetch_one(conn, _IS_DUE, {"mapping": mapping_of(systems), "interval": interval, "retry": retry})
         return bool(row["due"])
 

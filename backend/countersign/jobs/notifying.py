@@ -1,6 +1,5 @@
 """Delivers outgoing webhooks and Slack messages."""
 
-import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from datetime import timedelta
@@ -29,10 +28,6 @@ async def notifying(pool: Pool, settings: Settings) -> AsyncIterator[None]:
                 else:
                     await channels.forget_if_abandoned(conn, name)
 
-    async def renew() -> None:
-        await asyncio.sleep(_RENEW_SECONDS)
-        await declare()
-
     async with contextlib.AsyncExitStack() as stack:
         if settings.events_url and settings.events_secret:
             url, secret = str(settings.events_url), settings.events_secret.get_secret_value()
@@ -45,5 +40,5 @@ async def notifying(pool: Pool, settings: Settings) -> AsyncIterator[None]:
             configured["slack"] = url, timedelta(hours=settings.slack_remind_hours) or None
             chores.append(partial(slack.announce_due, pool, client, console_url))
         await declare()
-        async with repeating(renew, *chores):
+        async with repeating(*chores), repeating(declare, delay=_RENEW_SECONDS, interval=_RENEW_SECONDS):
             yield

@@ -1,17 +1,17 @@
 """Keeps the database from growing without need: prunes spent checkpoints, and folds the tallies."""
 
-import asyncio
 import contextlib
 from collections.abc import AsyncIterator
+from functools import partial
 
 from countersign.jobs.chores import repeating
 from countersign.postgres.advisory import Lock, try_lock
 from countersign.postgres.pools import Connection, Pool, fetch_all
 from countersign.settings import Settings
 
-_SWEEP_EVERY_SECONDS = 300
+_PRUNE_EVERY_SECONDS = 300
 _FOLD_EVERY_SECONDS = 20
-_BATCH = 500
+_THREADS_PER_BATCH = 500
 _TABLES = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
 
 # Walks the checkpoints and not the tickets, so a ticket that has been pruned costs nothing ever after.
@@ -23,8 +23,8 @@ _NEXT_THREADS = "{} ORDER BY 1 LIMIT %(batch)s".format(
     )
 )
 
-# One statement, so that a run which moves from one reason to the next is seen with one of them. A run that has none
-# never gains one, so the deletion needs no lock on its ticket.
+# The threads that no run needs. One statement, so that a run which passes from one of the three needs below to the
+# next is seen with one of them. A run that has none never gains one, so the deletion needs no lock on its ticket.
 _SPENT = """
     SELECT thread_id FROM unnest(%s::text[]) AS thread_id
     LEFT JOIN LATERAL (
@@ -50,20 +50,18 @@ _SPENT = """
 
 @contextlib.asynccontextmanager
 async def upkeep(pool: Pool, settings: Settings) -> AsyncIterator[None]:
-    async def sweep() -> None:
-        await prune_checkpoints(pool)
-        await asyncio.sleep(_SWEEP_EVERY_SECONDS)
-
     async def fold() -> None:
         async with pool.connection() as conn:
             await conn.execute("SELECT fold_tallies()")
-        await asyncio.sleep(_FOLD_EVERY_SECONDS)
 
-    async with repeating(sweep, fold):
+    async with (
+        repeating(partial(prune_checkpoints, pool), interval=_PRUNE_EVERY_SECONDS),
+        repeating(fold, interval=_FOLD_EVERY_SECONDS),
+    ):
         yield
 
 
-async def prune_checkpoints(pool: Pool, *, batch: int = _BATCH) -> None:
+async def prune_checkpoints(pool: Pool, *, batch: int = _THREADS_PER_BATCH) -> None:
     after: str | None = ""
     while after is not None:
         async with pool.connection() as conn, conn.transaction():
@@ -71,7 +69,7 @@ async def prune_checkpoints(pool: Pool, *, batch: int = _BATCH) -> None:
 
 
 async def _prune_batch(conn: Connection, after: str, batch: int) -> str | None:
-    """The last thread that it looked at. None at the end, or if another worker is sweeping."""
+    """The last thread that it looked at. None at the end, or if another worker is pruning."""
     if not await try_lock(conn, Lock.PRUNING_CHECKPOINTS):
         return None
     threads: list[str] = [

@@ -1,4 +1,4 @@
-"""Keeps the sentinel told of what is in the company folder."""
+"""Notices when the company folder differs from the policy version in force."""
 
 import asyncio
 import logging

@@ -30,25 +30,26 @@ logger = logging.getLogger(__name__)
 
 _HEARTBEAT_SECONDS = 2
 _DEAD_AFTER_SECONDS = DEAD_AFTER.total_seconds()
-_DRAIN_SECONDS = 20
+_DRAIN_SECONDS = 20  # How long a worker that is stopping waits for its jobs.
 # A job that was behind a lock, or whose announcement was missed, waits for the poll.
 _POLL_SECONDS = 0.25
 
 
-def investigate_worker(investigator: Investigator) -> contextlib.AbstractAsyncContextManager[None]:
+@contextlib.asynccontextmanager
+async def investigate_worker(investigator: Investigator) -> AsyncIterator[None]:
     pool = investigator.pool
-    chores = (
-        _on(pool, runs.resume_paused),
-        functools.partial(replay_pending_change, investigator),
-        functools.partial(_index_docs, investigator),
-    )
-    # Many at once, since a run spends most of its time waiting for a model.
-    return _worker(tasks.investigating(investigator), pool, "investigate", *chores, concurrency=16)
+    chores = (_with_connection(pool, runs.resume_paused), functools.partial(replay_pending_change, investigator))
+    async with (
+        # Many at once, since a run spends most of its time waiting for a model.
+        _worker(tasks.investigating(investigator), pool, "investigate", *chores, concurrency=16),
+        # The delay lets the process finish starting.
+        repeating(functools.partial(_index_docs, investigator), delay=1, interval=3),
+    ):
+        yield
 
 
 async def _index_docs(investigator: Investigator) -> None:
-    """Ahead of the first ticket under each policy. It lets the process finish starting first."""
-    await asyncio.sleep(1)
+    """Embeds the docs in force, so that the first ticket under a new policy need not wait for that."""
     with contextlib.suppress(Tampered):
         while True:
             async with investigator.pool.connection() as conn:
@@ -59,11 +60,11 @@ async def _index_docs(investigator: Investigator) -> None:
 
 def execute_worker(conclusion: Conclusion) -> contextlib.AbstractAsyncContextManager[None]:
     executor = conclusion.executor
-    chores = (_on(executor, work) for work in (voiding.void_expired, holds.release, watching.queue_due))
+    chores = (_with_connection(executor, work) for work in (voiding.void_expired, holds.release, watching.queue_due))
     return _worker(tasks.executing(conclusion), executor, "execute", *chores, concurrency=8)
 
 
-def _on(pool: Pool, work: Callable[[Connection], Awaitable[None]]) -> Chore:
+def _with_connection(pool: Pool, work: Callable[[Connection], Awaitable[None]]) -> Chore:
     async def chore() -> None:
         async with pool.connection() as conn:
             await work(conn)
@@ -89,13 +90,13 @@ class _Manager(JobManager):
         return worker_id
 
     async def finish_job(self, *args: Any, **kwargs: Any) -> None:
-        await _insist(functools.partial(super().finish_job, *args, **kwargs))
+        await _retry_while_disconnected(functools.partial(super().finish_job, *args, **kwargs))
 
     async def retry_job(self, *args: Any, **kwargs: Any) -> None:
-        await _insist(functools.partial(super().retry_job, *args, **kwargs))
+        await _retry_while_disconnected(functools.partial(super().retry_job, *args, **kwargs))
 
 
-async def _insist(record: Chore) -> None:
+async def _retry_while_disconnected(record: Chore) -> None:
     """A live worker's job is never rescued, so one dropped connection would leave it running for ever.
 
     If Postgres stays away for longer, the worker's heartbeat lapses too, and the job is rescued after all.

@@ -1,4 +1,4 @@
-"""Postgres's advisory locks, by name. The migrations use the classes 1 to 3 and 17."""
+"""Postgres's advisory locks, by name. The migrations use the classes 1 to 3 and 17, and mail uses 10 and 11."""
 
 from enum import Enum
 
@@ -6,20 +6,22 @@ from countersign.postgres.pools import Connection, fetch_one
 
 
 class Lock(Enum):
-    """Each value is a class and a number. Releases that run side by side must agree on them."""
+    """Each value is the lock's key, as SQL. Releases that run side by side must agree on them."""
 
-    SET_UP = (0, 0)
-    POLICY_CHANGE = (4, 0)
-    STOP_SWITCH = (4, 1)
-    DAILY_LIMIT = (4, 2)
-    PRUNING_CHECKPOINTS = (13, 0)
+    SET_UP = "0, 0"
+    POLICY_CHANGE = "4, 0"
+    STOP_SWITCH = "4, 1"
+    DAILY_LIMIT = "4, 2"
+    PRUNING_CHECKPOINTS = "13, 0"
+    MIRROR_PASS = "hashtext('mirror')"
 
 
-async def take_lock(conn: Connection, lock: Lock, *, shared: bool = False) -> None:
-    """Wait for it, and hold it to the end of the transaction."""
-    await conn.execute(f"SELECT pg_advisory_xact_lock{'_shared' * shared}(%s::int, %s::int)", lock.value)
+async def take_lock(conn: Connection, lock: Lock, *, shared: bool = False, for_the_session: bool = False) -> None:
+    """Wait for it, and hold it to the end of the transaction, or of the session."""
+    function = "pg_advisory_lock" if for_the_session else "pg_advisory_xact_lock"
+    await conn.execute(f"SELECT {function}{'_shared' * shared}({lock.value})")
 
 
 async def try_lock(conn: Connection, lock: Lock, *, for_the_session: bool = False) -> bool:
     function = "pg_try_advisory_lock" if for_the_session else "pg_try_advisory_xact_lock"
-    return bool((await fetch_one(conn, f"SELECT {function}(%s::int, %s::int) AS taken", lock.value))["taken"])
+    return bool((await fetch_one(conn, f"SELECT {function}({lock.value}) AS taken"))["taken"])

@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 from countersign.cli import app, wiring
 from countersign.errors import Conflict, SetupError
+from countersign.postgres.advisory import Lock, take_lock
 from countersign.postgres.pools import connect
 from countersign.settings import drop_stray_tracing
 from tests.builders import POLICY_TEXT, charge
@@ -154,7 +155,7 @@ async def test_a_worker_shows_the_ticket_that_it_has_in_hand(desk):
         ticket = await desk.manual.ask("Please upgrade us to the Agency plan.", customer)
         async with conn.transaction():
             # Keeps the worker at the stop switch.
-            await conn.execute("SELECT pg_advisory_xact_lock(4, 1)")
+            await take_lock(conn, Lock.STOP_SWITCH)
             await desk.app.owner.decide(ticket)
             await desk.app.until("SELECT FROM procrastinate_jobs WHERE status = 'doing'")
             (worker,) = await desk.app.owner.read("workers")

@@ -154,9 +154,7 @@ class Systems:
         from countersign.integrations.stripe_source import StripeSource
 
         self.require_settings()
-        key, url = self.settings.stripe_key, self.settings.stripe_url
-        assert key
-        async with open_stripe(key.get_secret_value(), str(url) if url else None) as client:
+        async with open_stripe(self.settings) as client:
             yield StripeSource(client, self.policy.plan_names(), attempts)
 
 

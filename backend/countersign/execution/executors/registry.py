@@ -17,8 +17,7 @@ async def open_executors(settings: Settings) -> AsyncIterator[Executors]:
             from countersign.execution.executors.stripe import StripeExecutor
             from countersign.integrations.stripe_account import open_stripe
 
-            key, url = settings.stripe_key.get_secret_value(), str(settings.stripe_url or "") or None
-            client = open_stripe(key, url, settings.executor_timeout)
+            client = open_stripe(settings, settings.executor_timeout)
             executors["stripe"] = StripeExecutor(await stack.enter_async_context(client))
         if settings.executor_url and settings.executor_secret:
             from countersign.execution.executors.webhook import WebhookExecutor
