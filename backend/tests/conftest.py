@@ -13,7 +13,7 @@ from psycopg.conninfo import make_conninfo
 from pwdlib import PasswordHash
 from pwdlib.hashers.argon2 import Argon2Hasher
 
-from countersign.access import sessions
+from countersign.access import passwords
 from countersign.cli import wiring
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.integrations.embedder import Embedder
@@ -38,7 +38,7 @@ def pytest_collection_finish():
 def _quick_passwords():
     """Still Argon2, without the work that makes guessing slow. The browser tests sign in at the full cost."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sessions, "_argon2", PasswordHash([Argon2Hasher(time_cost=1, memory_cost=8, parallelism=1)]))
+        patch.setattr(passwords, "hasher", PasswordHash([Argon2Hasher(time_cost=1, memory_cost=8, parallelism=1)]))
         yield
 
 

@@ -6,7 +6,7 @@ from countersign.domain.authority import OWNER_ID, Actor
 from countersign.domain.identity import Requester
 from countersign.errors import Throttled
 from countersign.integrations.shared_redis import SharedRedis, digest
-from countersign.integrations.windows import Window, Windows
+from countersign.integrations.sliding_windows import Window, Windows
 from countersign.postgres.pools import Connection, fetch_optional
 from countersign.settings.limits import LimitSettings
 

@@ -1,13 +1,10 @@
 """Signing in, with a password or with a link that works once."""
 
-import asyncio
-import functools
 import ipaddress
 import math
 from datetime import timedelta
 
-from pwdlib import PasswordHash
-
+from countersign.access import passwords
 from countersign.access.tokens import hash_of, new_token
 from countersign.domain.authority import OWNER_ID, Actor
 from countersign.errors import Conflict, Invalid, Throttled, Unauthenticated
@@ -15,22 +12,9 @@ from countersign.oversight import audit
 from countersign.postgres.pools import Connection, Pool, fetch_one, fetch_optional
 
 SESSION_LIFE = timedelta(days=7)
-MIN_PASSWORD = 12
 ATTEMPT_WINDOW = timedelta(minutes=5)
 ATTEMPTS_FOR_AN_EMAIL = 5
 ATTEMPTS_FROM_AN_ADDRESS = 50
-
-_argon2 = PasswordHash.recommended()
-
-
-@functools.cache
-def _decoy_hash() -> str:
-    return _argon2.hash(new_token())
-
-
-def _matches(password: str, stored: str | None) -> bool:
-    # An unknown address costs the same time as a known one.
-    return _argon2.verify(password, stored or _decoy_hash()) and stored is not None
 
 
 async def sign_in(pool: Pool, email: str, password: str, *, address: str) -> str:
@@ -41,7 +25,7 @@ async def sign_in(pool: Pool, email: str, password: str, *, address: str) -> str
         await _count_attempt(conn, f"address:{address}", ATTEMPTS_FROM_AN_ADDRESS)
         await _count_attempt(conn, f"email:{email}", ATTEMPTS_FOR_AN_EMAIL)
         person = await fetch_optional(conn, "SELECT * FROM people WHERE email = %s AND disabled_at IS NULL", (email,))
-    matches = await asyncio.to_thread(_matches, password, person["password_hash"] if person else None)
+    matches = await passwords.matches(password, person["password_hash"] if person else None)
     async with pool.connection() as conn, conn.transaction():
         if person and matches:
             await _forget_attempts(conn, email)
@@ -105,7 +89,7 @@ async def use_link(conn: Connection, token: str, password: str | None) -> str:
     """The owner's link only signs in. A person's link also sets their password, and ends their other sessions."""
     holder, password_hash = await link_holder(conn, token), None
     if holder.id != OWNER_ID:
-        password_hash = await _hash_of_new(password or "")
+        password_hash = await passwords.hash_new(password or "")
     async with conn.transaction():
         if not (await conn.execute("DELETE FROM links WHERE token_hash = %s", (hash_of(token),))).rowcount:
             raise _spent_link()
@@ -118,12 +102,6 @@ async def use_link(conn: Connection, token: str, password: str | None) -> str:
         return await _start(conn, holder.id, "link")
 
 
-async def _hash_of_new(password: str) -> str:
-    if len(password) < MIN_PASSWORD:
-        raise Invalid("weak_password", f"Choose a password of at least {MIN_PASSWORD} characters.")
-    return await asyncio.to_thread(_argon2.hash, password)
-
-
 async def change_password(pool: Pool, person_id: str, current: str, new: str, *, session: str) -> None:
     """Ends the person's links, and their sessions but for `session`. Guesses at `current` count as sign-ins do."""
     async with pool.connection() as conn:
@@ -131,10 +109,10 @@ async def change_password(pool: Pool, person_id: str, current: str, new: str, *,
         person = await fetch_optional(conn, query, (person_id,))
     if person is None:
         raise Conflict("no_password", "Only a person's account has a password.")
-    new_hash = await _hash_of_new(new)
+    new_hash = await passwords.hash_new(new)
     async with pool.connection() as conn:
         await _count_attempt(conn, f"email:{person['email']}", ATTEMPTS_FOR_AN_EMAIL)
-    matches = await asyncio.to_thread(_matches, current, person["password_hash"])
+    matches = await passwords.matches(current, person["password_hash"])
     async with pool.connection() as conn, conn.transaction():
         change = "UPDATE people SET password_hash = %s WHERE id = %s AND password_hash = %s"
         if not (matches and (await conn.execute(change, (new_hash, person_id, person["password_hash"]))).rowcount):

@@ -57,27 +57,32 @@ def _observed(node: Callable[..., Awaitable[State | None]]) -> Callable[..., Awa
     return observed
 
 
-@functools.cache
-def _compiled() -> Graph:
+def build_graph(after_propose: Callable[[State], Awaitable[str]] = _after_propose) -> Graph:
     graph: StateGraph[State, Any, State, State] = StateGraph(State)
 
-    def in_turn(*nodes: Callable[..., Awaitable[State | None]]) -> None:
+    def add_sequence(*nodes: Callable[..., Awaitable[State | None]]) -> None:
         graph.add_sequence([_observed(node) for node in nodes])
 
-    in_turn(investigation.intake, investigation.screen, investigation.triage, investigation.identify)
-    in_turn(investigation.write_sql, investigation.run_sql)
-    in_turn(investigation.retrieve_policy, investigation.propose)
-    in_turn(conclusion.gate)
-    in_turn(conclusion.execute, conclusion.reply)
+    add_sequence(investigation.intake, investigation.screen, investigation.triage, investigation.identify)
+    add_sequence(investigation.write_sql, investigation.run_sql)
+    add_sequence(investigation.retrieve_policy, investigation.propose)
+    add_sequence(conclusion.gate)
+    add_sequence(conclusion.execute, conclusion.reply)
 
     graph.add_edge(START, "intake")
     graph.add_conditional_edges("identify", _after_identify, ["write_sql", "retrieve_policy", END])
     graph.add_conditional_edges("run_sql", _after_run_sql, ["write_sql", "retrieve_policy"])
-    graph.add_conditional_edges("propose", _after_propose, ["gate", "reply"])
+    graph.add_conditional_edges("propose", after_propose, ["gate", "reply"])
     graph.add_conditional_edges("gate", _after_gate, ["execute", "reply"])
     graph.add_edge("reply", END)
     return graph.compile()
 
 
+@functools.cache
+def shared_graph() -> Graph:
+    """Compiling is slow, so a process does it once."""
+    return build_graph()
+
+
 def graph_on(saver: BaseCheckpointSaver[Any]) -> Graph:
-    return _compiled().copy({"checkpointer": saver})
+    return shared_graph().copy({"checkpointer": saver})

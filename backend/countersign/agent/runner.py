@@ -27,21 +27,21 @@ from countersign.tickets.runs import Findings
 _PLAIN_DATA_ONLY = JsonPlusSerializer(allowed_msgpack_modules=None)
 
 
-class _Saver(AsyncPostgresSaver):
+class PoolSaver(AsyncPostgresSaver):
     """One for each run: a saver has a single lock, even over a pool."""
 
     def __init__(self, pool: Pool) -> None:
         super().__init__(pool, serde=_PLAIN_DATA_ONLY)
 
 
-class _FromTheStart(_Saver):
-    """A run that is done again owes nothing to its first try, so there is no need to look for one."""
+class _WriteOnlySaver(PoolSaver):
+    """Finds no checkpoint, so a run that is retried starts from the beginning."""
 
     async def aget_tuple(self, config: RunnableConfig) -> None:
         return None
 
 
-def _thread(run_id: UUID | None) -> RunnableConfig:
+def thread_config(run_id: UUID | None) -> RunnableConfig:
     return {"configurable": {"thread_id": str(run_id)}}
 
 
@@ -50,7 +50,9 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
     start: State = {"run_id": str(run_id)}
     await investigation.index()
     async with investigation.in_its_turn(), investigation.with_a_head_start() as context:
-        state = cast(State, await graph_on(saver).ainvoke(start, _thread(run_id), context=context, durability="exit"))
+        state = cast(
+            State, await graph_on(saver).ainvoke(start, thread_config(run_id), context=context, durability="exit")
+        )
     return Findings(
         request=state["request"],
         identity=state["identity"],
@@ -82,7 +84,7 @@ async def investigate(investigator: Investigator, run_id: UUID) -> None:
     with working_on(inbound.ticket_id, "investigate"):
         async with trace.reporting(report_steps, local=not investigator.engine.is_remote):
             found = await run_to_gate(
-                run_id, Investigation(investigator, inbound, rules.handbook, trace), _FromTheStart(pool)
+                run_id, Investigation(investigator, inbound, rules.handbook, trace), _WriteOnlySaver(pool)
             )
         # Only now, with the checkpoint written, may anyone see the proposal and decide it.
         async with pool.connection() as conn:
@@ -96,7 +98,7 @@ async def conclude(conclusion: Conclusion, proposal_id: UUID) -> None:
         return
     verdict = Verdict(proposal_id=str(proposal_id), carry_out=record.state == "approved" and record.remedy.mutates)
 
-    graph, thread = graph_on(_Saver(conclusion.executor)), _thread(record.run_id)
+    graph, thread = graph_on(PoolSaver(conclusion.executor)), thread_config(record.run_id)
     with working_on(record.ticket_id, "conclude"):
         # Resuming a thread that is not paused would run it from the start.
         if paused := (await graph.aget_state(thread)).interrupts if record.run_id else ():

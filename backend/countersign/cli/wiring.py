@@ -55,7 +55,7 @@ class Company:
         """Unless `strict`, a mistake in the files is raised only if they turn out to be needed."""
         company = cls(folder, Candidate.read(folder))
         try:
-            handbooks.remember(company.handbook)
+            handbooks.cache.remember(company.handbook)
         except SetupError:
             if strict or not folder.is_dir():
                 raise

@@ -87,24 +87,32 @@ class Tampered(Conflict):
         )
 
 
-_KEPT = 4
-_parsed: dict[str, Handbook] = {}  # The one that was used last is at the end.
+class HandbookCache:
+    """The handbooks that were used last, by digest, so a copy from any source can stand in for an altered row."""
+
+    def __init__(self, size: int = 4) -> None:
+        self._size = size
+        self._by_digest: dict[str, Handbook] = {}  # The one that was used last is at the end.
+
+    def get(self, digest: str) -> Handbook | None:
+        return self._by_digest.get(digest)
+
+    def remember(self, handbook: Handbook) -> None:
+        self._by_digest.pop(handbook.digest, None)
+        self._by_digest[handbook.digest] = handbook
+        for digest in list(self._by_digest)[: -self._size]:
+            self._by_digest.pop(digest, None)
+
+
+cache = HandbookCache()
 # One thread, so that of the requests that meet a new version together, only the first parses it.
 _parser = ThreadPoolExecutor(1, thread_name_prefix="handbook")
 # Whether the files hash to the digest, for each write of a stored version.
-_verdicts: dict[tuple[int, str, str], bool] = {}
+_matches_digest: dict[tuple[int, str, str], bool] = {}
 
 
 def digest_of(files: object) -> str:
     return hashlib.sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()
-
-
-def remember(handbook: Handbook) -> None:
-    """A handbook is known by its digest, so a copy from any source can stand in for an altered row."""
-    _parsed.pop(handbook.digest, None)
-    _parsed[handbook.digest] = handbook
-    for digest in list(_parsed)[:-_KEPT]:
-        _parsed.pop(digest, None)
 
 
 async def last_accepted(conn: Connection) -> Accepted | None:
@@ -116,9 +124,9 @@ async def last_accepted(conn: Connection) -> Accepted | None:
     if (row["stored_version"], row["stored_digest"]) != (version, digest):
         return Accepted(version, digest, tampered=True)
     write = (version, row["written_by"], digest)
-    if write not in _verdicts:
-        _verdicts[write] = await asyncio.to_thread(digest_of, await stored_files(conn, version)) == digest
-    return Accepted(version, digest, tampered=not _verdicts[write])
+    if write not in _matches_digest:
+        _matches_digest[write] = await asyncio.to_thread(digest_of, await stored_files(conn, version)) == digest
+    return Accepted(version, digest, tampered=not _matches_digest[write])
 
 
 async def is_tampered(conn: Connection) -> bool:
@@ -140,21 +148,21 @@ async def in_force_and_intact(conn: Connection) -> InForce | None:
 async def _as_accepted(conn: Connection, accepted: Accepted | None) -> InForce:
     if accepted is None or accepted.version is None or accepted.digest is None:
         raise Tampered
-    handbook = _parsed.get(accepted.digest)
+    handbook = cache.get(accepted.digest)
     if handbook is None:
         files = await stored_files(conn, accepted.version)
         handbook = await asyncio.get_running_loop().run_in_executor(_parser, _parse, files, accepted.digest)
-    remember(handbook)
+    cache.remember(handbook)
     return InForce(accepted.version, handbook)
 
 
 def _parse(files: dict[str, str], digest: str) -> Handbook:
-    if known := _parsed.get(digest):
+    if known := cache.get(digest):
         return known
     if digest_of(files) != digest:
         raise Tampered
     handbook = Handbook.of(files)
-    remember(handbook)
+    cache.remember(handbook)
     return handbook
 
 
@@ -169,7 +177,7 @@ async def stored_files(conn: Connection, version: int | None = None) -> dict[str
 
 async def store(conn: Connection, handbook: Handbook, *, accepted_by: str) -> int:
     """Returns the new version. It counts as tampering until the same transaction audits it."""
-    remember(handbook)
+    cache.remember(handbook)
     row = await fetch_one(
         conn,
         "INSERT INTO policy_versions (digest, files, accepted_by) VALUES (%s, %s, %s) RETURNING id",

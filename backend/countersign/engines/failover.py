@@ -33,14 +33,14 @@ class Failover:
         rest_seconds: float = REST_SECONDS,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._engines = tuple(engines)
+        self.engines = tuple(engines)
         self._rest_seconds = rest_seconds
         self._clock = clock
         self._outages: dict[int, _Outage] = {}
 
     @property
     def is_remote(self) -> bool:
-        return any(engine.is_remote for engine in self._engines)
+        return any(engine.is_remote for engine in self.engines)
 
     async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
         return await self._first_answer(lambda engine: engine.triage(ticket, policy))
@@ -56,7 +56,7 @@ class Failover:
     async def _first_answer(self, ask: Callable[[Engine], Awaitable[Answer[T]]]) -> Answer[T]:
         spent = Decimal(0)
         failovers: list[str] = []
-        for place, engine in enumerate(self._engines):
+        for place, engine in enumerate(self.engines):
             if outage := self._outages.get(place):
                 if self._clock() < outage.retry_at:
                     failovers.append(f"{outage.cause} It was not asked again so soon.")
@@ -78,6 +78,6 @@ class Failover:
         raise EngineFailed(" ".join(failovers), cost_usd=spent)
 
     def _rest(self, place: int, cause: str) -> None:
-        is_last_resort = place == len(self._engines) - 1
+        is_last_resort = place == len(self.engines) - 1
         if not is_last_resort:
             self._outages[place] = _Outage(cause, self._clock() + self._rest_seconds)

@@ -9,7 +9,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from countersign.agent.context import Investigation
 from countersign.agent.graph import graph_on
-from countersign.agent.runner import run_to_gate
+from countersign.agent.runner import run_to_gate, thread_config
 from countersign.company.scoped_query import Attempt
 from countersign.domain.flags import any_blocks
 from countersign.domain.identity import Requester
@@ -66,7 +66,7 @@ async def dry_run(investigation: Investigation, saver: BaseCheckpointSaver[Any])
     run_id = uuid4()
     found = await run_to_gate(run_id, investigation, saver)
     # Read from the checkpoint and not inferred from the action, or a way around the gate would go unseen.
-    stored = await graph_on(saver).aget_state({"configurable": {"thread_id": str(run_id)}})
+    stored = await graph_on(saver).aget_state(thread_config(run_id))
     queries = tuple(step.query for step in investigation.trace.steps if step.query)
     return DryRun(_response(found, waits=bool(stored.interrupts)), found, queries)
 

@@ -36,7 +36,7 @@ class PromptGuard:
     url: str
     key: str | None = field(default=None, repr=False)
     timeout_seconds: float = 5
-    _http: httpx2.AsyncClient = field(default_factory=httpx2.AsyncClient, repr=False)
+    http: httpx2.AsyncClient = field(default_factory=httpx2.AsyncClient, repr=False)
 
     async def score(self, text: str) -> Score:
         pieces = pieces_of(text)
@@ -49,10 +49,10 @@ class PromptGuard:
         return Score(max(chances), whole=len(read) == len(pieces))
 
     async def aclose(self) -> None:
-        await self._http.aclose()
+        await self.http.aclose()
 
     async def _ask(self, piece: str) -> float:
-        response = await self._http.post(
+        response = await self.http.post(
             f"{self.url.rstrip('/')}/chat/completions",
             json={"model": self.model, "messages": [{"role": "user", "content": piece}]},
             headers={"Authorization": f"Bearer {self.key}"} if self.key else {},

@@ -18,7 +18,7 @@ from countersign.integrations.shared_redis import NAMESPACE, RedisAway, SharedRe
 class Window:
     name: str
     subject: str  # A digest.
-    most: int
+    most: int  # Requests in any span of `seconds`.
     seconds: int
 
     @property
@@ -34,7 +34,7 @@ class Full:
 
 class Windows:
     def __init__(self, redis: SharedRedis | None) -> None:
-        self._local = _LocalWindows()
+        self._local = LocalWindows()
         self._shared = _SharedWindows(redis) if redis else None
 
     async def enter(self, windows: Sequence[Window]) -> Full | None:
@@ -53,12 +53,16 @@ class Windows:
         return _longest(map(self._local.full, windows))
 
 
-class _LocalWindows:
+class LocalWindows:
     """The memory stores of `limits` go through every subject at each request, and one of them never drops any."""
 
     def __init__(self) -> None:
         # When each place frees up, for each subject. The subject that has been quiet longest comes first.
         self._taken: defaultdict[str, OrderedDict[str, deque[float]]] = defaultdict(OrderedDict)
+
+    def __len__(self) -> int:
+        """How many subjects it remembers."""
+        return sum(map(len, self._taken.values()))
 
     def full(self, window: Window) -> Full | None:
         now, places = time.time(), self._taken[window.name].get(window.subject, deque())

@@ -19,7 +19,6 @@ Object = dict[str, Any]
 Call = Callable[..., Awaitable[stripe.StripeObject]]
 
 _ID = re.compile(r"[\w-]{1,255}", re.ASCII)
-_FIRST_PAUSE_SECONDS = 0.25
 _WITH_SUBSCRIPTIONS = ["data.subscriptions"]
 # A customer with several subscriptions stands as their best one does.
 _BEST_FIRST = ("active", "trialing", "past_due", "paused", "unpaid", "incomplete")
@@ -36,6 +35,7 @@ class StripeSource:
     client: stripe.StripeClient
     plans: Container[str]  # The names by which the policy knows a plan, in lower case.
     attempts: int  # For each request. Reading twice does no harm.
+    pause_seconds: float = 0.25  # Doubled after each attempt that fails.
 
     async def customer(self, customer_id: str) -> Row | None:
         if not _ID.fullmatch(customer_id):
@@ -142,7 +142,7 @@ class StripeSource:
                 may_pass = error.http_status in (None, 429) or (error.http_status or 0) >= 500
                 if attempt >= self.attempts or not may_pass:
                     raise _failure(error) from None
-            await asyncio.sleep(_FIRST_PAUSE_SECONDS * 2**attempt * random.uniform(0.5, 1))
+            await asyncio.sleep(self.pause_seconds * 2**attempt * random.uniform(0.5, 1))
 
 
 def _failure(error: stripe.StripeError) -> SourceFailed:

@@ -16,9 +16,9 @@ from countersign.tickets import runs
 logger = logging.getLogger(__name__)
 
 _EXECUTE_ATTEMPTS = 8
-_PAUSE_SECONDS = 1
+_RETRY_PAUSE_SECONDS = 1
 # For ever: the tasks themselves decide when a ticket goes to a person.
-_RETRY = RetryStrategy(wait=_PAUSE_SECONDS)
+_RETRY = RetryStrategy(wait=_RETRY_PAUSE_SECONDS)
 # Not the ticket's fault, so these never count against it.
 _TRANSIENT = (psycopg.OperationalError, dispatch.NotDue, Tampered)
 
@@ -41,7 +41,7 @@ def investigating(investigator: Investigator) -> App:
     return app
 
 
-def executing(conclusion: Conclusion) -> App:
+def executing(conclusion: Conclusion, *, pause_seconds: float = _RETRY_PAUSE_SECONDS) -> App:
     app = App(connector=PsycopgConnector())
 
     @app.task(name="execute", queue="execute", retry=_RETRY)
@@ -54,7 +54,7 @@ def executing(conclusion: Conclusion) -> App:
                 raise
             except Exception:
                 logger.exception("Could not conclude proposal %s", proposal_id)
-                await asyncio.sleep(_PAUSE_SECONDS)
+                await asyncio.sleep(pause_seconds)
         async with conclusion.executor.connection() as conn:
             await dispatch.give_up(conn, UUID(proposal_id))
             await reporting.report(conn, UUID(proposal_id))

@@ -12,7 +12,7 @@ from countersign.domain.authority import Actor
 from countersign.domain.identity import Requester
 from countersign.domain.policy import GuardRules
 from countersign.errors import SetupError, Throttled
-from countersign.integrations import windows
+from countersign.integrations import sliding_windows
 from countersign.integrations.shared_redis import client_for, open_redis
 from countersign.settings.limits import LimitSettings
 from tests.redis_server import redis_server
@@ -37,7 +37,7 @@ async def admitted(limits, times, requester=None, caller=WEBSITE):
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=1000.0)
-    monkeypatch.setattr(windows, "time", SimpleNamespace(time=lambda: clock.now))
+    monkeypatch.setattr(sliding_windows, "time", SimpleNamespace(time=lambda: clock.now))
     return clock
 
 
@@ -56,12 +56,12 @@ async def test_the_window_slides_and_a_refusal_says_when_a_place_frees_up(clock)
     assert waits == [0, 0, 10, 1, 0, 39, 0]
 
 
-async def test_a_process_forgets_the_requesters_who_have_gone_quiet(clock):
-    limits = RateLimits(LimitSettings(key_limit=0))
+def test_a_process_forgets_the_requesters_who_have_gone_quiet(clock):
+    counted = sliding_windows.LocalWindows()
     for number in range(100):
         clock.now += 100
-        await limits.admit(WEBSITE, Requester(f"{number}@firm.example"))
-    assert len(limits._windows._local._taken["requester"]) == 6
+        counted.count(sliding_windows.Window("requester", str(number), most=10, seconds=600))
+    assert len(counted) == 6
 
 
 async def test_a_requester_is_counted_across_keys_and_spellings_and_apart_from_others(limits_of):

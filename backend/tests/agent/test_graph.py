@@ -56,7 +56,9 @@ async def steps_of(manual, ticket):
 
 
 async def thread_of(manual, ticket):
-    return await graph_on(runner._Saver(manual.executor)).aget_state(runner._thread(await manual.run_of(ticket)))
+    return await graph_on(runner.PoolSaver(manual.executor)).aget_state(
+        runner.thread_config(await manual.run_of(ticket))
+    )
 
 
 async def test_a_thread_pauses_at_the_gate_and_ends_after_the_decision(manual):

@@ -117,7 +117,7 @@ async def test_a_dry_run_hears_the_model_itself_and_its_clients_are_closed_at_th
     engines = wiring.Engines.load(Settings(**server.settings(), guard_model="guard", guard_model_url=server.url))
     async with wiring.open_investigator(app.roles, engines) as investigator:
         assert investigator.engine is engines.configured
-    clients = engines.classifier._http, engines.configured._engines[0].model._http
+    clients = engines.classifier.http, engines.configured.engines[0].model.http
     assert [client.is_closed for client in clients] == [True, True]
 
 

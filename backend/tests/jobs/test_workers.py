@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import psycopg
 import pytest
@@ -63,7 +64,7 @@ async def test_only_an_actions_own_errors_count_against_it(
         await apply_locally(*args)
 
     monkeypatch.setattr(results, "apply_locally", faulty)
-    monkeypatch.setattr(tasks, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(tasks, "executing", partial(tasks.executing, pause_seconds=0))
     async with running(empty_database, write_company(tmp_path), engines) as app:
         _, ticket = await app.waiting_refund()
         await app.sql("ALTER TABLE procrastinate_jobs ALTER attempts SET DEFAULT 50")

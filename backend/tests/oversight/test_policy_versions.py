@@ -182,7 +182,7 @@ async def test_tampering_pauses_the_agent_and_execution_until_the_files_are_acce
 async def test_with_no_true_copy_the_altered_policy_is_still_never_used(desk, engines, monkeypatch):
     await alter_with_digest(desk.app)
     await desk.edit("window_days = 30", "window_days = 900")
-    monkeypatch.setattr(handbooks, "_parsed", {})
+    monkeypatch.setattr(handbooks, "cache", handbooks.HandbookCache())
     change = await restart(desk)
     async with wiring.open_investigator(desk.app.roles, engines):
         assert refusal(await desk.app.owner.get("company")) == (409, "policy_tampered")

@@ -50,7 +50,7 @@ class ChatModel:
         self._max_tokens = max_tokens
         # Ollama reads only the older name, and OpenAI's reasoning models refuse it.
         self._cap_field = "max_completion_tokens" if vendor.url == OPENAI_URL else "max_tokens"
-        self._http = vendor.http_client()
+        self.http = vendor.http_client()
         # Whatever is left unset here is taken from the environment. There is no temperature: some models refuse one.
         self._chat = ChatOpenAI(
             model=name,
@@ -58,7 +58,7 @@ class ChatModel:
             default_query=dict(vendor.query),
             reasoning_effort=reasoning_effort,
             api_key=SecretStr("replaced by the vendor's client"),
-            http_async_client=self._http,
+            http_async_client=self.http,
             http_socket_options=(),
             openai_proxy=None,
             timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
@@ -121,7 +121,7 @@ class ChatModel:
             raise self._failure(question, faults.UNUSABLE, describe(error), cost) from None
 
     async def aclose(self) -> None:
-        await self._http.aclose()
+        await self.http.aclose()
 
     async def _send_with_one_retry(self, question: Question[Any]) -> AIMessage:
         """The SDK's own retries would wait out a long `Retry-After`, and repeat a call that has no quota."""

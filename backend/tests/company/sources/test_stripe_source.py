@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pytest
 from pydantic import SecretStr
@@ -64,7 +65,7 @@ async def shared(new_database, tmp_path_factory):
 
 @pytest.fixture
 async def company(shared, monkeypatch):
-    monkeypatch.setattr(stripe_source, "_FIRST_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(stripe_source, "StripeSource", partial(stripe_source.StripeSource, pause_seconds=0))
     await shared.theirs.sql("DELETE FROM accounts")
     stripe = shared.stripe
     for store in (stripe.customers, stripe.charges, stripe.refunds, stripe.balance_transactions, stripe.requests):
