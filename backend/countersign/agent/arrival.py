@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from countersign.agent import conversing
 from countersign.agent.context import Investigation
-from countersign.company.sources import requests
-from countersign.company.sources.fresh import why_unfit
-from countersign.company.sources.freshness import SourceDown
+from countersign.company.sources import read_requests
+from countersign.company.sources.refresher import SourceDown
+from countersign.company.sources.refreshing import why_rows_are_unusable
 from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity, picked
 from countersign.domain.invariants import Proposal, escalated
@@ -29,16 +29,16 @@ async def identify(run: Investigation, run_id: str, request: Request) -> tuple[I
     ids = list(dict.fromkeys(filter(None, [identity.customer_id, requester.customer_id])))
     try:
         if ids or requester.email:
-            read = await requests.ask(pool, run_id, ids, requester.email, until=until)
+            read = await read_requests.ask(pool, run_id, ids, requester.email, until=until)
             # They may have signed up a minute ago, or have given up the address.
             identity = await _find(run, request)
             if identity.customer_id and identity.customer_id not in read:
-                await requests.ask(pool, run_id, [identity.customer_id], None, until=until)
+                await read_requests.ask(pool, run_id, [identity.customer_id], None, until=until)
     except SourceDown as error:
         stale = f"The customer could not be read afresh, so their records may be out of date. {error}"
     if identity.customer_id:
         async with pool.connection() as conn:
-            if why := await why_unfit(conn, identity.customer_id):
+            if why := await why_rows_are_unusable(conn, identity.customer_id):
                 return identity, (Flag(UNFIT, "rules", "warn", why),)
     return identity, (Flag(STALE, "rules", "warn", stale),) if stale else ()
 

@@ -11,7 +11,7 @@ from countersign.company.docs.indexing import Indexes
 from countersign.company.docs.retrieval import DocIndex
 from countersign.company.handbook import Handbook
 from countersign.company.scoped_query import ScopedQueries
-from countersign.company.sources.freshness import Refresher
+from countersign.company.sources.refresher import Refresher
 from countersign.domain.requests import Request
 from countersign.engines.interface import Answer, Engine, LocalEngine
 from countersign.execution.executors import Executors

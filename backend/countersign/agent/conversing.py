@@ -70,7 +70,7 @@ async def escalate_if_thread_conflicts(run: Investigation, request: Request, pro
         return proposal
     async with run.investigator.pool.connection() as conn:
         past = await dialogue.past_of(conn, run.inbound.ticket_id, talk)
-        strange = await lookup.not_names_on(conn, proposal.customer_id, talk.names)
+        strange = await lookup.words_not_in_account_names(conn, proposal.customer_id, talk.names)
     why = (
         _unread(strange, talk, run.inbound)
         or (await _disagreement(run, talk, proposal) if proposal.engine == "builtin" else None)

@@ -32,8 +32,8 @@ _ENTRIES = """
       AND state IN ('approved', 'sent', 'unknown') AND amount_minor IS NOT NULL
     ORDER BY occurred_at, position
 """
-_ROWS_AT_ONCE = 1000
-_COSTLY_ROWS = 5000
+_ROWS_PER_FETCH = 1000
+_LONG_LEDGER_ROWS = 5000
 # A long ledger has few different amounts, and every object lengthens the pauses of the garbage collector.
 _shared_money = lru_cache(maxsize=4096)(Money)
 _EVERY_ACTION = 2**63 - 1
@@ -76,7 +76,7 @@ async def read_facts(
     cursor = await conn.execute(_ENTRIES, {"customer_id": customer_id, "before": before_action or _EVERY_ACTION})
     entries: list[Entry] = []
     trial_is_over = None
-    while rows := await cursor.fetchmany(_ROWS_AT_ONCE):
+    while rows := await cursor.fetchmany(_ROWS_PER_FETCH):
         if trial_is_over is None and any(row["is_local"] for row in rows):
             trial_is_over = not await is_a_trial(conn)
         entries += (_entry_from(row, paid_nobody=bool(row["is_local"] and trial_is_over)) for row in rows)
@@ -90,7 +90,7 @@ async def read_facts(
 async def over_the_ledger(facts: Facts | None, work: Callable[..., T], *arguments: object) -> T:
     """Do work that reads every row of a ledger, off the event loop if there are many."""
     rows = len(facts.account.entries) if facts else 0
-    with one_at_a_time_if(rows > _COSTLY_ROWS):
+    with one_at_a_time_if(rows > _LONG_LEDGER_ROWS):
         return await off_the_loop_if(rows > FEW_ROWS, work, *arguments)
 
 

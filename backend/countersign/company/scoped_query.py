@@ -18,9 +18,9 @@ from countersign.guard.text import storable
 from countersign.postgres.pools import Connection, Pool, fetch_one
 
 TIMEOUT_SECONDS = 5.0
-_MAX_CELL = 300
+_MAX_CELL_LENGTH = 300
 _MAX_COLUMNS = 20
-_MAX_SQL_KEPT = 4000
+_MAX_STORED_SQL_LENGTH = 4000
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class ScopedQueries:
         try:
             checked = check_select(sql, tables)
         except SqlRefused as refusal:
-            return Attempt(sql[:_MAX_SQL_KEPT], error=str(refusal))
+            return Attempt(sql[:_MAX_STORED_SQL_LENGTH], error=str(refusal))
         async with self.confined_to(customer_id, hidden) as conn:
             return replace(await read_only(conn, with_tables(checked, tables)), sql=checked)
 
@@ -97,4 +97,4 @@ async def read_only(conn: Connection, sql: str, timeout_seconds: float = TIMEOUT
 
 def _cell(value: object) -> str | None:
     # Cut after redacting: half a key would no longer look like one.
-    return None if value is None else redact(storable(str(value))).text[:_MAX_CELL]
+    return None if value is None else redact(storable(str(value))).text[:_MAX_CELL_LENGTH]

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from countersign.company.accounts import read_customer
 from countersign.company.handbook import in_force
-from countersign.company.sources.freshness import Refresher, SourceDown
+from countersign.company.sources.refresher import Refresher, SourceDown
 from countersign.company.trial import is_a_trial
 from countersign.domain.actions import MoneyAction, public_terms
 from countersign.domain.execution import ExecutorName, Order, Outcome, executor_for

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from countersign.company.accounts import read_customer
-from countersign.company.sources.own_entries import absorb_echoes
+from countersign.company.sources.own_entries import merge_mirrored_copies
 from countersign.domain.execution import Outcome, pause_before_looking
 from countersign.oversight import audit
 from countersign.postgres.pools import Connection
@@ -89,7 +89,7 @@ async def write_entry(conn: Connection, record: ActionRecord, outcome: Outcome) 
         ),
     )
     if record.executor != "ledger":
-        await absorb_echoes(conn, [record.customer_id])
+        await merge_mirrored_copies(conn, [record.customer_id])
 
 
 async def _change_account(conn: Connection, record: ActionRecord) -> None:

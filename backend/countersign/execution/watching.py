@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from countersign.company.sources.own_entries import absorb_echoes
+from countersign.company.sources.own_entries import merge_mirrored_copies
 from countersign.domain.execution import Outcome
 from countersign.execution import rechecks, results
 from countersign.execution.attempts import redact_outcome
@@ -68,7 +68,7 @@ async def _watch_refund(conn: Connection, record: ActionRecord, found: Outcome) 
         )
         reference, check_at = record.reference or found.reference, results.next_look(record, is_paid=True)
         await actions.update(conn, record, pending=False, problem=None, reference=reference, check_at=check_at)
-        await absorb_echoes(conn, [record.customer_id])
+        await merge_mirrored_copies(conn, [record.customer_id])
         await results.record_step_and_audit(conn, record, "action.paid", "Paid", found)
     else:
         await actions.update(conn, record, check_at=results.next_look(record, is_paid=not record.pending))

@@ -7,9 +7,9 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from countersign.company.handbook import Tampered, in_force
-from countersign.company.sources import fresh, requests
-from countersign.company.sources.freshness import Refresher, SourceDown
-from countersign.company.sources.passes import Outcome, mapping_of, run_pass
+from countersign.company.sources import read_requests, refreshing
+from countersign.company.sources.passes import Outcome, mapping_digest, run_pass
+from countersign.company.sources.refresher import Refresher, SourceDown
 from countersign.company.sources.systems import Systems
 from countersign.integrations.source_rows import SourceFailed
 from countersign.jobs.chores import repeating
@@ -52,7 +52,7 @@ class Mirror:
         except Tampered as error:
             raise SourceDown(str(error)) from None
         if systems:
-            await fresh.refresh(self.pool, systems, customer_id)
+            await refreshing.refresh(self.pool, systems, customer_id)
 
     async def pass_if_due(self) -> None:
         systems = await self._systems_unless_tampered()
@@ -85,31 +85,34 @@ class Mirror:
         if not await self._systems_unless_tampered():
             return
         free = asyncio.Semaphore(_READS_AT_ONCE)
-        async with open_listener(str(self.pool.conninfo), requests.CHANNEL) as listener, asyncio.TaskGroup() as reads:
+        async with (
+            open_listener(str(self.pool.conninfo), read_requests.CHANNEL) as listener,
+            asyncio.TaskGroup() as reads,
+        ):
             with listener.watch() as watch:
                 while await self._systems_unless_tampered():
                     await free.acquire()
                     async with self.pool.connection() as conn:
-                        await requests.sweep(conn)
-                        request = await requests.take(conn)
+                        await read_requests.sweep(conn)
+                        request = await read_requests.take(conn)
                     if request:
                         reads.create_task(self._answer(request)).add_done_callback(lambda _: free.release())
                     else:
                         free.release()
                         await watch.changes(_POLL_SECONDS)
 
-    async def _answer(self, request: requests.ReadRequest) -> None:
+    async def _answer(self, request: read_requests.ReadRequest) -> None:
         read, problem = request.customer_ids, None
         try:
             if systems := await self.systems():
-                read = await fresh.refresh_requester(self.pool, systems, request.customer_ids, request.email)
+                read = await refreshing.refresh_requester(self.pool, systems, request.customer_ids, request.email)
         except SourceDown as error:
             problem = str(error)
         except Exception:
             logger.exception("A fresh read failed")
             problem = "The execute worker's log has the cause."
         async with self.pool.connection() as conn:
-            await requests.answer(conn, request, read, problem)
+            await read_requests.answer(conn, request, read, problem)
 
     async def _systems_unless_tampered(self) -> Systems | None:
         with contextlib.suppress(Tampered):
@@ -120,7 +123,7 @@ class Mirror:
         interval = float(self.settings.source_interval)
         # A worker that has just started may have been given what the last pass lacked.
         retry = float(min(interval, _RETRY_FAILED_PASS_SECONDS) if self._has_tried else 0)
-        row = await fetch_one(conn, _IS_DUE, {"mapping": mapping_of(systems), "interval": interval, "retry": retry})
+        row = await fetch_one(conn, _IS_DUE, {"mapping": mapping_digest(systems), "interval": interval, "retry": retry})
         return bool(row["due"])
 
     @contextlib.asynccontextmanager
@@ -150,7 +153,7 @@ async def _reported_pass(conn: Connection, systems: Systems) -> Outcome:
 async def _record(conn: Connection, systems: Systems, problem: str | None, *, failed: bool) -> None:
     async with conn.transaction():
         await conn.execute(
-            "UPDATE mirror SET mapping = %s, passed_at = now(), failed = %s", (mapping_of(systems), failed)
+            "UPDATE mirror SET mapping = %s, passed_at = now(), failed = %s", (mapping_digest(systems), failed)
         )
         if not failed:
             await connections.report(conn, "source")

@@ -3,7 +3,7 @@
 import pytest
 from pydantic import SecretStr
 
-from countersign.company.sources import fresh
+from countersign.company.sources import refreshing
 from countersign.errors import Conflict
 from countersign.jobs.mirroring import Mirror
 from countersign.postgres.pools import open_pool
@@ -25,7 +25,7 @@ def folder_with(source, folder):
 async def read_in_every_way(mirror, customer):
     systems = await mirror.systems()
     await mirror.pass_now(systems)
-    await fresh.refresh_requester(mirror.pool, systems, [customer], ADDRESS)
+    await refreshing.refresh_requester(mirror.pool, systems, [customer], ADDRESS)
 
 
 async def amounts(app):
@@ -57,7 +57,7 @@ async def test_their_database_does_not_bring_them_back(new_database, tmp_path):
         # Why a row cannot be read is told by quoting it.
         await theirs.add("payments", ref="c", account=customer, state="zorbl")
         await read_in_every_way(mirror, customer)
-        assert await fresh.why_unfit(app.db, customer)
+        assert await refreshing.why_rows_are_unusable(app.db, customer)
         assert await places_of(app, "zorbl") == set()
 
 

@@ -5,8 +5,8 @@ import psycopg
 import pytest
 
 from countersign.cli.live import OPERATOR
-from countersign.company.sources.freshness import SourceDown
-from countersign.company.sources.own_entries import absorb_echoes
+from countersign.company.sources.own_entries import merge_mirrored_copies
+from countersign.company.sources.refresher import SourceDown
 from countersign.evals.preflight.executors import check_executors
 from countersign.execution import dispatch, reconciling, restores, settlement
 from countersign.oversight import halting
@@ -338,7 +338,7 @@ async def their_row(pay, customer, id, amount=4000, status="completed", claims=N
 async def mirror(pay, customer, *row, **cells):
     await their_row(pay, customer, *row, **cells)
     async with pay.manual.executor.connection() as conn:
-        await absorb_echoes(conn, [customer])
+        await merge_mirrored_copies(conn, [customer])
 
 
 @pytest.mark.parametrize("marked", [False, True])

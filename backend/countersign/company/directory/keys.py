@@ -13,7 +13,7 @@ _LEGAL_FORMS = frozenset(
     oy pty""".split()
 )
 _TITLES = frozenset("mr mrs ms miss mx dr prof sir jr sr ii iii phd".split())
-_MAX_KEY = 320
+_MAX_KEY_LENGTH = 320
 
 
 class Key(NamedTuple):
@@ -39,11 +39,11 @@ def company_words(company: str) -> list[str]:
 
 
 def id_key(customer_id: str) -> str:
-    return "".join(words(customer_id))[:_MAX_KEY]
+    return "".join(words(customer_id))[:_MAX_KEY_LENGTH]
 
 
 def email_key(email: str) -> str:
-    return email.strip().casefold()[:_MAX_KEY]
+    return email.strip().casefold()[:_MAX_KEY_LENGTH]
 
 
 def domain_in(search: str) -> str | None:
@@ -54,14 +54,14 @@ def domain_in(search: str) -> str | None:
 
 def untagged(email: str) -> str:
     """jane+billing@example.com is, at most providers, the mailbox of jane@example.com."""
-    return re.sub(r"(?<=[^@])\+[^@]*+(?=@)", "", email[:_MAX_KEY], count=1)
+    return re.sub(r"(?<=[^@])\+[^@]*+(?=@)", "", email[:_MAX_KEY_LENGTH], count=1)
 
 
 def _person_keys(name: str, email: str) -> Iterator[tuple[str, KeyKind]]:
     parts = name_words(name)
     # People drop their middle names, or the second of two family names.
     spellings = [parts, [parts[0], parts[-1]], parts[:2], [parts[0], *parts[-2:]]] if len(parts) > 2 else [parts]
-    yield from ((key[:_MAX_KEY], "name") for key in {" ".join(spelling) for spelling in spellings} if key)
+    yield from ((key[:_MAX_KEY_LENGTH], "name") for key in {" ".join(spelling) for spelling in spellings} if key)
     if email:
         yield email_key(email), "email"
 
@@ -75,7 +75,7 @@ def customer_keys(customer_id: str, name: str, email: str, company: str) -> Iter
     # Without spaces, since "Game Dev" and "GameDev" are one firm; and cut short, as people cut "Acme Tools" to "Acme".
     for key in {"".join(parts), "".join(parts[:2]), "".join(parts[:1])}:
         if len(key) > 2:
-            yield Key(key[:_MAX_KEY], "company", customer_id)
+            yield Key(key[:_MAX_KEY_LENGTH], "company", customer_id)
 
 
 def contact_keys(customer_id: str, name: str, email: str) -> Iterator[Key]:

@@ -16,7 +16,7 @@ from countersign.company.directory.keys import (
     name_words,
     untagged,
 )
-from countersign.company.directory.mentions import Mentions, Name, at_both_ends, find_mentions
+from countersign.company.directory.mentions import Mentions, Name, find_mentions, first_and_last_clauses
 from countersign.company.directory.names import could_be, is_part_of, is_typo_of, variants_of
 from countersign.domain.identity import Clues, Identity, Requester, identify
 from countersign.domain.ledger import Customer
@@ -24,10 +24,10 @@ from countersign.postgres.pools import Connection, fetch_all
 from countersign.threads import SHORT_TEXT, off_the_loop_if
 
 # More customers than this behind one key are too many to choose from in any case.
-_MAX_PER_KEY = 50
+_MAX_CUSTOMERS_PER_KEY = 50
 _MAX_NAME_WORDS = 4
 # How many words may lie between a first name and its company, as in "kevin here, from gamedev studio".
-_NEAR = 6
+_MAX_WORDS_FROM_NAME_TO_COMPANY = 6
 _LINKING_WORDS = ("from", "at", "with", "of", "for")
 _BETWEEN = frozenset((*_LINKING_WORDS, *"here again over i im am work run manage writing owner founder".split()))
 _DETERMINERS = frozenset("the a an my our your this that last".split())
@@ -63,13 +63,15 @@ def _mentions_in(claims: Sequence[IdentityClaim], known_names: Sequence[str]) ->
         ids=frozenset(given for each in standing for given in each.ids),
         tokens=frozenset(token for each in standing for token in each.tokens),
         numbers=frozenset(number for each in standing for number in each.numbers),
-        clauses=at_both_ends([clause for each in found for clause in each.clauses]),
+        clauses=first_and_last_clauses([clause for each in found for clause in each.clauses]),
         stated=tuple(dict.fromkeys(name for each in found for name in each.stated)),
         likely=tuple(dict.fromkeys(name for each in found for name in each.likely)),
     )
 
 
-async def not_names_on(conn: Connection, customer_id: str | None, written: frozenset[str]) -> frozenset[str]:
+async def words_not_in_account_names(
+    conn: Connection, customer_id: str | None, written: frozenset[str]
+) -> frozenset[str]:
     """Those of these words that are no part of the name of the account's holder, its company or a contact."""
     known = (await _names_on(conn, [customer_id]))[customer_id] if customer_id and written else []
     # A title or a legal form is part of no stored name.
@@ -131,7 +133,7 @@ async def _look_up(conn: Connection, keys: Iterable[str]) -> Found:
         conn,
         """SELECT k.* FROM unnest(%s::text[]) AS wanted,
            LATERAL (SELECT kind, key, customer_id FROM customer_keys WHERE key = wanted LIMIT %s) k""",
-        (list(set(keys)), _MAX_PER_KEY),
+        (list(set(keys)), _MAX_CUSTOMERS_PER_KEY),
     )
     found: defaultdict[tuple[KeyKind, str], frozenset[str]] = defaultdict(frozenset)
     for row in rows:
@@ -169,7 +171,7 @@ async def _exact_clues(conn: Connection, mentions: Mentions, requester: Requeste
         ids=frozenset[str]().union(*map(holders_of, ids)),
         emails=frozenset[str]().union(*(found["email", email] for email in mentions.emails)) or by_mailbox,
     )
-    if crowded := [key for (_, key), holders in found.items() if len(holders) == _MAX_PER_KEY]:
+    if crowded := [key for (_, key), holders in found.items() if len(holders) == _MAX_CUSTOMERS_PER_KEY]:
         # The limit may have cut off the very customer that an id or an address points to.
         query = "SELECT * FROM customer_keys WHERE key = ANY(%s) AND customer_id = ANY(%s)"
         for row in await fetch_all(conn, query, (crowded, list(anchors.requester | anchors.ids | anchors.emails))):
@@ -210,7 +212,9 @@ async def _at_named_companies(conn: Connection, mentions: Mentions) -> dict[str,
     signed = {word for name in mentions.likely for word in name}
     nearby: defaultdict[str, set[str]] = defaultdict(set)
     for (start, _), customer_ids in holders.items():
-        leading = [word for word in every[max(0, start - _NEAR) : start] if word not in _BETWEEN][-1:]
+        leading = [
+            word for word in every[max(0, start - _MAX_WORDS_FROM_NAME_TO_COMPANY) : start] if word not in _BETWEEN
+        ][-1:]
         for customer_id in customer_ids:
             nearby[customer_id] |= {*signed, *leading} - nouns
     return nearby
@@ -223,7 +227,7 @@ async def _similar(conn: Connection, kind: KeyKind, written: Sequence[str]) -> d
                SELECT key, customer_id FROM customer_keys
                WHERE kind IN ('name', 'company') AND kind = %s AND key %% wanted ORDER BY key <-> wanted LIMIT %s
            ) k""",
-        ([each for each in written if len(each) > 4], kind, _MAX_PER_KEY),
+        ([each for each in written if len(each) > 4], kind, _MAX_CUSTOMERS_PER_KEY),
     )
     found: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
     for row in rows:

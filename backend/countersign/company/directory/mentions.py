@@ -1,4 +1,4 @@
-"""Finds what in a ticket could point to a customer. It over-reads: the directory decides what is real."""
+"""Finds what in a ticket could point to a customer. It finds too much on purpose: the look-up drops the rest."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,9 +12,9 @@ from countersign.language.words import words
 Name = tuple[str, ...]
 
 # People say who they are at the top or at the bottom.
-_HEAD, _TAIL = 4000, 2000
+_HEAD_CHARACTERS, _TAIL_CHARACTERS = 4000, 2000
 _MAX_NAMES = 8
-# Each word makes several keys to look up. As much English as `_HEAD` and `_TAIL` hold has fewer words than this.
+# Limits the words read, since each makes several keys to look up. English text never reaches it.
 _WORDS_AT_EACH_END = 800
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
@@ -77,8 +77,8 @@ class Mentions:
 
 def find_mentions(text: str, known_names: Iterable[str] = ()) -> Mentions:
     """`known_names` are names that an engine picked out. They count only if they are in the text."""
-    if len(text) > _HEAD + _TAIL:
-        text = f"{text[:_HEAD]}\n{text[-_TAIL:]}"
+    if len(text) > _HEAD_CHARACTERS + _TAIL_CHARACTERS:
+        text = f"{text[:_HEAD_CHARACTERS]}\n{text[-_TAIL_CHARACTERS:]}"
     emails = frozenset(email_key(found).lstrip("'") for found in _EMAIL.findall(text))
     text = _POSSESSIVE.sub(lambda s: s[0] if text[: s.start()].lower().endswith(("it", "name")) else "", text)
     text = _LINK.sub("\n", _EMAIL.sub("\n", text))
@@ -103,13 +103,13 @@ def find_mentions(text: str, known_names: Iterable[str] = ()) -> Mentions:
         ids=frozenset(found["id"] for found in ids),
         tokens=frozenset(_BARE_ID.findall(text)),
         numbers=frozenset(_NUMBER.findall(text)),
-        clauses=at_both_ends([tuple(found) for clause in _BREAK.split(text) if (found := words(clause))]),
+        clauses=first_and_last_clauses([tuple(found) for clause in _BREAK.split(text) if (found := words(clause))]),
         stated=tuple(dict.fromkeys(filter(None, stated)))[:_MAX_NAMES],
         likely=tuple(dict.fromkeys(filter(None, likely)))[: 2 * _MAX_NAMES],
     )
 
 
-def at_both_ends(clauses: Sequence[Name]) -> tuple[Name, ...]:
+def first_and_last_clauses(clauses: Sequence[Name]) -> tuple[Name, ...]:
     """The clauses, less the words in the middle if there are very many."""
     numbered = [(number, word) for number, clause in enumerate(clauses) for word in clause]
     if len(numbered) <= 2 * _WORDS_AT_EACH_END:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from countersign.company.docs.articles import Doc
-from countersign.company.docs.cutting import in_context, passages_of
+from countersign.company.docs.cutting import passages_of, with_headings
 from countersign.company.docs.keywords import KeywordIndex, stems_of
 from countersign.company.docs.passages import Passage
 from countersign.integrations.embedder import digest_of_text
@@ -40,7 +40,7 @@ def _entries_of(doc: Doc) -> list[_Entry]:
 
 
 def _entry(passage: Passage) -> _Entry:
-    whole, subject = in_context(passage), passage.heading or passage.title
+    whole, subject = with_headings(passage), passage.heading or passage.title
     # A list or a table holds many facts, and one vector for them all is close to none.
     items = [f"{subject}: {item}" for item in re.findall(r"^- (.+)", passage.text, re.MULTILINE)]
     return _Entry(passage, stems_of(whole), {digest_of_text(text): text for text in (whole, *items)})

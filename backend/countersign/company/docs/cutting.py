@@ -7,9 +7,9 @@ from countersign.company.docs.articles import Doc
 from countersign.company.docs.passages import Passage
 
 # Paragraphs share a passage up to this many characters. The models blur more than that.
-USUAL_LENGTH = 600
+USUAL_PASSAGE_LENGTH = 600
 # One paragraph, list or table stays whole up to this many, which is as much as a reply should quote.
-MAX_LENGTH = 1100
+MAX_PASSAGE_LENGTH = 1100
 
 # Where to break what is too long, best first: between items, lines, sentences, words, and then anywhere.
 _BREAKS = [re.compile(place) for place in (r"(?<=\n)(?=\S)", r"(?<=\n)", r"(?<=\D[.!?] )", r"(?<= )", r"(?=.)")]
@@ -23,7 +23,7 @@ def passages_of(doc: Doc) -> list[Passage]:
     ]
 
 
-def in_context(passage: Passage) -> str:
+def with_headings(passage: Passage) -> str:
     """The text to match against. A section seldom repeats the subject that its headings give."""
     return ". ".join(filter(None, (passage.title, passage.heading, passage.text)))
 
@@ -45,7 +45,7 @@ def _with_lead_ins(blocks: list[str]) -> list[str]:
 
 
 def _split(text: str, breaks: list[re.Pattern[str]]) -> Iterator[str]:
-    if len(text) <= MAX_LENGTH:
+    if len(text) <= MAX_PASSAGE_LENGTH:
         yield text
         return
     for piece in _pack(breaks[0].split(text), joiner=""):
@@ -55,7 +55,7 @@ def _split(text: str, breaks: list[re.Pattern[str]]) -> Iterator[str]:
 def _pack(pieces: Iterable[str], *, joiner: str) -> list[str]:
     packed: list[str] = []
     for piece in pieces:
-        if packed and len(packed[-1]) + len(joiner) + len(piece) <= USUAL_LENGTH:
+        if packed and len(packed[-1]) + len(joiner) + len(piece) <= USUAL_PASSAGE_LENGTH:
             packed[-1] += joiner + piece
         else:
             packed.append(piece)

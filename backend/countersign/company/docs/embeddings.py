@@ -10,7 +10,7 @@ from countersign.postgres.pools import Connection
 
 _FLOATS = "<f4"
 # Rows are decoded on the event loop, so a large read is taken in parts.
-_READ_AT_ONCE = 2000
+_VECTORS_PER_READ = 2000
 # A change that is not yet accepted has vectors too, made for its replay.
 _KEPT_AT_LEAST = timedelta(days=7)
 
@@ -18,10 +18,10 @@ _KEPT_AT_LEAST = timedelta(days=7)
 async def read(conn: Connection, digests: Collection[bytes]) -> dict[bytes, Vector]:
     """Those that are stored."""
     wanted, found = list(digests), dict[bytes, Vector]()
-    for start in range(0, len(wanted), _READ_AT_ONCE):
+    for start in range(0, len(wanted), _VECTORS_PER_READ):
         rows = await conn.execute(
             "SELECT digest, vector FROM embeddings JOIN unnest(%b::bytea[]) AS digest USING (digest)",
-            (wanted[start : start + _READ_AT_ONCE],),
+            (wanted[start : start + _VECTORS_PER_READ],),
             binary=True,
         )
         found |= {row["digest"]: np.frombuffer(row["vector"], _FLOATS) for row in await rows.fetchall()}

@@ -17,10 +17,10 @@ from countersign.postgres.pools import Pool
 logger = logging.getLogger(__name__)
 
 # The version in force, the one before it, and a change that is being replayed.
-KEPT = 3
+INDEXES_KEPT = 3
 # This much takes about a second. It covers an edit or a small company, so it is done before the index is first used.
-_TOKENS_AT_ONCE = 8000
-_BATCH = 32
+_MAX_TOKENS_BEFORE_FIRST_USE = 8000
+_TEXTS_PER_BATCH = 32
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Indexes:
         if task is None or (task.done() and (task.cancelled() or task.exception())):
             task = asyncio.create_task(self._begin(handbook))
         self._by_digest[handbook.digest] = task
-        if len(self._by_digest) > KEPT:
+        if len(self._by_digest) > INDEXES_KEPT:
             del self._by_digest[next(iter(self._by_digest))]
         return await asyncio.shield(task)
 
@@ -93,16 +93,16 @@ class Indexes:
 
     def _are_few(self, texts: Mapping[bytes, str]) -> bool:
         totals = accumulate(map(self._embedder.count_tokens, texts.values()))
-        return all(total <= _TOKENS_AT_ONCE for total in totals)
+        return all(total <= _MAX_TOKENS_BEFORE_FIRST_USE for total in totals)
 
     async def _embed_a_batch(self, progress: _Progress) -> None:
         async with progress.turn:
-            if batch := progress.missing[-_BATCH:]:
+            if batch := progress.missing[-_TEXTS_PER_BATCH:]:
                 async with self._pool.connection() as conn:
                     progress.vectors |= await embeddings.read(conn, batch)
                 texts = {digest: progress.texts[digest] for digest in batch if digest not in progress.vectors}
                 progress.vectors |= await self._make(texts, on_one_core=True)
-                del progress.missing[-_BATCH:]
+                del progress.missing[-_TEXTS_PER_BATCH:]
             elif not progress.index.is_complete:
                 await self._finish(progress)
                 logger.info("The docs are indexed.")

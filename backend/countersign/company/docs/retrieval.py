@@ -13,12 +13,12 @@ from countersign.company.docs.passages import Passage
 from countersign.domain.requests import RequestKind
 from countersign.integrations.embedder import Embedder, Vector, digest_of_text
 
-RESULTS = 6
-PUBLIC_RESULTS = 4
+MAX_PASSAGES = 6
+MIN_PUBLIC_PASSAGES = 4
 
 _KEYWORD_WEIGHT = 0.25  # The rest of a score is the similarity of embeddings.
 _LEAST_POLICY_SCORE = 0.33  # Below this, the company has written no such policy.
-_CLOSE = 0.15
+_RUNNER_UP_MARGIN = 0.15
 _READ_CHARACTERS = 8000
 _WEIGHED_SENTENCES = 40
 _EMBEDDED_SENTENCES = 4
@@ -112,14 +112,14 @@ class DocIndex:
         taken = {(passage.source, passage.text) for passage in first}
         matching = _best_first(scores)[: np.count_nonzero(scores)]
         rest = (at for at in matching if (self._passages[at].source, self._passages[at].text) not in taken)
-        return (*first, *self._scored(islice(rest, RESULTS - len(first)), scores))
+        return (*first, *self._scored(islice(rest, MAX_PASSAGES - len(first)), scores))
 
     def _with_enough_public(self, scores: Scores) -> tuple[Passage, ...]:
         """Only a public passage can be the answer, so internal ones must not crowd them out."""
         ranked = _best_first(scores)
-        public = self._scored(islice((at for at in ranked if self._passages[at].public), PUBLIC_RESULTS), scores)
-        others = [passage for passage in self._scored(ranked[: 2 * RESULTS], scores) if passage not in public]
-        return tuple(sorted(public + others[: RESULTS - len(public)], key=lambda passage: -passage.score))
+        public = self._scored(islice((at for at in ranked if self._passages[at].public), MIN_PUBLIC_PASSAGES), scores)
+        others = [passage for passage in self._scored(ranked[: 2 * MAX_PASSAGES], scores) if passage not in public]
+        return tuple(sorted(public + others[: MAX_PASSAGES - len(public)], key=lambda passage: -passage.score))
 
     def _scored(self, places: Iterable[int], scores: Scores) -> list[Passage]:
         return [replace(self._passages[at], score=float(scores[at])) for at in places]
@@ -132,5 +132,5 @@ def _best_first(scores: Scores) -> list[int]:
 
 def _policy_among(scores: Scores) -> list[int]:
     """The best passage, and the runner-up if it is close."""
-    least = max(_LEAST_POLICY_SCORE, float(scores.max()) - _CLOSE)
+    least = max(_LEAST_POLICY_SCORE, float(scores.max()) - _RUNNER_UP_MARGIN)
     return [at for at in _best_first(scores)[:2] if scores[at] >= least]

@@ -19,19 +19,19 @@ from countersign.domain.policy import Policy
 from countersign.errors import SetupError
 from countersign.guard.rules import load_rules
 
-_SHOWN = 1_000
+_MAX_PROBLEMS_SHOWN = 1_000
 
 
 @dataclass(frozen=True)
-class SoundFolder:
+class CheckedFolder:
     handbook: Handbook
     records: Counter[type]
     notes: list[str]
 
 
-def check_folder(folder: Path) -> SoundFolder:
+def check_folder(folder: Path) -> CheckedFolder:
     """Raises `SetupError` with the problems, if there are any."""
-    problems = Problems(shown=_SHOWN)
+    problems = Problems(shown=_MAX_PROBLEMS_SHOWN)
     files = readable_handbook_files(folder, problems)
     policy = _policy(files, problems)
     mirrored = _mirrored(folder, files, problems)
@@ -65,7 +65,7 @@ def check_folder(folder: Path) -> SoundFolder:
     caveat = "" if policy else f" The CSV files were checked without the plans and settings of {POLICY_FILE}."
     problems.raise_if_any(f"{folder} has {problems.count:,} problem{'s' * (problems.count != 1)}.{caveat}")
     assert handbook
-    return SoundFolder(handbook, records, problems.notes)
+    return CheckedFolder(handbook, records, problems.notes)
 
 
 def _policy(files: dict[str, str], problems: Problems) -> Policy | None:

@@ -70,7 +70,7 @@ async def load_company(owner: Connection, folder: Path, policy: Policy) -> bool:
         ) from None
     await owner.execute(sql.SQL("ANALYZE {}").format(_identifiers(_TABLES.values())))
     for note in problems.notes:
-        _tell(note)
+        _print_progress(note)
     return True
 
 
@@ -99,7 +99,7 @@ async def _fill(owner: Connection, folder: Path, policy: Policy, problems: Probl
         if source:
             await owner.execute(_PLACEHOLDERS)
         if copied >= _PROGRESS_EVERY_ROWS:
-            _tell(f"Indexing {copied:,} rows")
+            _print_progress(f"Indexing {copied:,} rows")
     await owner.execute(
         "INSERT INTO company (name, lists_incidents, loaded_at) VALUES (%s, %s, %s)",
         (policy.company, find(folder, "incidents.csv") is not None, now),
@@ -125,7 +125,7 @@ async def _copy_records(owner: Connection, records: Iterable[Record]) -> int:
         kind = type(batch[0])
         copied[kind] += len(batch)
         if copied[kind] % _PROGRESS_EVERY_ROWS == 0:
-            _tell(f"Loading {_TABLES[kind]}: {copied[kind]:,} rows")
+            _print_progress(f"Loading {_TABLES[kind]}: {copied[kind]:,} rows")
     return copied.total()
 
 
@@ -156,5 +156,5 @@ def _identifiers(names: Iterable[str]) -> sql.Composed:
     return sql.SQL(", ").join(map(sql.Identifier, names))
 
 
-def _tell(message: str) -> None:
+def _print_progress(message: str) -> None:
     print(message, file=sys.stderr, flush=True)

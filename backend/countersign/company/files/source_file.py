@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict
 
-from countersign.company.files.source_selects import SHAPES, Shape, bare, columns_of, fault_in
+from countersign.company.files.source_selects import SHAPES, Shape, columns_of, fault_in, without_terminator
 from countersign.company.files.toml_file import KeyPath, Mistake, TomlFile
 from countersign.errors import SetupError
 from countersign.guard.secrets import redact
@@ -20,7 +20,7 @@ SOURCE_FILE = "source.toml"
 # All of this goes into every prompt that asks for SQL.
 _MAX_TABLES = 20
 _MAX_COLUMNS = 40
-_MAX_DESCRIPTION = 1_000
+_MAX_DESCRIPTION_LENGTH = 1_000
 _NAME = re.compile("[a-z][a-z0-9_]{0,62}")
 
 
@@ -56,7 +56,7 @@ class Source(_Section):
     @cached_property
     def selects(self) -> dict[str, str]:
         """What is asked of their Postgres, by the table that it fills."""
-        return {table: bare(select) for table, select in _written(self).items()}
+        return {table: without_terminator(select) for table, select in _written(self).items()}
 
     @property
     def origins(self) -> dict[str, str]:
@@ -143,8 +143,8 @@ def _faults_in_table(name: str, table: TableSection) -> Iterator[Mistake]:
         yield (), "Countersign has a table of this name. Choose another."
     elif not _can_be_queried(name, "id"):
         yield (), f"a query could not use this name. {plain}"
-    if not 0 < len(table.description.strip()) <= _MAX_DESCRIPTION:
-        yield ("description",), f"say what a row means, in at most {_MAX_DESCRIPTION:,} characters."
+    if not 0 < len(table.description.strip()) <= _MAX_DESCRIPTION_LENGTH:
+        yield ("description",), f"say what a row means, in at most {_MAX_DESCRIPTION_LENGTH:,} characters."
     if not 0 < len(table.columns) <= _MAX_COLUMNS:
         yield ("columns",), f'list 1 to {_MAX_COLUMNS} columns with their types, as in {{ day = "date" }}.'
         return

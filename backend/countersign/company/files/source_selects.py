@@ -9,7 +9,7 @@ from sqlglot import Dialect, TokenError, TokenType, exp
 from sqlglot.tokenizer_core import Token
 
 _POSTGRES = Dialect.get_or_raise("postgres")
-_MAX_NODES = 20_000
+_MAX_SYNTAX_NODES = 20_000
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def fault_in(select: str, shape: Shape) -> str | None:
     return None if columns is None else shape.fault_in(columns)
 
 
-def bare(select: str) -> str:
+def without_terminator(select: str) -> str:
     """Without a closing semicolon or comment, so that it can be nested."""
     return select[: _tokens(select)[-1].end + 1]
 
@@ -79,7 +79,7 @@ def bare(select: str) -> str:
 def columns_of(select: str) -> list[str] | None:
     """None where only Postgres can tell: it knows more syntax than this parser, and what `*` stands for."""
     try:
-        query = _POSTGRES.parser(max_nodes=_MAX_NODES).parse(_tokens(select), select)[0]
+        query = _POSTGRES.parser(max_nodes=_MAX_SYNTAX_NODES).parse(_tokens(select), select)[0]
     except Exception:  # On malformed input sqlglot raises built-in errors as well as its own.
         return None
     names = [_name_of(result) for result in query.selects] if isinstance(query, exp.Query) else [None]

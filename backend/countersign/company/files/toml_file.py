@@ -20,7 +20,7 @@ KeyPath = tuple[str | int, ...]
 Mistake = tuple[KeyPath, str]
 
 _SYNTAX_ERROR = re.compile(r"(?P<cause>.*?)(?: \(at (?:line (?P<line>\d+), column \d+|end of document)\))?", re.DOTALL)
-_ONE_SLIP = 0.9
+_TYPO_SIMILARITY = 0.9
 _ODD_SPACE = re.compile(r"[\xa0\u2000-\u200b\u202f\u2060\u3000]")
 _NUMBER = 'Write a plain number, such as "49.00", with no sign for the currency or for thousands.'
 _WHOLE_NUMBER = "Write a whole number, such as 30."
@@ -99,7 +99,7 @@ class TomlFile(Generic[Model]):
 
     def _advice_on_unknown_key(self, path: KeyPath) -> str:
         # `[refund]` is a slip for `[refunds]`, though another table has a key of that very name.
-        if closest := self._closest_key(path, _ONE_SLIP):
+        if closest := self._closest_key(path, _TYPO_SIMILARITY):
             return f"Did you mean {closest}?"
         for table in ((), *((name,) for name in self._keys_at(()))):
             if table != path[:-1] and path[-1] in self._keys_at(table):

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import TypeVar
 from uuid import UUID
 
-from countersign.company.files.tables.cells import MAX_ID, MAX_NAME, BadCell, quoted
+from countersign.company.files.tables.cells import MAX_ID_LENGTH, MAX_NAME_LENGTH, BadCell, quoted
 from countersign.domain.money import Money, exponent
 from countersign.guard.secrets import redact
 from countersign.guard.sql.extra import ColumnType
@@ -17,7 +17,7 @@ from countersign.integrations.source_rows import Row
 
 T = TypeVar("T")
 
-MAX_TEXT = 2_000
+MAX_TEXT_LENGTH = 2_000
 _AMOUNT = re.compile(r"[0-9]{1,14}(\.[0-9]+)?")
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,400})?(e[+-]?[0-9]{1,3})?")
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,18})(\.0+)?")
@@ -31,22 +31,22 @@ def read(row: Row, column: str, parse: Callable[[str], T]) -> T:
         raise BadCell(f"column {column}: {error}") from None
 
 
-def an_id(text: str) -> str:
-    if not (0 < len(text) <= MAX_ID and text.isprintable()):
-        raise BadCell(f"{quoted(text)} is not an id. Use one line of 1 to {MAX_ID} characters.")
+def parse_id_cell(text: str) -> str:
+    if not (0 < len(text) <= MAX_ID_LENGTH and text.isprintable()):
+        raise BadCell(f"{quoted(text)} is not an id. Use one line of 1 to {MAX_ID_LENGTH} characters.")
     return text
 
 
-def a_name(text: str | None) -> str:
-    return " ".join(storable(text or "").split())[:MAX_NAME]
+def parse_name_cell(text: str | None) -> str:
+    return " ".join(storable(text or "").split())[:MAX_NAME_LENGTH]
 
 
 def free_text(text: str | None) -> str:
     # Cut after redacting: half a key would no longer look like one.
-    return redact(text[: 10 * MAX_TEXT]).text[:MAX_TEXT] if text else ""
+    return redact(text[: 10 * MAX_TEXT_LENGTH]).text[:MAX_TEXT_LENGTH] if text else ""
 
 
-def an_amount(text: str, currency: str, *, minor: bool = False) -> Money:
+def parse_amount_cell(text: str, currency: str, *, minor: bool = False) -> Money:
     if not _AMOUNT.fullmatch(text):
         raise BadCell(f"{quoted(text)} is not an amount. Return a number that is not negative, as abs(x::numeric).")
     whole, _, fraction = text.partition(".")
@@ -55,14 +55,14 @@ def an_amount(text: str, currency: str, *, minor: bool = False) -> Money:
     return Money(int(whole) if minor else int(Decimal(text).scaleb(exponent(currency))), currency)
 
 
-def a_time(text: str, zone: tzinfo) -> datetime:
+def parse_time_cell(text: str, zone: tzinfo) -> datetime:
     with contextlib.suppress(ValueError, OverflowError):
         if _STARTS_WITH_A_DATE.match(text) and 1970 < (time := datetime.fromisoformat(text)).year < 2200:
             return (time if time.tzinfo else time.replace(tzinfo=zone)).astimezone(UTC)
     raise BadCell(f"{quoted(text)} is not a time from 1971 to 2199. Return a timestamptz, as to_timestamp(x) does.")
 
 
-def an_action(text: str | None) -> UUID | None:
+def parse_action_id_cell(text: str | None) -> UUID | None:
     """Anyone may write anything there, so what is not an action's id is passed over."""
     with contextlib.suppress(ValueError):
         return UUID(text) if text else None
@@ -74,9 +74,9 @@ def typed(text: str, kind: ColumnType, zone: tzinfo) -> str:
     if kind == "text":
         return free_text(text)
     if kind == "timestamptz":
-        return a_time(text, zone).isoformat()
+        return parse_time_cell(text, zone).isoformat()
     if kind == "date":
-        a_time(text, zone)
+        parse_time_cell(text, zone)
         return text[:10]
     if kind == "integer" and (whole := _WHOLE_NUMBER.fullmatch(text)):
         return whole[1]

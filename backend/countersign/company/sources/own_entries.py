@@ -83,7 +83,7 @@ _ADOPT = """
 """
 
 
-async def absorb_echoes(conn: Connection, customer_ids: Sequence[str]) -> None:
+async def merge_mirrored_copies(conn: Connection, customer_ids: Sequence[str]) -> None:
     """Call this in the transaction that writes mirrored rows or one of ours, with the customers locked."""
     customers = {"ids": list(customer_ids)}
     await conn.execute(_UNDER_WAY, customers)

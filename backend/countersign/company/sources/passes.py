@@ -11,7 +11,7 @@ from datetime import datetime
 from countersign.company.files.tables.cells import BadCell
 from countersign.company.handbook import digest_of
 from countersign.company.sources import writing
-from countersign.company.sources.cells import an_id
+from countersign.company.sources.cells import parse_id_cell
 from countersign.company.sources.snapshots import Reader, Snapshot
 from countersign.company.sources.spool import Spool
 from countersign.company.sources.systems import Rows, Systems
@@ -44,7 +44,7 @@ class Outcome:
         return f"{count} could not be read whole, so nothing is carried out for them. {self.first_problem}"
 
 
-def mapping_of(systems: Systems) -> str:
+def mapping_digest(systems: Systems) -> str:
     """A digest of everything but their rows that decides what the mirror holds."""
     policy = systems.policy.model_dump(mode="json", include={"currency", "plans", "csv"})
     return digest_of([systems.source.model_dump(mode="json"), policy])
@@ -90,7 +90,7 @@ def _batches(spool: Spool, systems: Systems, outcome: Outcome) -> Iterator[dict[
     size = 0
     for customer_id in spool.owners("customers"):
         try:
-            batch[customer_id] = systems.spooled(spool, an_id(customer_id))
+            batch[customer_id] = systems.spooled(spool, parse_id_cell(customer_id))
         except BadCell:
             outcome.left_out.add("a customer whose id is blank, too long or not one line")
             continue
@@ -120,7 +120,7 @@ async def _write_changed(
 
 
 def _changed(systems: Systems, batch: dict[str, Rows], stored: dict[str, str | None]) -> list[Snapshot]:
-    reader, mapping, changed = Reader(systems.source, systems.policy), mapping_of(systems), []
+    reader, mapping, changed = Reader(systems.source, systems.policy), mapping_digest(systems), []
     for customer_id, rows in batch.items():
         # Sorted, since a SELECT may return the same rows in another order.
         digest = digest_of([mapping, {table: sorted(map(json.dumps, found)) for table, found in rows.items()}])

@@ -14,8 +14,17 @@ from countersign.company.files.tables.cells import BadCell, parse_email, quoted
 from countersign.company.files.tables.currencies import parse_currency
 from countersign.company.files.tables.customers import STATUS
 from countersign.company.files.tables.records import ContactRecord, IncidentRecord
-from countersign.company.sources.cells import a_name, a_time, an_action, an_amount, an_id, free_text, read, typed
-from countersign.company.sources.systems import MAX_ENTRIES, MAX_ROWS, Rows
+from countersign.company.sources.cells import (
+    free_text,
+    parse_action_id_cell,
+    parse_amount_cell,
+    parse_id_cell,
+    parse_name_cell,
+    parse_time_cell,
+    read,
+    typed,
+)
+from countersign.company.sources.systems import MAX_BILLING_ROWS_PER_CUSTOMER, MAX_ROWS, Rows
 from countersign.domain.ledger import Standing
 from countersign.domain.policy import Policy
 from countersign.guard.text import storable
@@ -72,8 +81,8 @@ class Reader:
         if not rows["customers"]:
             return Snapshot(customer_id, gone=True)
         row = rows["customers"][0]
-        found = Snapshot(customer_id, name=a_name(row["name"]), company=a_name(row.get("company")))
-        found.stripe_id = a_name(row.get("stripe_id")) or None
+        found = Snapshot(customer_id, name=parse_name_cell(row["name"]), company=parse_name_cell(row.get("company")))
+        found.stripe_id = parse_name_cell(row.get("stripe_id")) or None
         found.email = _address(row, found, "a customer's address that is not one")
         found.contacts = sorted(set(self._contacts(rows.get("contacts", []), found)))
         found.tables = {name: self._extra(name, rows[name], found) for name in self.source.tables if rows[name]}
@@ -91,8 +100,8 @@ class Reader:
         try:
             monthly = None
             if row.get("monthly_amount"):
-                monthly = read(row, "monthly_amount", partial(an_amount, currency=self._currency(row)))
-            return Standing(self._plan(a_name(row["plan"])), read(row, "status", STATUS), monthly)
+                monthly = read(row, "monthly_amount", partial(parse_amount_cell, currency=self._currency(row)))
+            return Standing(self._plan(parse_name_cell(row["plan"])), read(row, "status", STATUS), monthly)
         except BadCell as error:
             raise BadCell(f"The account, {error}") from None
 
@@ -111,8 +120,10 @@ class Reader:
         return read(row, "currency", parse_currency) if row.get("currency") else self.policy.currency
 
     def ledger(self, customer_id: str, rows: list[Row]) -> list[Entry]:
-        if len(rows) > MAX_ENTRIES:
-            raise BadCell(f"The ledger has more than {MAX_ENTRIES:,} rows. Leave old ones out of the SELECT.")
+        if len(rows) > MAX_BILLING_ROWS_PER_CUSTOMER:
+            raise BadCell(
+                f"The ledger has more than {MAX_BILLING_ROWS_PER_CUSTOMER:,} rows. Leave old ones out of the SELECT."
+            )
         entries: dict[str, Entry] = {}
         for entry in (self.entry(customer_id, row) for row in rows):
             if entries.setdefault(entry.id, entry) is not entry:
@@ -133,12 +144,12 @@ class Reader:
             raise BadCell(why)
         try:
             minor, kind = "amount_minor" in row, read(row, "kind", KIND)
-            parse_amount = partial(an_amount, currency=self._currency(row), minor=minor)
+            parse_amount = partial(parse_amount_cell, currency=self._currency(row), minor=minor)
             amount = read(row, "amount_minor" if minor else "amount", parse_amount)
             if kind == "charge" and row.get("refunds_id"):
                 raise BadCell("column refunds_id: a charge refunds nothing. Return NULL, or the kind refund.")
             return Entry(
-                read(row, "id", an_id),
+                read(row, "id", parse_id_cell),
                 customer_id,
                 kind,
                 read(row, "status", parse_status),
@@ -146,20 +157,20 @@ class Reader:
                 amount.currency,
                 free_text(row.get("description")),
                 read(row, "occurred_at", self._time),
-                read(row, "refunds_id", an_id) if row.get("refunds_id") else None,
-                read(row, "reference", an_id) if row.get("reference") else None,
-                an_action(row.get("countersign_action")),
+                read(row, "refunds_id", parse_id_cell) if row.get("refunds_id") else None,
+                read(row, "reference", parse_id_cell) if row.get("reference") else None,
+                parse_action_id_cell(row.get("countersign_action")),
             )
         except BadCell as error:
             raise BadCell(f"Billing row {quoted(row['id'] or '')}, {error}") from None
 
     def _time(self, text: str) -> datetime:
-        return a_time(text, self.source.postgres.time_zone)
+        return parse_time_cell(text, self.source.postgres.time_zone)
 
     def _contacts(self, rows: list[Row], found: Snapshot) -> Iterator[ContactRecord]:
         for row in _capped("contacts", rows, found):
             if email := _address(row, found, "a contact whose address is not one"):
-                yield ContactRecord(found.id, a_name(row.get("name")), email)
+                yield ContactRecord(found.id, parse_name_cell(row.get("name")), email)
 
     def _extra(self, name: str, rows: list[Row], found: Snapshot) -> list[Row]:
         def cells(row: Row) -> Iterator[tuple[str, str]]:
@@ -195,7 +206,7 @@ class Reader:
                 ended_at = read(row, "ended_at", self._time) if row["ended_at"] else None
                 if ended_at and ended_at < started_at:
                     raise BadCell
-                incident = IncidentRecord(read(row, "id", an_id), free_text(row["title"]), started_at, ended_at)
+                incident = IncidentRecord(read(row, "id", parse_id_cell), free_text(row["title"]), started_at, ended_at)
                 found.setdefault(incident.id, set()).add(incident)
             except BadCell:
                 left_out.add("an incident whose id or times cannot be read")

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 # One customer's rows, by table.
 Rows = dict[str, list[Row]]
 
-MAX_ENTRIES = 50_000
+MAX_BILLING_ROWS_PER_CUSTOMER = 50_000
 MAX_ROWS = 5_000  # Of one customer in any other table, and of all incidents.
-MAX_PER_ADDRESS = 5
+MAX_CUSTOMERS_PER_ADDRESS = 5
 
 _PASS_STATEMENT_SECONDS = 600
 _PASS_ATTEMPTS, _FRESH_ATTEMPTS = 6, 2
@@ -34,7 +34,7 @@ def _key_of(table: str) -> str:
 
 def _limit_of(table: str) -> int:
     """One more than is allowed, to tell when there are too many."""
-    return (MAX_ENTRIES if table == "billing" else MAX_ROWS) + 1
+    return (MAX_BILLING_ROWS_PER_CUSTOMER if table == "billing" else MAX_ROWS) + 1
 
 
 @dataclass(frozen=True)
@@ -86,11 +86,13 @@ class Systems:
             async with self.database() as database:
                 for table in tables:
                     select, key = (await self.described(database, table))[0], _key_of(table)
-                    ids += (row[key] for row in await database.with_email(select, [key], email, MAX_PER_ADDRESS))
+                    ids += (
+                        row[key] for row in await database.with_email(select, [key], email, MAX_CUSTOMERS_PER_ADDRESS)
+                    )
         if self.source.stripe.customers:
             async with self.stripe() as stripe:
-                ids += await stripe.ids_with_email(email, MAX_PER_ADDRESS)
-        return list(dict.fromkeys(filter(None, ids)))[:MAX_PER_ADDRESS]
+                ids += await stripe.ids_with_email(email, MAX_CUSTOMERS_PER_ADDRESS)
+        return list(dict.fromkeys(filter(None, ids)))[:MAX_CUSTOMERS_PER_ADDRESS]
 
     async def read_all(self, spool: Spool) -> list[Row] | None:
         """Fills the spool, and returns the incidents if the source lists any."""

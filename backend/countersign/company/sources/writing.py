@@ -5,7 +5,7 @@ from datetime import datetime
 
 from countersign.company.files.tables.records import IncidentRecord
 from countersign.company.sources.bulk import as_records
-from countersign.company.sources.own_entries import absorb_echoes
+from countersign.company.sources.own_entries import merge_mirrored_copies
 from countersign.company.sources.snapshots import Snapshot
 from countersign.company.sources.write_accounts import write_accounts
 from countersign.company.sources.write_ledgers import write_ledgers, yielding_holders
@@ -82,7 +82,7 @@ async def write_customers(
         await conn.execute(_RECORD, (as_records(outcomes),))
         # Most customers have had no action, so nothing of ours can come back for them.
         if acted_on := await _ids(conn, "SELECT customer_id FROM actions WHERE customer_id = ANY(%s)", ids):
-            await absorb_echoes(conn, list(acted_on))
+            await merge_mirrored_copies(conn, list(acted_on))
     return problems
 
 

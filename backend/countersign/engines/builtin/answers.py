@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from countersign.company.docs.cutting import in_context
+from countersign.company.docs.cutting import with_headings
 from countersign.company.docs.keywords import stems_of
 from countersign.company.docs.passages import Passage
 from countersign.domain.requests import RequestKind
@@ -47,7 +47,7 @@ class Answerer:
 
     def answer(self, ticket: str, kind: RequestKind, passages: Sequence[Passage]) -> Passage | None:
         """The best public passage, with the text of others that are needed too. None when in doubt."""
-        inquiry = Inquiry.of(ticket, spelled_like=[in_context(passage) for passage in passages])
+        inquiry = Inquiry.of(ticket, spelled_like=[with_headings(passage) for passage in passages])
         if not (inquiry.sentences and passages):
             return None
         texts = list(dict.fromkeys([inquiry.text, *inquiry.sentences]))
@@ -95,18 +95,18 @@ class Answerer:
 
     def _embed_passage(self, passage: Passage) -> NDArray[np.float32]:
         subject = passage.heading or passage.title
-        return self._embedder.embed([in_context(passage), *(f"{subject}: {one}" for one in sentences(passage.text))])
+        return self._embedder.embed([with_headings(passage), *(f"{subject}: {one}" for one in sentences(passage.text))])
 
 
 def _share_of_words(asked: str, passage: Passage) -> float:
     wanted = set(stems_of(asked))
     # One more than are wanted, so that a single shared word is no full match.
-    return len(wanted.intersection(stems_of(in_context(passage)))) / (len(wanted) + 1)
+    return len(wanted.intersection(stems_of(with_headings(passage)))) / (len(wanted) + 1)
 
 
 def _names_the_error(passage: Passage, inquiry: Inquiry) -> bool:
     """To an embedding, error 500 is much the same as error 429."""
-    return not inquiry.error_codes or any(code in in_context(passage).lower() for code in inquiry.error_codes)
+    return not inquiry.error_codes or any(code in with_headings(passage).lower() for code in inquiry.error_codes)
 
 
 def _joined(passages: list[Passage]) -> Passage:

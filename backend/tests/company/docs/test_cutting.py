@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from countersign.company.docs.articles import parse_doc
-from countersign.company.docs.cutting import MAX_LENGTH, passages_of
+from countersign.company.docs.cutting import MAX_PASSAGE_LENGTH, passages_of
 from countersign.company.docs.passages import Passage
 
 MARKS = st.sampled_from(["# ", "## ", "\n", "\n\n", "- ", "1. ", "|", "|-|\n", "```", "> ", "**", "<p>", "?", "word "])
@@ -42,7 +42,7 @@ def test_a_long_paragraph_is_cut_between_sentences():
 def test_cutting_loses_nothing_and_leaves_nothing_too_long(runs):
     body = "".join("a" * length + gap for length, gap in runs)
     texts = [passage.text for passage in cut(body)]
-    assert all(0 < len(text) <= MAX_LENGTH for text in texts)
+    assert all(0 < len(text) <= MAX_PASSAGE_LENGTH for text in texts)
     assert "".join("".join(texts).split()) == "".join(body.split())
 
 

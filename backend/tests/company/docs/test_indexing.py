@@ -104,10 +104,10 @@ async def test_a_run_that_must_be_repeatable_waits_for_every_vector(pool, folder
 
 async def test_the_indexes_of_old_versions_are_let_go(pool, folder, embedder):
     indexes, made = Indexes(pool, embedder), []
-    for number in range(indexing.KEPT + 3):
+    for number in range(indexing.INDEXES_KEPT + 3):
         made.append(weakref.ref(await indexes.so_far(edited(folder, news=f"Edition {number}."))))
     gc.collect()
-    assert [index() is not None for index in made] == [False] * 3 + [True] * indexing.KEPT
+    assert [index() is not None for index in made] == [False] * 3 + [True] * indexing.INDEXES_KEPT
 
 
 async def test_vectors_that_have_long_been_out_of_use_are_deleted(first_start, pool, folder, counting):

@@ -4,7 +4,7 @@ from typing import get_args
 import pytest
 
 from countersign.company.docs.articles import parse_doc
-from countersign.company.docs.retrieval import RESULTS
+from countersign.company.docs.retrieval import MAX_PASSAGES
 from countersign.domain.requests import RequestKind
 from countersign.resources import DEMO_COMPANY
 from tests.embedding import CountingEmbedder, index_of
@@ -79,13 +79,13 @@ def test_only_a_search_that_ranks_by_the_ticket_calls_the_model(index, counting,
 def test_results_are_few_distinct_and_best_first(index, ticket, kind):
     found = index.search(ticket, kind)
     scores = [passage.score for passage in found]
-    assert 0 < len({passage.text for passage in found}) == len(found) <= RESULTS
+    assert 0 < len({passage.text for passage in found}) == len(found) <= MAX_PASSAGES
     assert scores == sorted(scores, reverse=True)
     assert 0 <= scores[-1] <= scores[0] <= 1
 
 
 def test_internal_docs_cannot_crowd_out_the_public_ones(embedder):
-    internal = [doc(n, "Late fees", f"The late fee is {n}%.", "internal") for n in range(RESULTS)]
+    internal = [doc(n, "Late fees", f"The late fee is {n}%.", "internal") for n in range(MAX_PASSAGES)]
     public = doc("paying", "Paying", "Overdue invoices cost extra.")
     assert index_of([*internal, public], embedder).search("What is the late fee?", "question")[-1].public
 

@@ -19,8 +19,8 @@ from countersign.cli.company import source as source_commands
 from countersign.company.directory import contacts
 from countersign.company.files.source_file import parse_source
 from countersign.company.handbook import in_force
-from countersign.company.sources.freshness import SourceDown
 from countersign.company.sources.passes import run_pass
+from countersign.company.sources.refresher import SourceDown
 from countersign.company.sources.systems import Systems
 from countersign.domain.identity import Requester
 from countersign.engines.interface import Answer

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from countersign.company.files.tables.cells import BadCell
-from countersign.company.sources.cells import a_time, an_amount, typed
+from countersign.company.sources.cells import parse_amount_cell, parse_time_cell, typed
 from countersign.domain.money import Money
 
 
@@ -13,19 +13,19 @@ from countersign.domain.money import Money
 def test_an_amount_is_exact_in_either_unit_and_with_any_scale(minor, currency, zeros):
     money = Money(minor, currency)
     padded = money.decimal + ("" if "." in money.decimal else ".0") + "0" * zeros
-    assert an_amount(padded, currency) == an_amount(str(minor), currency, minor=True) == money
+    assert parse_amount_cell(padded, currency) == parse_amount_cell(str(minor), currency, minor=True) == money
 
 
 @pytest.mark.parametrize("text", ["", "-1", "NaN", "$49.00", "1e+20", "0.30000000000000004", "49." + "0" * 40 + "1"])
 def test_an_amount_is_never_rounded_or_guessed(text):
     with pytest.raises(BadCell):
-        an_amount(text, "USD")
+        parse_amount_cell(text, "USD")
 
 
 @pytest.mark.parametrize("text", ["", "infinity", "1700000000", "20260304", "0001-01-01", "2026-03-04 10:00:00+00 BC"])
 def test_what_is_not_a_time_is_refused(text):
     with pytest.raises(BadCell):
-        a_time(text, UTC)
+        parse_time_cell(text, UTC)
 
 
 @pytest.mark.parametrize(

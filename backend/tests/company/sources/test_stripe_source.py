@@ -9,8 +9,8 @@ from pydantic import SecretStr
 
 from countersign.cli import wiring
 from countersign.company.files.source_file import parse_source
-from countersign.company.sources import fresh
-from countersign.company.sources.freshness import SourceDown
+from countersign.company.sources import refreshing
+from countersign.company.sources.refresher import SourceDown
 from countersign.evals.preflight.sources import check_sources
 from countersign.execution.executors.registry import open_executors
 from countersign.integrations import stripe_source
@@ -202,10 +202,10 @@ async def test_customers_can_come_from_stripe_too(company):
 
     systems, pool = replace(await company.mirror.systems(), source=STRIPE_ALONE), company.mirror.pool
     stripe.add_customer("cus_new", email="new@comer.example")
-    assert await fresh.refresh_requester(pool, systems, ["../charges"], "New@Comer.example") == [
+    assert await refreshing.refresh_requester(pool, systems, ["../charges"], "New@Comer.example") == [
         "../charges",
         "cus_new",
     ]
     stripe.customers["cus_new"] = {"id": "cus_new", "object": "customer", "deleted": True}
     with pytest.raises(SourceDown, match="no longer have"):
-        await fresh.refresh(pool, systems, "cus_new")
+        await refreshing.refresh(pool, systems, "cus_new")

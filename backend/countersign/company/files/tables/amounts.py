@@ -25,7 +25,7 @@ _NUMBERS = {
     mark: re.compile(rf"(?P<whole>{_WHOLE % ((re.escape(other),) * 3)})(?:[{mark}](?P<fraction>[0-9]+))?")
     for mark, other in (".,", ",.")
 }
-_LONGEST = 60
+_MAX_AMOUNT_LENGTH = 60
 
 
 class AmountReader:
@@ -101,7 +101,7 @@ def check_sign(sign: str, currency: str) -> None:
 
 
 def _match(text: str) -> re.Match[str] | None:
-    return _AMOUNT.fullmatch(tidied(text.translate(_DIRECTION_MARKS))) if len(text) <= _LONGEST else None
+    return _AMOUNT.fullmatch(tidied(text.translate(_DIRECTION_MARKS))) if len(text) <= _MAX_AMOUNT_LENGTH else None
 
 
 def _split(text: str) -> re.Match[str]:

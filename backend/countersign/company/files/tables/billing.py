@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from countersign.company.files.tables.amounts import is_negative
 from countersign.company.files.tables.cells import BadCell, Choice, folded, parse_id, quoted
 from countersign.company.files.tables.records import BillingRecord
-from countersign.company.files.tables.register import EntryFacts, Register
+from countersign.company.files.tables.seen_ids import EntryFacts, SeenIds
 from countersign.company.files.tables.table import Table
 from countersign.domain.ledger import EntryKind, EntryStatus
 
@@ -21,7 +21,7 @@ _STATUS: Choice[EntryStatus] = Choice(
 )
 
 
-def read_billing(table: Table, register: Register, currency: str | None) -> Iterator[BillingRecord]:
+def read_billing(table: Table, register: SeenIds, currency: str | None) -> Iterator[BillingRecord]:
     """`currency` is that of a row that names none."""
     signs: dict[EntryKind, set[bool]] = {"refund": set(), "credit": set()}
     for row in table:
@@ -62,7 +62,7 @@ def parse_status(text: str) -> EntryStatus:
     raise BadCell(f"{quoted(text)} is not a payment status. Write completed, and give the refund a row of its own.")
 
 
-def _report_stray_refunds(table: Table, register: Register) -> None:
+def _report_stray_refunds(table: Table, register: SeenIds) -> None:
     for line, charge_id, mismatch in register.stray_refunds():
         cause = f"{quoted(charge_id)} {mismatch}. Name a charge of the same customer and currency, or clear the cell."
         table.problems.add_at(table.name, line, table.header.heading("refunds_id"), cause)

@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 # Ids, names and addresses go into indexes, whose entries Postgres limits to about 2,700 bytes.
-MAX_ID = 128
-MAX_NAME = 200
-_MAX_EMAIL = 254
+MAX_ID_LENGTH = 128
+MAX_NAME_LENGTH = 200
+_MAX_EMAIL_LENGTH = 254
 
 _NO_VALUE = frozenset(["", "-", "–", "—", "null", "(null)", "none", "n/a", "#n/a", "na", "nan", "nat", "\\n"])
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[!?]")
@@ -47,23 +47,23 @@ def parse_id(text: str) -> str:
         raise BadCell("the id is blank. Fill it in, or remove the row.")
     if _ROUNDED_BY_A_SPREADSHEET.fullmatch(text):
         raise BadCell(f"a spreadsheet has turned this id into {text}. Export again with the column formatted as text.")
-    if len(text) > MAX_ID or not text.isprintable():
-        raise BadCell(f"{quoted(text)} is not an id. Use one line of at most {MAX_ID} characters.")
+    if len(text) > MAX_ID_LENGTH or not text.isprintable():
+        raise BadCell(f"{quoted(text)} is not an id. Use one line of at most {MAX_ID_LENGTH} characters.")
     # Data frames write 8 as 8.0 in a column that has blanks.
     return text.removesuffix(".0") if _WHOLE_NUMBER_AS_FLOAT.fullmatch(text) else text
 
 
 def parse_name(text: str) -> str:
     name = " ".join(text.split())
-    if len(name) > MAX_NAME:
-        raise BadCell(f"{quoted(name)} is longer than {MAX_NAME} characters. Shorten it.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise BadCell(f"{quoted(name)} is longer than {MAX_NAME_LENGTH} characters. Shorten it.")
     return name
 
 
 def parse_email(text: str) -> str:
     if text.count("@") > 1:
         raise BadCell(f"{quoted(text)} is more than one address. Keep one, and list the others in contacts.csv.")
-    if len(text) > _MAX_EMAIL or not (match := _EMAIL.fullmatch(text)):
+    if len(text) > _MAX_EMAIL_LENGTH or not (match := _EMAIL.fullmatch(text)):
         raise BadCell(f"{quoted(text)} is not an e-mail address. Write one such as ana@example.com.")
     return match[1]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from countersign.company.files.tables.cells import Choice, folded, parse_email, parse_id, parse_name, quoted, tidied
 from countersign.company.files.tables.layouts import NAME_PARTS, STRIPE_CUSTOMERS
 from countersign.company.files.tables.records import ContactRecord, CustomerRecord
-from countersign.company.files.tables.register import Register
+from countersign.company.files.tables.seen_ids import SeenIds
 from countersign.company.files.tables.table import Row, Table
 from countersign.domain.ledger import AccountStatus
 from countersign.domain.policy import Policy
@@ -21,7 +21,7 @@ STATUS: Choice[AccountStatus] = Choice(
 _NO_NAME = frozenset(["-", "–", "—", "NULL", "null", "(null)", "None", "N/A", "n/a", "#N/A", "NA", "NaN", "nan", "\\N"])
 
 
-def read_customers(table: Table, register: Register, policy: Policy | None) -> Iterator[CustomerRecord]:
+def read_customers(table: Table, register: SeenIds, policy: Policy | None) -> Iterator[CustomerRecord]:
     from_stripe = table.header.layout is STRIPE_CUSTOMERS
     plans = _Plans(policy, from_stripe=from_stripe) if policy else None
     for row in table:
@@ -39,7 +39,7 @@ def read_customers(table: Table, register: Register, policy: Policy | None) -> I
     register.has_every_customer = table.read_in_full
 
 
-def read_contacts(table: Table, register: Register) -> Iterator[ContactRecord]:
+def read_contacts(table: Table, register: SeenIds) -> Iterator[ContactRecord]:
     for row in table:
         customer_id = register.customer_of(row)
         name, email = _contacts_name(row), row.read("email", parse_email)

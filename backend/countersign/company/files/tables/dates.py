@@ -1,4 +1,4 @@
-"""Reads the day of a time. Each spelling gives every day that it could mean, and the caller settles which."""
+"""Reads the day of a time. Each spelling gives every day that it could mean, and the caller chooses one."""
 
 import contextlib
 import re

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from countersign.company.files.tables.cells import parse_id
 from countersign.company.files.tables.records import IncidentRecord, TicketRecord
-from countersign.company.files.tables.register import Register
+from countersign.company.files.tables.seen_ids import SeenIds
 from countersign.company.files.tables.table import Table
 from countersign.guard.secrets import redact
 
 
-def read_tickets(table: Table, register: Register) -> Iterator[TicketRecord]:
+def read_tickets(table: Table, register: SeenIds) -> Iterator[TicketRecord]:
     for row in table:
         ticket_id = row.read("id", parse_id)
         register.claim("ticket", ticket_id, row)
@@ -21,7 +21,7 @@ def read_tickets(table: Table, register: Register) -> Iterator[TicketRecord]:
             yield TicketRecord(ticket_id, customer_id, subject, body, row["status"].lower(), opened_at)
 
 
-def read_incidents(table: Table, register: Register) -> Iterator[IncidentRecord]:
+def read_incidents(table: Table, register: SeenIds) -> Iterator[IncidentRecord]:
     for row in table:
         incident_id = row.read("id", parse_id)
         register.claim("incident", incident_id, row)

@@ -13,7 +13,7 @@ from countersign.company.files.tables.billing import read_billing
 from countersign.company.files.tables.customers import read_contacts, read_customers
 from countersign.company.files.tables.history import read_incidents, read_tickets
 from countersign.company.files.tables.records import Record
-from countersign.company.files.tables.register import Register
+from countersign.company.files.tables.seen_ids import SeenIds
 from countersign.company.files.tables.stripe_payments import read_stripe_payments
 from countersign.company.files.tables.table import Table
 from countersign.domain.policy import CsvSettings, Policy
@@ -46,7 +46,7 @@ def read_records(
         if looks_like_a_table and path.name.lower() not in _FILES:
             problems.note(f"{path.name!r} is not read. Only {', '.join(_FILES)} are.")
     try:
-        with contextlib.closing(Register()) as register:
+        with contextlib.closing(SeenIds()) as register:
             for table in _tables(folder, policy.csv if policy else CsvSettings(), now, problems, mirrored):
                 yield from (record for record in _records(table, register, policy) if not problems.count)
     except sqlite3.OperationalError as error:
@@ -78,7 +78,7 @@ def _in_place_of(name: str, folder: Path) -> Path | None:
     return next((path for path in entries(folder) if stem in path.name.lower()), None)
 
 
-def _records(table: Table, register: Register, policy: Policy | None) -> Iterator[Record]:
+def _records(table: Table, register: SeenIds, policy: Policy | None) -> Iterator[Record]:
     match table.header.layout:
         case layouts.CUSTOMERS | layouts.STRIPE_CUSTOMERS:
             return read_customers(table, register, policy)

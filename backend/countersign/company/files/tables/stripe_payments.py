@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from countersign.company.files.tables.cells import Choice, folded, parse_id
 from countersign.company.files.tables.records import BillingRecord
-from countersign.company.files.tables.register import Register
+from countersign.company.files.tables.seen_ids import SeenIds
 from countersign.company.files.tables.table import Row, Table
 from countersign.domain.ledger import EntryStatus
 from countersign.domain.money import Money
@@ -22,7 +22,7 @@ _CAPTURED = Choice("true or false", {"true": "yes, 1, wahr, vrai", "false": "no,
 _NO_OPEN_DISPUTE = ("won", "warningclosed")
 
 
-def read_stripe_payments(table: Table, register: Register) -> Iterator[BillingRecord]:
+def read_stripe_payments(table: Table, register: SeenIds) -> Iterator[BillingRecord]:
     matched = unmatched = 0
     for row in table:
         if not row["customer_id"]:
@@ -39,7 +39,7 @@ def read_stripe_payments(table: Table, register: Register) -> Iterator[BillingRe
         table.problems.add_at(table.name, table.header.line, table.header.heading("customer_id"), cause)
 
 
-def _entries(row: Row, register: Register) -> Iterator[BillingRecord]:
+def _entries(row: Row, register: SeenIds) -> Iterator[BillingRecord]:
     # A payment that was never attempted has no charge id.
     charge_id = row.read("payment_intent_id" if row["payment_intent_id"] and not row["id"] else "id", parse_id)
     register.claim("entry", charge_id, row)

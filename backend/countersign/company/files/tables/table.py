@@ -24,8 +24,8 @@ from countersign.errors import SetupError
 
 T = TypeVar("T")
 
-MAX_CELL = 1_000_000
-csv.field_size_limit(MAX_CELL)
+MAX_CELL_LENGTH = 1_000_000
+csv.field_size_limit(MAX_CELL_LENGTH)
 
 _TOTAL_OR_COMMENT = re.compile(r"(grand |sub-?)?totals?:?|sum|# .*", re.IGNORECASE)
 _FORMULA_FOR_TEXT = re.compile(r'="(.*)"')
@@ -105,7 +105,7 @@ class Table:
             except csv.Error:
                 self.read_in_full = False
                 cause = (
-                    f"a quote is out of place or never closed, or a cell has over {MAX_CELL:,} characters. "
+                    f"a quote is out of place or never closed, or a cell has over {MAX_CELL_LENGTH:,} characters. "
                     'Put the whole value in quotes, and write "" for a quote inside it.'
                 )
                 problems.add_at(self.name, line, None, cause)

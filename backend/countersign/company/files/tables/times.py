@@ -22,7 +22,7 @@ _UNIX_TIME = re.compile(r"(?P<seconds>1[0-9]{9})(?P<milliseconds>[0-9]{3})?")
 _SPREADSHEET_DAYS = re.compile(r"[3-6][0-9]{4}(?:[.,][0-9]+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _YEARS = range(1971, 2200)  # 1 January 1970 is what programs write when they have no time.
-_LONGEST = 80
+_MAX_TIME_LENGTH = 80
 
 
 class TimeReader:
@@ -39,7 +39,7 @@ class TimeReader:
         """`zone` is that of a time that gives none."""
         text = _tidy(text)
         try:
-            moment = self._as_written(text) if len(text) <= _LONGEST else None
+            moment = self._as_written(text) if len(text) <= _MAX_TIME_LENGTH else None
         except BadCell:
             raise
         except (ValueError, OverflowError):
@@ -63,13 +63,13 @@ class TimeReader:
             since_epoch = timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
             return datetime.combine(_SPREADSHEET_EPOCH, time()) + since_epoch
         days, clock = self._split(text)
-        return datetime.combine(self._settle(days, text), _time_of_day(clock)) if days else None
+        return datetime.combine(self._choose_day(days, text), _time_of_day(clock)) if days else None
 
     def _split(self, text: str) -> tuple[dict[str, date], re.Match[str] | None]:
         clock = _CLOCK.search(text)
         return possible_days(text[: clock.start()] if clock else text, self._now.year), clock
 
-    def _settle(self, days: dict[str, date], text: str) -> date:
+    def _choose_day(self, days: dict[str, date], text: str) -> date:
         if "" in days:
             return days[""]
         if self._stated_order:
@@ -95,7 +95,7 @@ class TimeReader:
     def _orders_that_fit_every_row(self) -> set[str]:
         orders = {"dmy", "mdy", "ymd"}
         for text in self._others():
-            days, _ = self._split(_tidy(text)[:_LONGEST])
+            days, _ = self._split(_tidy(text)[:_MAX_TIME_LENGTH])
             if days and "" not in days:
                 orders.intersection_update(days)
         return orders

@@ -40,7 +40,7 @@ class EntryFacts(NamedTuple):
 _NO_FACTS = EntryFacts()
 
 
-class Register:
+class SeenIds:
     def __init__(self) -> None:
         self._db = sqlite3.connect("", isolation_level=None)  # With no name, SQLite deletes the file on closing.
         self._db.executescript(_SCHEMA)

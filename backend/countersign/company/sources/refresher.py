@@ -1,4 +1,4 @@
-"""Reading one customer afresh from the company's own systems."""
+"""The interface through which execution has a customer read afresh from the company's own systems."""
 
 from typing import Protocol
 

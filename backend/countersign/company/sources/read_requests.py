@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from countersign.company.sources.freshness import SourceDown
+from countersign.company.sources.refresher import SourceDown
 from countersign.postgres.pools import Connection, Pool, fetch_optional
 
 CHANNEL = "read_requests"

@@ -5,11 +5,11 @@ import contextlib
 from collections.abc import AsyncIterator, Sequence
 
 from countersign.company.directory.keys import email_key
-from countersign.company.files.tables.cells import MAX_ID
+from countersign.company.files.tables.cells import MAX_ID_LENGTH
 from countersign.company.sources import writing
-from countersign.company.sources.freshness import SourceDown
+from countersign.company.sources.refresher import SourceDown
 from countersign.company.sources.snapshots import Reader
-from countersign.company.sources.systems import MAX_PER_ADDRESS, Systems
+from countersign.company.sources.systems import MAX_CUSTOMERS_PER_ADDRESS, Systems
 from countersign.integrations.source_rows import SourceFailed
 from countersign.postgres.pools import Connection, Pool, fetch_all, fetch_optional
 
@@ -22,7 +22,7 @@ async def refresh(pool: Pool, systems: Systems, customer_id: str) -> None:
         if not await _read(pool, systems, customer_id):
             raise SourceDown(GONE)
     async with pool.connection() as conn:
-        if why := await why_unfit(conn, customer_id):
+        if why := await why_rows_are_unusable(conn, customer_id):
             raise SourceDown(why)
 
 
@@ -40,7 +40,7 @@ async def refresh_requester(pool: Pool, systems: Systems, customer_ids: Sequence
     return read
 
 
-async def why_unfit(conn: Connection, customer_id: str) -> str | None:
+async def why_rows_are_unusable(conn: Connection, customer_id: str) -> str | None:
     """Why nothing may be decided on this customer's mirrored rows, if that is so."""
     row = await fetch_optional(
         conn, "SELECT gone, problem FROM mirrored_customers WHERE customer_id = %s", (customer_id,)
@@ -52,7 +52,7 @@ async def why_unfit(conn: Connection, customer_id: str) -> str | None:
 
 async def _read(pool: Pool, systems: Systems, customer_id: str) -> bool:
     """Whether the source has such a customer."""
-    if not (0 < len(customer_id) <= MAX_ID and customer_id.isprintable()):
+    if not (0 < len(customer_id) <= MAX_ID_LENGTH and customer_id.isprintable()):
         return False
     async with pool.connection() as conn:
         began_at = await writing.clock(conn)
@@ -72,7 +72,9 @@ async def _holders(pool: Pool, email: str | None) -> list[str]:
         return []
     query = "SELECT DISTINCT customer_id FROM customer_keys WHERE key = %s AND kind = 'email' LIMIT %s"
     async with pool.connection() as conn:
-        return [row["customer_id"] for row in await fetch_all(conn, query, (email_key(email), MAX_PER_ADDRESS))]
+        return [
+            row["customer_id"] for row in await fetch_all(conn, query, (email_key(email), MAX_CUSTOMERS_PER_ADDRESS))
+        ]
 
 
 @contextlib.asynccontextmanager
