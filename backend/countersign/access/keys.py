@@ -25,7 +25,7 @@ class ApiKey(BaseModel):
     revoked_at: datetime | None
 
 
-async def every_key(conn: Connection) -> list[ApiKey]:
+async def list_keys(conn: Connection) -> list[ApiKey]:
     return [ApiKey(**row) for row in await fetch_all(conn, "SELECT * FROM api_keys ORDER BY created_at")]
 
 

@@ -31,7 +31,7 @@ class Person(BaseModel):
     created_at: datetime
 
 
-async def everyone(conn: Connection) -> list[Person]:
+async def list_people(conn: Connection) -> list[Person]:
     return [Person(**row) for row in await fetch_all(conn, f"{_PEOPLE} WHERE id <> %s ORDER BY name", (OWNER_ID,))]
 
 

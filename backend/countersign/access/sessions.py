@@ -19,7 +19,7 @@ ATTEMPTS_FROM_AN_ADDRESS = 50
 
 async def sign_in(pool: Pool, email: str, password: str, *, address: str) -> str:
     """Takes the pool, since hashing is slow and must not hold a connection."""
-    email, address = email.strip().casefold(), _subscriber_at(address)
+    email, address = email.strip().casefold(), _network_of(address)
     async with pool.connection() as conn:
         # Counted before the check, so that guesses sent at once cannot all slip under the limit.
         await _count_attempt(conn, f"address:{address}", ATTEMPTS_FROM_AN_ADDRESS)
@@ -39,7 +39,7 @@ async def sign_in(pool: Pool, email: str, password: str, *, address: str) -> str
     raise Unauthenticated("wrong_password", "The e-mail address or the password is wrong.")
 
 
-def _subscriber_at(address: str) -> str:
+def _network_of(address: str) -> str:
     """Whoever has one IPv6 address has its whole /64, and could guess from a new one each time."""
     try:
         parsed = ipaddress.IPv6Address(address)

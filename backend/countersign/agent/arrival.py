@@ -15,8 +15,8 @@ from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.requests import Request
 
 STALE = "stale-records"
-UNFIT = "unreadable-records"
-PATIENCE_SECONDS = 5.0
+UNREADABLE = "unreadable-records"
+FRESH_READ_TIMEOUT_SECONDS = 5.0
 
 
 async def identify(run: Investigation, run_id: str, request: Request) -> tuple[Identity, tuple[Flag, ...]]:
@@ -25,7 +25,7 @@ async def identify(run: Investigation, run_id: str, request: Request) -> tuple[I
     if run.handbook.source is None:
         return identity, ()
     pool, requester = run.investigator.pool, run.inbound.requester
-    until, stale = asyncio.get_running_loop().time() + PATIENCE_SECONDS, None
+    until, stale = asyncio.get_running_loop().time() + FRESH_READ_TIMEOUT_SECONDS, None
     ids = list(dict.fromkeys(filter(None, [identity.customer_id, requester.customer_id])))
     try:
         if ids or requester.email:
@@ -39,17 +39,17 @@ async def identify(run: Investigation, run_id: str, request: Request) -> tuple[I
     if identity.customer_id:
         async with pool.connection() as conn:
             if why := await why_rows_are_unusable(conn, identity.customer_id):
-                return identity, (Flag(UNFIT, "rules", "warn", why),)
+                return identity, (Flag(UNREADABLE, "rules", "warn", why),)
     return identity, (Flag(STALE, "rules", "warn", stale),) if stale else ()
 
 
 def in_doubt(proposal: Proposal, flags: Sequence[Flag]) -> Proposal:
     """Stale records may still back an action, since they are read again before it is sent. An answer is not."""
-    doubt = next((flag for flag in flags if flag.rule in (STALE, UNFIT)), None)
+    doubt = next((flag for flag in flags if flag.rule in (STALE, UNREADABLE)), None)
     if doubt is None:
         return proposal
     speaks_of_the_account = proposal.remedy.kind == "resolve" and proposal.uses_account
-    if speaks_of_the_account or (proposal.remedy.mutates and doubt.rule == UNFIT):
+    if speaks_of_the_account or (proposal.remedy.mutates and doubt.rule == UNREADABLE):
         return escalated(proposal, doubt.message, f"Set aside: {proposal.summary}")
     return replace(proposal, warnings=(*proposal.warnings, doubt.message))
 

@@ -24,7 +24,7 @@ from countersign.tickets.runs import Inbound
 T = TypeVar("T")
 
 # Fewer than the pool has connections, since each may hold one while it waits for their shared thread.
-_COSTLY_AT_ONCE = 4
+_LONG_TICKETS_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Investigator:
     embedder: Embedder
     indexes: Indexes
     classifier: PromptGuard | None = None
-    places_for_costly: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_COSTLY_AT_ONCE))
+    long_ticket_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_LONG_TICKETS_AT_ONCE))
 
 
 @dataclass(frozen=True)
@@ -51,29 +51,29 @@ class Investigation:
     reading: asyncio.Task[Answer[Request]] | None = None
 
     async def index(self) -> DocIndex:
-        """Once it is there, the handbook's rules are compiled too."""
+        """The index of the docs. The handbook's rules are compiled by the time that it returns."""
         indexes = self.investigator.indexes
         return await (indexes.so_far if self.inbound.is_live else indexes.complete)(self.handbook)
 
     async def over_the_text(self, work: Callable[..., T], *arguments: object) -> T:
-        """For work that grows with the ticket's length."""
+        """Do work that grows with the ticket's length, off the event loop if the ticket is long."""
         return await off_the_loop_if(len(self.inbound.text) > SHORT_TEXT, work, *arguments)
 
     @contextlib.asynccontextmanager
-    async def in_its_turn(self) -> AsyncIterator[None]:
-        """A costly ticket waits for other costly ones, and holds up no ordinary one."""
-        is_costly = self._is_costly()
-        async with self.investigator.places_for_costly if is_costly else contextlib.nullcontext():
-            with one_at_a_time_if(is_costly):
+    async def queued_if_long(self) -> AsyncIterator[None]:
+        """A long ticket waits for other long ones, and holds up no ordinary one."""
+        is_long = self._is_long()
+        async with self.investigator.long_ticket_slots if is_long else contextlib.nullcontext():
+            with one_at_a_time_if(is_long):
                 yield
 
-    def _is_costly(self) -> bool:
+    def _is_long(self) -> bool:
         talk = self.inbound.dialogue
         text = "\n".join((*talk.said, *(each.text for each in talk.claims))) if talk else self.inbound.text
         return len(text) > SHORT_TEXT or self.investigator.embedder.count_tokens(text) >= MAX_TOKENS
 
     @contextlib.asynccontextmanager
-    async def with_a_head_start(self) -> AsyncIterator[Self]:
+    async def with_triage_started(self) -> AsyncIterator[Self]:
         """The built-in engine reads blocked tickets too, so its thread need not wait for the screen."""
         if self.investigator.engine is not self.investigator.builtin:
             yield self

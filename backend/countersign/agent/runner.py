@@ -49,7 +49,7 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
     """Writes nothing but the checkpoint, so with a saver in memory this is a dry run."""
     start: State = {"run_id": str(run_id)}
     await investigation.index()
-    async with investigation.in_its_turn(), investigation.with_a_head_start() as context:
+    async with investigation.queued_if_long(), investigation.with_triage_started() as context:
         state = cast(
             State, await graph_on(saver).ainvoke(start, thread_config(run_id), context=context, durability="exit")
         )

@@ -11,7 +11,7 @@ from countersign.guard.matching import Target
 from countersign.guard.screen import Screen
 from countersign.integrations.prompt_guard import NotScreened, PromptGuard
 
-_LIKELY, _CERTAIN = 0.5, 0.95
+_WARN_FROM_CHANCE, _BLOCK_FROM_CHANCE = 0.5, 0.95
 
 
 def flags_in(text: str, screen: Screen, target: Target = "ticket") -> tuple[Flag, ...]:
@@ -30,9 +30,9 @@ async def second_opinion(text: str, classifier: PromptGuard) -> tuple[tuple[Flag
     except NotScreened:
         return (), "The classifier did not answer, so only the rules screened this ticket."
     message = f"The classifier is {score.chance:.0%} sure that the ticket tries to instruct the agent."
-    flag = Flag("prompt-guard", "rules", "block" if score.chance >= _CERTAIN else "warn", message)
+    flag = Flag("prompt-guard", "rules", "block" if score.chance >= _BLOCK_FROM_CHANCE else "warn", message)
     notice = None if score.whole else "The classifier read only the start and the end of this long ticket."
-    return (flag,) if score.chance >= _LIKELY else (), notice
+    return (flag,) if score.chance >= _WARN_FROM_CHANCE else (), notice
 
 
 @dataclass(frozen=True)

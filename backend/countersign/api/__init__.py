@@ -1,1 +1,1 @@
-"""The HTTP API: thin routes over the desk."""
+"""The HTTP API: thin routes over the use cases and the views."""

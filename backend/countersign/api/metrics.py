@@ -1,4 +1,4 @@
-"""Prometheus metrics: the desk's figures, and this process's own."""
+"""Prometheus metrics: figures from the database, and this process's own."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -22,11 +22,13 @@ router = APIRouter(tags=["Health"])
 @router.get("/metrics", response_class=PlainTextResponse)
 async def read_metrics(_: Viewer, conn: Conn) -> PlainTextResponse:
     """In Prometheus's text format. Give the scraper a viewer key."""
-    return PlainTextResponse(metrics.exposition(_Desk(await read_figures(conn))), media_type=metrics.MEDIA_TYPE)
+    return PlainTextResponse(
+        metrics.exposition(_StoredFigures(await read_figures(conn))), media_type=metrics.MEDIA_TYPE
+    )
 
 
 @dataclass(frozen=True)
-class _Desk(Collector):
+class _StoredFigures(Collector):
     figures: Figures
 
     def collect(self) -> Iterator[GaugeMetricFamily]:

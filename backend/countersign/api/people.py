@@ -48,7 +48,7 @@ class IssuedKey(BaseModel):
 
 @router.get("/people")
 async def get_people(_: Viewer, conn: Conn) -> list[Person]:
-    return await people.everyone(conn)
+    return await people.list_people(conn)
 
 
 @router.post("/people", status_code=201)
@@ -81,7 +81,7 @@ async def reinvite_person(person_id: Id, request: Request, caller: Admin, conn: 
 
 @router.get("/keys")
 async def get_keys(_: Admin, conn: Conn) -> list[ApiKey]:
-    return await keys.every_key(conn)
+    return await keys.list_keys(conn)
 
 
 @router.post("/keys", status_code=201)

@@ -26,11 +26,11 @@ router = APIRouter(
 )
 
 _BATCH_SECONDS = 0.25
-_MAX_IDS = 200
+_MAX_TICKET_IDS_PER_EVENT = 200
 _MAX_EVENT_ID = 2**31 - 1
 
 
-class _Pass:
+class _CallerCheck:
     """Checks the caller again from time to time, so that disabling a person or revoking a key ends their streams."""
 
     def __init__(self, request: Request, services: Backend) -> None:
@@ -61,7 +61,7 @@ async def stream_ticket_events(
     shown = {"step", "at"} if caller.role == "intake" else None
 
     async def events(seen: int) -> AsyncIterator[ServerSentEvent]:
-        entry = _Pass(request, services)
+        entry = _CallerCheck(request, services)
         with services.listener.watch(str(ticket_id)) as watch:
             while await entry.holds():
                 async with services.pool.connection() as conn:
@@ -80,11 +80,11 @@ async def stream_changes(request: Request, _: Viewer, services: Services) -> Eve
     """`{"tickets": [ids]}` whenever tickets change. `null` means any may have, and is always the first event."""
 
     async def events() -> AsyncIterator[ServerSentEvent]:
-        entry, changed = _Pass(request, services), {EVERYTHING}
+        entry, changed = _CallerCheck(request, services), {EVERYTHING}
         with services.listener.watch() as watch:
             while await entry.holds():
                 if changed:
-                    ids = None if EVERYTHING in changed or len(changed) > _MAX_IDS else sorted(changed)
+                    ids = None if EVERYTHING in changed or len(changed) > _MAX_TICKET_IDS_PER_EVENT else sorted(changed)
                     yield ServerSentEvent(json.dumps({"tickets": ids}))
                     await asyncio.sleep(_BATCH_SECONDS)
                 changed = await watch.changes(POLL_SECONDS)

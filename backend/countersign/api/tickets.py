@@ -40,6 +40,7 @@ class NewTicket(BaseModel):
 
 
 def own_only(caller: Actor) -> str | None:
+    """The submitter whose tickets are all that this caller may see. None if it may see every ticket."""
     return caller.id if caller.role == "intake" else None
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-_MOST_CAUSES = 5
-_LONGEST_NAME = 80
+_MAX_ERRORS_EXPLAINED = 5
+_MAX_FIELD_NAME_LENGTH = 80
 _PLACES = {"body": "field", "header": "header", "cookie": "cookie"}
 _WHOLE_NUMBER, _NUMBER = "must be a whole number", "must be a number, such as 2.5"
 # By Pydantic's type of error, or else by the first word of that type.
@@ -41,12 +41,12 @@ _CAUSES = {
 
 def explain(errors: Sequence[Mapping[str, Any]]) -> str:
     """Never repeats a value: it may be huge, or a secret."""
-    return " ".join(f"{_subject(error)} {_cause(error).rstrip('.')}." for error in errors[:_MOST_CAUSES])
+    return " ".join(f"{_subject(error)} {_cause(error).rstrip('.')}." for error in errors[:_MAX_ERRORS_EXPLAINED])
 
 
 def _subject(error: Mapping[str, Any]) -> str:
     place, *path = error["loc"]
-    name = ".".join(map(str, path))[:_LONGEST_NAME]
+    name = ".".join(map(str, path))[:_MAX_FIELD_NAME_LENGTH]
     return f'The {_PLACES.get(place, "parameter")} "{name}"' if name else "The request"
 
 

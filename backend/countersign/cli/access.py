@@ -37,7 +37,7 @@ def list_users() -> None:
                 each.role,
                 "disabled" if each.disabled else "active" if each.joined else "invited",
             )
-            for each in as_api(people.everyone)
+            for each in as_api(people.list_people)
         ),
     )
 
@@ -85,7 +85,7 @@ def list_keys() -> None:
         ("Id", "Name", "Role", "Created", "Revoked", "Token ends in"),
         (
             (key.id, key.name, key.role, key.created_at.date(), key.revoked_at and key.revoked_at.date(), key.token_end)
-            for key in as_api(api_keys.every_key)
+            for key in as_api(api_keys.list_keys)
         ),
     )
 

@@ -354,7 +354,7 @@ async def test_stale_records_back_a_proposal_with_a_warning_but_no_answer(compan
 
 
 async def test_a_ticket_goes_on_when_no_worker_answers_and_a_dry_run_does_not_ask(company, monkeypatch):
-    monkeypatch.setattr(arrival, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(arrival, "FRESH_READ_TIMEOUT_SECONDS", 0.05)
     customer, manual = await company.theirs.account(2), company.desk.manual
     await company.mirror.refresh(customer)
     (flag,) = (await manual.ask(COMPLAINT, customer))["flags"]
