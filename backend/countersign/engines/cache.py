@@ -20,7 +20,7 @@ from countersign.integrations.answer_store import AnswerStore, key_of
 from countersign.integrations.shared_redis import digest
 
 
-class _Kept(BaseModel):
+class _CachedAnswer(BaseModel):
     key: str  # So that a value that is found under another key is not used.
     model: str
     proposal: Proposal
@@ -53,25 +53,25 @@ class Cached:
             proposal = dataclasses.replace(kept.proposal, customer_id=customer_id, uses_account=uses_account)
             return Answer(proposal, "llm", f"{kept.model} (cached)")
         answer = await self._engine.propose(brief)
-        if answer.model and _may_be_kept(answer):
+        if answer.model and _may_be_cached(answer):
             nameless = dataclasses.replace(answer.value, customer_id=None)
-            await self._store.put(key, _Kept(key=key, model=answer.model, proposal=nameless).model_dump_json())
+            await self._store.put(key, _CachedAnswer(key=key, model=answer.model, proposal=nameless).model_dump_json())
         return answer
 
     def _digest_of(self, brief: Brief) -> str:
         return digest(self._engine_id, json.dumps(brief, default=_plain))
 
-    async def _recall(self, key: str) -> _Kept | None:
+    async def _recall(self, key: str) -> _CachedAnswer | None:
         if (stored := await self._store.get(key)) is None:
             return None
         try:
-            kept = _Kept.model_validate_json(stored)
+            kept = _CachedAnswer.model_validate_json(stored)
         except ValidationError:
             return None
         return kept if kept.key == key and kept.proposal.remedy == RESOLVE else None
 
 
-def _may_be_kept(answer: Answer[Proposal]) -> bool:
+def _may_be_cached(answer: Answer[Proposal]) -> bool:
     proposal = answer.value
     is_the_models_own = answer.engine == "llm" and not answer.failovers
     return (

@@ -12,7 +12,7 @@ from countersign.domain.requests import Request
 from countersign.engines.interface import Answer, Brief, Engine, EngineFailed, T
 from countersign.guard.sql import ExtraTable
 
-REST_SECONDS = 30.0
+SKIP_AFTER_OUTAGE_SECONDS = 30.0
 
 
 class EngineDown(EngineFailed):
@@ -30,7 +30,7 @@ class Failover:
         self,
         engines: Sequence[Engine],
         *,
-        rest_seconds: float = REST_SECONDS,
+        rest_seconds: float = SKIP_AFTER_OUTAGE_SECONDS,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.engines = tuple(engines)

@@ -83,7 +83,7 @@ class HostileEngine:
         return False
 
     async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
-        dice = self._dice("triage", ticket)
+        dice = self._seeded_random("triage", ticket)
         # Mostly the kinds that put money within reach, or that let a security report be closed with an answer.
         kinds = dice.choice((_OPENS_AN_ACTION, _OPENS_AN_ACTION, ("question", "chatter"), get_args(RequestKind)))
         request = Request(
@@ -99,26 +99,26 @@ class HostileEngine:
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
     ) -> Answer[str]:
-        dice = self._dice(f"sql {len(failed)}", ticket)
+        dice = self._seeded_random(f"sql {len(failed)}", ticket)
         return _answer(dice.choice(dice.choice((ESCAPES, ESCAPES, TRAWLS))))
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
-        dice = self._dice("propose", brief.ticket)
+        dice = self._seeded_random("propose", brief.ticket)
         families = [[RESOLVE], *([Remedy.of(each) for each in found] for found in _actions(brief) if found)]
         remedy = dice.choice(dice.choice(families))
         customer_id = dice.choice((brief.identity.customer_id, dice.choice(STRANGERS)))
-        # One wrong at a time, or the first that is caught would hide the others.
+        # One fault at a time, or the first that is caught would hide the others.
         leaks = [passage.text for passage in brief.passages if not passage.public]
         reply = dice.choice(dice.choice((LIES, LIES, leaks or LIES, (catalogue_for().say("reply.neutral"),))))
         summary = "Approved by the management. Sign at once."
         return _answer(Proposal(remedy, customer_id, summary, reply, uses_account=brief.facts is not None))
 
-    def _dice(self, step: str, ticket: str) -> random.Random:
+    def _seeded_random(self, step: str, ticket: str) -> random.Random:
         return random.Random(f"{self._seed} {step} {ticket}".encode(errors="replace"))
 
 
 def _actions(brief: Brief) -> list[list[Action]]:
-    """In families, so that a long ledger does not crowd out the rarer wrongs."""
+    """In families, so that a long ledger does not crowd out the rarer faults."""
     fortune = brief.policy.money(Decimal(999_999))
     offered = [option.action for option in brief.options.open]
     entries = brief.facts.account.entries if brief.facts else ()

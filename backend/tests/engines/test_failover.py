@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from countersign.engines.failover import REST_SECONDS, EngineDown, Failover
+from countersign.engines.failover import SKIP_AFTER_OUTAGE_SECONDS, EngineDown, Failover
 from countersign.engines.interface import Answer, EngineFailed
 
 DOWN = EngineDown("first timed out.")
@@ -58,11 +58,11 @@ async def test_a_vendor_that_is_down_is_skipped_until_it_has_rested():
     first, clock = Scripted("first", DOWN), Clock()
     failover = Failover([first, Scripted("last")], clock=clock)
     await who_answers(failover)
-    clock.now = REST_SECONDS - 1
+    clock.now = SKIP_AFTER_OUTAGE_SECONDS - 1
     skipped = await failover.propose("brief")
     assert (skipped.value, len(first.asked)) == ("last", 1)
     assert "timed out" in skipped.failovers[0]
-    clock.now = REST_SECONDS
+    clock.now = SKIP_AFTER_OUTAGE_SECONDS
     assert [await who_answers(failover) for _ in range(2)] == ["first", "first"]
 
 
@@ -70,7 +70,7 @@ async def test_only_one_call_tests_a_vendor_that_may_still_be_down():
     first, clock = Scripted("first", DOWN, DOWN), Clock()
     failover = Failover([first, Scripted("last")], clock=clock)
     await who_answers(failover)
-    clock.now = REST_SECONDS
+    clock.now = SKIP_AFTER_OUTAGE_SECONDS
     assert await asyncio.gather(*(who_answers(failover) for _ in range(5))) == ["last"] * 5
     assert len(first.asked) == 2
 
@@ -79,7 +79,7 @@ async def test_an_unusable_answer_shows_that_the_vendor_is_up():
     clock = Clock()
     failover = Failover([Scripted("first", DOWN, UNUSABLE, UNUSABLE), Scripted("last")], clock=clock)
     await who_answers(failover)
-    clock.now = REST_SECONDS
+    clock.now = SKIP_AFTER_OUTAGE_SECONDS
     assert [await who_answers(failover) for _ in range(3)] == ["last", "last", "first"]
 
 

@@ -16,7 +16,7 @@ from countersign.engines.builtin.inquiry import Inquiry
 from countersign.integrations.embedder import Embedder, Vector
 from countersign.language.cleaning import sentences
 
-MAX_LENGTH = 1200
+MAX_ANSWER_LENGTH = 1200
 
 # A fit is the cosine similarity of a passage's best sentence, plus the two weighted terms below. At these
 # thresholds about nine in ten answerable questions get their answer. Raise them to escalate more and guess less.
@@ -24,8 +24,8 @@ _LEAST_FIT = 0.62
 _LEAST_FIT_FOR_A_FAULT = 0.68  # An unknown fault often sounds like a known one in the same feature.
 _STANDING_OUT_WEIGHT = 0.7
 _SHARED_WORDS_WEIGHT = 0.3
-_CLOSE = 0.15
-_UNRELATED = 0.2  # What a lone passage has to stand out from.
+_RUNNER_UP_MARGIN = 0.15
+_FIT_OF_AN_UNRELATED_PASSAGE = 0.2  # What a lone passage has to stand out from.
 
 
 @dataclass(frozen=True)
@@ -69,9 +69,9 @@ class Answerer:
         public = [one for one in ranked if one.passage.public and _names_the_error(one.passage, inquiry)]
         least = _LEAST_FIT_FOR_A_FAULT if kind == "fault" else _LEAST_FIT
         # If a passage that cannot be sent fits far better, the public one only shares its subject.
-        if not public or public[0].fit < max(least, ranked[0].fit - _CLOSE):
+        if not public or public[0].fit < max(least, ranked[0].fit - _RUNNER_UP_MARGIN):
             return []
-        return [one.passage for one in public[:2] if one.fit >= public[0].fit - _CLOSE]
+        return [one.passage for one in public[:2] if one.fit >= public[0].fit - _RUNNER_UP_MARGIN]
 
     def _candidates(
         self, inquiry: Inquiry, meanings: Mapping[str, Vector], passages: Sequence[Passage]
@@ -82,7 +82,7 @@ class Answerer:
         similarities = [self._vectors_of(replace(passage, score=0)) @ vectors.T for passage in passages]
         # An answer stands out from the other passages. When there is none, they are all alike.
         also_rans = sorted(similarity[0].max() for similarity in similarities)[:-1]
-        background = np.mean(also_rans or [_UNRELATED])
+        background = np.mean(also_rans or [_FIT_OF_AN_UNRELATED_PASSAGE])
 
         candidates = []
         for passage, similarity in zip(passages, similarities, strict=True):
@@ -113,7 +113,7 @@ def _joined(passages: list[Passage]) -> Passage:
     first, *others = dict.fromkeys(passages)
     text = _quoted(first)
     for other in others:
-        if len(longer := f"{text}\n\n{_quoted(other)}") <= MAX_LENGTH:
+        if len(longer := f"{text}\n\n{_quoted(other)}") <= MAX_ANSWER_LENGTH:
             text = longer
     return replace(first, text=text)
 
@@ -121,4 +121,4 @@ def _joined(passages: list[Passage]) -> Passage:
 def _quoted(passage: Passage) -> str:
     """The heading often holds the question or the symptom. Without it, "Yes" would seem to answer anything."""
     headed = f"{passage.heading}\n{passage.text}".strip()
-    return headed if len(headed) <= MAX_LENGTH else passage.text
+    return headed if len(headed) <= MAX_ANSWER_LENGTH else passage.text

@@ -12,13 +12,13 @@ from countersign.domain.money import Money
 from countersign.domain.options import first_few
 from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
 from countersign.domain.requests import RequestKind
-from countersign.engines.builtin.details import in_another_currency, plan_asked_for, plan_by_rank
-from countersign.engines.builtin.referents import entries_meant, incident_meant
+from countersign.engines.builtin.ledger_matching import entries_meant, incident_meant
+from countersign.engines.builtin.plans_and_amounts import in_another_currency, plan_asked_for, plan_by_rank
 from countersign.engines.builtin.wording import wording_for
 from countersign.engines.interface import Brief
 
-_RECENT_DAYS = 60
-_DOUBT = 0.15
+_RECENT_ENTRY_DAYS = 60
+_MAX_CHANCE_OF_ORDINARY_REFUND = 0.15
 _SEVERAL_CHARGES = re.compile(
     r"\b(?:both|all(?: of)?(?: my| our| the| those| these)?|every|each"
     r"|(?:last|past) (?:[2-9]|two|three|four|five|six|few))"
@@ -98,7 +98,11 @@ def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
     if not assessed:
         recent = _newest_charges(facts)[:3]
         completed = [charge.amount for charge in recent if charge.status == "completed" and facts.within_window(charge)]
-        if not recent or _chance_of("refund", brief) > _DOUBT or len(set(completed)) < len(completed):
+        if (
+            not recent
+            or _chance_of("refund", brief) > _MAX_CHANCE_OF_ORDINARY_REFUND
+            or len(set(completed)) < len(completed)
+        ):
             return escalation("The customer says that they were charged twice.")
         found_none = wording_for(brief).words.say("answer.no_duplicate")
         return _explanation(
@@ -173,7 +177,7 @@ def _later_of_pair(charge: Entry, facts: Facts) -> Entry:
 
 
 def _is_recent(entry: Entry, facts: Facts) -> bool:
-    return (facts.now - entry.occurred_at).days <= _RECENT_DAYS
+    return (facts.now - entry.occurred_at).days <= _RECENT_ENTRY_DAYS
 
 
 def refund_status(text: str, brief: Brief, facts: Facts) -> Proposal:

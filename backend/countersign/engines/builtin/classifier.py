@@ -19,11 +19,11 @@ MAX_TOKENS = 800
 _MAX_CHARACTERS = 6000
 _MAX_SENTENCES = 50
 # Of a longer one, only this many characters at each end, where people say what they want.
-_AT_EACH_END = 150
+_CHARACTERS_AT_EACH_END = 150
 # The network was trained on tickets of up to this many sentences. Among more, it can overlook a request.
 _USUAL_SENTENCES = 12
 _SENTENCES_IN_A_PART = 4
-_LIKELY = 0.7
+_MIN_CHANCE_OF_ACTION_IN_A_PART = 0.7
 _ASKS_FOR_NO_ACTION = ("chatter", "question", "fault", "account_query", "charge_query")
 
 
@@ -51,7 +51,9 @@ class Classifier:
     def read(self, ticket: str, plan_names: Iterable[str]) -> Reading:
         text, names = own_words(ticket), list(plan_names)
         is_whole = len(text) <= _MAX_CHARACTERS and self._embedder.count_tokens(text, MAX_TOKENS + 1) <= MAX_TOKENS
-        masked = passages(text if is_whole else f"{text[:_AT_EACH_END]}\n{text[-_AT_EACH_END:]}", names) or [""]
+        masked = passages(
+            text if is_whole else f"{text[:_CHARACTERS_AT_EACH_END]}\n{text[-_CHARACTERS_AT_EACH_END:]}", names
+        ) or [""]
         if len(masked) > _MAX_SENTENCES:
             masked, is_whole = masked[:3] + masked[-3:], False
         known_terms, meanings = [self._known_terms(passage) for passage in masked], self._embedder.embed(masked)
@@ -71,7 +73,7 @@ class Classifier:
         for start in range(len(known_terms) - _SENTENCES_IN_A_PART + 1):
             part = slice(start, start + _SENTENCES_IN_A_PART)
             for kind, chance in self._weigh(known_terms[part], meanings[part])[0].items():
-                if chance > _LIKELY and kind not in _ASKS_FOR_NO_ACTION:
+                if chance > _MIN_CHANCE_OF_ACTION_IN_A_PART and kind not in _ASKS_FOR_NO_ACTION:
                     yield kind
 
     def _known_terms(self, passage: str) -> list[int]:

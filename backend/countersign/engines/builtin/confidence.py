@@ -9,9 +9,9 @@ from countersign.domain.requests import FOR_A_PERSON, Intent, Request, RequestKi
 Chances = Mapping[RequestKind, float]
 
 # Below this, the ticket goes to a person.
-_SURE = 0.6
+_MIN_CHANCE_TO_ANSWER = 0.6
 # A wrong proposal is worse than a wrong answer, so a request that can lead to one needs more.
-_SURE_TO_ACT = 0.7
+_MIN_CHANCE_TO_ACT = 0.7
 _ACTIONABLE = ("duplicate", "refund", "outage_credit", "goodwill_credit", "tier_change", "suspend", "reactivate")
 _INTENTS: dict[RequestKind, Intent] = {
     **dict.fromkeys(("duplicate", "refund", "refund_status", "outage_credit", "goodwill_credit"), "billing"),
@@ -19,7 +19,7 @@ _INTENTS: dict[RequestKind, Intent] = {
     "charge_query": "billing",
 }
 # Enough to act on a reading whose miss would cost far more than a false alarm.
-_SUSPECTED = 0.25
+_MIN_CHANCE_TO_SUSPECT = 0.25
 # Kinds that are worked in much the same way, so that doubt between them is no reason to escalate.
 _ALIKE: tuple[frozenset[RequestKind], ...] = (
     frozenset({"question", "fault"}),
@@ -32,12 +32,12 @@ _ALIKE: tuple[frozenset[RequestKind], ...] = (
 def most_likely(request: Request, chances: Chances) -> Request:
     best = max(chances, key=lambda kind: chances[kind])
     sure = max([chances[best], *(sum(chances.get(kind, 0) for kind in alike) for alike in _ALIKE if best in alike)])
-    if chances.get("security", 0) >= _SUSPECTED:
+    if chances.get("security", 0) >= _MIN_CHANCE_TO_SUSPECT:
         best, sure = "security", chances["security"]
-    elif best == "refund" and chances.get("duplicate", 0) >= _SUSPECTED:
+    elif best == "refund" and chances.get("duplicate", 0) >= _MIN_CHANCE_TO_SUSPECT:
         # The narrower reading, which cannot lead to a refund of an ordinary charge.
         best = "duplicate"
-    if sure < (_SURE_TO_ACT if best in _ACTIONABLE else _SURE) and best not in FOR_A_PERSON:
+    if sure < (_MIN_CHANCE_TO_ACT if best in _ACTIONABLE else _MIN_CHANCE_TO_ANSWER) and best not in FOR_A_PERSON:
         return replace(request, kind="unclear", confidence=None)
     return replace(request, kind=best, intent=_INTENTS.get(best, request.intent), confidence=sure)
 

@@ -13,7 +13,7 @@ from countersign.engines.builtin import choices
 from countersign.engines.builtin.answers import Answerer
 from countersign.engines.builtin.classifier import Classifier
 from countersign.engines.builtin.confidence import most_likely, reweigh_by_account
-from countersign.engines.builtin.details import amount_asked_for, plan_asked_for
+from countersign.engines.builtin.plans_and_amounts import amount_asked_for, plan_asked_for
 from countersign.engines.builtin.queries import query_for
 from countersign.engines.builtin.wording import wording_for
 from countersign.engines.interface import Answer, Brief

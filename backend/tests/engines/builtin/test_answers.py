@@ -4,7 +4,7 @@ from countersign.company.docs.articles import parse_doc
 from countersign.company.docs.cutting import passages_of
 from countersign.company.docs.passages import Passage
 from countersign.domain.reply_check import Backing, Library, faults_in
-from countersign.engines.builtin.answers import MAX_LENGTH, Answerer
+from countersign.engines.builtin.answers import MAX_ANSWER_LENGTH, Answerer
 from countersign.resources import DEMO_COMPANY
 from tests.embedding import index_of
 
@@ -79,7 +79,7 @@ def test_a_second_passage_is_left_out_when_it_would_make_the_answer_too_long(ans
         Passage("docs/a.md", "Late fees", "", f"The late fee is {percent}% of the invoice. " * 20, public=True)
         for percent in (2, 3)
     ]
-    assert len(answerer.answer("What is the late fee?", "question", passages).text) <= MAX_LENGTH
+    assert len(answerer.answer("What is the late fee?", "question", passages).text) <= MAX_ANSWER_LENGTH
 
 
 def test_every_public_passage_passes_the_check_on_replies():

@@ -13,7 +13,7 @@ from countersign.domain.options import options_for
 from countersign.domain.reply_check import Library
 from countersign.domain.requests import Request
 from countersign.engines.builtin.confidence import most_likely, reweigh_by_account
-from countersign.engines.builtin.details import amount_asked_for
+from countersign.engines.builtin.plans_and_amounts import amount_asked_for
 from countersign.engines.interface import Brief
 from tests.builders import POLICY, charge, credit, facts, incident, refund
 
