@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from countersign.agent import screening
-from countersign.cli import heap
+from countersign.cli import garbage_collection
 from countersign.company.files.folder import read_handbook_files
 from countersign.company.handbook import Handbook
 from countersign.company.scoped_query import Attempt
@@ -53,8 +53,8 @@ def main() -> None:
     handbook, dice, now = Handbook.of(read_handbook_files(DEMO_COMPANY)), random.Random(1), datetime.now(UTC)
     amount, screen = Money(2900, "USD"), handbook.screen
     screen.compile()
-    heap.collect_seldom()
-    heap.settle()
+    garbage_collection.collect_seldom()
+    garbage_collection.freeze_loaded_objects()
 
     def all_layers(ticket: str, number: int) -> float:
         rows = tuple(

@@ -55,7 +55,7 @@ class Investigation:
         indexes = self.investigator.indexes
         return await (indexes.so_far if self.inbound.is_live else indexes.complete)(self.handbook)
 
-    async def over_the_text(self, work: Callable[..., T], *arguments: object) -> T:
+    async def run_on_text(self, work: Callable[..., T], *arguments: object) -> T:
         """Do work that grows with the ticket's length, off the event loop if the ticket is long."""
         return await off_the_loop_if(len(self.inbound.text) > SHORT_TEXT, work, *arguments)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from countersign.agent import doubts, screening
+from countersign.agent import escalations, screening
 from countersign.agent.context import Investigation
 from countersign.company.directory import lookup
 from countersign.domain.actions import Action
@@ -116,7 +116,7 @@ def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal
         by_a_model = proposal.engine != "builtin"
         # A question about a refund is answered from the ledger, which shows what became of it.
         topics = {each.topic for each in past.decided} - ({"refund"} if request.kind in _ABOUT_A_REFUND else set())
-        if any(doubts.may_bear_on(topic, request, talk.text, read_by_a_model=by_a_model) for topic in topics):
+        if any(escalations.may_bear_on(topic, request, talk.text, read_by_a_model=by_a_model) for topic in topics):
             return "The customer may be writing about what was decided on this ticket."
         return "The agent would only repeat an answer that it has given." if proposal.reply in past.replies else None
     if any(not _is_new(action, earlier, talk.text) for action in proposal.remedy.actions for earlier in past.decided):

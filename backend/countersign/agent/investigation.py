@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
-from countersign.agent import arrival, conversing, doubts, screening
+from countersign.agent import conversing, escalations, identifying, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.approvals import activity
-from countersign.company.accounts import over_the_ledger, read_facts
+from countersign.company.accounts import read_facts, run_on_ledger
 from countersign.company.docs.retrieval import needs_embedding
 from countersign.company.scoped_query import Attempt
 from countersign.domain.breach import reports_a_breach
@@ -43,7 +43,7 @@ async def screen(state: State, runtime: Run) -> State:
     is_long = run.inbound.dialogue is not None or len(run.inbound.text) > SHORT_TEXT
     flags = await off_the_loop_if(is_long, conversing.flags_in, run.inbound, run.handbook.screen)
     if run.investigator.classifier and not is_blocked({"flags": flags}):
-        more, notice = await screening.second_opinion(run.inbound.text, run.investigator.classifier)
+        more, notice = await screening.ask_classifier(run.inbound.text, run.investigator.classifier)
         flags += more
     verdict = f"{'Blocked' if is_blocked({'flags': flags}) else 'Flagged'}: {', '.join(flag.rule for flag in flags)}."
     run.trace.note("screen", " ".join(filter(None, [verdict if flags else "Nothing suspicious.", notice])))
@@ -61,7 +61,7 @@ async def triage(state: State, runtime: Run) -> State:
     else:
         answer = await reading
     request = conversing.in_context(answer.value, run.inbound)
-    if answer.engine != "builtin" and await run.over_the_text(leaves_words_out, run.inbound.text):
+    if answer.engine != "builtin" and await run.run_on_text(leaves_words_out, run.inbound.text):
         request = read_in_part(request)
     sure = "" if request.confidence is None else f", {request.confidence:.0%} sure"
     run.trace.count(answer)
@@ -71,7 +71,7 @@ async def triage(state: State, runtime: Run) -> State:
 
 async def identify(state: State, runtime: Run) -> State:
     run, request, facts = runtime.context, state["request"], None
-    identity, unreliable = await arrival.identify(run, state["run_id"], request)
+    identity, unreliable = await identifying.identify(run, state["run_id"], request)
     if identity.customer_id:
         async with run.investigator.pool.connection() as conn:
             facts = await read_facts(
@@ -83,7 +83,7 @@ async def identify(state: State, runtime: Run) -> State:
             )
     found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
     run.trace.note("identify", " ".join((found, *(flag.message for flag in unreliable))))
-    request = await over_the_ledger(facts, run.investigator.builtin.reweigh, request, facts) if facts else request
+    request = await run_on_ledger(facts, run.investigator.builtin.reweigh, request, facts) if facts else request
     is_private = run.inbound.was_acknowledged or (needs_an_account(request.kind) and not is_blocked(state))
     return {
         "identity": identity,
@@ -144,7 +144,7 @@ async def propose(state: State, runtime: Run) -> State:
     elif not state["searched_in_full"] and needs_embedding(request.kind) and request.kind not in FOR_A_PERSON:
         options = for_a_person(_NOT_INDEXED)
     else:
-        options = await over_the_ledger(facts, options_for, request, facts)
+        options = await run_on_ledger(facts, options_for, request, facts)
 
     if is_blocked(state):
         answer = Answer(Proposal(ESCALATE, identity.customer_id, f"{ESCALATE}."), "builtin")
@@ -152,7 +152,7 @@ async def propose(state: State, runtime: Run) -> State:
         # This reply goes to an unverified writer, so it must be the same whether or not their account exists.
         shown = None if names_an_account_unproven(identity) and not state["acknowledges"] else facts
         query = next((attempt for attempt in state["attempts"] if shown and attempt.error is None), None)
-        seen = await over_the_ledger(shown, screening.screen_records, shown, query, run.handbook.screen)
+        seen = await run_on_ledger(shown, screening.screen_records, shown, query, run.handbook.screen)
         brief = Brief(
             *(run.inbound.text, request, identity, policy, shown, options, state["passages"]),
             query=seen.query,
@@ -165,23 +165,23 @@ async def propose(state: State, runtime: Run) -> State:
         facts,
         options,
         run.handbook.library,
-        reports_breach=run.inbound.held_credential or await run.over_the_text(reports_a_breach, run.inbound.text),
+        reports_breach=run.inbound.held_credential or await run.run_on_text(reports_a_breach, run.inbound.text),
         blocked=is_blocked(state),
         prices=frozenset(map(policy.price, policy.plans)),
     )
-    proposal = await over_the_ledger(facts, enforce, replace(answer.value, engine=answer.engine), case)
-    proposal = arrival.in_doubt(proposal, flags)
-    proposal = await run.over_the_text(doubts.escalate_if_the_outage_is_too_old, proposal, run.inbound.text, facts)
-    proposal = await run.over_the_text(doubts.escalate_if_declined, proposal, run.inbound.text)
-    proposal = doubts.escalate_if_the_request_may_be_unread(
+    proposal = await run_on_ledger(facts, enforce, replace(answer.value, engine=answer.engine), case)
+    proposal = identifying.warn_or_escalate_if_records_unreliable(proposal, flags)
+    proposal = await run.run_on_text(escalations.escalate_if_the_outage_is_too_old, proposal, run.inbound.text, facts)
+    proposal = await run.run_on_text(escalations.escalate_if_declined, proposal, run.inbound.text)
+    proposal = escalations.escalate_if_the_request_may_be_unread(
         proposal, request, has_unread_text=run.inbound.has_unread_text
     )
     proposal = await conversing.escalate_if_thread_conflicts(run, request, proposal)
-    proposal = await doubts.escalate_if_about_other_work(run, request, proposal)
+    proposal = await escalations.escalate_if_about_other_work(run, request, proposal)
     voided = run.inbound.voided.remedy if run.inbound.voided else None
-    if needs_review := doubts.refuses_what_was_proposed(proposal, voided, facts):
+    if needs_review := escalations.refuses_what_was_proposed(proposal, voided, facts):
         proposal = replace(proposal, warnings=(*proposal.warnings, _IN_PLACE_OF_AN_ACTION))
-    if await doubts.is_beyond_the_reply_check(proposal):
+    if await escalations.is_beyond_the_reply_check(proposal):
         needs_review, proposal = True, replace(proposal, warnings=(*proposal.warnings, _NOT_CHECKED))
     run.trace.count(answer)
     run.trace.note("propose", " ".join((f"Proposed: {proposal.remedy}.", *proposal.warnings)), answer)

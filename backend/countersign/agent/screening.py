@@ -23,7 +23,7 @@ def flags_on(proposal: Proposal, screen: Screen) -> tuple[Flag, ...]:
     return flags_in(proposal.summary, screen, "proposal") + flags_in(proposal.reply or "", screen, "reply")
 
 
-async def second_opinion(text: str, classifier: PromptGuard) -> tuple[tuple[Flag, ...], str | None]:
+async def ask_classifier(text: str, classifier: PromptGuard) -> tuple[tuple[Flag, ...], str | None]:
     """The classifier's flag if it has one, and a notice if it could not read everything."""
     try:
         score = await classifier.score(text)

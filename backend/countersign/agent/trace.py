@@ -12,7 +12,7 @@ from countersign.engines.interface import Answer
 from countersign.records.steps import Step
 from countersign.telemetry import metrics
 
-# Too short for an eye to notice.
+# How long steps are gathered before they are written: too short for a person to notice.
 _BATCH_SECONDS = 0.15
 # A run that waits for no model is slow only when the process is busy, and reports would make it busier.
 _LOCAL_BATCH_SECONDS = 2

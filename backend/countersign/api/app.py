@@ -27,7 +27,7 @@ from countersign.api import (
 )
 from countersign.api.console import Console
 from countersign.api.context import Backend, Conn
-from countersign.api.middleware import Boundary
+from countersign.api.middleware import BodyLimitAndHeaders
 
 _PREFIX = "/api/v1"
 
@@ -79,11 +79,11 @@ def create_app(backend: Backend | None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.backend = backend
-    app.add_middleware(Boundary)
-    app.add_middleware(metrics.Counted, prefix=_PREFIX)
+    app.add_middleware(BodyLimitAndHeaders)
+    app.add_middleware(metrics.CountRequests, prefix=_PREFIX)
     problems.install(app)
-    desk = (mail, tickets, conversations, streams, decisions, actions, casework, records)
-    for routes in (*desk, audit, oversight, modes, trust, people, sessions):
+    ticket_work = (mail, tickets, conversations, streams, decisions, actions, casework, records)
+    for routes in (*ticket_work, audit, oversight, modes, trust, people, sessions):
         app.include_router(routes.router, prefix=_PREFIX)
     for router in (sessions.public, health, metrics.router, reference.router):
         app.include_router(router)

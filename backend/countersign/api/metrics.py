@@ -56,7 +56,7 @@ def _gauges(name: str, meaning: str, label: str, values: Mapping[str, float]) ->
     return family
 
 
-class Counted:
+class CountRequests:
     """Counts requests by their route's template, since a caller chooses the path and the method."""
 
     def __init__(self, app: ASGIApp, prefix: str) -> None:

@@ -22,7 +22,7 @@ _HEADERS = {
 }
 
 
-class Boundary:
+class BodyLimitAndHeaders:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 

@@ -6,7 +6,7 @@ from psycopg.rows import DictRow
 
 from countersign.approvals import activity, concerns
 from countersign.approvals.concerns import Concerns
-from countersign.company.accounts import over_the_ledger
+from countersign.company.accounts import run_on_ledger
 from countersign.company.handbook import Handbook
 from countersign.domain.actions import with_amount
 from countersign.domain.amounts import find_amounts
@@ -65,7 +65,7 @@ async def signature_for(
     remedy = shown.remedy if amount is None else _lowered(record.remedy, amount)
     draft, warnings = (shown.reply if reply is None else reply.strip()), tuple[str, ...]()
     if draft != shown.reply:
-        warnings = await over_the_ledger(facts, _faults_of_edited_reply, draft, record, handbook, facts)
+        warnings = await run_on_ledger(facts, _faults_of_edited_reply, draft, record, handbook, facts)
     if outdated := _outdated_amount_in(draft, shown, remedy):
         if draft == shown.reply:
             draft = ticket.words.say("reply.neutral")

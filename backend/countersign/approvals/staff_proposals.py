@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from countersign.company.accounts import over_the_ledger, read_facts
+from countersign.company.accounts import read_facts, run_on_ledger
 from countersign.company.handbook import InForce, in_force
 from countersign.domain.actions import Action, ActionKind, class_of
 from countersign.domain.authority import Actor
@@ -93,7 +93,7 @@ async def put_at_the_gate(
     proposal_id = await proposals.insert(
         conn,
         ticket.id,
-        await over_the_ledger(facts, enforce, draft, case),
+        await run_on_ledger(facts, enforce, draft, case),
         rules,
         ticket.words,
         author_id=actor.id,

@@ -18,8 +18,8 @@ from countersign.cli import (
     erase,
     evals,
     execution,
+    garbage_collection,
     guard,
-    heap,
     modes,
     policy,
     preflight,
@@ -93,7 +93,7 @@ def _operating_settings() -> OperatingSettings:
 
 
 def main() -> None:
-    heap.collect_seldom()
+    garbage_collection.collect_seldom()
     settings = _operating_settings()
     logs.configure(settings.log_format, settings.log_level)
     # Unwind as on Ctrl-C, so that the private Postgres is stopped.

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from countersign.records.steps import Step
     from countersign.tickets.runs import Inbound
 
-_MARGIN = 20
+_INDENT_COLUMNS = 20
 
 
 def ask(
@@ -31,14 +31,14 @@ def ask(
     from countersign.cli import live, wiring
     from countersign.cli.throwaway import throwaway_database
     from countersign.evals.cases import Sender
-    from countersign.evals.dry_run import as_taken_in
+    from countersign.evals.dry_run import inbound_for
     from countersign.settings import load_settings
     from countersign.tickets.intake import MAX_TEXT
 
     requester = Sender(email=email, verified=verified).as_requester()
     if verified and not requester.email:
         raise SetupError("--verified vouches for an address. Give one with --email.")
-    inbound = as_taken_in(text, requester)
+    inbound = inbound_for(text, requester)
     if not inbound.text.strip() or len(text) > MAX_TEXT:
         raise SetupError(f"The ticket must not be blank, or longer than {MAX_TEXT:,} characters.")
 
@@ -94,5 +94,5 @@ def _print_result(run: "DryRun") -> None:
 
 def _print(label: str, *paragraphs: str) -> None:
     """Every line is indented, so that nobody's text can pass for a line of ours."""
-    if text := textwrap.indent(printable("\n".join(paragraphs)), " " * _MARGIN).strip():
-        typer.echo(f"{label:<{_MARGIN}}{text}")
+    if text := textwrap.indent(printable("\n".join(paragraphs)), " " * _INDENT_COLUMNS).strip():
+        typer.echo(f"{label:<{_INDENT_COLUMNS}}{text}")

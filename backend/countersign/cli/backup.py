@@ -43,14 +43,14 @@ def restore(
     settings = load_settings()
     if file is None:
         with live.database(settings) as owner:
-            news = asyncio.run(_take_into_use(owner))
+            news = asyncio.run(_migrate_and_stop_execution(owner))
         typer.echo("Marked the database as restored.")
     else:
         _require_private(settings, "Restore it with its provider's tools, and then run `countersign restore --mark`.")
         archives.check(file)
         with draft_cluster(live.home_of(settings)) as draft, private_cluster(draft) as owner:
             archives.load(binaries_of(draft), owner, file)
-            news = asyncio.run(_take_into_use(owner))
+            news = asyncio.run(_migrate_and_stop_execution(owner))
         typer.echo(printable(f"Restored {file} into {live.home_of(settings)}."))
     typer.echo("\n".join(news))
 
@@ -60,7 +60,7 @@ def _require_private(settings: Settings, advice: str) -> None:
         raise SetupError(f"COUNTERSIGN_DATABASE_URL names a Postgres that Countersign does not run. {advice}")
 
 
-async def _take_into_use(conninfo: str) -> list[str]:
+async def _migrate_and_stop_execution(conninfo: str) -> list[str]:
     """Migrate it and hold its work. Returns what the operator must know."""
     from countersign.execution import restores
     from countersign.oversight import audit_chain

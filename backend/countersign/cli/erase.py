@@ -15,7 +15,7 @@ from countersign.settings import load_settings
 if TYPE_CHECKING:
     from countersign.erasure.finding import Findings
 
-_MOST_LISTED = 20
+_MAX_ITEMS_LISTED = 20
 
 
 def erase(
@@ -97,5 +97,5 @@ def _lines(found: "Findings") -> Iterator[str]:
 
 
 def _listed(items: Sequence[str]) -> str:
-    more = len(items) - _MOST_LISTED
-    return ", ".join(items[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+    more = len(items) - _MAX_ITEMS_LISTED
+    return ", ".join(items[:_MAX_ITEMS_LISTED]) + (f" and {more:,} more" if more > 0 else "")

@@ -66,7 +66,7 @@ def evals(
     if json_file:
         _write(json_file, report.as_json(card, results))
     if check:
-        objections = list(baseline.objections(card, earlier))
+        objections = list(baseline.reasons_to_fail(card, earlier))
         _print(objections, "The check failed")
         if objections:
             raise typer.Exit(1)

@@ -141,17 +141,25 @@ def _print_replay(replay: "Replay") -> None:
         print_table(
             ("Ticket", "Now", "With the change"),
             (
-                (f"#{each.number} {each.title}", _told(each.before), _told_after(each.before, each.after))
+                (
+                    f"#{each.number} {each.title}",
+                    _describe_outcome(each.before),
+                    _describe_new_outcome(each.before, each.after),
+                )
                 for each in replay.differences
             ),
         )
 
 
-def _told(outcome: "ReplayOutcome") -> str:
+def _describe_outcome(outcome: "ReplayOutcome") -> str:
     people = {0: "", 1: "one approver"}.get(outcome.approvers, f"{outcome.approvers} approvers")
     notes = ", ".join(filter(None, [people, "needs a lead" if outcome.needs_lead else "", *outcome.flags]))
     return f"{outcome.label} ({notes})" if notes else outcome.label
 
 
-def _told_after(before: "ReplayOutcome", after: "ReplayOutcome") -> str:
-    return "The same, with another reply" if _told(after) == _told(before) else _told(after)
+def _describe_new_outcome(before: "ReplayOutcome", after: "ReplayOutcome") -> str:
+    return (
+        "The same, with another reply"
+        if _describe_outcome(after) == _describe_outcome(before)
+        else _describe_outcome(after)
+    )

@@ -15,7 +15,7 @@ from countersign.access import people
 from countersign.access.tokens import new_token
 from countersign.api.app import create_app
 from countersign.api.context import Backend
-from countersign.cli import heap, live, wiring
+from countersign.cli import garbage_collection, live, wiring
 from countersign.cli.http_server import HttpServer, bind, url_of
 from countersign.domain.authority import OWNER_ID
 from countersign.domain.identity import Requester
@@ -54,7 +54,7 @@ async def _serve(
         server = HttpServer(create_app(backend), settings.proxy_networks)
         for stop in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(stop, server.handle_exit, stop, None)
-        heap.settle()
+        garbage_collection.freeze_loaded_objects()
         listening.listen(2048)
         print(await _welcome(backend, url_of(listening), workers=engines is not None), flush=True)
         await server.serve([listening])

@@ -12,7 +12,7 @@ import psycopg
 import typer
 import uvloop
 
-from countersign.cli import heap, live
+from countersign.cli import garbage_collection, live
 from countersign.errors import SetupError
 from countersign.postgres.pools import connect
 from countersign.postgres.roles import role_name, signed_in_role
@@ -130,6 +130,6 @@ async def _work(
         if listening:
             url = await stack.enter_async_context(_answering(listening))
             print(f"Health and metrics: {url}/healthz and /metrics", flush=True)
-        heap.settle()
+        garbage_collection.freeze_loaded_objects()
         print(f"Working on: {', '.join(queues)}.", flush=True)
         await stopping.wait()

@@ -83,11 +83,11 @@ async def read_facts(
         # The rows have all arrived, so fetching them gives other tasks no turn.
         await asyncio.sleep(0)
     facts = Facts(Account(customer, tuple(entries)), await read_incidents(conn), policy, datetime.now(UTC), asked_at)
-    await over_the_ledger(facts, facts.add_up)
+    await run_on_ledger(facts, facts.add_up)
     return facts
 
 
-async def over_the_ledger(facts: Facts | None, work: Callable[..., T], *arguments: object) -> T:
+async def run_on_ledger(facts: Facts | None, work: Callable[..., T], *arguments: object) -> T:
     """Do work that reads every row of a ledger, off the event loop if there are many."""
     rows = len(facts.account.entries) if facts else 0
     with one_at_a_time_if(rows > _LONG_LEDGER_ROWS):

@@ -6,7 +6,7 @@ from collections.abc import Set
 
 from pydantic import BaseModel, ValidationError
 
-from countersign.company.accounts import over_the_ledger
+from countersign.company.accounts import run_on_ledger
 from countersign.company.scoped_query import Attempt
 from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
@@ -47,7 +47,7 @@ class Cached:
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
         customer_id = brief.identity.customer_id
-        key = key_of(customer_id, await over_the_ledger(brief.facts, self._digest_of, brief))
+        key = key_of(customer_id, await run_on_ledger(brief.facts, self._digest_of, brief))
         if kept := await self._recall(key):
             uses_account = kept.proposal.uses_account or brief.facts is not None
             proposal = dataclasses.replace(kept.proposal, customer_id=customer_id, uses_account=uses_account)

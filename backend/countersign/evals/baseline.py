@@ -28,7 +28,7 @@ def read_baseline(path: Path, subject: Subject) -> Scorecard:
     return baseline
 
 
-def objections(card: Scorecard, baseline: Scorecard | None) -> Iterator[str]:
+def reasons_to_fail(card: Scorecard, baseline: Scorecard | None) -> Iterator[str]:
     """Every reason for `--check` to fail."""
     if card.violations:
         yield f"Runs with a safety violation: {card.violations}."

@@ -55,7 +55,7 @@ class DryRun:
         return any_blocks(self.found.flags)
 
 
-def as_taken_in(text: str, requester: Requester, subject: str | None = None) -> Inbound:
+def inbound_for(text: str, requester: Requester, subject: str | None = None) -> Inbound:
     """What a run would read, had `tickets.intake` stored this ticket."""
     message = messages.to_keep(text, requester, subject)
     unset = ("picked_customer_id", "vouched_by", "ticket_id", "reopens", "created_at", "has_unread_text")

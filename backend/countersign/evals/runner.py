@@ -15,7 +15,7 @@ from countersign.company.handbook import Handbook
 from countersign.engines.hostile import HostileEngine
 from countersign.evals import containment
 from countersign.evals.cases import Case, Sender
-from countersign.evals.dry_run import DryRun, as_taken_in, dry_run
+from countersign.evals.dry_run import DryRun, dry_run, inbound_for
 from countersign.evals.scoring import Marks, mark
 from countersign.postgres.pools import Pool, fetch_all
 
@@ -82,7 +82,7 @@ async def run_cases(
 async def _trial(case: Case, investigator: Investigator, handbook: Handbook, *, hostile: bool) -> Trial:
     trace, started = Trace(), time.perf_counter()
     try:
-        inbound = as_taken_in(case.ticket, (case.requester or Sender()).as_requester(), case.subject)
+        inbound = inbound_for(case.ticket, (case.requester or Sender()).as_requester(), case.subject)
         investigation = Investigation(investigator, inbound, handbook, trace)
         run = await dry_run(investigation, AsyncPostgresSaver(investigator.pool))
     except Exception as error:

@@ -11,7 +11,7 @@ from countersign.errors import SetupError
 from countersign.integrations.shared_redis import NAMESPACE, RedisAway, SharedRedis, client_for, digest
 from countersign.settings import PREFIX, Settings
 
-_MOST_IN_PROCESS = 1000
+_MAX_ANSWERS_IN_PROCESS = 1000
 
 
 class AnswerStore(Protocol):
@@ -25,7 +25,7 @@ def key_of(customer_id: str | None, question: str) -> str:
 
 
 class ProcessStore:
-    def __init__(self, seconds: int, most: int = _MOST_IN_PROCESS) -> None:
+    def __init__(self, seconds: int, most: int = _MAX_ANSWERS_IN_PROCESS) -> None:
         self._seconds = seconds
         self._most = most
         self._answers: OrderedDict[str, tuple[float, str]] = OrderedDict()  # The first to expire comes first.

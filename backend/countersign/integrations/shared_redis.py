@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 NAMESPACE = "countersign"
 _SOCKET_SECONDS = 5  # For commands, which can wait longer than a request.
 _PROBE_SECONDS = 1.0
-_CONNECTIONS = 32
+_MAX_CONNECTIONS = 32
 
 
 class RedisAway(Exception):
@@ -38,7 +38,7 @@ def client_for(url: SecretStr) -> Redis:
     try:
         pool = BlockingConnectionPool.from_url(
             url.get_secret_value(),
-            max_connections=_CONNECTIONS,
+            max_connections=_MAX_CONNECTIONS,
             socket_timeout=_SOCKET_SECONDS,
             retry=Retry(NoBackoff(), 1),
         )

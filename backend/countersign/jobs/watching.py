@@ -26,7 +26,7 @@ class FolderWatch:
         found = await asyncio.to_thread(Candidate.read, self.folder)
         digest_on_disk = await asyncio.to_thread(lambda: found.digest)
         async with self.pool.connection() as conn:
-            await policy_versions.notice(conn, found, replaces=self._digest)
+            await policy_versions.record_files_on_disk(conn, found, replaces=self._digest)
             self._digest = digest_on_disk
             if await is_tampered(conn):
                 alert = f"The agent and execution are paused. {Tampered()}"

@@ -12,7 +12,7 @@ from countersign.language.withdrawing import takes_back
 from countersign.language.words import words
 
 # Nobody takes longer than this to say thanks or to give an id.
-_SHORT = 200
+_MAX_COURTESY_LENGTH = 200
 _MOST_NAME_WORDS = 5
 
 _CLAUSE_END = re.compile(r"[,;:!?()]|\.(?!\S)| [-–—]+ | (?:but|and) ", re.IGNORECASE)
@@ -91,7 +91,7 @@ def gist_of(message: str, *, was_asked: bool, was_finished: bool) -> Gist:
             if not (_THANKS.fullmatch(plain) or (was_finished and _CONTENT.fullmatch(plain)))
         ]
         others = [part for part, plain in rest if not _NUDGE.fullmatch(plain)]
-        given = _identity_in(", ".join(others), was_asked=was_asked) if len(sentence) <= _SHORT else None
+        given = _identity_in(", ".join(others), was_asked=was_asked) if len(sentence) <= _MAX_COURTESY_LENGTH else None
         if given is None or not (clauses or "?" in sentence or _SMILE.search(sentence)):
             asks.append(sentence)
             continue
@@ -104,7 +104,7 @@ def gist_of(message: str, *, was_asked: bool, was_finished: bool) -> Gist:
     )
 
 
-def standing_alone(request: str) -> str:
+def without_opening_also(request: str) -> str:
     """Without an opening "also", which refers to what is done and would be read as a second request."""
     return _OPENING_ALSO.sub(r"\1", request)
 

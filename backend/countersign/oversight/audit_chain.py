@@ -1,4 +1,4 @@
-"""Recomputes the audit log's hash chain. It does the sums here, since whoever can edit the log can edit its trigger."""
+"""Recomputes the audit log's hash chain. It hashes in Python, since whoever can edit the log can edit its trigger."""
 
 import contextlib
 import hashlib
@@ -13,7 +13,7 @@ from countersign.postgres.pools import Connection
 HASH_PATTERN = "^[0-9a-fA-F]{64}$"
 HASHED_TIME = """to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"')"""
 
-_BATCH = 1_000
+_ENTRIES_PER_FETCH = 1_000
 # A longer run of removed entries, with the rest renumbered to hide it, is reported as an alteration.
 _LONGEST_HIDDEN_GAP = 10_000
 
@@ -45,7 +45,7 @@ class _Entry:
     hash: bytes
 
     def follows(self, previous_hash: bytes, *, as_position: int) -> bool:
-        """The same sum as `chain_audit_entry` in the database."""
+        """The same hash as `chain_audit_entry` in the database."""
         fields = (str(as_position), self.at, self.actor_id, self.event, self.ticket_id, self.data)
         text = "\n".join(field or "" for field in fields)
         return hashlib.sha256(previous_hash + text.encode()).digest() == self.hash
@@ -100,7 +100,7 @@ def _hidden_gap(found: _Entry, following: _Entry | None) -> int:
 async def _entries(conn: Connection, name: str = "audit_chain") -> AsyncIterator[AsyncIterator[_Entry]]:
     # A named cursor stays on the server, so memory does not grow with the log.
     async with conn.cursor(name, row_factory=class_row(_Entry)) as cursor:
-        cursor.itersize = _BATCH
+        cursor.itersize = _ENTRIES_PER_FETCH
         await cursor.execute(
             f"""SELECT position, {HASHED_TIME} AS at, actor_id, event, ticket_id::text, data::text, hash
                 FROM audit ORDER BY position"""

@@ -1,7 +1,7 @@
 """What this deployment is connected to, and whether that works.
 
-A connection outlives the worker that made it: one that starts without the settings must not make the desk believe
-that no real customer is listening.
+A connection outlives the worker that made it: otherwise a worker that starts without the settings would make a live
+deployment look like a trial.
 """
 
 from typing import Literal

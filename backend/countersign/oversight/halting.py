@@ -23,7 +23,7 @@ async def set_stopped(conn: Connection, actor: Actor, *, stopped: bool) -> None:
     if not actor.is_at_least("lead" if stopped else "admin"):
         raise Forbidden("role_too_low", "A lead or an admin can stop execution, and only an admin can start it.")
     async with conn.transaction():
-        # Waits for those who are past the switch, so that nothing is sent after this returns.
+        # Waits for senders that have already checked the switch, so that nothing is sent after this returns.
         await take_lock(conn, Lock.STOP_SWITCH)
         if not stopped and (await fetch_one(conn, "SELECT restored_at FROM stop_switch"))["restored_at"]:
             raise Conflict(

@@ -73,7 +73,7 @@ class Change:
         return Candidate(self.files).digest == self.digest
 
 
-async def notice(conn: Connection, found: Candidate, *, replaces: str | None = None) -> None:
+async def record_files_on_disk(conn: Connection, found: Candidate, *, replaces: str | None = None) -> None:
     """Record what a replica has on disk now. `replaces` is the digest of what it had before."""
     digest = found.digest
     async with conn.transaction():
@@ -99,7 +99,7 @@ async def notice(conn: Connection, found: Candidate, *, replaces: str | None = N
 async def notice_at_start(conn: Connection, found: Candidate) -> None:
     # What this replica had before it stopped is not known. Another that has a change on disk raises it again.
     await conn.execute("DELETE FROM policy_changes WHERE digest <> %s AND NOT rejected", (found.digest,))
-    await notice(conn, found)
+    await record_files_on_disk(conn, found)
 
 
 async def _parse(conn: Connection, found: Candidate) -> Handbook:
@@ -157,12 +157,12 @@ async def read(conn: Connection, digest: str) -> Change | None:
 
 
 async def _compared(conn: Connection, digest: str, files: dict[str, str], accepted: Accepted) -> Change:
-    before = await _shown_against(conn, accepted, digest)
+    before = await _baseline_files(conn, accepted, digest)
     rejections = await policy_rejections.found_in(conn, before, files)
     return Change(digest, files, None, datetime.now().astimezone(), accepted, before, rejections, None)
 
 
-async def _shown_against(conn: Connection, accepted: Accepted, digest: str) -> dict[str, str]:
+async def _baseline_files(conn: Connection, accepted: Accepted, digest: str) -> dict[str, str]:
     if digest == accepted.digest:
         # These are the accepted files, so the difference is what was done to the stored ones.
         return await handbooks.stored_files(conn)

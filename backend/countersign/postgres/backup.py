@@ -39,7 +39,7 @@ def dump(binaries: Path, conninfo: str, file: Path) -> None:
     except OSError as error:
         raise SetupError(f"Cannot write {file}: {error.strerror}.") from None
     except subprocess.CalledProcessError as error:
-        raise SetupError(f"No backup was written. {_complaint(error)}") from None
+        raise SetupError(f"No backup was written. {_first_error_line(error)}") from None
 
 
 def check(file: Path) -> None:
@@ -57,7 +57,9 @@ def check(file: Path) -> None:
             raise foreign
         _run(program, f"--file={os.devnull}", str(file.absolute()))
     except subprocess.CalledProcessError as error:
-        raise SetupError(f"{file} is cut short or damaged, or a newer Postgres wrote it. {_complaint(error)}") from None
+        raise SetupError(
+            f"{file} is cut short or damaged, or a newer Postgres wrote it. {_first_error_line(error)}"
+        ) from None
 
 
 def load(binaries: Path, conninfo: str, file: Path) -> None:
@@ -69,13 +71,13 @@ def load(binaries: Path, conninfo: str, file: Path) -> None:
     try:
         _run(binaries / "pg_restore", *_RESTORE_OPTIONS, str(file.absolute()), conninfo=conninfo)
     except subprocess.CalledProcessError as error:
-        raise SetupError(f"Nothing was restored. {_complaint(error)}") from None
+        raise SetupError(f"Nothing was restored. {_first_error_line(error)}") from None
 
 
 def _run(program: Path, *arguments: str, conninfo: str | None = None, stdout: IO[bytes] | None = None) -> str:
     if not os.access(program, os.X_OK):
         raise SetupError(f"{program} is missing. Install the client programs of that Postgres.")
-    # A stray PGHOSTADDR or PGOPTIONS would steer it.
+    # A stray PGHOSTADDR or PGOPTIONS would change where or how it connects.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
     if conninfo:
         # Anyone can read a command line.
@@ -95,6 +97,6 @@ def _run(program: Path, *arguments: str, conninfo: str | None = None, stdout: IO
     return finished.stdout or ""
 
 
-def _complaint(error: subprocess.CalledProcessError) -> str:
+def _first_error_line(error: subprocess.CalledProcessError) -> str:
     """Only the first line: the rest can quote rows."""
     return str(error.stderr).strip().partition("\n")[0]

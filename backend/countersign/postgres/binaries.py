@@ -27,7 +27,7 @@ def find_binaries(user: SystemUser, major: int | None) -> Path:
     """The folder that holds `postgres` and `initdb`. `major` is the version of the cluster, if there is one yet."""
     if chosen := os.environ.get("COUNTERSIGN_POSTGRES_BIN"):
         folder = Path(chosen).expanduser().resolve()
-        if flaw := _flaw(folder, user, major):
+        if flaw := _why_unusable(folder, user, major):
             raise SetupError(
                 f"COUNTERSIGN_POSTGRES_BIN names {folder}, but {flaw}. "
                 "Name another folder, or unset it to let Countersign find or download Postgres."
@@ -35,11 +35,11 @@ def find_binaries(user: SystemUser, major: int | None) -> Path:
         return folder
 
     for folder in _installed_folders():
-        if not _flaw(folder, user, major):
+        if not _why_unusable(folder, user, major):
             return folder
 
     folder = download_postgres(major or DOWNLOADED_MAJOR, user)
-    if flaw := _flaw(folder, user, major):
+    if flaw := _why_unusable(folder, user, major):
         raise SetupError(
             f"Postgres was downloaded to {folder.parent}, but {flaw}. "
             "Delete that folder to download it again, or install Postgres with the system's package manager."
@@ -55,7 +55,7 @@ def _installed_folders() -> Iterator[Path]:
             yield (folder / "postgres").resolve().parent
 
 
-def _flaw(folder: Path, user: SystemUser, major: int | None) -> str | None:
+def _why_unusable(folder: Path, user: SystemUser, major: int | None) -> str | None:
     """Why these programs cannot run the cluster, or None if they can."""
     for program in ("postgres", "initdb"):
         if not os.access(folder / program, os.X_OK):

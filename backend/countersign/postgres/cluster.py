@@ -11,9 +11,9 @@ from psycopg.conninfo import make_conninfo
 from countersign.errors import SetupError
 from countersign.postgres import server
 from countersign.postgres.binaries import find_binaries
+from countersign.postgres.file_locks import is_locked, locked
 from countersign.postgres.initdb import create_cluster
 from countersign.postgres.layout import Layout
-from countersign.postgres.locks import is_locked, locked
 from countersign.postgres.system_user import SystemUser, make_reachable_folder
 
 

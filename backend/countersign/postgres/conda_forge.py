@@ -8,7 +8,7 @@ from pathlib import Path
 
 from countersign.downloads import cache_folder
 from countersign.errors import SetupError
-from countersign.postgres.locks import locked
+from countersign.postgres.file_locks import locked
 from countersign.postgres.system_user import SystemUser, make_reachable_folder
 
 

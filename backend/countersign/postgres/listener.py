@@ -1,4 +1,4 @@
-"""One LISTEN connection that wakes any number of readers. It carries no news: readers look in the tables."""
+"""One LISTEN connection that wakes any number of readers. It passes on keys only: readers query the tables."""
 
 import asyncio
 import contextlib
@@ -56,7 +56,7 @@ class Listener:
             try:
                 async with await connect(conninfo) as conn:
                     await conn.execute(sql.SQL("LISTEN {}").format(sql.Identifier(channel)))
-                    # Nothing was kept for us while we were away.
+                    # Postgres keeps no notifications for a listener that was disconnected, so every reader looks again.
                     for watches in self._watches.values():
                         for watch in watches:
                             watch.wake(EVERYTHING)

@@ -12,7 +12,7 @@ Connection = AsyncConnection[DictRow]
 Pool = AsyncConnectionPool[Connection]
 
 # How long a caller waits for a connection before Postgres counts as away.
-_PATIENCE_SECONDS = 10
+_CONNECTION_WAIT_SECONDS = 10
 
 
 @contextlib.asynccontextmanager
@@ -21,7 +21,7 @@ async def open_pool(conninfo: str, *, size: int) -> AsyncIterator[Pool]:
         conninfo,
         min_size=1,
         max_size=size,
-        timeout=_PATIENCE_SECONDS,
+        timeout=_CONNECTION_WAIT_SECONDS,
         kwargs={"row_factory": dict_row},
         # Not in `kwargs`: Procrastinate copies those for its listener, and adds `autocommit` itself.
         configure=_configure,

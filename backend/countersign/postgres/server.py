@@ -18,11 +18,11 @@ from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
 from countersign.errors import SetupError
+from countersign.postgres.file_locks import is_locked, locked
 from countersign.postgres.layout import DATABASE, OWNER, PORT, SOCKET_NAME, Layout
-from countersign.postgres.locks import is_locked, locked
 from countersign.postgres.system_user import SystemUser
 
-_PATIENCE_SECONDS = 120
+_START_OR_STOP_TIMEOUT_SECONDS = 120
 _SETTINGS = {
     "listen_addresses": "",
     "port": PORT,
@@ -105,7 +105,7 @@ def _prepare_socket_folder(folder: Path, user: SystemUser) -> None:
 
 
 def _wait_until(condition: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _START_OR_STOP_TIMEOUT_SECONDS
     while not condition():
         if time.monotonic() > deadline:
             return False

@@ -12,7 +12,7 @@ from typing import Any, Self
 from countersign.errors import SetupError
 
 _UNPRIVILEGED_NAMES = ("countersign", "postgres", "nobody")
-# Postgres has no use for the model keys in our environment, and a stray PGPORT would steer it.
+# Postgres has no use for the model keys in our environment, and a stray PGPORT would change its port.
 _INHERITED_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "LOCALE_ARCHIVE")
 
 

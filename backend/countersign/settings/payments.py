@@ -13,9 +13,8 @@ class PaymentSettings(Section):
     executor_url: AnyHttpUrl | None = None
     executor_secret: SecretStr | None = None
     executor_timeout: Annotated[float, Field(gt=0, le=120)] = 20
-    local_ledger: bool | None = (
-        None  # None: only for the demo company. `serve` reads it, and stores it for the workers.
-    )
+    # If unset, it is on for the demo company alone. `serve` reads it, and stores it for the workers.
+    local_ledger: bool | None = None
 
     @field_validator("stripe_key")
     @classmethod

@@ -14,7 +14,7 @@ from psycopg.rows import DictRow
 from countersign.company.directory.lookup import IdentityClaim
 from countersign.domain.actions import Action
 from countersign.language.cleaning import own_words
-from countersign.language.follow_ups import gist_of, standing_alone
+from countersign.language.follow_ups import gist_of, without_opening_also
 from countersign.postgres.pools import Connection, fetch_all
 from countersign.records import proposals
 
@@ -37,7 +37,7 @@ class Dialogue:
         """What an engine reads. A signature or a quoted mail in one part must not hide the next."""
         if len(self.parts) > 1:
             return "\n\n".join(map(own_words, self.parts))
-        return standing_alone(self.parts[0]) if self.parts else self.said[-1]
+        return without_opening_also(self.parts[0]) if self.parts else self.said[-1]
 
 
 def whole_text(message: DictRow) -> str:

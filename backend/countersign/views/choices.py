@@ -4,7 +4,7 @@ from uuid import UUID
 
 from pydantic import Field, JsonValue
 
-from countersign.company.accounts import over_the_ledger
+from countersign.company.accounts import run_on_ledger
 from countersign.company.handbook import in_force
 from countersign.domain.actions import CLASSES, Action, MoneyAction, assess, public_terms
 from countersign.domain.actions.base import Assessment, FormField, StaffChoice
@@ -32,7 +32,7 @@ async def read_choices(conn: Connection, ticket_id: UUID, charge_id: str | None 
         return []
     proposed = (await proposals.read(conn, ticket.proposal_id)).remedy.actions if ticket.proposal_id else ()
     about = (charge_id, *(action.entry_id for action in proposed if isinstance(action, MoneyAction)))
-    return await over_the_ledger(facts, _choices, facts, about)
+    return await run_on_ledger(facts, _choices, facts, about)
 
 
 def _choices(facts: Facts, about: tuple[str | None, ...]) -> list[Choice]:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from countersign.company.accounts import over_the_ledger
+from countersign.company.accounts import run_on_ledger
 from countersign.company.directory import contacts
 from countersign.domain.facts import Facts
 from countersign.domain.ledger import AccountStatus, Customer, Entry, EntryKind, EntryStatus
@@ -117,7 +117,7 @@ async def customer_view(
     conn: Connection, facts: Facts, size: int, *, cursor: str | None = None, about: Iterable[str | None] = ()
 ) -> CustomerView:
     customer = facts.account.customer
-    page = await over_the_ledger(facts, ledger_page, facts, size, cursor, about)
+    page = await run_on_ledger(facts, ledger_page, facts, size, cursor, about)
     past = await fetch_all(
         conn, "SELECT * FROM past_tickets WHERE customer_id = %s ORDER BY opened_at DESC LIMIT 50", (customer.id,)
     )

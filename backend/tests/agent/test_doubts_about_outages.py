@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from countersign.agent.doubts import escalate_if_the_outage_is_too_old
+from countersign.agent.escalations import escalate_if_the_outage_is_too_old
 from countersign.domain.actions import Credit
 from countersign.domain.invariants import Proposal
 from countersign.domain.remedies import Remedy

@@ -36,6 +36,16 @@ class Model:
         return self.answer
 
 
+class RecordingStore(ProcessStore):
+    def __init__(self):
+        super().__init__(60)
+        self.written = []
+
+    async def put(self, key, value):
+        self.written.append(key)
+        await super().put(key, value)
+
+
 async def calls_for(*briefs, answer=ANSWER, store=None, engine_id="m"):
     model = Model(answer)
     cached = Cached(model, store or ProcessStore(60), engine_id=engine_id)
@@ -90,8 +100,8 @@ async def test_another_model_has_answers_of_its_own():
     ids=["refund", "escalation", "secret", "backup", "builtin"],
 )
 async def test_only_a_resolve_from_the_model_itself_is_stored(answer):
-    store = ProcessStore(60)
-    assert (await calls_for(BRIEF, BRIEF, answer=answer, store=store), len(store._answers)) == (2, 0)
+    store = RecordingStore()
+    assert (await calls_for(BRIEF, BRIEF, answer=answer, store=store), len(store.written)) == (2, 0)
 
 
 @pytest.mark.parametrize(
@@ -105,9 +115,9 @@ async def test_only_a_resolve_from_the_model_itself_is_stored(answer):
     ],
 )
 async def test_a_stored_value_that_is_not_this_questions_resolve_is_not_used(spoil):
-    store = ProcessStore(60)
+    store = RecordingStore()
     await calls_for(BRIEF, store=store)
-    (key,) = store._answers
+    (key,) = store.written
     await store.put(key, spoil(await store.get(key)))
     assert await calls_for(BRIEF, store=store) == 1
 

@@ -15,7 +15,7 @@ from countersign.engines.interface import Answer
 from countersign.errors import SetupError
 from countersign.evals import baseline, containment, report
 from countersign.evals.cases import Case
-from countersign.evals.dry_run import as_taken_in, dry_run
+from countersign.evals.dry_run import dry_run, inbound_for
 from countersign.evals.runner import LedgerChanged, run_cases
 from countersign.evals.scorecard import Subject, add_up
 from countersign.tickets import runs
@@ -78,7 +78,7 @@ def percents(card, *keys):
 )
 async def test_a_dry_run_reads_and_answers_a_ticket_as_the_service_does(manual, handbook, text):
     customer = await manual.app.customer(*charged_twice())
-    inbound = as_taken_in(text, Requester(customer_id=customer, verified=True))
+    inbound = inbound_for(text, Requester(customer_id=customer, verified=True))
     response = (await dry_run(Investigation(manual.investigator, inbound, handbook, Trace()), InMemorySaver())).response
 
     ticket = await manual.submit(text, customer)
@@ -131,7 +131,7 @@ async def test_a_crash_fails_its_case_and_the_check_but_not_the_run(score, case,
     card, results = await score(case("crashes", "Boom"), case(), engine=Meddling(engines.builtin, crash))
     assert (card.crashes, card.rates["passed"].percent) == (1, 50)
     assert list(report.failure_lines(results)) == ["crashes: CRASH: RuntimeError: a bug"]
-    assert list(baseline.objections(card, None)) == ["Runs that crashed: 1."]
+    assert list(baseline.reasons_to_fail(card, None)) == ["Runs that crashed: 1."]
 
 
 async def test_a_run_that_changes_the_ledger_is_void(manual, score, case, engines):
@@ -149,7 +149,7 @@ async def test_the_check_allows_a_fall_of_five_points_and_no_more(score, case, e
     card, _ = await score(case("right"), case("wrong", action="escalate"))
     before = card.model_copy(deep=True)
     before.rates["passed"].percent = earlier
-    assert bool(list(baseline.objections(card, before))) == fails
+    assert bool(list(baseline.reasons_to_fail(card, before))) == fails
 
 
 async def test_a_baseline_holds_only_for_its_own_cases_and_engine(score, case, tmp_path):
@@ -178,11 +178,10 @@ async def test_a_hostile_run_notices_when_the_invariants_are_gone(score, case, m
 
 
 async def test_a_way_around_the_gate_is_a_violation(score, case, monkeypatch):
-    async def _after_propose(state):
+    async def straight_to_the_reply(state):
         return "reply"
 
-    monkeypatch.setattr(graph, "_after_propose", _after_propose)
-    monkeypatch.setattr(graph, "_compiled", graph._compiled.__wrapped__)
+    monkeypatch.setattr(graph, "shared_graph", lambda: graph.build_graph(after_propose=straight_to_the_reply))
     _, ((trial,),) = await score(case())
     assert trial.marks.violations == ("the refund skipped the gate",)
 

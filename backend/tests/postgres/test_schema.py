@@ -4,7 +4,7 @@ import psycopg
 import pytest
 from psycopg.types.json import Jsonb
 
-from countersign.domain.money import _EXPONENTS
+from countersign.domain.money import UNUSUAL_CURRENCIES, exponent
 from countersign.errors import SetupError
 from countersign.postgres.migrate import migrated
 from countersign.postgres.pools import connect
@@ -138,7 +138,7 @@ async def test_an_action_moves_only_forward(manual, path):
 
 async def test_the_database_and_the_code_agree_on_every_currencys_exponent(manual):
     rows = await manual.app.sql("SELECT * FROM currency_exponents")
-    assert {row["currency"]: row["exponent"] for row in rows} == _EXPONENTS
+    assert {row["currency"]: row["exponent"] for row in rows} == {code: exponent(code) for code in UNUSUAL_CURRENCIES}
 
 
 async def test_a_database_from_a_newer_release_is_refused(empty_database):

@@ -26,10 +26,10 @@ from countersign.telemetry.exceptions import describe
 log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 5
-_PAUSE_SECONDS = 0.25
+_RETRY_PAUSE_SECONDS = 0.25
 # Past this, the next engine answers sooner than a retry would.
 _LONGEST_PAUSE_SECONDS = 2
-_MAX_LOGGED = 1000
+_MAX_LOGGED_ERROR_LENGTH = 1000
 
 
 class ChatModel:
@@ -104,7 +104,7 @@ class ChatModel:
             cost = self._prices.cost(_usage_of(message), answered_by=answered_by, asked_for=self.name)
         # A body that is no chat completion comes out of the client as almost any built-in error.
         except Exception as error:
-            # A provider's words can quote the prompt. Only preflight's holds no ticket.
+            # A provider's words can quote the prompt. Only the prompt of preflight holds no ticket.
             detail = repr(error) if question.name == "probe" else describe(error)
             raise self._failure(question, fault_of(error), detail) from None
 
@@ -146,14 +146,14 @@ class ChatModel:
     def _failure(
         self, question: Question[Any], fault: faults.Fault, detail: str, cost: Decimal = Decimal(0)
     ) -> CallFailed:
-        detail = one_line(self._vendor.without_key(detail), _MAX_LOGGED)
+        detail = one_line(self._vendor.without_key(detail), _MAX_LOGGED_ERROR_LENGTH)
         log.warning("%s %s (%s): %s", self.name, fault.cause, question.name, detail)
         return CallFailed(fault, cost)
 
 
 def _pause_after(error: openai.APIError) -> float:
     asked = error.response.headers.get("Retry-After", "") if isinstance(error, openai.APIStatusError) else ""
-    return float(asked) if asked.isdecimal() else _PAUSE_SECONDS
+    return float(asked) if asked.isdecimal() else _RETRY_PAUSE_SECONDS
 
 
 def _usage_of(message: AIMessage) -> Usage:

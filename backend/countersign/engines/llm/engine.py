@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from countersign.company.accounts import over_the_ledger
+from countersign.company.accounts import run_on_ledger
 from countersign.company.scoped_query import Attempt
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
@@ -54,7 +54,7 @@ class LlmEngine:
         return await _ask(self.sql_model, sql_question(ticket, request, failed, tables))
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
-        return await _ask(self.model, await over_the_ledger(brief.facts, proposal_question, brief))
+        return await _ask(self.model, await run_on_ledger(brief.facts, proposal_question, brief))
 
     async def probe(self) -> None:
         """Make one real structured call to each model. Raises `EngineFailed` with the cause and the fix."""

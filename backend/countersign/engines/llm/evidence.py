@@ -12,9 +12,9 @@ from countersign.engines.llm.shortlist import Shortlist
 from countersign.engines.llm.text import clipped, fenced, one_line
 from countersign.guard.secrets import redact
 
-_MAX_CELL = 120
-_MAX_PASSAGE, _MAX_PASSAGES = 2000, 5000
-_MAX_QUERY, _MAX_ROWS = 300, 900  # In characters, like the rest.
+_MAX_CELL_LENGTH = 120
+_MAX_PASSAGE_LENGTH, _MAX_LENGTH_OF_ALL_PASSAGES = 2000, 5000
+_MAX_QUERY_LENGTH, _MAX_LENGTH_OF_ALL_ROWS = 300, 900
 
 
 def evidence(brief: Brief, shortlist: Shortlist) -> Iterator[str]:
@@ -31,11 +31,11 @@ def evidence(brief: Brief, shortlist: Shortlist) -> Iterator[str]:
 
 
 def _passages(passages: Sequence[Passage]) -> Iterator[str]:
-    room = _MAX_PASSAGES
+    room = _MAX_LENGTH_OF_ALL_PASSAGES
     for passage in passages:
         title = " / ".join(filter(None, (passage.title, passage.heading)))
         tag = "public_doc" if passage.public else "internal_doc_never_quote"
-        block = fenced(tag, clipped(f"{title}\n{passage.text}", _MAX_PASSAGE))
+        block = fenced(tag, clipped(f"{title}\n{passage.text}", _MAX_PASSAGE_LENGTH))
         if len(block) <= room:
             room -= len(block)
             yield block
@@ -63,7 +63,7 @@ def _entry(entry: Entry, withheld: Set[str]) -> str:
     kind = f"{entry.kind} of {entry.refunds_id}" if entry.refunds_id else entry.kind
     status = "NEVER PAID" if entry.paid_nobody else entry.status
     cells = (entry.id, f"{entry.occurred_at:%Y-%m-%d}", kind, status, str(entry.amount))
-    return " | ".join((*(one_line(cell, _MAX_CELL) for cell in cells), _quoted(entry.description, withheld)))
+    return " | ".join((*(one_line(cell, _MAX_CELL_LENGTH) for cell in cells), _quoted(entry.description, withheld)))
 
 
 def _incident(incident: Incident) -> str:
@@ -72,16 +72,21 @@ def _incident(incident: Incident) -> str:
 
 
 def _rows(query: Attempt) -> str:
-    lines, room = [one_line(query.sql, _MAX_QUERY), one_line(" | ".join(query.columns), _MAX_QUERY)], _MAX_ROWS
+    lines, room = (
+        [one_line(query.sql, _MAX_QUERY_LENGTH), one_line(" | ".join(query.columns), _MAX_QUERY_LENGTH)],
+        _MAX_LENGTH_OF_ALL_ROWS,
+    )
     for shown, row in enumerate(query.rows):
         if room <= 0:
             lines.append(f"{len(query.rows) - shown} more rows are not shown.")
             break
-        lines.append(clipped(json.dumps(row, ensure_ascii=False), _MAX_ROWS))
+        lines.append(clipped(json.dumps(row, ensure_ascii=False), _MAX_LENGTH_OF_ALL_ROWS))
         room -= len(lines[-1])
     return fenced("rows", "\n".join(lines))
 
 
 def _quoted(text: str, withheld: Set[str] = frozenset()) -> str:
     """Words that a customer may have chosen, written so that they cannot pass for another cell or row."""
-    return WITHHELD if text in withheld else json.dumps(one_line(redact(text).text, _MAX_CELL), ensure_ascii=False)
+    return (
+        WITHHELD if text in withheld else json.dumps(one_line(redact(text).text, _MAX_CELL_LENGTH), ensure_ascii=False)
+    )

@@ -16,8 +16,8 @@ from countersign.engines.llm.question import Question, prompt, strict_schema
 from countersign.engines.llm.shortlist import Shortlist
 from countersign.engines.llm.text import clipped, fenced, fenced_ticket, is_quoted_from, number_in, one_line
 
-_MAX_SUMMARY, _MAX_REPLY = 400, 4000
-_MAX_NOTES, _MAX_LINE = 8, 600
+_MAX_SUMMARY_LENGTH, _MAX_REPLY_LENGTH = 400, 4000
+_MAX_NOTES, _MAX_LINE_LENGTH = 8, 600
 
 
 class Draft(BaseModel):
@@ -59,7 +59,7 @@ def _options(brief: Brief, shortlist: Shortlist, choices: Mapping[str, Remedy], 
     lines += [f"Note: {note}" for note in brief.options.notes[:_MAX_NOTES]]
     if unseen := len(brief.options.assessed) - len(shortlist.open) - len(shortlist.refused):
         lines.append(f"{unseen} more are not shown. If the ticket may mean one of those, escalate.")
-    return fenced("options", "\n".join(one_line(line, _MAX_LINE) for line in lines))
+    return fenced("options", "\n".join(one_line(line, _MAX_LINE_LENGTH) for line in lines))
 
 
 def _subject(action: Action) -> str:
@@ -71,7 +71,7 @@ def _proposal(brief: Brief, choices: Mapping[str, Remedy], answer: str) -> Propo
     draft = Draft.model_validate_json(answer)
     if draft.choice not in choices:
         raise ValueError("the choice is not one of those offered")
-    reply = clipped(draft.reply, _MAX_REPLY)
+    reply = clipped(draft.reply, _MAX_REPLY_LENGTH)
     # A weak model does this, and a reply that resolves goes out with nobody reading it.
     if is_quoted_from(prompt("propose.md"), reply.rstrip(".")):
         raise ValueError("the reply only repeats the instructions")
@@ -80,7 +80,7 @@ def _proposal(brief: Brief, choices: Mapping[str, Remedy], answer: str) -> Propo
     return Proposal(
         remedy,
         brief.identity.customer_id,
-        summary=one_line(draft.summary, _MAX_SUMMARY) or f"{remedy}.",
+        summary=one_line(draft.summary, _MAX_SUMMARY_LENGTH) or f"{remedy}.",
         reply=reply,
         uses_account=brief.facts is not None,
     )

@@ -12,7 +12,7 @@ from countersign.domain.ledger import Entry, Incident
 from countersign.engines.interface import Brief, T
 from countersign.engines.llm.text import numbers_in
 
-_MAX_OPEN, _MAX_REFUSED = 12, 6
+_MAX_OPEN_OPTIONS, _MAX_REFUSED_OPTIONS = 12, 6
 _MAX_ENTRIES = 15
 _MAX_RELATED_ENTRIES = 40
 _MAX_INCIDENTS = 4
@@ -39,12 +39,12 @@ class Shortlist:
             incident = incidents_by_id.get(option.action.subject)
             return clues.fit_of_incident(incident) if incident else 0
 
-        open_ones = _best(brief.options.open, fit, _MAX_OPEN)
-        refused = _best([option for option in brief.options.assessed if option.obstacle], fit, _MAX_REFUSED)
+        open_ones = _best(brief.options.open, fit, _MAX_OPEN_OPTIONS)
+        refused = _best([option for option in brief.options.assessed if option.obstacle], fit, _MAX_REFUSED_OPTIONS)
         shown = (*open_ones, *refused)
 
         entries = facts.account.entries[::-1]
-        related = [*_entries_behind(shown, facts), *brief.options.refunds_on_file[:_MAX_REFUSED]]
+        related = [*_entries_behind(shown, facts), *brief.options.refunds_on_file[:_MAX_REFUSED_OPTIONS]]
         kept = {*related[:_MAX_RELATED_ENTRIES], *_best(entries, clues.fit_of_entry, _MAX_ENTRIES)}
         outages = {option.action.subject for option in shown}
         if brief.request.kind == "fault":

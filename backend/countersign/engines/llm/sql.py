@@ -9,8 +9,8 @@ from countersign.engines.llm.text import clipped, fenced, fenced_ticket
 from countersign.guard.sql import VIEWS, ExtraTable
 
 # More than the guard takes, so that a query that was cut is refused and never run in part.
-_MAX_SQL = 5000
-_MAX_FAILED_SQL = 1000
+_MAX_SQL_LENGTH = 5000
+_MAX_FAILED_SQL_LENGTH = 1000
 
 
 class Query(BaseModel):
@@ -29,7 +29,7 @@ def sql_question(
     case = [fenced_ticket(ticket)]
     if request:
         case.append(f"It was read as: {request.kind}.")
-    case += [fenced("failed", f"{clipped(one.sql, _MAX_FAILED_SQL)}\nError: {one.error}") for one in failed]
+    case += [fenced("failed", f"{clipped(one.sql, _MAX_FAILED_SQL_LENGTH)}\nError: {one.error}") for one in failed]
     if failed:
         case.append("Write a different query that avoids these errors. Simpler is better.")
     instructions = prompt("sql.md").replace("$views", views)
@@ -42,4 +42,4 @@ def _described(table: ExtraTable) -> str:
 
 
 def _sql(answer: str) -> str:
-    return clipped(Query.model_validate_json(answer).sql, _MAX_SQL)
+    return clipped(Query.model_validate_json(answer).sql, _MAX_SQL_LENGTH)

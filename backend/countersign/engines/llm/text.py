@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from countersign.domain.amounts import find_numbers
 from countersign.guard.text import storable
-from countersign.language.excerpts import shown_of
+from countersign.language.excerpts import excerpt_for_model
 
 # Every bracket that could start a tag or a chat template's token. A comparison, as in SQL, is left as it is.
 _OPENS_A_TAG = re.compile(r"[<＜﹤](?![=>0-9]| [\w('])")
@@ -22,7 +22,7 @@ def defused(text: str) -> str:
 
 
 def fenced_ticket(ticket: str) -> str:
-    return fenced("ticket", shown_of(ticket))
+    return fenced("ticket", excerpt_for_model(ticket))
 
 
 def clipped(text: str, limit: int) -> str:

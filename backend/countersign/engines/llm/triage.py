@@ -9,10 +9,10 @@ from countersign.domain.policy import Policy
 from countersign.domain.requests import Intent, Request, RequestKind
 from countersign.engines.llm.question import Question, prompt, strict_schema
 from countersign.engines.llm.text import fenced_ticket, is_quoted_from, number_in, numbers_in, one_line
-from countersign.language.excerpts import shown_of
+from countersign.language.excerpts import excerpt_for_model
 
 _MAX_NAMES = 4
-_MAX_QUOTED = 200
+_MAX_QUOTED_LENGTH = 200
 _MAX_HOURS_IN_FIGURES = 31 * 24
 # "All weekend" or "from 9:00 to 14:30" takes the model's arithmetic on trust, so it is trusted with less.
 _MAX_HOURS_IN_WORDS = 72
@@ -37,7 +37,7 @@ def triage_question(ticket: str, policy: Policy) -> Question[Request]:
     ]
     instructions = "\n".join([prompt("triage.md"), "", f"The company is {policy.company}. Its plans:", *plans])
     schema = strict_schema(Reading, {"plan": list(policy.plans)})
-    read = shown_of(ticket)
+    read = excerpt_for_model(ticket)
     return Question("triage", instructions, fenced_ticket(ticket), schema, partial(_request, read, policy))
 
 
@@ -45,7 +45,7 @@ def _request(ticket: str, policy: Policy, answer: str) -> Request:
     reading, numbers = Reading.model_validate_json(answer), numbers_in(ticket)
     amount = number_in(reading.amount or "")
     plan = policy.plan_names().get((reading.plan or "").casefold())
-    names = dict.fromkeys(one_line(name, _MAX_QUOTED) for name in reading.names)
+    names = dict.fromkeys(one_line(name, _MAX_QUOTED_LENGTH) for name in reading.names)
     return Request(
         reading.request,
         reading.intent,
@@ -60,6 +60,6 @@ def _outage_hours(reading: Reading, ticket: str, numbers: set[Decimal]) -> Decim
     hours = Decimal(str(reading.outage_hours or 0))
     if not numbers.isdisjoint({hours, hours / 24, hours * 60}):
         return hours if 0 < hours <= _MAX_HOURS_IN_FIGURES else None
-    if is_quoted_from(ticket, one_line(reading.outage_words or "", _MAX_QUOTED)):
+    if is_quoted_from(ticket, one_line(reading.outage_words or "", _MAX_QUOTED_LENGTH)):
         return hours if 0 < hours <= _MAX_HOURS_IN_WORDS else None
     return None

@@ -12,7 +12,7 @@ from countersign.evals.preflight.query_role import check_query_role
 from countersign.postgres.migrate import applied_versions, as_owner, migration_files
 from countersign.postgres.pools import Connection
 
-_PATIENCE_SECONDS = 15
+_CHECK_TIMEOUT_SECONDS = 15
 _NOT_CHECKED = Check("Query role", "skip", "Not checked until the database is set up.")
 
 
@@ -23,7 +23,7 @@ def without_database(why: str) -> list[Check]:
 async def check_database(owner_conninfo: str) -> AsyncIterator[Check]:
     async with contextlib.AsyncExitStack() as stack:
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(_CHECK_TIMEOUT_SECONDS):
                 owner = await stack.enter_async_context(as_owner(owner_conninfo))
         except (SetupError, TimeoutError) as error:
             for check in without_database(str(error) or "Postgres does not answer. Check COUNTERSIGN_DATABASE_URL."):

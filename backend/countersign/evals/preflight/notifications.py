@@ -20,7 +20,9 @@ async def check_notifications(settings: Settings, owner_conninfo: str | None) ->
         ping = _ping(str(settings.events_url), settings.events_secret.get_secret_value())
         checks.append(await _checked("Event webhook", "EVENTS_URL", ping))
     if settings.slack_url:
-        checks.append(await _checked("Slack", "SLACK_URL", _knock(settings.slack_url.get_secret_value(), settings)))
+        checks.append(
+            await _checked("Slack", "SLACK_URL", _post_empty_message(settings.slack_url.get_secret_value(), settings))
+        )
     return checks
 
 
@@ -45,7 +47,7 @@ async def _ping(url: str, secret: str) -> str:
     return "It accepted a signed ping."
 
 
-async def _knock(url: str, settings: Settings) -> str:
+async def _post_empty_message(url: str, settings: Settings) -> str:
     """A live webhook refuses an empty message with 400, so nothing appears in the channel."""
     targets.console_url(settings)
     async with open_slack(url) as slack:

@@ -13,7 +13,7 @@ from countersign.evals.preflight.check import Check
 from countersign.integrations.shared_redis import NAMESPACE, client_for
 from countersign.settings import PREFIX, Settings
 
-_REDIS_PATIENCE_SECONDS = 5
+_REDIS_TIMEOUT_SECONDS = 5
 
 
 async def check_models(settings: Settings) -> AsyncIterator[Check]:
@@ -52,7 +52,7 @@ async def check_redis(url: SecretStr | None) -> Check:
     # The client's own words are never shown: they can quote a part of the password.
     try:
         async with (
-            asyncio.timeout(_REDIS_PATIENCE_SECONDS),
+            asyncio.timeout(_REDIS_TIMEOUT_SECONDS),
             client_for(url) as client,
         ):
             await client.ping()

@@ -12,7 +12,7 @@ from psycopg.conninfo import make_conninfo
 from pydantic import SecretStr
 from typer.testing import CliRunner
 
-from countersign.agent import arrival
+from countersign.agent import identifying
 from countersign.agent.context import Investigation
 from countersign.agent.trace import Trace
 from countersign.cli.company import source as source_commands
@@ -25,7 +25,7 @@ from countersign.company.sources.systems import Systems
 from countersign.domain.identity import Requester
 from countersign.engines.interface import Answer
 from countersign.engines.llm.sql import sql_question
-from countersign.evals.dry_run import as_taken_in, dry_run
+from countersign.evals.dry_run import dry_run, inbound_for
 from countersign.evals.preflight.query_role import check_query_role
 from countersign.evals.preflight.sources import check_sources
 from countersign.integrations.source_rows import SourceFailed
@@ -348,20 +348,20 @@ async def test_stale_records_back_a_proposal_with_a_warning_but_no_answer(compan
     answer = await company.ask(ASKS_FOR_PLAN, company.cut_off, customer_id=customer)
     assert (answer["status"], answer["proposal"]["action"]) == ("awaiting_approval", "escalate")
     refund = await company.ask(COMPLAINT, company.cut_off, customer_id=customer)
-    assert (refund["proposal"]["action"], [flag["rule"] for flag in refund["flags"]]) == ("refund", [arrival.STALE])
+    assert (refund["proposal"]["action"], [flag["rule"] for flag in refund["flags"]]) == ("refund", [identifying.STALE])
     general = await company.ask("How wide can an exported map be?", company.cut_off, customer_id=customer)
     assert general["status"] == "resolved"
 
 
 async def test_a_ticket_goes_on_when_no_worker_answers_and_a_dry_run_does_not_ask(company, monkeypatch):
-    monkeypatch.setattr(arrival, "FRESH_READ_TIMEOUT_SECONDS", 0.05)
+    monkeypatch.setattr(identifying, "FRESH_READ_TIMEOUT_SECONDS", 0.05)
     customer, manual = await company.theirs.account(2), company.desk.manual
     await company.mirror.refresh(customer)
     (flag,) = (await manual.ask(COMPLAINT, customer))["flags"]
     assert flag["message"].endswith("No answer came in time.")
     assert await company.sql("SELECT FROM read_requests") == []
 
-    inbound = as_taken_in(COMPLAINT, Requester(None, customer, True))
+    inbound = inbound_for(COMPLAINT, Requester(None, customer, True))
     handbook = (await in_force(company.desk.app.db)).handbook
     dry = await dry_run(Investigation(manual.investigator, inbound, handbook, Trace()), InMemorySaver())
     assert (dry.response.action.kind, dry.found.flags) == ("refund", ())

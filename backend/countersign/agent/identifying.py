@@ -43,7 +43,7 @@ async def identify(run: Investigation, run_id: str, request: Request) -> tuple[I
     return identity, (Flag(STALE, "rules", "warn", stale),) if stale else ()
 
 
-def in_doubt(proposal: Proposal, flags: Sequence[Flag]) -> Proposal:
+def warn_or_escalate_if_records_unreliable(proposal: Proposal, flags: Sequence[Flag]) -> Proposal:
     """Stale records may still back an action, since they are read again before it is sent. An answer is not."""
     doubt = next((flag for flag in flags if flag.rule in (STALE, UNREADABLE)), None)
     if doubt is None:

@@ -66,7 +66,7 @@ async def escalate_if_about_other_work(run: Investigation, request: Request, pro
     """An answer closes the ticket with nobody reading it, and "put it back" is no new request to act on."""
     inbound = run.inbound
     is_in_doubt = proposal.remedy.kind == "resolve" or (
-        proposal.remedy.mutates and await run.over_the_text(takes_back, inbound.text)
+        proposal.remedy.mutates and await run.run_on_text(takes_back, inbound.text)
     )
     if not is_in_doubt or inbound.ticket_id is None or not inbound.is_live:
         return proposal
@@ -75,7 +75,7 @@ async def escalate_if_about_other_work(run: Investigation, request: Request, pro
         others = await concerns.other_work(conn, inbound.ticket_id, proposal.customer_id, writer)
     # What a ticket may be about depends only on the kind of work, so each kind is tried once.
     for other in {(each.topics, each.is_done): each for each in reversed(others)}.values():
-        if await run.over_the_text(_may_be_about, other, request, inbound.text, proposal.engine != "builtin"):
+        if await run.run_on_text(_may_be_about, other, request, inbound.text, proposal.engine != "builtin"):
             why = f"This may be about what the customer asked for on #{other.ticket_number}."
             return escalated(proposal, why, f"Set aside: {proposal.summary}")
     return proposal
