@@ -95,3 +95,26 @@ test("a ticket is assigned, and saved as an eval case with the right action @des
   await button(page, "Save case").click();
   await expect(page.getByRole("link", { name: "Download all saved cases" })).toBeVisible();
 });
+
+for (const [opens, confirms] of [
+  ["Take", "Set aside and take"],
+  ["Close", "Close ticket"],
+] as const) {
+  test(`${opens} does not set aside a proposal that the page has not shown @desktop`, async ({
+    page,
+    desk,
+  }) => {
+    const { ticket, path } = await desk.doubleCharge();
+    await page.route("**/api/v1/changes", (route) => route.abort());
+    await desk.signIn(page, "agent", path);
+    await button(page, opens).click();
+    await desk.call("POST", `${path}/proposals`, { action: "suspend", replaces: ticket.proposal?.id });
+    await button(page, confirms).click();
+
+    await expect(page.getByRole("dialog")).toContainText("What waits for approval has changed.");
+    expect(await desk.settled(ticket.id)).toMatchObject({
+      status: "awaiting_approval",
+      proposal: { action: "suspend", state: "open" },
+    });
+  });
+}

@@ -70,6 +70,44 @@ test("a refund with no executor is a task, and the customer is told once it is m
   expect(await desk.refundsTo(customer.id)).toEqual(["49.00"]);
 });
 
+test("each task of a proposal has its own instruction, in turn", async ({ page, desk }) => {
+  const { customer, ticket, path } = await desk.doubleCharge();
+  const both = await desk.call<Ticket>("POST", `${path}/proposals`, {
+    action: "credit",
+    amount: "5.00",
+    then: [{ action: "refund", charge_id: customer.charges.second }],
+    replaces: ticket.proposal?.id,
+  });
+  await desk.approve(both);
+  await desk.signIn(page, "agent", path);
+  const task = card(page, "Task");
+  await expect(task).toContainText("Add a credit of 5.00 USD to the customer's balance.");
+  await expect(task.getByRole("listitem")).toHaveText([/To do by hand/, /Refund 49.00 USD.*Approved/]);
+  await button(page, "Mark done").click();
+  await expect(page.getByRole("dialog")).not.toContainText("49.00");
+  await button(page, "Record as done").click();
+
+  await expect(task).toContainText(`Refund 49.00 USD of charge ${customer.charges.second} to its original`);
+  await expect(task).not.toContainText("Add a credit");
+  await expect(task.getByRole("listitem")).toHaveText([/Done.*Receipt/, /To do by hand/]);
+  await checkOnAPhone(page, "second task");
+});
+
+test("Mark done shows a message that the page had missed", async ({ page, desk }) => {
+  const { customer, ticket, path } = await desk.doubleCharge();
+  await desk.approve(ticket);
+  await expect.poll(async () => (await desk.settled(ticket.id)).status).toBe("awaiting_task");
+  await page.route("**/api/v1/changes", (route) => route.abort());
+  await desk.signIn(page, "agent", path);
+  await expect(card(page, "Task")).toBeVisible();
+
+  const text = "Our bookkeeper says that both payments were meant.";
+  await desk.submit({ text, requester: { email: customer.email, verified: true } });
+  await expect(card(page, "Task")).not.toContainText(text);
+  await button(page, "Mark done").click();
+  await expect(page.getByRole("dialog")).toContainText(text);
+});
+
 test("a follow-up voids the proposal on screen, and is shown beside the buttons", async ({ page, desk }) => {
   const { customer, ticket, path } = await desk.doubleCharge();
   const followUp = (text: string) =>

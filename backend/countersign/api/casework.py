@@ -16,6 +16,7 @@ from countersign.approvals import taking_over
 from countersign.domain.identity import Recipient
 from countersign.domain.remedies import RemedyKind
 from countersign.tickets import casework, eval_cases, identification
+from countersign.tickets.permissions import Seen
 from countersign.views.tickets import TicketView, read_ticket
 
 router = APIRouter(tags=["Casework"])
@@ -44,8 +45,19 @@ class Vouch(Pick):
     )
 
 
+class Taking(Body):
+    proposal_id: UUID | None = Field(
+        None, description="The proposal that you saw waiting, or null for none. If it is given and differs: 409."
+    )
+
+
 class Closing(Body):
     ticket_ids: Annotated[list[UUID], Field(min_length=1, max_length=200)]
+    proposal_ids: dict[UUID, UUID | None] = Field(
+        {},
+        max_length=200,
+        description="By ticket, the proposal that you saw waiting, or null for none. One that differs is refused.",
+    )
 
 
 class Closed(BaseModel):
@@ -58,9 +70,12 @@ class NewEvalCase(Body):
 
 
 @router.post("/tickets/{ticket_id}/take")
-async def take_ticket(ticket_id: UUID, caller: Agent, conn: Conn, write: Write) -> TicketView:
+async def take_ticket(
+    ticket_id: UUID, caller: Agent, conn: Conn, write: Write, body: Taking | None = None
+) -> TicketView:
     """Take the ticket in hand. This approves a waiting escalation, and sets any other proposal aside."""
-    await write.once(lambda: taking_over.take(conn, ticket_id, caller))
+    seen = Seen(body.proposal_id) if body and "proposal_id" in body.model_fields_set else None
+    await write.once(lambda: taking_over.take(conn, ticket_id, caller, seen))
     return await read_ticket(conn, ticket_id)
 
 
@@ -109,7 +124,8 @@ async def vouch_for_requester(ticket_id: UUID, body: Vouch, caller: Agent, conn:
 @router.post("/closures")
 async def close_tickets(body: Closing, caller: Agent, conn: Conn) -> Closed:
     """Close tickets without a reply. Each stands alone: one that cannot be closed does not hold up the rest."""
-    closed, refused = await try_each(body.ticket_ids, lambda ticket_id: casework.close(conn, ticket_id, caller))
+    seen = {ticket_id: Seen(proposal_id) for ticket_id, proposal_id in body.proposal_ids.items()}
+    closed, refused = await try_each(body.ticket_ids, lambda each: casework.close(conn, each, caller, seen.get(each)))
     return Closed(closed=closed, refused=refused)
 
 

@@ -13,11 +13,12 @@ from countersign.records.steps import by
 from countersign.tickets import permissions
 
 
-async def take(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
+async def take(conn: Connection, ticket_id: UUID, actor: Actor, seen: permissions.Seen | None = None) -> None:
     """Taking an escalation is its approval. Taking anything else sets the agent's work aside."""
     async with conn.transaction():
         ticket = await tickets.lock(conn, ticket_id)
         permissions.require("take", ticket, actor)
+        permissions.require_as_seen(ticket, seen)
         record = await proposals.read(conn, ticket.proposal_id) if ticket.proposal_id else None
         await tickets.move(
             conn, ticket_id, "take", by(actor, "take", "Took the ticket."), assignee_id=actor.id, taken=True

@@ -73,11 +73,12 @@ async def send_draft(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
             await reply(conn, ticket_id, draft["body"], None, actor)
 
 
-async def close(conn: Connection, ticket_id: UUID, actor: Actor) -> None:
+async def close(conn: Connection, ticket_id: UUID, actor: Actor, seen: permissions.Seen | None = None) -> None:
     """Close a ticket and send nothing. A proposal that still waits is set aside."""
     async with conn.transaction():
         ticket = await tickets.lock(conn, ticket_id)
         permissions.require("close", ticket, actor)
+        permissions.require_as_seen(ticket, seen)
         dropped = ticket.proposal_id if await proposals.move(conn, ticket.proposal_id, "replace") else None
         step = by(actor, "close", "Closed the ticket.")
         await tickets.move(conn, ticket_id, "close", step, taken=False, new_message=False)

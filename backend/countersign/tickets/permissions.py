@@ -1,6 +1,8 @@
 """What a person may do to a ticket as it stands. The routes enforce this, and the console is told the same."""
 
+from dataclasses import dataclass
 from typing import Literal
+from uuid import UUID
 
 from countersign.domain.authority import Actor
 from countersign.domain.lifecycles import BUSY, FINISHED
@@ -47,3 +49,16 @@ def refusal_of(verb: Verb, ticket: Ticket, actor: Actor) -> Refusal | None:
 def require(verb: Verb, ticket: Ticket, actor: Actor) -> None:
     if refusal := refusal_of(verb, ticket, actor):
         raise refusal
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The proposal that waited when a person looked at the ticket, or None if none did."""
+
+    proposal_id: UUID | None
+
+
+def require_as_seen(ticket: Ticket, seen: Seen | None) -> None:
+    waiting = ticket.proposal_id if ticket.status == "awaiting_approval" else None
+    if seen and seen.proposal_id != waiting:
+        raise Conflict("proposal_changed", "What waits for approval has changed. Read the ticket again.")

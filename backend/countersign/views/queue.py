@@ -23,6 +23,11 @@ _UNFINISHED = """(
     t.taken OR t.new_message OR t.assigned_when_done OR t.status NOT IN ('resolved', 'executed', 'denied', 'closed')
 )"""
 
+_PROPOSES = """EXISTS (
+    SELECT FROM proposals WHERE id = t.proposal_id
+      AND (kind = %(action)s OR actions @> jsonb_build_array(jsonb_build_object('kind', %(action)s::text)))
+)"""
+
 _SEARCH = """t.id IN (
     SELECT ticket_id FROM messages
     WHERE kind = 'inbound' AND message_words(subject, requester_email, body) @@ (
@@ -77,7 +82,7 @@ async def list_tickets(conn: Connection, wanted: QueueFilter) -> Page[TicketView
         "t.assignee_id IS NULL" if wanted.assignee == "none" else "t.assignee_id = %(assignee)s": wanted.assignee,
         "t.customer_id = %(customer_id)s": wanted.customer_id,
         "t.intent = %(intent)s": wanted.intent,
-        "EXISTS (SELECT FROM proposals WHERE id = t.proposal_id AND kind = %(action)s)": wanted.action,
+        _PROPOSES: wanted.action,
         "(t.flags <> '[]') = %(flagged)s": wanted.flagged is not None,
         "t.taken = %(taken)s": wanted.taken is not None,
         _UNFINISHED if wanted.unfinished else f"NOT {_UNFINISHED}": wanted.unfinished is not None,

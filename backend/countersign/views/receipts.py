@@ -92,8 +92,11 @@ async def read_receipt(conn: Connection, action_id: UUID) -> Receipt:
     entries = await fetch_all(
         conn,
         """SELECT position, at, event, data, encode(hash, 'hex') AS hash FROM audit
-           WHERE ticket_id = %s AND (data ->> 'proposal_id' = %s OR data ->> 'action_id' = %s) ORDER BY position""",
-        (record.ticket_id, str(record.id), str(action_id)),
+           WHERE ticket_id = %(ticket)s AND (
+               data ->> 'action_id' = %(action)s
+               OR data ->> 'proposal_id' = %(proposal)s AND NOT (starts_with(event, 'action.') AND data ? 'action_id')
+           ) ORDER BY position""",
+        {"ticket": record.ticket_id, "proposal": str(record.id), "action": str(action_id)},
     )
     facts = ReceiptFacts(
         summary=record.proposal.summary,

@@ -52,6 +52,7 @@ class KindView(View):
     title: str
     staff_may_propose: bool = True
     changes_something: bool = False
+    reversible: bool = Field(False, description="Whether it can be reverted once it is carried out.")
     pays: int = Field(0, description="1 if it pays the customer, -1 if it takes money back, and otherwise 0.")
     executor: ExecutorName | None = Field(None, description="Null if there is none, or it is the reverted action's.")
 
@@ -64,6 +65,7 @@ async def read_kinds(conn: Connection) -> list[KindView]:
             title=each.title,
             staff_may_propose=each.staff_may_propose,
             changes_something=True,
+            reversible=each.reversible,
             pays=(1 if each.pays_the_customer else -1) if issubclass(each, MoneyAction) else 0,
             executor=executor_for(each.kind, choices, trial=trial) if each.staff_may_propose else None,
         )

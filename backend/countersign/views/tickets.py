@@ -84,6 +84,7 @@ class ProposalView(ActionTerms):
     state: ProposalState
     customer_id: str | None
     proposed_amount: str | None = Field(description="`amount` before an approver lowered it.")
+    proposed_actions: list[ActionTerms] = Field(description="`actions` before an approver lowered an amount.")
     summary: str
     reasons: list[str] = Field(description="The arithmetic, then the warnings.")
     warnings: list[str]
@@ -167,6 +168,7 @@ def proposal_view(record: ProposalRecord, signed: Remedy, live_warnings: Sequenc
             "state": record.state,
             "customer_id": proposal.customer_id,
             "proposed_amount": remedy_terms(record.remedy)["amount"],
+            "proposed_actions": each_action(record.remedy),
             "summary": proposal.summary,
             "reasons": [*proposal.reasons, *warnings],
             "warnings": warnings,

@@ -1,16 +1,5 @@
-import type { ActionKind, Recipient, Schemas } from "./api/types";
+import type { Recipient, Schemas } from "./api/types";
 import { humanise } from "./format";
-
-export const ACTION_NAMES: Record<ActionKind, string> = {
-  refund: "Refund",
-  credit: "Credit",
-  credit_reversal: "Credit reversal",
-  tier_change: "Plan change",
-  suspend: "Suspension",
-  reactivate: "Reactivation",
-  escalate: "Escalation",
-  resolve: "Answer",
-};
 
 export const RECIPIENT_NAMES: Record<Recipient, string> = {
   requester: "the requester",

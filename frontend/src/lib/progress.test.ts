@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { Action } from "./api/types";
-import { progressOf } from "./progress";
+import { leastAdvanced, progressOf } from "./progress";
 
 test.each<[Partial<Action>, string]>([
   [{ state: "approved" }, "Approved"],
@@ -21,4 +21,9 @@ test.each<[Partial<Action>, string]>([
 
 test("a proposal with no action speaks for itself", () => {
   expect(progressOf({ state: "denied" }, null)[0]).toBe("Denied");
+});
+
+test("a proposal is not done while an earlier action's payment is pending", () => {
+  const pending = { state: "done", waits_for: "payment" } as const;
+  expect(leastAdvanced([pending, { state: "done", waits_for: null }])).toBe(pending);
 });

@@ -33,6 +33,15 @@ const STATES: Record<Schemas["ProposalView"]["state"] | Action["state"], Label> 
   unknown: DELAYS.unconfirmed,
 };
 
+export const needsAPerson = ({ waits_for }: Action) => waits_for === "task" || waits_for === "settlement";
+
+/** The action that says how far its proposal has come. It is the last only if all are really done. */
+export const leastAdvanced = <T extends Pick<Action, "state" | "waits_for">>(actions: T[]) =>
+  actions.find(({ state }) => state !== "done") ??
+  actions.find(({ waits_for }) => waits_for) ??
+  actions.at(-1) ??
+  null;
+
 export function progressOf(
   proposal: Pick<Schemas["ProposalView"], "state">,
   action: Pick<Action, "state" | "held" | "waits_for" | "problem"> | null,

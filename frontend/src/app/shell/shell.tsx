@@ -9,6 +9,7 @@ import { NewTicketForm } from "@/features/new-ticket/new-ticket-form";
 import { useSession } from "@/lib/api/session";
 
 import { Navigation } from "./navigation";
+import { WithKinds } from "./with-kinds";
 
 export function Shell() {
   const connection = useLiveUpdates();
@@ -36,7 +37,9 @@ export function Shell() {
       </header>
       <main id="main">
         <ServiceBanners connection={connection} />
-        <Outlet />
+        <WithKinds>
+          <Outlet />
+        </WithKinds>
       </main>
       <ScrollRestoration />
     </div>

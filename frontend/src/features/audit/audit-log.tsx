@@ -7,15 +7,17 @@ import { Facts } from "@/components/ui/facts";
 import { Fold } from "@/components/ui/fold";
 import { Loaded } from "@/components/ui/loaded";
 import { Time } from "@/components/ui/time";
+import { useKinds } from "@/lib/api/kinds";
 import type { Schemas } from "@/lib/api/types";
 
 import { useAudit } from "./api";
 import { usableDay } from "./days";
-import { summaryOf, titleOf } from "./wording";
+import { isApproval, summaryOf, titleOf } from "./wording";
 
 type Entry = Schemas["AuditEntry"];
 
 function Row({ entry }: { entry: Entry }) {
+  const kinds = useKinds();
   const fields = Object.entries({ entry: entry.position, ...entry.data, hash: entry.hash });
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_auto] items-start gap-x-4 px-4 py-2 leading-6 md:grid-cols-[11rem_9rem_minmax(0,1fr)_4rem]">
@@ -27,10 +29,8 @@ function Row({ entry }: { entry: Entry }) {
         <Fold
           summary={
             <span>
-              <span className="mr-1 font-medium text-ink">{titleOf(entry)}</span> {summaryOf(entry)}{" "}
-              {entry.withdrawn && entry.event === "proposal.approved" && (
-                <Badge tone="warn">Later {entry.withdrawn}</Badge>
-              )}
+              <span className="mr-1 font-medium text-ink">{titleOf(entry)}</span> {summaryOf(entry, kinds)}{" "}
+              {entry.withdrawn && isApproval(entry) && <Badge tone="warn">Later {entry.withdrawn}</Badge>}
               {entry.shadow && <Badge>Shadow</Badge>}
             </span>
           }

@@ -1,5 +1,7 @@
-import type { ActionKind, Schemas } from "@/lib/api/types";
-import { ACTION_NAMES, eventName, EXECUTOR_NAMES } from "@/lib/labels";
+import { kindTitle } from "@/lib/actions";
+import type { Kind } from "@/lib/api/kinds";
+import type { Schemas } from "@/lib/api/types";
+import { eventName, EXECUTOR_NAMES } from "@/lib/labels";
 import { listSome } from "@/lib/list-some";
 
 type Entry = Schemas["AuditEntry"];
@@ -7,20 +9,23 @@ type Entry = Schemas["AuditEntry"];
 const onlySwitchesAccess = ({ event, data }: Entry) =>
   event === "person.changed" && typeof data.disabled === "boolean" && !data.role && !data.renamed;
 
+/** Each action after a proposal's first has an approval entry of its own. */
+export const isApproval = ({ event }: Entry) => event === "proposal.approved" || event === "action.approved";
+
 export function titleOf(entry: Entry) {
   const { event, data, withdrawn } = entry;
   if (onlySwitchesAccess(entry)) return data.disabled ? "Person disabled" : "Person enabled";
   if (event === "person.password_changed") return "Password changed";
-  if (withdrawn && event !== "proposal.approved") return `Approval ${withdrawn}`;
+  if (withdrawn && !isApproval(entry)) return `Approval ${withdrawn}`;
   return eventName(event, data);
 }
 
-export function summaryOf(entry: Entry) {
+export function summaryOf(entry: Entry, kinds: Kind[]) {
   const { about, data, terms, files } = entry;
   return [
     about,
     data.key_id,
-    ACTION_NAMES[terms.action as ActionKind],
+    typeof terms.action === "string" && kindTitle(kinds, terms.action),
     terms.amount && `${terms.amount} ${terms.currency}`,
     terms.plan,
     data.renamed && "name corrected",

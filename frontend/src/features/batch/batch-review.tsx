@@ -7,15 +7,16 @@ import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { useArmed } from "@/hooks/use-armed";
 import { useCountdown } from "@/hooks/use-countdown";
-import { formatMoney, humanise, plural } from "@/lib/format";
-import { ACTION_NAMES } from "@/lib/labels";
+import { briefTerms, cannotBeTakenBack, kindTitle, partsOf } from "@/lib/actions";
+import { useKinds } from "@/lib/api/kinds";
+import { plural } from "@/lib/format";
 
 import { type Proposed, useApproveBatch } from "./api";
 import { BatchResult } from "./batch-result";
 import { totalsOf } from "./totals";
 
 function Row({ ticket, isTicked, onToggle }: { ticket: Proposed; isTicked: boolean; onToggle: () => void }) {
-  const { action, amount, currency, plan, warnings } = ticket.proposal;
+  const kinds = useKinds();
   return (
     <li>
       <label className="grid grid-cols-[auto_minmax(0,1fr)_auto] gap-x-2.5 px-3 py-2">
@@ -33,12 +34,14 @@ function Row({ ticket, isTicked, onToggle }: { ticket: Proposed; isTicked: boole
           </bdi>
         </span>
         <span className="text-right">
-          {ACTION_NAMES[action]}
-          <span className="block font-medium tabular-nums">
-            {amount && currency ? formatMoney(amount, currency) : plan && `to ${humanise(plan)}`}
-          </span>
+          {partsOf(ticket.proposal).map((terms) => (
+            <span key={terms.target} className="block">
+              {kindTitle(kinds, terms.action)}
+              <span className="block font-medium tabular-nums">{briefTerms(terms)}</span>
+            </span>
+          ))}
         </span>
-        {warnings.map((warning) => (
+        {ticket.proposal.warnings.map((warning) => (
           <span key={warning} className="col-span-2 col-start-2 text-xs text-warn">
             {warning}
           </span>
@@ -51,12 +54,15 @@ function Row({ ticket, isTicked, onToggle }: { ticket: Proposed; isTicked: boole
 /** Not a form, where Enter on a checkbox would approve the lot. */
 export function BatchReview({ tickets, onDone }: { tickets: Proposed[]; onDone: () => void }) {
   const [ticked, setTicked] = useState(tickets);
+  const kinds = useKinds();
   const approve = useApproveBatch();
   const isArmed = useArmed();
   const isBlocked = useCountdown(approve.error?.retryAt) > 0 || approve.isPending || !isArmed;
   if (approve.data) return <BatchResult tickets={tickets} result={approve.data} onDone={onDone} />;
 
   const proposals = ticked.map(({ proposal }) => proposal);
+  const actions = proposals.flatMap((proposal) => proposal.actions);
+  const irreversible = cannotBeTakenBack(kinds, actions);
   const toggle = (ticket: Proposed) =>
     setTicked(tickets.filter((each) => ticked.includes(each) !== (each === ticket)));
   return (
@@ -76,10 +82,10 @@ export function BatchReview({ tickets, onDone }: { tickets: Proposed[]; onDone: 
         ))}
       </ul>
       <p role="status" className="flex justify-between gap-4 font-semibold">
-        Total <span className="text-right tabular-nums">{totalsOf(proposals).join(" + ") || "No money"}</span>
+        Total <span className="text-right tabular-nums">{totalsOf(actions).join(" + ") || "No money"}</span>
       </p>
       <LocalLedgerNotice />
-      {proposals.some(({ reversible }) => !reversible) && <p>A refund cannot be taken back.</p>}
+      {irreversible && <p>{irreversible}</p>}
       <ErrorNotice error={approve.error} />
       <Button
         variant="primary"

@@ -5,20 +5,21 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Loaded } from "@/components/ui/loaded";
 import { Time } from "@/components/ui/time";
+import { kindTitle } from "@/lib/actions";
 import { companyQuery } from "@/lib/api/company";
-import type { ActionKind, Schemas } from "@/lib/api/types";
-import { humanise } from "@/lib/format";
-import { ACTION_NAMES, engineName } from "@/lib/labels";
+import { useKinds } from "@/lib/api/kinds";
+import type { Schemas } from "@/lib/api/types";
+import { engineName } from "@/lib/labels";
 
 import { useTrust } from "./api";
 
 function Row({ trust, rules }: { trust: Schemas["Trust"]; rules: Schemas["GuardRules"] | undefined }) {
   const { engine, action, score, reason, ticket_id, at } = trust;
+  const kinds = useKinds();
   return (
     <li className="flex items-center gap-3 border-t px-4 py-2">
       <p className="min-w-0 flex-1">
-        <span className="font-medium">{ACTION_NAMES[action as ActionKind] ?? humanise(action)}</span>, by the{" "}
-        {engineName(engine)}
+        <span className="font-medium">{kindTitle(kinds, action)}</span>, by the {engineName(engine)}
         <span className="block text-xs text-muted">
           Last:{" "}
           {ticket_id ? (

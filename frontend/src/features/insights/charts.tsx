@@ -1,12 +1,12 @@
+import { kindTitle } from "@/lib/actions";
+import { type Kind, useKinds } from "@/lib/api/kinds";
 import type { Schemas } from "@/lib/api/types";
 import { formatMoney } from "@/lib/format";
-import { ACTION_NAMES } from "@/lib/labels";
 
 import { DailyChart } from "./daily-chart";
 import { OUTCOMES, outcomesOf } from "./decisions";
 import { ShareChart } from "./share-chart";
 
-const MONEY_ACTIONS = ["refund", "credit", "credit_reversal"] as const;
 const dayFormat = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
 
 function Total({ currency, given, taken_back, net }: Schemas["Total"]) {
@@ -21,11 +21,12 @@ function Total({ currency, given, taken_back, net }: Schemas["Total"]) {
 }
 
 function DecisionsChart({ title, decisions }: { title: string; decisions: Schemas["Decisions"][] }) {
+  const kinds = useKinds();
   return (
     <ShareChart
       title={title}
       series={OUTCOMES}
-      bars={decisions.map((row) => ({ label: ACTION_NAMES[row.action], values: outcomesOf(row) }))}
+      bars={decisions.map((row) => ({ label: kindTitle(kinds, row.action), values: outcomesOf(row) }))}
       empty="Nothing was decided in this period"
     />
   );
@@ -33,14 +34,13 @@ function DecisionsChart({ title, decisions }: { title: string; decisions: Schema
 
 export function Charts({ insights }: { insights: Schemas["Insights"] }) {
   const { days, decisions, shadow_decisions, money, totals } = insights;
+  const moneyKinds = useKinds().filter(({ pays }) => pays);
   const daily = (valuesOf: (day: Schemas["Day"]) => (number | string)[]) =>
     days.map((day) => ({ label: dayFormat.format(new Date(day.day)), values: valuesOf(day) }));
-  const moved = (day: string, action: string, currency?: string) => {
-    const row = money.find(
-      (each) => each.day === day && each.action === action && each.currency === currency,
-    );
+  const moved = (day: string, { kind, pays }: Kind, currency?: string) => {
+    const row = money.find((each) => each.day === day && each.action === kind && each.currency === currency);
     if (!row) return 0;
-    return action === "credit_reversal" ? `-${row.amount}` : row.amount;
+    return pays < 0 ? `-${row.amount}` : row.amount;
   };
 
   return (
@@ -61,8 +61,8 @@ export function Charts({ insights }: { insights: Schemas["Insights"] }) {
           key={total?.currency ?? ""}
           title={total ? `Money moved, in ${total.currency}` : "Money moved"}
           total={total && <Total {...total} />}
-          series={MONEY_ACTIONS.map((action) => ACTION_NAMES[action])}
-          bars={daily(({ day }) => MONEY_ACTIONS.map((action) => moved(day, action, total?.currency)))}
+          series={moneyKinds.map(({ title }) => title)}
+          bars={daily(({ day }) => moneyKinds.map((kind) => moved(day, kind, total?.currency)))}
           empty="No money moved in this period"
         />
       ))}

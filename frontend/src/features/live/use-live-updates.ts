@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 
 import { companyQuery, policyChangeQuery, statusQuery } from "@/lib/api/company";
+import { kindsQuery } from "@/lib/api/kinds";
 import { peopleQuery } from "@/lib/api/people";
 import { keys, refresh } from "@/lib/api/query-client";
 import { coalesce } from "@/lib/coalesce";
@@ -20,7 +21,9 @@ const refreshTickets = coalesce(() => {
 const refreshLists = coalesce(() => refresh(keys.lists), 750);
 
 // A change to people, keys or the policy is announced as a change to any ticket, since it decides who may do what.
-const STANDING = [peopleQuery, companyQuery, statusQuery, policyChangeQuery].map(({ queryKey }) => queryKey);
+const STANDING = [peopleQuery, companyQuery, kindsQuery, statusQuery, policyChangeQuery].map(
+  ({ queryKey }) => queryKey,
+);
 const refreshStanding = coalesce(() => Promise.all([keys.session, ...STANDING].map(refresh)), 750);
 
 /** Refreshes whatever is on screen as tickets, people and the policy change. Call it once. */

@@ -4,13 +4,13 @@ import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
 import { TextTable } from "@/components/ui/table";
 import { statusQuery } from "@/lib/api/company";
+import { useKinds } from "@/lib/api/kinds";
 import type { Schemas } from "@/lib/api/types";
 import { formatDateTime, formatMoney, humanise, plural } from "@/lib/format";
-import { ACTION_NAMES, EXECUTOR_NAMES } from "@/lib/labels";
+import { EXECUTOR_NAMES } from "@/lib/labels";
 
-const CARRIED_OUT = ["refund", "credit", "tier_change", "suspend", "reactivate"] as const;
-
-function Executors({ chosen }: { chosen: Schemas["Policy"]["executors"] }) {
+function Executors() {
+  const kinds = useKinds();
   const isLocal = useQuery(statusQuery).data?.local_ledger;
   const nameOf = (executor: keyof typeof EXECUTOR_NAMES) =>
     executor === "manual" ? "A person, as a task" : humanise(EXECUTOR_NAMES[executor]);
@@ -20,10 +20,7 @@ function Executors({ chosen }: { chosen: Schemas["Policy"]["executors"] }) {
       aside={isLocal ? "The local ledger pays nobody" : "Who carries out an approved action"}
     >
       <Facts
-        rows={CARRIED_OUT.map((action) => [
-          ACTION_NAMES[action],
-          nameOf(chosen?.[action] ?? (isLocal ? "ledger" : "manual")),
-        ])}
+        rows={kinds.flatMap(({ title, executor }) => (executor ? [[title, nameOf(executor)] as const] : []))}
       />
     </Card>
   );
@@ -73,7 +70,7 @@ export function Rules({ company: { policy, incidents } }: { company: Schemas["Co
           ])}
         />
       </Card>
-      <Executors chosen={policy.executors} />
+      <Executors />
       <div className="md:col-span-2">
         <Card title="Outages" flush>
           {incidents?.length ? (

@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent } from "react";
 
 import { api, unwrap } from "@/lib/api/client";
 import { keys, refresh } from "@/lib/api/query-client";
-import type { TicketQuery } from "@/lib/api/types";
+import type { Ticket, TicketQuery } from "@/lib/api/types";
 
 import { type Place, queryAt } from "./view";
 
@@ -38,6 +38,16 @@ export const useCounts = () =>
 
 export const useCloseTickets = () =>
   useMutation({
-    mutationFn: (ticket_ids: string[]) => unwrap(api.POST("/api/v1/closures", { body: { ticket_ids } })),
+    mutationFn: (tickets: Ticket[]) => {
+      const proposal_ids = Object.fromEntries(
+        tickets.map(({ id, status, proposal }) => [
+          id,
+          status === "awaiting_approval" && proposal ? proposal.id : null,
+        ]),
+      );
+      return unwrap(
+        api.POST("/api/v1/closures", { body: { ticket_ids: Object.keys(proposal_ids), proposal_ids } }),
+      );
+    },
     onSuccess: () => void refresh(keys.lists),
   });

@@ -6,10 +6,10 @@ import { SearchBox } from "@/components/search-box";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/select";
 import { useUrlFilters } from "@/hooks/use-url-filters";
+import { useKinds } from "@/lib/api/kinds";
 import { peopleQuery } from "@/lib/api/people";
 import { cx } from "@/lib/cx";
 import { humanise } from "@/lib/format";
-import { ACTION_NAMES } from "@/lib/labels";
 import { personOptions } from "@/lib/people";
 
 import { INTENTS, tabOf } from "./view";
@@ -18,6 +18,7 @@ export function QueueFilters() {
   const [params, change] = useUrlFilters();
   const [isUnfolded, setUnfolded] = useState(false);
   const people = useQuery(peopleQuery).data ?? [];
+  const kinds = useKinds();
   const tab = tabOf(params);
   const bind = (name: string) => ({
     value: params.get(name),
@@ -38,7 +39,7 @@ export function QueueFilters() {
         <Select
           label="Action"
           {...bind("action")}
-          options={[["", "Any action"], ...Object.entries(ACTION_NAMES)]}
+          options={[["", "Any action"], ...kinds.map(({ kind, title }) => [kind, title] as const)]}
         />
         <Select
           label="Topic"

@@ -4,6 +4,7 @@ import { Link, useNavigate, useSearchParams } from "react-router";
 
 import { Button } from "@/components/ui/button";
 import { useHotkey } from "@/hooks/use-hotkey";
+import { useKinds } from "@/lib/api/kinds";
 import { useSession } from "@/lib/api/session";
 
 import { fetchPage } from "./api";
@@ -13,7 +14,7 @@ import { type Place, queryOf, tabOf } from "./view";
 export function QueueStepper({ number }: { number: number }) {
   const [params] = useSearchParams();
   const navigate = useNavigate();
-  const query = { ...queryOf(params, useSession().id), limit: 1 };
+  const query = { ...queryOf(params, useSession().id, useKinds()), limit: 1 };
   const queue = { pathname: "/", search: params.toString() };
   const neighbour = useMutation({ mutationFn: (place: Place) => fetchPage(query, place) });
 

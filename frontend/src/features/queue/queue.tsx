@@ -5,6 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
 import { Loaded } from "@/components/ui/loaded";
 import { useUrlFilters } from "@/hooks/use-url-filters";
+import { useKinds } from "@/lib/api/kinds";
 import { useSession } from "@/lib/api/session";
 
 import { usePrefetchAfter, useTicketPage } from "./api";
@@ -38,7 +39,7 @@ function NoTickets({ params }: { params: URLSearchParams }) {
 /** One page at a time, so that a live update costs the same however long the queue is. */
 export function Queue() {
   const [params, change] = useUrlFilters();
-  const query = queryOf(params, useSession().id);
+  const query = queryOf(params, useSession().id, useKinds());
   const page = useTicketPage(query, { after: params.get("after"), before: params.get("before") });
   const isLaterPage = params.has("after") || params.has("before");
   usePrefetchAfter(query, page.data?.hasNext ? page.data.tickets.at(-1)?.number : undefined);

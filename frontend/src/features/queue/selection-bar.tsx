@@ -11,10 +11,7 @@ function CloseForm({ tickets, onClosed }: { tickets: Ticket[]; onClosed: () => v
   const close = useCloseTickets();
   const refused = close.data?.refused ?? {};
   const submit = () =>
-    close.mutate(
-      tickets.map(({ id }) => id),
-      { onSuccess: (result) => Object.keys(result.refused).length === 0 && onClosed() },
-    );
+    close.mutate(tickets, { onSuccess: (result) => Object.keys(result.refused).length === 0 && onClosed() });
   return (
     <Form submitLabel={`Close ${plural(tickets.length, "ticket")}`} request={close} onSubmit={submit}>
       <p>The customers are told nothing. Any proposal that still waits is set aside.</p>

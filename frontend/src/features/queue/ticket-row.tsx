@@ -6,24 +6,19 @@ import { RevealedText } from "@/components/revealed-text";
 import { StatusBadge, TicketMarks } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
 import { Age } from "@/components/ui/time";
+import { briefTerms, kindTitle, partsOf } from "@/lib/actions";
+import { useKinds } from "@/lib/api/kinds";
 import { useSession } from "@/lib/api/session";
 import type { Ticket } from "@/lib/api/types";
-import { formatMoney, humanise } from "@/lib/format";
-import { ACTION_NAMES } from "@/lib/labels";
 
-function Proposed({
-  proposal: { action, amount, currency, plan },
-}: {
-  proposal: NonNullable<Ticket["proposal"]>;
-}) {
-  return (
-    <>
-      {ACTION_NAMES[action]}{" "}
-      <span className="font-medium text-ink tabular-nums">
-        {amount && currency ? formatMoney(amount, currency) : plan && `to ${humanise(plan)}`}
-      </span>
-    </>
-  );
+function Proposed({ proposal }: { proposal: NonNullable<Ticket["proposal"]> }) {
+  const kinds = useKinds();
+  return partsOf(proposal).map((terms) => (
+    <span key={terms.target} className="block truncate">
+      {kindTitle(kinds, terms.action)}{" "}
+      <span className="font-medium text-ink tabular-nums">{briefTerms(terms)}</span>
+    </span>
+  ));
 }
 
 function FirstApproval({ by }: { by: NonNullable<Ticket["first_approver"]> }) {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import { countOf, queryAt, queryOf, TABS } from "./view";
 
-const queryFor = (search: string) => queryOf(new URLSearchParams(search), "me");
+const queryFor = (search: string) => queryOf(new URLSearchParams(search), "me", [{ kind: "escalate" }]);
 
 test("the queue opens on what needs approval, oldest first", () => {
   expect(queryFor("")).toEqual({ status: ["awaiting_approval"], order: "oldest" });
@@ -10,6 +10,10 @@ test("the queue opens on what needs approval, oldest first", () => {
 
 test("values that the server would refuse are dropped", () => {
   expect(queryFor("tab=x&intent=x&action=x&order=x")).toEqual(queryFor(""));
+});
+
+test("the filter takes any kind that the server lists", () => {
+  expect(queryFor("action=escalate").action).toBe("escalate");
 });
 
 test("Mine is my unfinished tickets, whatever the assignee filter says", () => {

@@ -1,7 +1,7 @@
 /** What the address says about the queue, and the requests that follow from it. */
 
+import type { Kind } from "@/lib/api/kinds";
 import type { Schemas, Status, TicketQuery } from "@/lib/api/types";
-import { ACTION_NAMES } from "@/lib/labels";
 
 export interface Tab {
   id: string;
@@ -64,20 +64,22 @@ export const TABS: [Tab, ...Tab[]] = [
 export const INTENTS = ["billing", "technical", "account", "general"] as const;
 export const FILTERS = ["q", "intent", "action", "assignee", "flagged", "new", "customer"];
 
-const ACTIONS = Object.keys(ACTION_NAMES) as (keyof typeof ACTION_NAMES)[];
 const oneOf = <T extends string>(values: readonly T[], given: string | null) =>
   values.find((value) => value === given);
 
 export const tabOf = (params: URLSearchParams) => TABS.find((tab) => tab.id === params.get("tab")) ?? TABS[0];
 
-export function queryOf(params: URLSearchParams, myId: string): TicketQuery {
+export function queryOf(params: URLSearchParams, myId: string, kinds: Pick<Kind, "kind">[]): TicketQuery {
   const tab = tabOf(params);
   return {
     status: tab.statuses,
     order: oneOf(["oldest", "newest"] as const, params.get("order")) ?? tab.order,
     q: params.get("q") ?? undefined,
     intent: oneOf(INTENTS, params.get("intent")),
-    action: oneOf(ACTIONS, params.get("action")),
+    action: oneOf(
+      kinds.map(({ kind }) => kind),
+      params.get("action"),
+    ),
     flagged: params.has("flagged") ? params.get("flagged") === "yes" : undefined,
     new_message: params.has("new") || undefined,
     assignee: params.get("assignee") ?? undefined,

@@ -143,7 +143,9 @@ export const useVouch = (id: string, then?: () => void) =>
   );
 
 export const useTake = (id: string) =>
-  useGateChange(id, () => unwrap(api.POST("/api/v1/tickets/{ticket_id}/take", on(id))));
+  useGateChange(id, (body: Schemas["Taking"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/take", { ...on(id), body })),
+  );
 
 export const useAssign = (id: string) =>
   useChange(id, (body: Schemas["Assignment"]) =>
@@ -177,7 +179,9 @@ export const useSettle = (id: string, action_id: string, then?: () => void) =>
   );
 
 export const useClose = (id: string) =>
-  useChange(id, () => unwrap(api.POST("/api/v1/closures", { body: { ticket_ids: [id] } })));
+  useChange(id, (proposalId: string | null) =>
+    unwrap(api.POST("/api/v1/closures", { body: { ticket_ids: [id], proposal_ids: { [id]: proposalId } } })),
+  );
 
 export const useSaveEvalCase = (id: string) =>
   useChange(id, (body: Schemas["NewEvalCase"]) =>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import type { Ticket } from "@/lib/api/types";
+import { needsAPerson } from "@/lib/progress";
 
 import { type LoadedEvidence, useEvidence, useNewsOfTheCustomer } from "./api";
 import { CaseActions } from "./casework/case-actions";
@@ -19,7 +20,7 @@ import { PolicyCard } from "./evidence/policy-card";
 import { EarlierActionsCard } from "./record/earlier-actions-card";
 import { RecordCard } from "./record/record-card";
 import { WorkingCard } from "./record/working-card";
-import { needsAPerson, SettleCard } from "./settling/settle-card";
+import { SettleCard } from "./settling/settle-card";
 import { ThreadCard } from "./thread/thread-card";
 import { AcceptTermsContext, useReview } from "./use-review";
 
@@ -27,13 +28,15 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
   const { ticket, preview } = evidence;
   const review = useReview(ticket);
   useNewsOfTheCustomer(ticket);
-  const unsettled = evidence.history.filter(needsAPerson);
+  const unsettled = evidence.history.flatMap((item) =>
+    item.actions.filter(needsAPerson).map((action) => ({ item, action })),
+  );
 
   function whatIsNext() {
     if (preview) return null;
     if (ticket.status === "queued" || ticket.status === "working") return <WorkingCard evidence={evidence} />;
     if (ticket.status === "needs_identity") return <IdentifyCard evidence={evidence} />;
-    if (unsettled.some(({ proposal }) => proposal.id === ticket.proposal?.id)) return null;
+    if (unsettled.some(({ item }) => item.proposal.id === ticket.proposal?.id)) return null;
     return <OutcomeCard evidence={evidence} />;
   }
 
@@ -56,8 +59,8 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
             <LedgerCard evidence={evidence} />
           </div>
           <div className="space-y-3 lg:row-span-2">
-            {unsettled.map((item) => (
-              <SettleCard key={item.proposal.id} item={item} evidence={evidence} />
+            {unsettled.map(({ item, action }) => (
+              <SettleCard key={action.id} item={item} action={action} evidence={evidence} />
             ))}
             {whatIsNext()}
             <ProposalCard evidence={evidence} hasChanged={review.hasChanged} />

@@ -5,7 +5,7 @@ import type { Ticket } from "@/lib/api/types";
 /** All that an approval would sign, as one value to compare. Null when nothing waits. */
 export function termsOf({ status, proposal, reply }: Ticket) {
   if (status !== "awaiting_approval" || !proposal) return null;
-  return JSON.stringify([proposal.id, proposal.amount, reply?.text, reply?.to]);
+  return JSON.stringify([proposal.id, proposal.actions.map(({ amount }) => amount), reply?.text, reply?.to]);
 }
 
 export const AcceptTermsContext = createContext<(ticket: Ticket) => void>(() => undefined);

@@ -1691,6 +1691,14 @@ export interface components {
         Closing: {
             /** Ticket Ids */
             ticket_ids: string[];
+            /**
+             * Proposal Ids
+             * @description By ticket, the proposal that you saw waiting, or null for none. One that differs is refused.
+             * @default {}
+             */
+            proposal_ids?: {
+                [key: string]: string | null;
+            };
         };
         /** CompanyView */
         CompanyView: {
@@ -2355,6 +2363,12 @@ export interface components {
              * @default false
              */
             changes_something: boolean;
+            /**
+             * Reversible
+             * @description Whether it can be reverted once it is carried out.
+             * @default false
+             */
+            reversible: boolean;
             /**
              * Pays
              * @description 1 if it pays the customer, -1 if it takes money back, and otherwise 0.
@@ -3237,6 +3251,11 @@ export interface components {
              * @description `amount` before an approver lowered it.
              */
             proposed_amount: string | null;
+            /**
+             * Proposed Actions
+             * @description `actions` before an approver lowered an amount.
+             */
+            proposed_actions: components["schemas"]["ActionTerms"][];
             /** Summary */
             summary: string;
             /**
@@ -3757,6 +3776,14 @@ export interface components {
              */
             failovers?: string[];
             query?: components["schemas"]["Attempt"] | null;
+        };
+        /** Taking */
+        Taking: {
+            /**
+             * Proposal Id
+             * @description The proposal that you saw waiting, or null for none. If it is given and differs: 409.
+             */
+            proposal_id?: string | null;
         };
         /** TicketInHand */
         TicketInHand: {
@@ -4945,7 +4972,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Taking"] | null;
+            };
+        };
         responses: {
             /** @description Successful Response */
             200: {

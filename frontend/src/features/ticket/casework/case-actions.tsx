@@ -24,7 +24,7 @@ export function CaseActions({ evidence }: { evidence: Evidence }) {
       )}
       {permissions.close?.allowed && (
         <DialogButton variant="quiet" label="Close" title="Close the ticket">
-          {() => <CloseForm ticketId={ticket.id} />}
+          {() => <CloseForm evidence={evidence} />}
         </DialogButton>
       )}
       {permissions.note?.allowed && ticket.proposal && (

@@ -1,15 +1,14 @@
 import { SelectField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { useKinds } from "@/lib/api/kinds";
 import type { Evidence, Schemas } from "@/lib/api/types";
-import { ACTION_NAMES } from "@/lib/labels";
 
 import { useSaveEvalCase } from "../api";
 
-const ACTIONS = Object.entries(ACTION_NAMES).filter(([action]) => action !== "credit_reversal");
-
 export function EvalCaseForm({ evidence: { ticket, history } }: { evidence: Evidence }) {
   const save = useSaveEvalCase(ticket.id);
+  const kinds = useKinds().filter(({ staff_may_propose }) => staff_may_propose);
   const isSettled = history.some(({ proposal }) => ["approved", "answered"].includes(proposal.state));
   if (save.isSuccess) {
     return (
@@ -36,9 +35,9 @@ export function EvalCaseForm({ evidence: { ticket, history } }: { evidence: Evid
         required={!isSettled}
       >
         <option value="">{isSettled ? "The one that was approved" : "Choose…"}</option>
-        {ACTIONS.map(([action, name]) => (
-          <option key={action} value={action}>
-            {name}
+        {kinds.map(({ kind, title }) => (
+          <option key={kind} value={kind}>
+            {title}
           </option>
         ))}
       </SelectField>

@@ -14,7 +14,7 @@ function TakeForm({ evidence, opened, onDone }: { evidence: Evidence; opened: Pr
       submitLabel={isEscalation ? "Approve and take" : "Set aside and take"}
       request={take}
       whyNot={whyNotStill(opened, evidence)}
-      onSubmit={() => take.mutate(undefined, { onSuccess: onDone })}
+      onSubmit={() => take.mutate({ proposal_id: opened.proposal_id }, { onSuccess: onDone })}
     >
       <p className="font-medium">{opened.label}</p>
       <p>
@@ -35,7 +35,7 @@ export function TakeButton({ evidence, take }: { evidence: Evidence; take: Retur
       {(now, close) => <TakeForm evidence={now} opened={preview} onDone={close} />}
     </TicketDialogButton>
   ) : (
-    <Button disabled={take.isPending} onClick={() => take.mutate(undefined)}>
+    <Button disabled={take.isPending} onClick={() => take.mutate({ proposal_id: null })}>
       Take
     </Button>
   );

@@ -2,26 +2,32 @@ import { useQuery } from "@tanstack/react-query";
 
 import { LocalLedgerNotice } from "@/components/local-ledger-notice";
 import { Notice } from "@/components/ui/notice";
-import { companyQuery, statusQuery } from "@/lib/api/company";
-import type { ActionKind, Ticket } from "@/lib/api/types";
-import { ACTION_NAMES, EXECUTOR_NAMES } from "@/lib/labels";
+import { cannotBeTakenBack, kindTitle } from "@/lib/actions";
+import { statusQuery } from "@/lib/api/company";
+import { useKinds } from "@/lib/api/kinds";
+import type { Preview, Terms, Ticket } from "@/lib/api/types";
+import { EXECUTOR_NAMES } from "@/lib/labels";
 
-function Executor({ action }: { action: Exclude<ActionKind, "resolve" | "escalate"> }) {
-  const policy = useQuery({ ...companyQuery, staleTime: 60_000 }).data?.policy;
-  // A credit is taken back by whichever executor gave it.
-  if (!policy || action === "credit_reversal") return null;
-  const executor = policy.executors?.[action] ?? "manual";
-  return (
-    <p className="text-muted">
-      {executor === "manual"
-        ? "Once approved, it is a task for a person to do by hand."
-        : `Once approved, it is carried out by ${EXECUTOR_NAMES[executor]}.`}
-    </p>
-  );
+function Executors({ actions }: { actions: Terms[] }) {
+  const kinds = useKinds();
+  return [...new Set(actions.map(({ action }) => action))].map((action) => {
+    const executor = kinds.find(({ kind }) => kind === action)?.executor;
+    if (!executor) return null;
+    const it = actions.length > 1 ? `the ${kindTitle(kinds, action).toLowerCase()}` : "it";
+    return (
+      <p key={action} className="text-muted">
+        {executor === "manual"
+          ? `Once approved, ${it} is a task for a person to do by hand.`
+          : `Once approved, ${it} is carried out by ${EXECUTOR_NAMES[executor]}.`}
+      </p>
+    );
+  });
 }
 
 /** What approving will really do, said right above the button. */
-export function Consequence({ ticket, action }: { ticket: Ticket; action: ActionKind }) {
+export function Consequence({ ticket, preview }: { ticket: Ticket; preview: Preview }) {
+  const { action, actions } = preview;
+  const irreversible = cannotBeTakenBack(useKinds(), actions);
   const status = useQuery(statusQuery).data;
   if (ticket.shadow) {
     return (
@@ -53,10 +59,8 @@ export function Consequence({ ticket, action }: { ticket: Ticket; action: Action
     <>
       {shadowHoldsIt}
       <LocalLedgerNotice />
-      {status?.local_ledger === false && <Executor action={action} />}
-      {!ticket.proposal?.reversible && (
-        <p className="font-medium">A {ACTION_NAMES[action].toLowerCase()} cannot be taken back.</p>
-      )}
+      {status?.local_ledger === false && <Executors actions={actions} />}
+      {irreversible && <p className="font-medium">{irreversible}</p>}
     </>
   );
 }

@@ -2,9 +2,10 @@ import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Notice } from "@/components/ui/notice";
 import { useCountdown } from "@/hooks/use-countdown";
+import { kindTitle } from "@/lib/actions";
+import { type Kind, useKinds } from "@/lib/api/kinds";
 import type { Evidence, Preview, Schemas } from "@/lib/api/types";
 import { formatMoney } from "@/lib/format";
-import { ACTION_NAMES } from "@/lib/labels";
 
 import { useDecide } from "../api";
 import { TicketDialogButton } from "../dialogs";
@@ -18,10 +19,11 @@ import { ReplyFigure } from "./reply-figure";
 import { Signatures } from "./signatures";
 import type { Editing, Edits } from "./use-edits";
 
-function approveLabel({ action, amount, currency }: Preview, isShadow: boolean) {
+function approveLabel({ action, actions, amount, currency }: Preview, kinds: Kind[], isShadow: boolean) {
   if (isShadow) return "Approve for comparison only";
   if (action === "resolve") return "Approve and send the answer";
-  const label = `Approve ${ACTION_NAMES[action].toLowerCase()}`;
+  if (actions.length > 1) return `Approve ${actions.length} actions`;
+  const label = `Approve ${kindTitle(kinds, action).toLowerCase()}`;
   return amount && currency ? `${label} of ${formatMoney(amount, currency)}` : label;
 }
 
@@ -43,6 +45,7 @@ export function Decision({ evidence, proposed, approvals, edits, isLocked, onEdi
   const decide = useDecide(ticket.id, edits.isLeftOver ? undefined : edits.discard);
   const isHeld = useCountdown(decide.error?.retryAt) > 0 || isLocked;
   const acknowledgement = useAcknowledgement(evidence);
+  const kinds = useKinds();
   const mayDecide = permissions.deny?.allowed;
 
   return (
@@ -64,9 +67,9 @@ export function Decision({ evidence, proposed, approvals, edits, isLocked, onEdi
       {preview.approve.why_not && <Notice>{preview.approve.why_not}</Notice>}
       <ErrorNotice error={edits.error ?? decide.error} />
       <div className="space-y-2">
-        <Consequence ticket={ticket} action={preview.action} />
+        <Consequence ticket={ticket} preview={preview} />
         <ApproveButton
-          label={approveLabel(preview, ticket.shadow)}
+          label={approveLabel(preview, kinds, ticket.shadow)}
           disabled={isHeld || !acknowledgement.isGiven || !edits.isCurrent || !preview.approve.allowed}
           onApprove={() => decide.mutate({ proposal_id, decision: "approve", terms, ...edits.changes })}
         />

@@ -16,7 +16,9 @@ import { UndoButton } from "./undo-button";
 export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
   const { ticket, history, permissions } = evidence;
   const item = history.find(({ proposal }) => proposal.id === ticket.proposal?.id);
-  const undoUntil = item?.action?.held ? null : item?.action?.undo_until;
+  // An approval is undone as a whole, and only before its first action has an effect.
+  const first = item?.actions[0];
+  const undoUntil = first?.held ? null : first?.undo_until;
   const isUndelivered = useMail(ticket.id).data?.deliveries.some(isStuck);
   const hold = holdOn(evidence);
   return (
@@ -43,7 +45,7 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
       )}
       <WrittenSince evidence={evidence} />
       <div className="flex flex-wrap gap-2 empty:hidden">
-        {item?.action?.undo.allowed && (
+        {item && first?.undo.allowed && (
           <UndoButton
             ticketId={ticket.id}
             proposalId={item.proposal.id}

@@ -2,7 +2,8 @@ import { ArrowRight } from "lucide-react";
 
 import { Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
-import type { Preview, Schemas } from "@/lib/api/types";
+import { soleAmount } from "@/lib/actions";
+import type { Preview, Schemas, Terms } from "@/lib/api/types";
 import { formatPrice, humanise } from "@/lib/format";
 
 type Standing = Schemas["StandingView"];
@@ -35,18 +36,31 @@ export function ProposalTerms({
   const { before, after } = preview;
   const arithmetic = proposal.reasons.filter((reason) => !proposal.warnings.includes(reason));
   const warnings = [...new Set([...proposal.warnings, ...preview.warnings])];
+  const proposed = soleAmount(proposal.proposed_actions);
+  const isAsProposed = ({ actions }: { actions: Terms[] }) =>
+    soleAmount(actions)?.amount === proposed?.amount;
   // The summary names the amount that was proposed, which an approver may have lowered since.
   const summarySaysMore =
-    proposal.amount === proposal.proposed_amount &&
+    isAsProposed(proposal) &&
     !proposal.summary.startsWith(proposal.label) &&
     !proposal.reasons.includes(proposal.summary);
   return (
     <>
       <div>
-        <p className="text-lg leading-snug font-semibold tracking-tight">{preview.label}</p>
-        {preview.amount !== proposal.proposed_amount && (
+        <div className="text-lg leading-snug font-semibold tracking-tight">
+          {preview.actions.length > 1 ? (
+            <ol aria-label="Actions" className="list-decimal pl-6">
+              {preview.actions.map(({ target, label }) => (
+                <li key={target}>{label}</li>
+              ))}
+            </ol>
+          ) : (
+            <p>{preview.label}</p>
+          )}
+        </div>
+        {proposed && !isAsProposed(preview) && (
           <p className="text-warn">
-            Lowered from {proposal.proposed_amount} {proposal.currency}.
+            Lowered from {proposed.amount} {proposed.currency}.
           </p>
         )}
         {summarySaysMore && <p className="mt-0.5 text-muted">{proposal.summary}</p>}

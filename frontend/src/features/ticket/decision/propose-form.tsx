@@ -1,18 +1,21 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { SelectField, TextArea, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import { companyQuery } from "@/lib/api/company";
-import type { Evidence, Permission, Preview } from "@/lib/api/types";
+import type { Evidence, Permission, Preview, Schemas } from "@/lib/api/types";
 
 import { useChoices, usePropose } from "../api";
 import { useTicketDraft } from "../drafts";
-import { groupOf, GROUPS, type Option, optionsOf, UNLISTED_OUTAGE, WITHOUT_ACTION } from "./options";
+import { groupOf, GROUPS, type Option, WITHOUT_ACTION } from "./options";
 import { useOlderCharge } from "./use-older-charge";
 import { whyNotStill } from "./why-not-still";
+
+const INPUT_MODES = { decimal: "decimal", integer: "numeric", text: "text" } as const;
+
+// Keeps a term's name apart from those of the form's own fields.
+const controlOf = ({ name }: Schemas["FormField"]) => `term.${name}`;
 
 interface FieldsProps {
   option: Option;
@@ -27,17 +30,15 @@ function OptionFields({ option, override, draft }: FieldsProps) {
       {option.reasons.length > 0 && (
         <Notice tone={option.obstacle ? "warn" : "neutral"}>{option.reasons.join(" ")}</Notice>
       )}
-      {option.amount && (
+      {option.fields.map((field) => (
         <TextField
-          label={`Amount in ${option.currency}`}
-          inputMode="decimal"
-          {...draft.bind("amount", option.amount)}
+          key={field.name}
+          label={field.label}
+          inputMode={INPUT_MODES[field.type]}
+          {...draft.bind(controlOf(field), field.value)}
           required
         />
-      )}
-      {option === UNLISTED_OUTAGE && (
-        <TextField label="Hours of outage" {...draft.bind("hours")} inputMode="decimal" required />
-      )}
+      ))}
       {canBeOverridden && override?.allowed && (
         <TextField
           label="Reason to override the policy"
@@ -70,13 +71,8 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
   const choices = useChoices(ticket.id);
   const [olderId, setOlderId] = useState("");
   const older = useOlderCharge(ticket.id, olderId);
-  const listsNoOutages = useQuery(companyQuery).data?.incidents === null;
   const propose = usePropose(ticket.id, draft.discard);
-  const options = [
-    ...optionsOf(older.data ?? choices.data ?? [], customer?.billing ?? []),
-    ...(listsNoOutages ? [UNLISTED_OUTAGE] : []),
-    ...WITHOUT_ACTION,
-  ];
+  const options = [...(older.data ?? choices.data ?? []), ...WITHOUT_ACTION];
   const chosen = options.find((option) => option.name === draft.fields.choice);
 
   function submit(field: (name: string) => string) {
@@ -84,13 +80,12 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
     const given = (key: string) => field(key).trim() || undefined;
     propose.mutate(
       {
-        ...chosen.wish,
+        ...chosen.proposes,
+        ...Object.fromEntries(chosen.fields.map((each) => [each.name, given(controlOf(each))])),
         replaces: opened?.proposal_id,
-        amount: given("amount"),
-        outage_hours: given("hours"),
         override_reason: given("override"),
         reply: given("reply"),
-      },
+      } as Schemas["NewProposal"],
       { onSuccess: onDone },
     );
   }
@@ -114,7 +109,8 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
         hint="It waits for approval like any other proposal."
         value={chosen?.name ?? ""}
         onChange={(event) => {
-          draft.change({ choice: event.target.value, amount: undefined });
+          const cleared = options.flatMap(({ fields }) => fields).map((each) => [controlOf(each), undefined]);
+          draft.change({ ...Object.fromEntries(cleared), choice: event.target.value });
           propose.reset();
         }}
         required

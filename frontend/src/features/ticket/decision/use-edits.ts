@@ -1,6 +1,7 @@
 import { useState } from "react";
 
 import { useDebounced } from "@/hooks/use-debounced";
+import { soleAmount } from "@/lib/actions";
 import type { Evidence, Preview } from "@/lib/api/types";
 
 import { usePreview } from "../api";
@@ -23,13 +24,14 @@ export function changesIn(typed: Edits | null, proposed: Pick<Preview, "amount" 
 /** What edits are made on. They pass to another proposal only if it has the same `subject`. */
 function basisOf({ ticket, preview }: Evidence) {
   if (!preview) return null;
-  const { proposal_id, label, action, charge_id, incident_id, plan, currency } = preview;
+  const { proposal_id, label, target } = preview;
+  const { amount, currency } = soleAmount(preview.actions) ?? {};
   return {
-    subject: JSON.stringify([ticket.proposal?.customer_id, action, charge_id, incident_id, plan, currency]),
+    subject: JSON.stringify([ticket.proposal?.customer_id, target, currency]),
     proposalId: proposal_id,
     label,
     currency: currency ?? undefined,
-    proposedAmount: preview.amount ?? undefined,
+    proposedAmount: amount ?? undefined,
     proposedReply: preview.draft,
   };
 }
@@ -46,7 +48,10 @@ export function useEdits(evidence: Evidence) {
   const basis = isLeftOver ? draft.fields : current;
   if (isOpen && !basis) setOpen(false);
 
-  const changes = proposed && !isLeftOver ? changesIn({ amount, reply }, proposed) : {};
+  const changes =
+    current && !isLeftOver
+      ? changesIn({ amount, reply }, { amount: current.proposedAmount ?? null, draft: current.proposedReply })
+      : {};
   const isEdited = changes.amount !== undefined || changes.reply !== undefined;
   // As text, which stays equal from one render to the next.
   const wanted = JSON.stringify({ proposal_id: proposed?.proposal_id, ...changes });

@@ -14,8 +14,8 @@ export function LedgerCard({ evidence: { ticket, customer, history } }: { eviden
   const entries = [...customer.reserved, ...customer.billing];
   const marks = markEntries(
     entries,
-    ticket.proposal?.charge_id,
-    history.map(({ action }) => action?.reference),
+    ticket.proposal?.actions.map(({ charge_id }) => charge_id) ?? [],
+    history.flatMap(({ actions }) => actions.map(({ reference }) => reference)),
   );
   const excerpt = excerptOf(entries, marks);
   const toggle = (

@@ -18,7 +18,7 @@ test.each([
   ["second", "first"],
   ["first", "second"],
 ])("naming the %s of a pair marks the %s as its twin", (named, twin) => {
-  const marks = markEntries(ledger, named, []);
+  const marks = markEntries(ledger, [named], []);
   expect([marks.get(named)?.label, marks.get(twin)?.label, marks.size]).toEqual([
     "In question",
     "Its twin",
@@ -27,10 +27,10 @@ test.each([
 });
 
 test("a proposal that names no charge marks nothing", () => {
-  expect(markEntries(ledger, null, [null]).size).toBe(0);
+  expect(markEntries(ledger, [null], [null]).size).toBe(0);
 });
 
 test("the excerpt never leaves out an old pair or its refund", () => {
-  const shown = excerptOf(ledger, markEntries(ledger, "second", []));
+  const shown = excerptOf(ledger, markEntries(ledger, ["second"], []));
   expect(shown.map(({ id }) => id)).toEqual(["a", "b", "c", "d", "refund", "second", "first"]);
 });

@@ -3,18 +3,14 @@ import type { Entry } from "@/lib/api/types";
 
 const NEWEST_SHOWN = 4;
 
-/** Marks the entry that a proposal names, its twin, and the entries that this ticket wrote. */
-export function markEntries(
-  entries: Entry[],
-  namedId: string | null | undefined,
-  writtenIds: (string | null | undefined)[],
-) {
-  const named = entries.find((entry) => entry.id === namedId);
+/** Marks the entries that a proposal names, their twins, and the entries that this ticket wrote. */
+export function markEntries(entries: Entry[], namedIds: (string | null)[], writtenIds: (string | null)[]) {
+  const named = entries.filter((entry) => namedIds.includes(entry.id));
   const marks = new Map<string, Mark>();
   for (const entry of entries) {
     if (writtenIds.includes(entry.id)) marks.set(entry.id, { label: "From this ticket", tone: "good" });
-    else if (entry === named) marks.set(entry.id, { label: "In question", tone: "accent" });
-    else if (named && (entry.id === named.duplicate_of || entry.duplicate_of === named.id)) {
+    else if (named.includes(entry)) marks.set(entry.id, { label: "In question", tone: "accent" });
+    else if (named.some(({ id, duplicate_of }) => entry.id === duplicate_of || entry.duplicate_of === id)) {
       marks.set(entry.id, { label: "Its twin", tone: "neutral" });
     }
   }

@@ -3,14 +3,13 @@ import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import type { Action, Evidence } from "@/lib/api/types";
 
-import { useSettle } from "../api";
+import { useEvidence, useSettle } from "../api";
 import { TicketDialogButton } from "../dialogs";
 import { useTicketDraft } from "../drafts";
+import { WrittenSince } from "../thread/written-since";
 
 interface Props {
   action: Action;
-  /** The action in words. */
-  label: string;
 }
 
 const WORDS = {
@@ -42,15 +41,18 @@ interface FormProps extends Props {
   onDone: () => void;
 }
 
-function SettleForm({ evidence: { ticket, history }, action, label, done, onDone }: FormProps) {
+function SettleForm({ evidence, action, done, onDone }: FormProps) {
+  const { ticket, history } = evidence;
+  // The page may have missed a message that takes the request back, so the ticket is read again first.
+  const isFresh = useEvidence(ticket.id).isFetchedAfterMount;
   const draft = useTicketDraft(ticket.id, "settle", action.id);
   const settle = useSettle(ticket.id, action.id, draft.discard);
   const [, effect] = wordsFor(action, done);
   return (
     <Form
       submitLabel={done ? "Record as done" : "Record as not done"}
-      request={settle}
-      whyNot={history.find((item) => item.action?.id === action.id)?.action?.settle.why_not}
+      request={{ ...settle, isPending: settle.isPending || !isFresh }}
+      whyNot={history.flatMap(({ actions }) => actions).find(({ id }) => id === action.id)?.settle.why_not}
       onSubmit={(field) =>
         settle.mutate(
           { done, reference: field("reference").trim() || null, reason: field("reason") || null },
@@ -58,7 +60,8 @@ function SettleForm({ evidence: { ticket, history }, action, label, done, onDone
         )
       }
     >
-      <p className="font-medium">{label}</p>
+      <p className="font-medium">{action.label}</p>
+      <WrittenSince evidence={evidence} />
       <p>{effect}</p>
       {done ? (
         <TextField

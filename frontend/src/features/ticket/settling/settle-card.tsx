@@ -5,22 +5,22 @@ import type { Action, Evidence, Schemas } from "@/lib/api/types";
 import { formatDate, formatMoney } from "@/lib/format";
 import { EXECUTOR_NAMES } from "@/lib/labels";
 
+import { ActionList } from "../record/action-outcome";
 import { Approvals } from "../record/approvals";
 import { LastWord } from "../thread/last-word";
 import { WrittenSince } from "../thread/written-since";
-import { instructionFor } from "./instruction";
 import { SettleButtons } from "./settle-buttons";
 
-type Item = Schemas["HistoryItem"];
-type Unsettled = Item & { action: Action };
+interface Props {
+  item: Schemas["HistoryItem"];
+  action: Action;
+  evidence: Evidence;
+}
 
-export const needsAPerson = (item: Item): item is Unsettled =>
-  item.action?.waits_for === "task" || item.action?.waits_for === "settlement";
-
-function whereToFindIt({ proposal, action }: Unsettled, evidence: Evidence) {
+function whereToFindIt({ item: { proposal }, action, evidence }: Props) {
   // The ticket may be about another customer by now.
   const customer = evidence.customer?.id === proposal.customer_id ? evidence.customer : null;
-  const charge = customer?.billing.find(({ id }) => id === proposal.charge_id);
+  const charge = customer?.billing.find(({ id }) => id === action.charge_id);
   const rows = {
     Customer: customer ? `${customer.name} (${customer.id})` : proposal.customer_id,
     "E-mail": customer?.email,
@@ -35,15 +35,18 @@ function whereToFindIt({ proposal, action }: Unsettled, evidence: Evidence) {
 }
 
 /** A task to do by hand, or an action whose result a lead must find out. */
-export function SettleCard({ item, evidence }: { item: Unsettled; evidence: Evidence }) {
-  const { proposal, action } = item;
+export function SettleCard({ item, action, evidence }: Props) {
+  const allActions = item.actions.length > 1 && (
+    <ActionList ticketId={evidence.ticket.id} actions={item.actions} />
+  );
   const isTask = action.waits_for === "task";
   // Until a worker has recorded a person's word, the action still looks open. Nobody must do it a second time.
   if (!action.settle.allowed && evidence.ticket.status === "executing") {
     return (
       <Card title="Outcome">
-        <p className="text-lg leading-snug font-semibold tracking-tight">{proposal.label}</p>
+        <p className="text-lg leading-snug font-semibold tracking-tight">{action.label}</p>
         <Notice role="status">A person has said whether this was done. That is being recorded.</Notice>
+        {allActions}
       </Card>
     );
   }
@@ -56,10 +59,13 @@ export function SettleCard({ item, evidence }: { item: Unsettled; evidence: Evid
       )}
       <LastWord evidence={evidence} unlessListed />
       <p className="text-lg leading-snug font-semibold tracking-tight">
-        {isTask ? instructionFor(proposal) : proposal.label}
+        {isTask ? action.instruction : action.label}
       </p>
       {isTask ? (
-        <p>Nothing has been done yet. Do this in your own system, then mark it done.</p>
+        <p>
+          {allActions ? "This has not been done yet." : "Nothing has been done yet."} Do this in your own
+          system, then mark it done.
+        </p>
       ) : (
         <>
           <Notice tone="bad">
@@ -72,11 +78,12 @@ export function SettleCard({ item, evidence }: { item: Unsettled; evidence: Evid
         </>
       )}
       <div className="rounded-md border px-3 py-2">
-        <Facts rows={whereToFindIt(item, evidence)} />
+        <Facts rows={whereToFindIt({ item, action, evidence })} />
       </div>
       <Approvals approvals={item.approvals} />
       <WrittenSince evidence={evidence} />
-      <SettleButtons action={action} label={proposal.label} />
+      <SettleButtons action={action} />
+      {allActions}
     </Card>
   );
 }
