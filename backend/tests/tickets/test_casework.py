@@ -25,6 +25,17 @@ async def test_taking_a_ticket_sets_a_waiting_refund_aside(app):
     assert await app.owner.given(customer) == []
 
 
+async def test_take_and_close_refuse_when_what_waits_is_not_what_was_seen(app):
+    _, ticket = await app.waiting_refund()
+    for seen in (str(uuid.uuid4()), None):
+        assert refusal(await app.owner.on(ticket, "take", proposal_id=seen)) == (409, "proposal_changed")
+        closing = await app.owner.post("closures", ticket_ids=[ticket["id"]], proposal_ids={ticket["id"]: seen})
+        assert list(closing.json()["refused"]) == [ticket["id"]]
+    assert (await app.owner.do(ticket, "take", proposal_id=ticket["proposal"]["id"]))["taken"]
+    closing = await app.owner.post("closures", ticket_ids=[ticket["id"]], proposal_ids={ticket["id"]: None})
+    assert closing.json()["closed"] == [ticket["id"]]
+
+
 async def test_a_denied_ticket_can_be_taken_noted_answered_and_closed(app):
     _, ticket = await app.waiting_refund()
     await app.owner.decide(ticket, "deny")
