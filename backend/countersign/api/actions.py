@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
 from countersign.api.fields import Body, OptionalNote, OptionalShort
-from countersign.api.once import Write
+from countersign.api.idempotency import Write
 from countersign.execution import settlement
 from countersign.records import actions
 from countersign.views.open_actions import OpenAction, list_open_actions

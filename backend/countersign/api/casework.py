@@ -7,11 +7,11 @@ from uuid import UUID
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
+from countersign.api.bulk import try_each
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
-from countersign.api.each import try_each
 from countersign.api.fields import Body, Note, Prose, Short
-from countersign.api.once import Write
+from countersign.api.idempotency import Write
 from countersign.approvals import taking_over
 from countersign.domain.identity import Recipient
 from countersign.domain.remedies import RemedyKind

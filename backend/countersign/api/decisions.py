@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
 from countersign.api.fields import Body, OptionalNote, OptionalShort, Prose, Short
-from countersign.api.once import Write
+from countersign.api.idempotency import Write
 from countersign.approvals import decisions, reverting, staff_proposals, undoing
 from countersign.domain.actions import TERM_NAMES, ActionKind
 from countersign.domain.remedies import MOST_ACTIONS, RemedyKind

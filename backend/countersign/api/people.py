@@ -11,7 +11,7 @@ from countersign.access.people import Person
 from countersign.api.callers import Admin, Viewer
 from countersign.api.context import Conn, Services
 from countersign.api.fields import Body, Short
-from countersign.api.once import Write
+from countersign.api.idempotency import Write
 from countersign.domain.authority import StaffRole
 
 router = APIRouter(tags=["People and keys"])

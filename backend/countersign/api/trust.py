@@ -6,9 +6,9 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from countersign.api.bulk import try_each
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
-from countersign.api.each import try_each
 from countersign.api.fields import Body
 from countersign.approvals import batches
 from countersign.oversight import trust

@@ -7,7 +7,7 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
 from countersign.cli import wiring
-from countersign.execution import results
+from countersign.execution import local_ledger
 from countersign.jobs import tasks
 from tests.agent.test_graph import Scripted
 from tests.service import COMPLAINT, NO_SETTINGS, charged_twice, running, write_company
@@ -56,14 +56,14 @@ async def test_a_job_whose_end_could_not_be_recorded_does_not_stay_running(
 async def test_only_an_actions_own_errors_count_against_it(
     empty_database, engines, tmp_path, monkeypatch, errors, status
 ):
-    apply_locally, faults = results.apply_locally, [RuntimeError("a fault of ours")] * errors
+    apply_locally, faults = local_ledger.apply, [RuntimeError("a fault of ours")] * errors
 
     async def faulty(*args):
         if faults:
             raise faults.pop()
         await apply_locally(*args)
 
-    monkeypatch.setattr(results, "apply_locally", faulty)
+    monkeypatch.setattr(local_ledger, "apply", faulty)
     monkeypatch.setattr(tasks, "executing", partial(tasks.executing, pause_seconds=0))
     async with running(empty_database, write_company(tmp_path), engines) as app:
         _, ticket = await app.waiting_refund()

@@ -5,7 +5,7 @@ from countersign.cli import wiring
 from countersign.company import handbook as handbooks
 from countersign.errors import SetupError
 from countersign.jobs.watching import FolderWatch
-from countersign.oversight import halting
+from countersign.tickets import runs
 from tests.builders import charge
 from tests.service import COMPLAINT, charged_twice, refusal, write_company
 
@@ -172,7 +172,7 @@ async def test_tampering_pauses_the_agent_and_execution_until_the_files_are_acce
     assert (await desk.decide(change)).json()["tampered"] is False
 
     async with manual.investigator.pool.connection() as conn:
-        await halting.release_runs(conn)
+        await runs.resume_paused(conn)
     assert len(await desk.app.sql("SELECT FROM procrastinate_jobs WHERE lock = %s", f"investigate:{taken['id']}")) == 1
     assert (await manual.investigate(taken))["status"] == "awaiting_approval"
     assert (await manual.conclude(approved))["status"] == "executed"

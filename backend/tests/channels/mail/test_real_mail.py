@@ -8,7 +8,7 @@ import pytest
 from tests.mail_servers import letter
 from tests.service import COMPLAINT
 
-SAMPLES = sorted((Path(__file__).parents[2] / "integrations/mail/samples").iterdir())
+SAMPLES = sorted((Path(__file__).parent / "client/samples").iterdir())
 SCAN = ("scan.png", "image/png", b"\x89PNG")
 FORWARD = f"---------- Forwarded message ---------\nFrom: Sam <sam@firm.example>\nSubject: Billing\n\n{COMPLAINT}"
 HISTORY = f"On Monday, 1 June 2026, Ada <ada@firm.example> wrote:\n> {COMPLAINT}"

@@ -364,7 +364,7 @@ async def test_a_ticket_goes_on_when_no_worker_answers_and_a_dry_run_does_not_as
     inbound = inbound_for(COMPLAINT, Requester(None, customer, True))
     handbook = (await in_force(company.desk.app.db)).handbook
     dry = await dry_run(Investigation(manual.investigator, inbound, handbook, Trace()), InMemorySaver())
-    assert (dry.response.action.kind, dry.found.flags) == ("refund", ())
+    assert (dry.response.remedy.kind, dry.found.flags) == ("refund", ())
 
 
 async def test_the_investigator_cannot_answer_its_own_request(company):
