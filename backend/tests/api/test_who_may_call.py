@@ -35,6 +35,7 @@ MAY_CALL = {
     "GET audit": READERS,
     "GET audit/export": READERS,
     "GET audit/verification": LEADS,
+    "GET action-kinds": READERS,
     "GET actions/{action_id}/receipt": READERS,
     "GET insights": READERS,
     "GET eval-cases": READERS,
