@@ -26,18 +26,18 @@ async def report(conn: Connection, proposal_id: UUID) -> None:
     proposal = await proposals.read(conn, proposal_id)
     async with conn.transaction():
         await tickets.lock_customer(conn, proposal.customer_id)
-        ticket = await tickets.lock(conn, proposal.ticket_id)
         approved = await actions.of_proposal(conn, proposal_id)
         untold = _untold_news(approved)
-        if untold is None:
+        if not untold:
             return
-        await _tell(conn, ticket, proposal, approved, *untold)
+        for record, news in untold:
+            await _tell(conn, await tickets.lock(conn, proposal.ticket_id), proposal, record, news)
     if any(each.state == "done" for each in approved):
         await voiding.recheck_open_proposals(conn, proposal.customer_id)
 
 
-def _untold_news(approved: list[ActionRecord]) -> tuple[ActionRecord, News] | None:
-    """The action on which the proposal now stands or falls, if its ticket has not heard of that."""
+def _untold_news(approved: list[ActionRecord]) -> list[tuple[ActionRecord, News]]:
+    """The actions on which the proposal now stands or falls, if its ticket has not heard of that."""
     news: list[tuple[ActionRecord, News]]
     if out := [each for each in approved if each.is_out]:
         news = [(each, "task" if each.executor == "manual" else "unsettled") for each in out if each.with_a_person]
@@ -48,21 +48,15 @@ def _untold_news(approved: list[ActionRecord]) -> tuple[ActionRecord, News] | No
     else:
         stopped = next((each for each in approved if each.state == "void"), None)
         news = [(stopped, "failed") if stopped else (approved[-1], "done")]
-    return next(((record, said) for record, said in news if said != record.told), None)
+    return [(record, said) for record, said in news if said != record.told]
 
 
-async def _tell(
-    conn: Connection,
-    ticket: Ticket,
-    proposal: ProposalRecord,
-    approved: list[ActionRecord],
-    record: ActionRecord,
-    news: News,
-) -> None:
+async def _tell(conn: Connection, ticket: Ticket, proposal: ProposalRecord, record: ActionRecord, news: News) -> None:
     ticket_awaits_it = ticket.proposal_id == proposal.id and ticket.status in UNDER_WAY
     if not ticket_awaits_it and (ticket.status in BUSY or (ticket.status, news) == ("awaiting_task", "failed")):
         # The ticket has moved on to other work, which would overwrite its status.
         return await actions.update(conn, record, check_at=record.read_at + _WHILE_THE_TICKET_IS_BUSY)
+    approved = await actions.of_proposal(conn, proposal.id)
     await actions.update(conn, record, told=news)
     step = await _tell_the_customer(conn, ticket, approved, record, news)
     if not (ticket_awaits_it or _late_news_moves(ticket, proposal.id, news)):
@@ -94,10 +88,11 @@ async def _tell_the_customer(
     words, to = ticket.words, replies.recipient(uses_account=True, proof=ticket.proof)
     if news != "done" and record.told == "done":
         return await replies.record(conn, ticket.id, words.say("reply.refund_returned", amount=record.action.money), to)
-    if news != "done" and record.told == "unsettled":
-        return Step(step="reply", message="The customer is waiting to hear from a person.")
 
-    finished = [each for each in approved if each.state == "done"]
+    # What was done is said once, when the proposal has ended. With an unknown outcome it has not.
+    finished = [each for each in approved if each.state == "done" and each.told != "done" and news != "unsettled"]
+    if not finished and any(each.told in ("failed", "unsettled") for each in approved):
+        return Step(step="reply", message="The customer is waiting to hear from a person.")
     for each in finished:
         await actions.update(conn, each, told="done")
     what_was_done = " ".join(

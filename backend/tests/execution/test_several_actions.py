@@ -123,6 +123,37 @@ async def test_an_unknown_outcome_stops_the_rest(pay):
     assert MOVED in (await pay.replies(ticket))[-1]
 
 
+@pytest.mark.parametrize("done", [True, False])
+async def test_what_was_done_before_an_unknown_outcome_is_said_once(pay, done):
+    ticket = await pay.manual.ask(HOW_TO, await pay.customer())
+    ticket = await pay.app.owner.do(ticket, "proposals", action="credit", amount="5.00", then=[UPGRADE])
+    (await pay.app.owner.decide(ticket)).raise_for_status()
+    pay.backend.script.extend([Reply(500, {})] * 9)
+    assert (await pay.until_it_rests(ticket))["status"] == "needs_attention"
+    _, unknown = await actions_of(pay, ticket)
+    (await pay.app.owner.post(f"actions/{unknown['id']}/settlement", done=done)).raise_for_status()
+    await pay.until_it_rests(ticket)
+    told = " ".join(await pay.replies(ticket))
+    assert (told.count("we added a credit of 5.00 USD"), told.count(MOVED)) == (1, int(done))
+
+
+async def test_the_customer_hears_of_each_refund_that_is_returned(pay):
+    customer = await pay.customer()
+    await pay.app.sql("UPDATE billing SET description = 'Icons' WHERE id = %s", f"{customer}-again")
+    first, second = (
+        {"action": "refund", "charge_id": f"{customer}-{name}", "amount": amount}
+        for name, amount in (("first", "5.00"), ("again", "10.00"))
+    )
+    ticket = await pay.app.owner.do(await pay.manual.ask(HOW_TO, customer), "proposals", **first, then=[second])
+    (await pay.app.owner.decide(ticket)).raise_for_status()
+    assert (await pay.until_it_rests(ticket))["status"] == "executed"
+    for refund in pay.refunds_of(customer):
+        pay.stripe.settle_refund(refund["id"], "failed")
+    assert (await pay.manual.conclude(ticket))["status"] == "needs_attention"
+    returned = [each for each in await pay.replies(ticket) if "did not go through" in each]
+    assert [("5.00 USD" in each, "10.00 USD" in each) for each in returned] == [(True, False), (False, True)]
+
+
 @pytest.mark.parametrize("how", ["undo", "follow-up"])
 async def test_until_one_has_had_an_effect_all_can_be_taken_back(pay, how):
     customer, ticket = await approved(pay, UPGRADE)
