@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from countersign.cli import wiring
-from countersign.jobs.watching import FolderWatch
+from countersign.jobs.folder_watch import FolderWatch
 from countersign.postgres.pools import open_pool
 from tests.builders import POLICY_TEXT
 from tests.service import Service, running, write_company

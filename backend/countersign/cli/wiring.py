@@ -30,11 +30,11 @@ from countersign.integrations.embedder import Embedder
 from countersign.integrations.prompt_guard import PromptGuard
 from countersign.integrations.shared_redis import SharedRedis, open_redis
 from countersign.jobs.chores import repeating
+from countersign.jobs.folder_watch import FolderWatch
 from countersign.jobs.mailbox import mailing
 from countersign.jobs.mirroring import mirroring
 from countersign.jobs.notifying import notifying
 from countersign.jobs.upkeep import upkeep
-from countersign.jobs.watching import FolderWatch
 from countersign.jobs.workers import execute_worker, investigate_worker
 from countersign.oversight import audit, policy_versions
 from countersign.postgres.listener import open_listener
@@ -86,8 +86,8 @@ class Engines:
         if not settings.model:
             return cls(builtin, builtin, embedder, classifier, closers)
         # Slow to import, so only those who use it pay.
-        from countersign.engines.llm.countable import with_every_model_priced
         from countersign.engines.llm.engine import configured_engines
+        from countersign.engines.llm.required_prices import with_every_model_priced
 
         models = configured_engines(
             settings if settings.daily_budget_usd is None else with_every_model_priced(settings)
@@ -113,7 +113,7 @@ async def prepare(owner_conninfo: str, company: Company, *, local_ledger: bool =
         else:
             if policy := company.found.policy:
                 await holds_company(owner, policy)
-            await policy_versions.notice_at_start(owner, company.found)
+            await policy_versions.record_files_at_start(owner, company.found)
         await allow_local_ledger(owner, allowed=local_ledger)
         return await logins(owner, owner_conninfo)
 
@@ -141,12 +141,12 @@ async def investigating(
     conninfo: str, query_conninfo: str, engines: Engines, settings: Settings
 ) -> AsyncIterator[None]:
     async with open_redis(settings.redis_url) as redis, _investigator(conninfo, query_conninfo, engines) as plain:
-        engine = _thrifty(engines, plain.pool, redis, settings)
+        engine = _with_budget_and_cache(engines, plain.pool, redis, settings)
         async with investigate_worker(replace(plain, engine=engine)):
             yield
 
 
-def _thrifty(engines: Engines, pool: Pool, redis: SharedRedis | None, settings: Settings) -> Engine:
+def _with_budget_and_cache(engines: Engines, pool: Pool, redis: SharedRedis | None, settings: Settings) -> Engine:
     """The cache is outermost, so that it still answers once the budget is spent. The built-in engine needs neither."""
     engine = engines.configured
     if not settings.model:
@@ -154,7 +154,7 @@ def _thrifty(engines: Engines, pool: Pool, redis: SharedRedis | None, settings: 
     if settings.daily_budget_usd is not None:
         engine = Budgeted(engine, engines.builtin, pool, settings.daily_budget_usd)
     if seconds := settings.answer_cache_seconds:
-        # The release stands for the prompts.
+        # The release is in the id, since a new one may have new prompts.
         engine_id = f"{version('countersign-agent')} {settings.model} {settings.model_url}"
         engine = Cached(engine, RedisStore(redis, seconds) if redis else ProcessStore(seconds), engine_id=engine_id)
     return engine
@@ -168,7 +168,7 @@ async def executing(conninfo: str, settings: Settings) -> AsyncIterator[None]:
         mirroring(pool, settings) as mirror,
         mailing(pool, settings),
         notifying(pool, settings),
-        upkeep(pool, settings),
+        upkeep(pool),
         open_executors(settings) as executors,
         execute_worker(Conclusion(pool, mirror, executors)),
     ):

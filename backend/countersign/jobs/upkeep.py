@@ -7,7 +7,6 @@ from functools import partial
 from countersign.jobs.chores import repeating
 from countersign.postgres.advisory import Lock, try_lock
 from countersign.postgres.pools import Connection, Pool, fetch_all
-from countersign.settings import Settings
 
 _PRUNE_EVERY_SECONDS = 300
 _FOLD_EVERY_SECONDS = 20
@@ -49,7 +48,7 @@ _SPENT = """
 
 
 @contextlib.asynccontextmanager
-async def upkeep(pool: Pool, settings: Settings) -> AsyncIterator[None]:
+async def upkeep(pool: Pool) -> AsyncIterator[None]:
     async def fold() -> None:
         async with pool.connection() as conn:
             await conn.execute("SELECT fold_tallies()")

@@ -96,7 +96,7 @@ async def record_files_on_disk(conn: Connection, found: Candidate, *, replaces: 
         )
 
 
-async def notice_at_start(conn: Connection, found: Candidate) -> None:
+async def record_files_at_start(conn: Connection, found: Candidate) -> None:
     # What this replica had before it stopped is not known. Another that has a change on disk raises it again.
     await conn.execute("DELETE FROM policy_changes WHERE digest <> %s AND NOT rejected", (found.digest,))
     await record_files_on_disk(conn, found)

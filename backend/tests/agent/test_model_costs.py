@@ -7,8 +7,8 @@ import pytest
 
 from countersign.cli import wiring
 from countersign.engines.budget import Budgeted
-from countersign.engines.llm.countable import with_every_model_priced
 from countersign.engines.llm.prices import Prices, Usage
+from countersign.engines.llm.required_prices import with_every_model_priced
 from countersign.errors import SetupError
 from countersign.postgres.pools import open_pool
 from countersign.settings import Settings

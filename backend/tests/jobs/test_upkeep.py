@@ -4,7 +4,7 @@ import pytest
 
 from countersign.jobs.upkeep import prune_checkpoints, upkeep
 from countersign.tickets import runs
-from tests.service import COMPLAINT, NO_SETTINGS, charged_twice
+from tests.service import COMPLAINT, charged_twice
 
 ROWS = """SELECT thread_id FROM checkpoints UNION ALL SELECT thread_id FROM checkpoint_blobs
           UNION ALL SELECT thread_id FROM checkpoint_writes"""
@@ -75,6 +75,6 @@ async def test_a_worker_sweeps_past_waiting_tickets_and_clears_what_belongs_to_n
            SELECT CASE WHEN n > 1 THEN gen_random_uuid()::text ELSE 'no uuid' END, 'stray', '1', 'empty'
            FROM generate_series(1, 1200) AS n"""
     )
-    async with asyncio.timeout(30), upkeep(desk.manual.executor, NO_SETTINGS):
+    async with asyncio.timeout(30), upkeep(desk.manual.executor):
         await desk.app.until("SELECT 1 WHERE NOT EXISTS (SELECT FROM checkpoint_blobs WHERE channel = 'stray')")
     assert await survives(desk, waiting)

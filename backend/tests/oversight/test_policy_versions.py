@@ -4,7 +4,7 @@ from countersign.agent.replay import replay_pending_change
 from countersign.cli import wiring
 from countersign.company import handbook as handbooks
 from countersign.errors import SetupError
-from countersign.jobs.watching import FolderWatch
+from countersign.jobs.folder_watch import FolderWatch
 from countersign.tickets import runs
 from tests.builders import charge
 from tests.service import COMPLAINT, charged_twice, refusal, write_company

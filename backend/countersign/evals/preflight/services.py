@@ -37,7 +37,7 @@ async def check_models(settings: Settings) -> AsyncIterator[Check]:
 
 
 def _check_budget(settings: Settings) -> Check:
-    from countersign.engines.llm.countable import with_every_model_priced
+    from countersign.engines.llm.required_prices import with_every_model_priced
 
     try:
         with_every_model_priced(settings)

@@ -1,4 +1,4 @@
-"""A budget holds only if every call has a price."""
+"""Requires a price for every model, since a daily budget cannot be kept without one."""
 
 from countersign.engines.llm.prices import Price, Prices, Usage
 from countersign.errors import SetupError
