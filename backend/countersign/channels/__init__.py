@@ -1,1 +1,1 @@
-"""The ways by which tickets come in and replies go out."""
+"""The ways that messages come in and replies go out, and what becomes of each reply."""

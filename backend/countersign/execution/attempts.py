@@ -1,5 +1,6 @@
 """Asks a provider to carry out an action that is `sent`, until the answer is clear or a person must settle it."""
 
+import logging
 from dataclasses import replace
 from datetime import timedelta
 
@@ -13,6 +14,8 @@ from countersign.records import actions, tickets
 from countersign.records.actions import ActionRecord
 from countersign.records.steps import Step
 
+logger = logging.getLogger(__name__)
+
 _WHILE_HALTED = timedelta(seconds=5)
 _NOT_READ = "The customer could not be read afresh, so it was not sent again."
 
@@ -25,6 +28,10 @@ async def attempt(pool: Pool, executor: Executor | None, record: ActionRecord, *
         return
 
     outcome = redact_outcome(await _call(executor, counted, is_fresh=is_fresh))
+    if not outcome.settles:
+        # Only an undecided outcome quotes the provider, whose words can name the customer.
+        cause = "It has not said how it ended." if outcome.result == "undecided" else outcome.problem
+        logger.warning("The %s executor has not confirmed action %s. %s", record.executor, record.id, cause)
 
     async with pool.connection() as conn, conn.transaction():
         now = await actions.lock(conn, record, "sent", "unknown", "failed")

@@ -12,6 +12,7 @@ class Lock(Enum):
     POLICY_CHANGE = "4, 0"
     STOP_SWITCH = "4, 1"
     DAILY_LIMIT = "4, 2"
+    READING_THE_MAILBOX = "11, 0"
     PRUNING_CHECKPOINTS = "13, 0"
     MIRROR_PASS = "hashtext('mirror')"
 

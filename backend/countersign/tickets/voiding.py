@@ -77,7 +77,7 @@ async def void(conn: Connection, ticket: Ticket, cause: Cause, why: str) -> Prop
         action_id=approved[0].id if approved else None,
         cause=cause,
         was_approved=bool(approved),
-        **audit.terms(remedy, record.customer_id),
+        **({} if cause == "erased" else audit.terms(remedy, record.customer_id)),
     )
     for each in approved[1:]:
         await audit.record_action(conn, audit.SYSTEM, "action.voided", each, cause=cause, was_approved=True)

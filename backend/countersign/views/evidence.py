@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import ConfigDict, Field
 
 from countersign.approvals.signatures import signature_for
+from countersign.channels.routes import copies_for
 from countersign.company.accounts import read_customers
 from countersign.company.docs.passages import Passage
 from countersign.company.handbook import in_force
@@ -34,6 +35,7 @@ class MessageView(View):
     body: str
     author: str | None
     recipient: Recipient | None
+    address: str | None = Field(description="The address that a reply was for, when it was written.")
     requester_email: str | None
     verified: bool
     sent_elsewhere: bool = Field(description="A colleague sent it from their own mail program.")
@@ -49,6 +51,7 @@ class Evidence(View):
         description="What the customer's people have written since the request, while its action is not yet done."
     )
     other_tickets: list[OtherTicket] = Field(description="The customer's newest other tickets, and linked ones.")
+    copies: list[str] = Field(description="Who would be in copy of a reply to the requester.")
     customer: CustomerView | None
     candidates: list[CustomerSummary]
     passages: list[Passage]
@@ -76,9 +79,10 @@ async def _read(conn: Connection, ticket_id: UUID, actor: Actor) -> tuple[Eviden
         facts = await facts_of(conn, ticket, handbook)
         messages = await fetch_all(
             conn,
-            """SELECT m.*, a.name AS author FROM messages m
+            """SELECT m.*, a.name AS author, nullif(d.address, '') AS address FROM messages m
+               LEFT JOIN deliveries d ON d.message_id = m.id AND NOT d.is_copy
                LEFT JOIN actors a ON a.id = m.author_id AND m.kind <> 'inbound'
-               WHERE ticket_id = %s ORDER BY m.id""",
+               WHERE m.ticket_id = %s ORDER BY m.id""",
             (ticket_id,),
         )
         run = await fetch_optional(
@@ -102,6 +106,7 @@ async def _read(conn: Connection, ticket_id: UUID, actor: Actor) -> tuple[Eviden
             messages=[MessageView(**row) for row in messages],
             written_since=await read_written_since(conn, ticket),
             other_tickets=await read_other_tickets(conn, ticket),
+            copies=await copies_for(conn, ticket_id),
             customer=await customer_view(conn, facts, ROWS_OF_A_TICKET, about=about) if facts else None,
             candidates=[CustomerSummary.of(customer) for customer in candidates],
             passages=run["passages"] if run else [],

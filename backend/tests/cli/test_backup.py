@@ -1,7 +1,11 @@
 import asyncio
 import contextlib
+import os
 import shutil
+import subprocess
+import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -98,9 +102,9 @@ async def test_after_a_restore_no_mail_goes_without_a_person(empty_database, hom
             "INSERT INTO messages (ticket_id, kind, body, recipient) VALUES (%s, 'reply', 'Hello.', 'account_holder')",
             ticket["id"],
         )
-        assert await app.sql("SELECT state FROM outbox") == [{"state": "queued"}]
+        assert await app.sql("SELECT state FROM deliveries") == [{"state": "queued"}]
         assert "review mode is on" in await asyncio.to_thread(run, home, "restore", "--mark", url=empty_database)
-        assert await app.sql("SELECT state, review FROM outbox, modes") == [{"state": "held", "review": True}]
+        assert await app.sql("SELECT state, review FROM deliveries, modes") == [{"state": "held", "review": True}]
 
 
 def refused_and_nothing_left(home, file, words):
@@ -147,6 +151,27 @@ def test_a_backup_that_fails_leaves_no_file(source, home, tmp_path):
     with pytest.raises(SetupError, match="no database"):
         run(home, "backup", tmp_path / "backup")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_next_backup_removes_the_draft_of_one_that_was_killed_and_not_of_one_that_runs(source, tmp_path):
+    def drafts():
+        return list(tmp_path.glob(".*/*"))
+
+    command = [Path(sys.executable).with_name("countersign"), "backup", tmp_path / "killed"]
+    with psycopg.connect(source.conninfo) as blocker:
+        blocker.execute("LOCK countersign.tickets")  # So that its pg_dump waits.
+        with subprocess.Popen(command, env=os.environ | {"COUNTERSIGN_HOME": str(source.home)}) as first:
+            while not blocker.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount:
+                assert first.poll() is None
+                time.sleep(0.05)
+            (draft,) = drafts()
+            try:
+                archives.dump(binaries_of(source.home), f"{source.conninfo} dbname=template1", tmp_path / "meanwhile")
+            finally:
+                first.kill()
+    assert drafts() == [draft]
+    run(source.home, "backup", tmp_path / "next")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["meanwhile", "next"]
 
 
 def test_a_managed_postgres_is_only_marked(source, home, empty_database):

@@ -47,7 +47,7 @@ async def person(office, marker, *entries):
 async def rows_of(app, customer, *held):
     """All that is stored of a customer and of these tickets."""
     ids, found = [ticket["id"] for ticket in held], {}
-    for table in ("messages", "events", "runs", "proposals", "actions", "letters", "outbox", "eval_cases"):
+    for table in ("messages", "events", "runs", "proposals", "actions", "letters", "deliveries", "eval_cases"):
         found[table] = await app.sql(f"SELECT * FROM {table} r WHERE ticket_id = ANY(%s::uuid[]) ORDER BY r", ids)
     for table in ("contacts", "customer_keys", "billing"):
         found[table] = await app.sql(f"SELECT * FROM {table} r WHERE customer_id = %s ORDER BY r", customer)
@@ -128,7 +128,7 @@ async def test_no_column_of_any_table_keeps_a_word_of_theirs_and_all_else_stands
     assert {place.partition(".")[0] for place in await places_of(app, m)} >= {
         *"customers contacts customer_keys billing past_tickets read_requests tickets messages events".split(),
         *"proposals approvals actions settlements eval_cases policy_changes letters attachments letter_keys".split(),
-        *"outbox set_aside_mail".split(),
+        *"deliveries return_addresses set_aside_mail".split(),
     }
     theirs = [paid, staffs, claimed, noted, unsure, moved, unread, keyed]
     ids = [ticket["id"] for ticket in theirs]
@@ -283,9 +283,10 @@ async def test_a_proposal_that_waited_for_the_erasure_is_refused(office):
     customer, _ = await person(office, "drusk")
     _, other = await office.steps.approved()
     copy = """INSERT INTO proposals (ticket_id, run_id, state, kind, customer_id, summary, reasons, warnings, reply,
-                                     uses_account, basis, policy_version, expires_at, asked_at, last_message_id)
-              SELECT ticket_id, run_id, 'void', 'suspend', %s, '', '{}', '{}', '', true, '', policy_version, now(),
-                     asked_at, last_message_id
+                                     uses_account, policy_version, expires_at, asked_at, last_message_id,
+                                     actions, targets, bases)
+              SELECT ticket_id, run_id, 'void', kind, %s, '', '{}', '{}', '', true, policy_version, now(),
+                     asked_at, last_message_id, actions, targets, bases
               FROM proposals WHERE ticket_id = %s"""
     async with office.steps.investigator.pool.connection() as conn:
         async with erasure_under_way(office, customer):
@@ -323,7 +324,11 @@ async def test_the_command_shows_asks_and_names_nobody_in_the_audit_log(office):
     assert [(each["actor_id"], each["event"], each["data"]) for each in entries] == [
         ("terminal", "customer.erased", {"customer_id": customer, "tickets": 1}),
         ("terminal", "ticket.erased", {}),
-        ("terminal", "proposal.voided", {"proposal_id": ticket["proposal"]["id"]}),
+        (
+            "system",
+            "proposal.voided",
+            {"proposal_id": ticket["proposal"]["id"], "cause": "erased", "was_approved": False},
+        ),
     ]
 
 

@@ -95,7 +95,7 @@ async def test_giving_up_frees_the_money(manual):
     customer, ticket = await manual.approved()
     async with manual.executor.connection() as conn:
         await dispatch.give_up(conn, UUID(ticket["proposal"]["id"]))
-        await reporting.report_outcome(conn, UUID(ticket["proposal"]["id"]))
+        await reporting.report(conn, UUID(ticket["proposal"]["id"]))
     assert (await manual.read(ticket))["status"] == "needs_attention"
     assert (await manual.ask(COMPLAINT, customer))["proposal"]["action"] == "refund"
 

@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from uuid import UUID
 
 import psycopg
@@ -8,9 +9,9 @@ from countersign.cli.live import OPERATOR
 from countersign.company.sources.own_entries import merge_mirrored_copies
 from countersign.company.sources.refresher import SourceDown
 from countersign.evals.preflight.executors import check_executors
-from countersign.execution import dispatch, reconciling, restores, settlement
-from countersign.oversight import halting
-from standins.http import Reply
+from countersign.execution import dispatch, holds, reconciling, restores, watching
+from countersign.execution.executors.registry import open_executors
+from standins.http import Reply, serving
 from tests.paying import paying
 from tests.service import COMPLAINT, NO_SETTINGS, refusal
 from tests.talking import say
@@ -209,7 +210,7 @@ async def test_an_action_that_is_due_again_gets_one_job(pay):
     await pay.app.sql("UPDATE actions SET check_at = now() WHERE ticket_id = %s", ticket["id"])
     async with pay.manual.executor.connection() as conn:
         for _ in range(2):
-            await settlement.queue_due(conn)
+            await watching.queue_due(conn)
     query = "SELECT id FROM procrastinate_jobs WHERE args ->> 'proposal_id' = %s"
     assert len(await pay.app.sql(query, ticket["proposal"]["id"])) == 1
 
@@ -257,6 +258,19 @@ async def test_the_backend_is_asked_under_one_id_until_it_answers(pay):
     asked = pay.backend.done[action_id]
     assert (asked["customer_id"], asked["before"]["plan"], asked["after"]["plan"]) == (customer, "studio", "agency")
     assert (await pay.app.owner.read(f"customers/{customer}"))["plan"] == "agency"
+
+
+async def test_a_backend_that_hangs_is_named_in_the_log_and_on_the_ticket(pay, caplog):
+    _, ticket = await pay.approved(UPGRADE)
+    over = threading.Event()
+    with serving(lambda _: over.wait() and None) as url:
+        hanging = pay.settings.model_copy(update={"executor_url": url, "executor_timeout": 0.5})
+        async with open_executors(hanging) as executors:
+            await pay.having(executors=executors).manual.conclude(ticket)
+        over.set()
+    action = await pay.action(ticket)
+    assert "gave no answer within 0.5 s" in action["problem"]
+    assert f"The webhook executor has not confirmed action {action['id']}. {action['problem']}" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -320,7 +334,7 @@ async def test_a_source_that_stays_down_is_asked_ever_less_often(pay):
     await pay.having(source=Away()).manual.conclude(ticket)
     await pay.app.sql("DELETE FROM procrastinate_jobs")
     async with pay.manual.executor.connection() as conn:
-        await halting.release_actions(conn)
+        await holds.release(conn)
     assert (await pay.app.sql("SELECT id FROM procrastinate_jobs"), await is_due(pay, ticket)) == ([], False)
     assert (await pay.manual.conclude(ticket))["status"] == "executed"
 
@@ -513,16 +527,15 @@ async def approve_unchecked(pay, proposal_id):
     async with pay.app.db.transaction():
         await pay.app.sql("UPDATE proposals SET state = 'approved' WHERE id = %s", proposal_id)
         await pay.app.sql(
-            """INSERT INTO approvals (proposal_id, person_id, decision, amount_minor, edited, final)
-               SELECT id, (SELECT min(id) FROM people), 'approve', amount_minor, false, true
+            """INSERT INTO approvals (proposal_id, person_id, decision, actions, edited, final)
+               SELECT id, (SELECT min(id) FROM people), 'approve', actions, false, true
                FROM proposals WHERE id = %s""",
             proposal_id,
         )
         await pay.app.sql(
             """INSERT INTO actions (
-                   proposal_id, ticket_id, customer_id, kind, amount_minor, currency, charge_id, description,
-                   standing_before, not_before
-               ) SELECT id, ticket_id, customer_id, kind, amount_minor, currency, charge_id, '', '{}', now()
+                   proposal_id, ticket_id, customer_id, terms, description, standing_before, not_before
+               ) SELECT id, ticket_id, customer_id, actions -> 0, '', '{}', now()
                  FROM proposals WHERE id = %s""",
             proposal_id,
         )

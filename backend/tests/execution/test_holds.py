@@ -1,7 +1,7 @@
 import asyncio
 
 from countersign.cli import wiring
-from countersign.oversight import halting
+from countersign.execution import holds
 from tests.builders import charge, refund
 from tests.service import COMPLAINT, NO_SETTINGS, refusal
 
@@ -15,7 +15,7 @@ async def released(desk):
     await desk.app.sql("DELETE FROM procrastinate_jobs")
     async with desk.manual.executor.connection() as conn:
         for _ in range(2):
-            await halting.release_actions(conn)
+            await holds.release(conn)
     return [row["lock"].removeprefix("execute:") for row in await desk.app.sql("SELECT lock FROM procrastinate_jobs")]
 
 

@@ -3,7 +3,8 @@
 import psycopg
 import pytest
 
-from countersign.oversight import connections, halting
+from countersign.execution import holds
+from countersign.oversight import connections
 from countersign.tickets import runs, voiding
 from tests.service import COMPLAINT, charged_twice, refusal
 from tests.talking import HANDED_OVER, WHICH_ACCOUNT, new_ticket, say, write
@@ -145,6 +146,6 @@ async def test_shadow_mode_holds_what_was_approved_before(manual):
     for shadow, jobs in ((True, 0), (False, 1)):
         await switch(manual, shadow=shadow)
         async with manual.executor.connection() as conn:
-            await halting.release_actions(conn)
+            await holds.release(conn)
         assert len(await manual.app.sql("SELECT FROM procrastinate_jobs")) == jobs
     assert (await manual.conclude(ticket))["status"] == "executed"

@@ -14,6 +14,7 @@ from countersign.channels.mail.client.letter import Attachment, Letter, Trust
 from countersign.channels.mail.client.reading import read_letter
 from countersign.channels.mail.client.traces import Traces, find_traces
 from countersign.channels.mail.unmarked import with_the_sign_of_its_words
+from countersign.channels.routes import keep_return_address
 from countersign.domain.identity import Requester
 from countersign.guard.secrets import redact
 from countersign.guard.text import storable
@@ -133,3 +134,6 @@ async def keep(conn: Connection, ticket_id: UUID, arrival: Arrival, *, outgoing:
            FROM letter, unnest(%(names)s::text[], %(types)s::text[], %(contents)b::bytea[]) WITH ORDINALITY AS each""",
         values,
     )
+    if not outgoing and letter.sender:
+        others, automatic = (*letter.to, *letter.cc), letter.automatic is not None
+        await keep_return_address(conn, ticket_id, "mail", letter.sender, others=others, automatic=automatic)

@@ -14,7 +14,8 @@ from countersign.channels.mail.client.letter import Letter, Trust, Unreadable
 from countersign.channels.mail.client.limits import MAX_MESSAGE_BYTES
 from countersign.channels.mail.client.servers import MailTrouble, Server
 from countersign.channels.mail.cursors import Cursor
-from countersign.postgres.pools import Connection, fetch_one
+from countersign.postgres.advisory import Lock, try_lock
+from countersign.postgres.pools import Connection
 
 logger = logging.getLogger(__name__)
 
@@ -35,26 +36,25 @@ async def begin(conn: Connection, account: Account, server: Server) -> None:
             await cursors.cursor_for(conn, server, sent)
 
 
-async def poll(conn: Connection, account: Account, server: Server) -> bool:
-    """False if another worker is at it."""
+async def poll(conn: Connection, account: Account, server: Server, mailbox: Mailbox) -> Folder | None:
+    """Returns the inbox as far as it was read, or None if another worker is at it."""
     async with _our_turn(conn) as ours:
         if not ours:
-            return False
-        async with open_mailbox(server, account.tokens) as mailbox:
-            # Its end is noted first, so that the mail which a reply answers is always read before that reply.
-            try:
-                sent, trouble = await _sent_folder(mailbox, account), None
-            except MailTrouble as error:
-                sent, trouble = None, error
-            inbox = await mailbox.open(account.inbox)
-            await _Reader(conn, mailbox, await cursors.cursor_for(conn, server, inbox), account.trust).read(inbox)
-            if trouble:
-                raise trouble
-            if sent and (await mailbox.open(sent.name)).uidvalidity == sent.uidvalidity:
-                # No address is our own here, since all of this mail is.
-                cursor = await cursors.cursor_for(conn, server, sent)
-                await _Reader(conn, mailbox, cursor, Trust(), outgoing=True).read(sent)
-        return True
+            return None
+        # Its end is noted first, so that the mail which a reply answers is always read before that reply.
+        try:
+            sent, trouble = await _sent_folder(mailbox, account), None
+        except MailTrouble as error:
+            sent, trouble = None, error
+        inbox = await mailbox.open(account.inbox)
+        await _Reader(conn, mailbox, await cursors.cursor_for(conn, server, inbox), account.trust).read(inbox)
+        if trouble:
+            raise trouble
+        if sent and (await mailbox.open(sent.name)).uidvalidity == sent.uidvalidity:
+            # No address is our own here, since all of this mail is.
+            cursor = await cursors.cursor_for(conn, server, sent)
+            await _Reader(conn, mailbox, cursor, Trust(), outgoing=True).read(sent)
+        return inbox
 
 
 async def _sent_folder(mailbox: Mailbox, account: Account) -> Folder | None:
@@ -66,7 +66,7 @@ async def _sent_folder(mailbox: Mailbox, account: Account) -> Folder | None:
 async def _our_turn(conn: Connection) -> AsyncIterator[bool]:
     """Of the session, so that it spans a transaction for each message, and goes with a worker that dies."""
     try:
-        yield (await fetch_one(conn, "SELECT pg_try_advisory_lock(11, 0) AS ours"))["ours"]
+        yield await try_lock(conn, Lock.READING_THE_MAILBOX, for_the_session=True)
     finally:
         if not conn.closed:
             await conn.execute("SELECT pg_advisory_unlock_all()")

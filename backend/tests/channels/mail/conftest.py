@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from countersign.channels.mail import sending
+from countersign.channels import attempts
+from countersign.channels.mail.channel import MailChannel
 from countersign.channels.mail.client.account import Account
 from countersign.cli import wiring
 from countersign.oversight import connections
@@ -57,10 +58,14 @@ class Office:
         return await self.steps.conclude(ticket)
 
     async def flush(self, **changes):
-        account = replace(self.account, **changes)
+        channel = MailChannel(replace(self.account, **changes))
+        while attempt := await self.begin(channel):
+            if not await attempts.carry_out(self.steps.executor, channel, attempt):
+                break
+
+    async def begin(self, channel):
         async with self.steps.executor.connection() as conn:
-            while await sending.send_next(conn, account, account.smtp):
-                pass
+            return await attempts.begin(conn, channel)
 
     async def mail(self, ticket):
         return await self.app.owner.read(f"tickets/{ticket['id']}/mail")

@@ -40,6 +40,7 @@ class Draft:
     to: str
     cc: tuple[str, ...]
     subject: str
+    subject_if_blank: str
     text: str
     message_id: str
     written_at: datetime
@@ -52,7 +53,7 @@ class Draft:
 @dataclass(frozen=True)
 class Envelope:
     sender: str
-    to: str
+    to: str | None  # None where only copies are still to go.
     cc: tuple[str, ...]
     content: bytes
 
@@ -61,15 +62,15 @@ def is_reply_or_forward(subject: str) -> bool:
     return _OLD_SUBJECT.match(subject.strip()) is not None
 
 
-def reply_subject(subject: str) -> str:
-    return f"Re: {_REPLY_MARKS.sub('', _one_line(subject)) or 'Your message'}"
+def reply_subject(subject: str, if_blank: str) -> str:
+    return f"Re: {_REPLY_MARKS.sub('', _one_line(subject)) or if_blank}"
 
 
 def compose(draft: Draft) -> Envelope:
-    to = _deliverable(draft.to)
+    to = deliverable(draft.to)
     if to is None:
         raise BadAddress
-    cc = tuple(address for address in map(_deliverable, draft.cc) if address and address.isascii())
+    cc = tuple(address for address in map(deliverable, draft.cc) if address and address.isascii())
     # Seven bits, which every server takes, unless the address itself needs more.
     rules = (policy.SMTP if to.isascii() else policy.SMTPUTF8).clone(cte_type="7bit", refold_source="none")
     mail = EmailMessage(rules)
@@ -78,7 +79,10 @@ def compose(draft: Draft) -> Envelope:
     mail.set_raw("To", to)
     if cc:
         mail.set_raw("Cc", ",\n ".join(cc))
-    mail.set_raw("Subject", _encoded(reply_subject(draft.subject) if draft.answers else _one_line(draft.subject)))
+    mail.set_raw(
+        "Subject",
+        _encoded(reply_subject(draft.subject, draft.subject_if_blank) if draft.answers else _one_line(draft.subject)),
+    )
     mail.set_raw("Date", format_datetime(draft.written_at))
     mail.set_raw("Message-ID", draft.message_id)
     mail.set_raw(OUR_HEADER, draft.message_id)
@@ -100,7 +104,7 @@ def _references(draft: Draft) -> list[str]:
     return ids[:1] + ids[1:][1 - _MOST_REFERENCES :]
 
 
-def _deliverable(address: str) -> str | None:
+def deliverable(address: str) -> str | None:
     local, _, domain = address.strip().rpartition("@")
     try:
         domain = domain.encode("idna").decode()

@@ -1,5 +1,7 @@
 """The settings, signing in to a real SMTP server, and OAuth."""
 
+import asyncio
+
 import pytest
 
 from countersign.channels.mail.client import smtp
@@ -7,9 +9,10 @@ from countersign.channels.mail.client.account import Account
 from countersign.channels.mail.client.composing import Envelope
 from countersign.channels.mail.client.servers import MailTrouble
 from countersign.errors import SetupError
-from countersign.evals.preflight.mail import check_mail
+from countersign.evals.preflight.channels import check_channels
 from countersign.settings import load_settings
-from tests.mail_servers import PASSWORD, SUPPORT, mail_settings, mail_variables, self_signed, smtp_server
+from standins.dovecot import PASSWORD, SUPPORT, self_signed
+from tests.mail_servers import mail_settings, mail_variables, smtp_server
 from tests.service import NO_SETTINGS
 from tests.token_server import token_server
 
@@ -22,7 +25,7 @@ def certificate(tmp_path_factory):
 
 
 async def test_mail_is_off_until_it_is_configured():
-    assert [check.status for check in await check_mail(NO_SETTINGS, None)] == ["skip", "skip"]
+    assert [check.status for check in await check_channels(NO_SETTINGS, None)] == ["skip", "skip"]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +65,7 @@ async def test_preflight_signs_in_and_names_what_is_wrong(certificate, security)
             ({"mail_ca_file": None}, "FAIL", "not trusted"),
             ({"mail_ca_file": certificate.key}, "FAIL", "PEM"),
         ]:
-            check = (await check_mail(mail_settings(smtp=server, **changes), None))[1]
+            check = (await check_channels(mail_settings(smtp=server, **changes), None))[1]
             assert (check.status, words in check.detail) == (status, True), (changes, check)
     assert (server.received, len(oauth.forms)) == ([], 1)
 
@@ -71,9 +74,10 @@ async def test_a_refused_copy_does_not_stop_the_mail_and_a_refused_addressee_sto
     async with smtp_server() as server:
         server.refusals["gone@firm.example"] = "550 Gone"
         to = Account.of(mail_settings(smtp=server)).smtp
-        await smtp.send(to, None, Envelope(SUPPORT, "zoë@firm.example", ("gone@firm.example",), b"\r\nHi\r\n"))
-        with pytest.raises(smtp.Refused):
-            await smtp.send(to, None, Envelope(SUPPORT, "gone@firm.example", ("ada@firm.example",), b"\r\nHi\r\n"))
+        for addressee, copy in [("zoë@firm.example", "gone@firm.example"), ("gone@firm.example", "ada@firm.example")]:
+            envelope = Envelope(SUPPORT, addressee, (copy,), b"\r\nHi\r\n")
+            refusals = await smtp.send(to, None, envelope, lambda: asyncio.sleep(0))
+            assert refusals == {"gone@firm.example": smtp.Refusal("The mail server answered 550: Gone", for_good=True)}
     assert [mail.recipients for mail in server.received] == [["zoë@firm.example"]]
 
 

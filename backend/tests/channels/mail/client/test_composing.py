@@ -9,6 +9,7 @@ from countersign.channels.mail.client.composing import BadAddress, Draft, compos
 from tests.mail_servers import SUPPORT, parsed
 
 DRAFT = Draft(
+    subject_if_blank="Your message",
     sender=SUPPORT,
     sender_name="Lumen, Support",
     to="ada@firm.example",
@@ -35,14 +36,14 @@ def test_nothing_from_outside_adds_a_header_or_breaks_a_line(subject, text, pare
     content = compose(draft).content
     mail = parsed(content)
     assert [name for name in mail if name != "Cc"] == parsed(compose(DRAFT).content).keys()
-    assert mail["Subject"] == reply_subject(subject)
+    assert mail["Subject"] == reply_subject(subject, DRAFT.subject_if_blank)
     assert content.isascii()
     assert all(len(line) <= 998 and b"\n" not in line and b"\r" not in line for line in content.split(b"\r\n"))
 
 
 @pytest.mark.parametrize("subject", ["Help", "Re: Help", "RE: re:Help", "AW: Re[2]: Help", "回复：Help"])
 def test_a_subject_gets_one_re(subject):
-    assert reply_subject(subject) == "Re: Help"
+    assert reply_subject(subject, DRAFT.subject_if_blank) == "Re: Help"
 
 
 @pytest.mark.parametrize("subject", ["Refund: twice", "Request: refund", "Invoice 12: wrong", "[Billing] Refund"])
