@@ -14,8 +14,8 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from countersign.errors import SetupError
 from countersign.postgres.binaries import find_binaries
-from countersign.postgres.layout import DATABASE
 from countersign.postgres.file_locks import is_locked, locked
+from countersign.postgres.layout import DATABASE
 from countersign.postgres.roles import ROLES, role_name
 from countersign.postgres.system_user import SystemUser
 
