@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Literal
 
 from countersign.domain.money import Money
-from countersign.domain.series import gaps_in_a_series
+from countersign.domain.series import gaps_in_a_series, pauses_before_a_series
 
 AccountStatus = Literal["active", "suspended", "cancelled"]
 EntryKind = Literal["charge", "refund", "credit", "credit_reversal"]
@@ -183,7 +183,8 @@ class Account:
 def _duplicates_among(alike: Sequence[Entry], within: timedelta) -> dict[str, Entry | None]:
     gaps = [later.occurred_at - earlier.occurred_at for earlier, later in pairwise(alike)]
     close = {place for place, gap in enumerate(gaps) if gap <= within}
-    repeating = close and close - gaps_in_a_series(gaps)
+    steady = gaps_in_a_series(gaps) if close else set()
+    repeating = close - steady - pauses_before_a_series(gaps, steady)
     found: dict[str, Entry | None] = {}
     for place, charge in enumerate(alike):
         is_tagged = _DUPLICATE_TAG.search(charge.description)

@@ -31,6 +31,11 @@ def gaps_in_a_series(gaps: Sequence[timedelta]) -> set[int]:
     return found
 
 
+def pauses_before_a_series(gaps: Sequence[timedelta], inside: set[int]) -> set[int]:
+    """The gaps after which a series starts at a quicker pace, as daily passes do after a weekend."""
+    return {place - 1 for place in inside if place and gaps[place - 1] >= gaps[place]} - inside
+
+
 def _stretches(gaps: Sequence[timedelta]) -> Iterator[range]:
     """The gaps, cut wherever one cannot be in a series with those before it."""
     start, shortest, longest = 0, timedelta.max, timedelta(0)

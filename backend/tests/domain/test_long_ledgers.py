@@ -94,6 +94,8 @@ def passes(*days):
     [
         pytest.param(range(30), set(), id="thirty daily passes"),
         pytest.param([4, 3, 2, 1], set(), id="four are a series"),
+        pytest.param([12, 11, 10, 9, 8, 5, 4, 3, 2, 1], set(), id="a pass on each working day"),
+        pytest.param([95, 94, 64, 34, 4], {"d94"}, id="a repeat, then a monthly series"),
         pytest.param([3, 2, 1], {"d2", "d1"}, id="three are not"),
         pytest.param([64, 34, 4, 3], {"d3"}, id="a monthly charge taken twice"),
         pytest.param([94, 64, 34, 4, 3], {"d3"}, id="a monthly series, then a repeat"),
