@@ -97,7 +97,8 @@ async def _disagreement(run: Investigation, talk: Dialogue, proposal: Proposal) 
     kinds = {"refund" if each.kind == "duplicate" else each.kind for each in readings}
     details = [(each.amount, each.plan, each.outage_hours) for each in readings]
     differ = any(any(later) and later != details[0] for later in details[1:])
-    objects = len(readings) > 1 and proposal.remedy.mutates and any(map(_NEGATION.search, talk.parts[1:]))
+    may_object = any(_NEGATION.search(part) or not _ASKING.search(part) for part in talk.parts[1:])
+    objects = len(readings) > 1 and proposal.remedy.mutates and may_object
     if len(kinds) > 1 or differ or objects:
         return "The customer has added to their request, and the agent is not sure what they want now."
     return None

@@ -11,9 +11,17 @@ from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.remedies import Remedy
 from countersign.domain.requests import Intent, Request
+from countersign.language.cleaning import own_words
 from countersign.language.detection import is_all_english
+from countersign.language.follow_ups import gist_of
 from countersign.language.outages import outage_may_be_before
-from countersign.language.withdrawing import declines, is_plainly_unrelated, takes_back
+from countersign.language.withdrawing import (
+    asks_by_name,
+    declines,
+    has_an_aside_about_the_past,
+    is_plainly_unrelated,
+    takes_back,
+)
 
 _INTENTS: dict[Topic, tuple[Intent, ...]] = {
     "refund": ("billing",),
@@ -32,10 +40,19 @@ def may_bear_on(topic: Topic | None, request: Request, text: str, *, read_by_a_m
 
 
 def escalate_if_declined(proposal: Proposal, text: str) -> Proposal:
-    if any(action.topic and declines(text, action.topic) for action in proposal.remedy.actions):
+    topics = [action.topic for action in proposal.remedy.actions if action.topic]
+    if any(declines(text, topic) for topic in topics):
         why = "The customer seems to say that they do not want this."
-        return escalated(proposal, why, f"Set aside: {proposal.remedy}.")
-    return proposal
+    elif proposal.engine == "builtin" and any(_is_implied_beside_unread_words(text, topic) for topic in topics):
+        why = "The ticket does not ask for this outright, and some of it is not in English."
+    else:
+        return proposal
+    return escalated(proposal, why, f"Set aside: {proposal.remedy}.")
+
+
+def _is_implied_beside_unread_words(text: str, topic: Topic) -> bool:
+    said = own_words(text)
+    return not asks_by_name(said, topic) and not is_all_english(said)
 
 
 def escalate_if_the_request_may_be_unread(proposal: Proposal, request: Request, *, has_unread_text: bool) -> Proposal:
@@ -62,31 +79,37 @@ async def is_beyond_the_reply_check(proposal: Proposal) -> bool:
     return not await asyncio.to_thread(is_all_english, proposal.reply)
 
 
-async def escalate_if_about_other_work(run: Investigation, request: Request, proposal: Proposal) -> Proposal:
+async def why_about_other_work(run: Investigation, request: Request, proposal: Proposal) -> str | None:
     """An answer closes the ticket with nobody reading it, and "put it back" is no new request to act on."""
     inbound = run.inbound
     is_in_doubt = proposal.remedy.kind == "resolve" or (
         proposal.remedy.mutates and await run.run_on_text(takes_back, inbound.text)
     )
     if not is_in_doubt or inbound.ticket_id is None or not inbound.is_live:
-        return proposal
+        return None
     writer = (inbound.requester.email or "").lower() or inbound.requester.customer_id
     async with run.investigator.pool.connection() as conn:
         others = await concerns.other_work(conn, inbound.ticket_id, proposal.customer_id, writer)
     # What a ticket may be about depends only on the kind of work, so each kind is tried once.
     for other in {(each.topics, each.is_done): each for each in reversed(others)}.values():
         if await run.run_on_text(_may_be_about, other, request, inbound.text, proposal.engine != "builtin"):
-            why = f"This may be about what the customer asked for on #{other.ticket_number}."
-            return escalated(proposal, why, f"Set aside: {proposal.summary}")
-    return proposal
+            return f"This may be about what the customer asked for on #{other.ticket_number}."
+    return None
 
 
 def _may_be_about(other: OtherWork, request: Request, text: str, read_by_a_model: bool) -> bool:
     if other.is_done:
-        return takes_back(text)
+        return takes_back(text) or _says_more_than_was_read(request, text)
     if not other.topics:
-        return request.kind == "chatter" or takes_back(text)
+        return request.kind == "chatter" or takes_back(text) or _says_more_than_was_read(request, text)
     return any(may_bear_on(topic, request, text, read_by_a_model=read_by_a_model) for topic in other.topics)
+
+
+def _says_more_than_was_read(request: Request, text: str) -> bool:
+    """Second thoughts have too many wordings to list, so what is known to be harmless is listed instead."""
+    if request.kind == "chatter":
+        return bool(gist_of(text, was_asked=False, was_finished=True).asks)
+    return request.kind in _QUESTIONS and has_an_aside_about_the_past(own_words(text))
 
 
 def refuses_what_was_proposed(proposal: Proposal, voided: Remedy | None, facts: Facts | None) -> bool:

@@ -14,7 +14,7 @@ from countersign.company.docs.retrieval import needs_embedding
 from countersign.company.scoped_query import Attempt
 from countersign.domain.breach import reports_a_breach
 from countersign.domain.identity import is_about_another_account, names_an_account_unproven, needs_an_account
-from countersign.domain.invariants import Case, Proposal, enforce
+from countersign.domain.invariants import Case, Proposal, enforce, escalated
 from countersign.domain.options import for_a_person, options_for
 from countersign.domain.remedies import ESCALATE
 from countersign.domain.requests import FOR_A_PERSON, read_in_part
@@ -83,8 +83,10 @@ async def identify(state: State, runtime: Run) -> State:
             )
     found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
     run.trace.note("identify", " ".join((found, *(flag.message for flag in unreliable))))
-    request = await run_on_ledger(facts, run.investigator.builtin.reweigh, request, facts) if facts else request
+    # What an unverified writer is sent is settled by their words alone, before the account is weighed.
     is_private = run.inbound.was_acknowledged or (needs_an_account(request.kind) and not is_blocked(state))
+    if facts and (is_private or not names_an_account_unproven(identity)):
+        request = await run_on_ledger(facts, run.investigator.builtin.reweigh, request, facts)
     return {
         "identity": identity,
         "facts": facts,
@@ -177,7 +179,14 @@ async def propose(state: State, runtime: Run) -> State:
         proposal, request, has_unread_text=run.inbound.has_unread_text
     )
     proposal = await conversing.escalate_if_thread_conflicts(run, request, proposal)
-    proposal = await escalations.escalate_if_about_other_work(run, request, proposal)
+    hands_over = False
+    if why := await escalations.why_about_other_work(run, request, proposal):
+        # Holding this answer back would tell an unverified writer that the account exists.
+        hands_over = names_an_account_unproven(identity) and not (state["acknowledges"] or proposal.remedy.mutates)
+        if hands_over:
+            proposal = replace(proposal, warnings=(*proposal.warnings, why))
+        else:
+            proposal = escalated(proposal, why, f"Set aside: {proposal.summary}")
     voided = run.inbound.voided.remedy if run.inbound.voided else None
     if needs_review := escalations.refuses_what_was_proposed(proposal, voided, facts):
         proposal = replace(proposal, warnings=(*proposal.warnings, _IN_PLACE_OF_AN_ACTION))
@@ -200,4 +209,10 @@ async def propose(state: State, runtime: Run) -> State:
     run.trace.note("guard", proposal.guard[-1].reason)
     if state["acknowledges"] and facts:
         proposal = replace(proposal, uses_account=True)
-    return {"proposal": proposal, "flags": flags, "engine": answer.engine, "needs_review": needs_review}
+    return {
+        "proposal": proposal,
+        "flags": flags,
+        "engine": answer.engine,
+        "needs_review": needs_review,
+        "hands_over": hands_over,
+    }

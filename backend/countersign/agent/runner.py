@@ -63,6 +63,7 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
         cost_usd=investigation.trace.cost_usd,
         failed_over=investigation.trace.failed_over,
         needs_review=state.get("needs_review", False),
+        hands_over=state.get("hands_over", False),
         acknowledges=state["acknowledges"],
     )
 

@@ -40,6 +40,7 @@ class State(TypedDict, total=False):
     engine: Annotated[str, UntrackedValue]
     acknowledges: Annotated[bool, UntrackedValue]
     needs_review: Annotated[bool, UntrackedValue]
+    hands_over: Annotated[bool, UntrackedValue]
 
 
 def is_blocked(state: State) -> bool:

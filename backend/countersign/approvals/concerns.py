@@ -9,8 +9,28 @@ from uuid import UUID
 
 from countersign.domain.actions import from_stored
 from countersign.domain.actions.base import Topic
+from countersign.domain.mail_providers import PUBLIC_PROVIDERS
 from countersign.domain.plain_data import from_plain
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
+
+
+def _is_at(address: str, domain: str) -> str:
+    """A range of reversed addresses, which an index serves. "A" is the character after "@"."""
+    reversed_address = f'reverse({address} COLLATE "C")'
+    return f"{reversed_address} >= reverse({domain}) || '@' AND {reversed_address} < reverse({domain}) || 'A'"
+
+
+# Whether the address `k`, a row of customer_keys, is at a domain that is its customer's alone. Anyone else who writes
+# from that domain is taken for a colleague.
+_DOMAIN = "split_part(k.key, '@', 2)"
+_IS_AT_THEIR_OWN_DOMAIN = f"""
+    k.kind = 'email' AND split_part({_DOMAIN}, '.', 1) <> ALL(ARRAY{sorted(PUBLIC_PROVIDERS)})
+    AND (
+        SELECT rival.customer_id FROM customer_keys rival
+        WHERE rival.kind = 'email' AND {_is_at("rival.key", _DOMAIN)} AND rival.customer_id <> k.customer_id
+        ORDER BY reverse(rival.key COLLATE "C") LIMIT 1
+    ) IS NULL
+"""
 
 # The fragments below are about the proposal `p`.
 
@@ -39,6 +59,12 @@ _WRITTEN_SINCE = f"""
               UNION ALL SELECT lower(email) FROM contacts WHERE customer_id = p.customer_id
               UNION ALL SELECT lower(own.requester_email) FROM {_OWN_MESSAGES}
           ))
+        UNION ALL
+        SELECT unnest(ARRAY(
+            SELECT id FROM messages
+            WHERE kind = 'inbound' AND requester_email IS NOT NULL AND {_is_at("lower(requester_email)", _DOMAIN)}
+              AND created_at >= p.asked_at
+        )) FROM customer_keys k WHERE k.customer_id = p.customer_id AND {_IS_AT_THEIR_OWN_DOMAIN}
     ))
       AND (m.ticket_id <> p.ticket_id OR m.id > p.last_message_id)
       AND (m.set_aside IS NULL OR t.status <> 'closed')
@@ -63,6 +89,12 @@ _APPROVED_SINCE = f"""
     WHERE a.customer_id = p.customer_id AND a.is_live AND a.approved_at > p.created_at AND {_SAME_TARGET}
 """
 
+# What was said on the earlier ticket, or since, is shown only there.
+_WAITING_EARLIER = f"""
+    SELECT t.number FROM proposals other JOIN tickets t ON t.id = other.ticket_id
+    WHERE {_SAME_TARGET} AND other.state = 'open' AND other.asked_at < p.asked_at
+"""
+
 # NULL unless the proposal changes something and has not been carried out.
 OF_PROPOSAL = f"""
     CASE WHEN p.actions <> '[]' AND (p.state = 'open' OR EXISTS (
@@ -70,7 +102,8 @@ OF_PROPOSAL = f"""
     )) THEN jsonb_build_object(
         'written_since', ARRAY(SELECT to_jsonb(each) FROM ({_WRITTEN_SINCE}) AS each),
         'denials', ARRAY(SELECT to_jsonb(each) FROM ({_DENIALS}) AS each),
-        'approved_since', ARRAY({_APPROVED_SINCE})
+        'approved_since', ARRAY({_APPROVED_SINCE}),
+        'waiting_earlier', ARRAY({_WAITING_EARLIER})
     ) END
 """
 
@@ -97,6 +130,7 @@ class Concerns:
     written_since: tuple[LaterMessage, ...] = ()
     denials: tuple[Denial, ...] = ()
     approved_since: tuple[int, ...] = ()  # The numbers of the tickets on which the same action has been approved.
+    waiting_earlier: tuple[int, ...] = ()  # Those of the earlier tickets on which it still waits.
 
     @property
     def message_ids(self) -> list[int]:
@@ -115,6 +149,8 @@ class Concerns:
         if self.approved_since:
             tickets = _in_words(list(self.approved_since))
             warnings.append(f"The facts have changed: the same action has since been approved on {tickets}.")
+        if self.waiting_earlier:
+            warnings.append(f"The same action already waits on {_in_words(list(self.waiting_earlier))}. Read that too.")
         return tuple(warnings)
 
     def unseen(self, seen_ids: list[int]) -> str | None:
@@ -152,18 +188,24 @@ class OtherWork:
     is_done: bool
 
 
-_OTHER_WORK = """
+_OTHER_WORK = f"""
     SELECT t.number AS ticket_number, p.actions, t.status = 'executed' AS is_done
     FROM tickets this, tickets t LEFT JOIN proposals p ON p.id = t.proposal_id
     WHERE this.id = %(ticket_id)s AND t.id <> this.id AND t.id = ANY(ARRAY(
         SELECT id FROM tickets WHERE customer_id = %(customer_id)s
+        UNION ALL SELECT id FROM tickets WHERE customer_id = (
+            SELECT k.customer_id FROM (
+                SELECT * FROM customer_keys WHERE kind = 'email' AND {_is_at("key", "%(domain)s::text")}
+                ORDER BY reverse(key COLLATE "C") LIMIT 1
+            ) k WHERE {_IS_AT_THEIR_OWN_DOMAIN}
+        )
         UNION ALL SELECT this.follows_ticket_id
         UNION ALL SELECT ticket_id FROM messages
         WHERE kind = 'inbound' AND coalesce(lower(requester_email), requester_customer_id) = %(writer)s
     ))
       AND CASE WHEN t.status IN ('queued', 'working') THEN t.number < this.number
                WHEN t.status = 'executed' THEN t.updated_at > now() - interval '7 days'
-               ELSE t.status IN ('awaiting_approval', 'executing', 'awaiting_task')
+               ELSE t.status IN ('awaiting_approval', 'executing', 'awaiting_task', 'needs_attention')
                     AND p.actions <> '[]' END
     ORDER BY t.number DESC LIMIT 20
 """
@@ -171,7 +213,8 @@ _OTHER_WORK = """
 
 async def other_work(conn: Connection, ticket_id: UUID, customer_id: str | None, writer: str | None) -> list[OtherWork]:
     """Actions that wait or are under way, those done this week, and earlier tickets that are not yet read."""
-    values = {"ticket_id": ticket_id, "customer_id": customer_id, "writer": writer}
+    domain = (writer or "").partition("@")[2] or None
+    values = {"ticket_id": ticket_id, "customer_id": customer_id, "writer": writer, "domain": domain}
     return [
         OtherWork(row["ticket_number"], tuple(from_stored(each).topic for each in row["actions"] or ()), row["is_done"])
         for row in await fetch_all(conn, _OTHER_WORK, values)

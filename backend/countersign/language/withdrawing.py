@@ -4,8 +4,10 @@ This reads English, and errs towards doubt, since all that it can do is put a ti
 """
 
 import re
+from collections.abc import Iterator
 
 from countersign.domain.actions.base import Topic
+from countersign.language.cleaning import sentences
 
 _NAMES: dict[Topic, str] = {
     "refund": r"refund\w*|reimburs\w*|repay\w*|revers(?:e|al|ing)|money back|chargeback"
@@ -16,7 +18,11 @@ _NAMES: dict[Topic, str] = {
     "status": r"suspend\w*|suspension|paus(?:e|ed|ing)|freez\w+|(?:re|de)activat\w+|resum(?:e|ing)",
 }
 _NAMED = {topic: re.compile(rf"\b(?:{names})\b") for topic, names in _NAMES.items()}
-_MONEY = r"charge[ds]?|payments?|paid|money|billed|duplicates?|twice"
+# "The payment" is one that was made. "Payment methods" are not.
+_MONEY = (
+    r"(?:the|my|our|this|that|these|those|both|two|one|second|extra|double) (?:\w+ ){0,2}?payments?"
+    r"|charge[ds]?|paid|money|billed|duplicates?|twice"
+)
 _CONCERNED: dict[Topic, re.Pattern[str]] = {
     "refund": re.compile(rf"\b(?:{_MONEY}|{_NAMES['refund']})\b"),
     "credit": re.compile(rf"\b(?:{_MONEY}|outage|downtime|{_NAMES['credit']})\b"),
@@ -25,16 +31,19 @@ _CONCERNED: dict[Topic, re.Pattern[str]] = {
 }
 
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.(?!\d)| [-–—]+ |\b(?:but|and|so|because|since|just)\b")
-_NOT = (
-    r"(?:no|not|never|nothing|without|rather than|instead of|hold off(?: on)?|skip|stop"
-    r"|(?:do|does|wo|would|should|must|need)nt)"
-)
+_NOT = r"no|not|never|nothing|without|rather than|instead of|(?:do|does|wo|would|should|must|need)nt"
+_REFUSING = r"skip|stop|refrain|avoid|against|waive|decline|forgo|forego|pass on|spare|hold (?:off|back)|postpone"
+_NEGATION = re.compile(rf"\b(?:{_NOT}|{_REFUSING}|before (?:you|any|\w+ing))\b")
+# After a negation, these make a request of it: "do not delay the refund", "no reason not to refund".
+_SECOND_NEGATION = re.compile(rf" (?:not to|{_REFUSING}|delay|forget|hesitate|refuse|deny|withhold|wait)\b")
+_NEAREST_NEGATED = 6  # Words between a negation and the name that it bears on.
+_SUBORDINATE = re.compile(r"\b(?:until|till|before|when|while|as|which)\b")
+_NARROWED = re.compile(r" (?:both|all|everything|the (?:whole|full|first))\b")
 # These words make a negation a complaint, a condition or a suggestion, as in "I have not received the refund".
 _NO_REFUSAL = re.compile(
     r"\b(?:if|unless|why|or|whether|otherwise|still|been|did|have|has|had|was|were|can|could|cannot"
     r"|receiv\w+|get|got|gotten|see|seen|sign|arriv\w+|show\w*|hear|heard|know|sure|understand|work\w*|only|mind)\b"
 )
-_NEGATED = re.compile(rf"\b{_NOT}\b(?: \w+){{0,6}}? $")
 _UNWANTED = re.compile(
     r"(?: \w+){0,4}? (?:(?:not|isnt|arent|wont be|no longer) (?:be )?"
     r"(?:needed|necessary|required|wanted)|unnecessary)\b"
@@ -42,13 +51,25 @@ _UNWANTED = re.compile(
 _MEANT = re.compile(
     r"\b(?:(?:you can|you may|please|happy for you to|feel free to) keep"
     r"|(?<!to )(?:keep|leave) (?:both|the (?:\w+ )?(?:money|payments?|charges?)|it as (?:it is|is|a credit))"
-    r"|(?:is|are|was|were) (?:both |all |actually |quite )?(?:intentional|intended|deliberate|on purpose|legitimate)"
+    r"|(?:is|are|was|were) (?:both |all |actually |quite )?(?:intentional|intended|deliberate|on purpose|legit\w*)"
     r"|both (?:\w+ )?(?:are|were) (?:correct|right|fine|valid|ours|mine)"
     r"|(?:not|isnt|wasnt) a (?:duplicate|mistake|double charge))\b"
 )
+_SUPPOSING = re.compile(r"\b(?:if|whether|neither)\b")
+# Ways to want no money back that name no action. They count only where nothing is asked for by name.
+_STANDS_DOWN = re.compile(
+    rf"\b(?:(?:{_NOT})\b(?: \w+){{0,4}} (?:action|act|do anything|to do|to fix|touch|bother|worry|complain\w*)"
+    r"|(?:no|nothing|dont|do not) (?:\w+ )?(?:need\w*|required|necessary)"
+    r"|fyi|for (?:your )?info\w*|for the record|heads up|flagging|letting you know"
+    r"|(?:let|leave|keep)(?: \w+){1,4} (?:stand|stay|be|alone|as|there|on|for)"
+    r"|(?:apply|put|use|count|carry|roll)(?: \w+){1,4} (?:towards?|forward|over|next|future))\b"
+)
+_RETRACTS = re.compile(
+    r"\b(?:never ?mind|nvm|disregard|hold off|scratch that|(?:ignore|forget) (?:about )?(?:it|that|this|the above))\b"
+)
 _TAKES_BACK = re.compile(
-    r"\b(?:never ?mind|nvm|disregard|no longer (?:need|want)|no need|not needed|changed? (?:my|our) minds?|hold off"
-    r"|on second thoughts?|scratch that|withdraw\w*|retract\w*|my mistake|my bad|leave (?:it|that|things)"
+    rf"{_RETRACTS.pattern}|\b(?:no longer (?:need|want)|no need|not needed|changed? (?:my|our) minds?"
+    r"|on second thoughts?|withdraw\w*|retract\w*|my mistake|my bad|leave (?:it|that|things)"
     r"|(?:ignore|forget|cancel|stop|undo|reverse) (?:about )?(?:it|that|this|(?:my|our|the|this|that) (?:\w+ )?"
     r"(?:request|message|e ?mail|ticket|refund|credit|change|upgrade|downgrade))"
     r"|(?:dont|do not|not to) (?:\w+ ){0,3}?"
@@ -74,22 +95,52 @@ def _clauses(text: str) -> list[str]:
     return [" ".join(re.findall(r"\w+", clause)) for clause in _CLAUSE_END.split(_plain(text))]
 
 
-def declines(text: str, topic: Topic) -> bool:
-    """As in "please do not refund it", "no credit is needed" and "both payments were intended"."""
-    for clause in _clauses(text):
+def _mentions(clauses: list[str], topic: Topic) -> Iterator[tuple[int, bool]]:
+    """For each naming of an action on this topic, the place of its clause and whether it is refused there."""
+    for place, clause in enumerate(clauses):
+        then_only = any(each.startswith("only ") for each in clauses[place + 1 : place + 2])
         for name in _NAMED[topic].finditer(clause):
             # Bounded, so that the work on a clause grows with its length alone.
             before, after = clause[max(0, name.start() - 80) : name.start()], clause[name.end() : name.end() + 80]
-            if _UNWANTED.match(after) or (_NEGATED.search(before) and not _NO_REFUSAL.search(f"{before} {after}")):
-                return True
-        if topic == "refund" and _MEANT.search(clause) and not re.search(r"\b(?:if|whether|neither)\b", clause):
-            return True
-    return False
+            is_narrowed = then_only and _NARROWED.match(after)
+            yield place, bool(_UNWANTED.match(after)) or (_is_negated(before, after) and not is_narrowed)
+
+
+def _is_negated(before: str, after: str) -> bool:
+    near = (found for found in _NEGATION.finditer(before) if len(before[found.end() :].split()) <= _NEAREST_NEGATED)
+    negation = next(near, None)
+    if negation is None or _SECOND_NEGATION.search(before, negation.end()):
+        return False
+    return not _NO_REFUSAL.search(f"{before} {_SUBORDINATE.split(after)[0]}")
+
+
+def asks_by_name(text: str, topic: Topic) -> bool:
+    """False for "I was charged twice", which only implies a refund."""
+    return any(not is_refused for _, is_refused in _mentions(_clauses(text), topic))
+
+
+def declines(text: str, topic: Topic) -> bool:
+    """As in "please do not refund it", "both payments were intended" and "for your information only"."""
+    clauses = _clauses(text)
+    mentions = list(_mentions(clauses, topic))
+    if any(is_refused for _, is_refused in mentions):
+        return True
+    if topic == "refund" and any(_MEANT.search(each) and not _SUPPOSING.search(each) for each in clauses):
+        return True
+    if mentions:
+        return any(map(_RETRACTS.search, clauses[mentions[-1][0] + 1 :]))
+    is_money = topic in ("refund", "credit")
+    return any(_RETRACTS.search(each) or (is_money and _STANDS_DOWN.search(each)) for each in clauses)
 
 
 def takes_back(text: str) -> bool:
     """For a message that follows a request. In a first message, "my mistake" can be the reason for one."""
     return any(_TAKES_BACK.search(clause) for clause in _clauses(text))
+
+
+def has_an_aside_about_the_past(text: str) -> bool:
+    """Whether a sentence that asks no question points back, as in "Also, drop what I asked for"."""
+    return any(_REFERS_BACK.search(each) and not _OPEN_QUESTION.search(each) for each in sentences(_plain(text)))
 
 
 def is_plainly_unrelated(text: str, topic: Topic) -> bool:

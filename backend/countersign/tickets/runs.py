@@ -66,6 +66,7 @@ class Findings:
     cost_usd: Decimal
     failed_over: bool
     needs_review: bool = False  # An answer that a person must read before it is sent.
+    hands_over: bool = False  # The answer is sent, and the ticket then goes to people.
     acknowledges: bool = False  # The requester is sent the acknowledgement, and nothing else.
 
 
@@ -196,7 +197,8 @@ async def _store(
     if proposal.remedy.kind == "resolve" and not (found.needs_review or await replies.needs_a_person(conn, ticket_id)):
         answered = await proposals.insert(conn, ticket_id, proposal, in_force, words, state="answered", run_id=run_id)
         to = replies.recipient(uses_account=proposal.uses_account, proof=found.identity.proof)
-        return answered, "answer", [await replies.record(conn, ticket_id, draft_of(proposal, words), to)]
+        replied = await replies.record(conn, ticket_id, draft_of(proposal, words), to)
+        return answered, "give_up" if found.hands_over else "answer", [replied]
     kept = await _edits_to_keep(conn, ticket_id, proposal) if ticket["revision"] > 1 else None
     waiting = await proposals.insert(conn, ticket_id, proposal, in_force, words, kept=kept, run_id=run_id)
     return waiting, "propose", [Step(step="gate", message="Waiting for a person.")]

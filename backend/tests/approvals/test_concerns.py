@@ -50,6 +50,42 @@ async def test_what_the_customers_people_write_elsewhere_warns_the_approver_at_o
     assert (await manual.conclude(approved))["status"] == "executed"
 
 
+async def customer_at(manual, address):
+    customer = await manual.app.customer(*charged_twice())
+    await manual.app.sql("INSERT INTO customer_keys VALUES (%s, 'email', %s)", address, customer)
+    return customer
+
+
+async def test_a_colleague_who_is_no_contact_stops_an_unsent_action(manual):
+    _, ticket = await manual.approved(customer=await customer_at(manual, "ann@tidewater.example"))
+    other = await manual.investigate(await from_address(manual, "CFO@Tidewater.example", "Never mind, thanks."))
+    again = await manual.conclude(ticket)
+    assert (again["status"], warned_of_writing(again, other)) == ("awaiting_approval", True)
+    assert other["status"] == "escalated"
+
+
+@pytest.mark.parametrize(
+    ("holders", "writer"),
+    [
+        (["ann@gmx.example"], "bo@gmx.example"),
+        (["ann@village-net.example", "cy@village-net.example"], "bo@village-net.example"),
+        (["ann@water.example"], "bo@saltwater.example"),
+    ],
+)
+async def test_a_domain_that_is_not_the_customers_alone_makes_nobody_a_colleague(manual, holders, writer):
+    customers = [await customer_at(manual, address) for address in holders]
+    _, ticket = await manual.approved(customer=customers[0])
+    other = await manual.investigate(await from_address(manual, writer, "Never mind, thanks."))
+    assert (other["status"], (await manual.conclude(ticket))["status"]) == ("resolved", "executed")
+
+
+async def test_a_second_proposal_of_the_same_action_points_to_the_first(manual):
+    customer, first = await new_ticket(manual)
+    await manual.ask("Don't refund it.", customer)
+    (warning,) = (await manual.ask(COMPLAINT, customer))["proposal"]["warnings"]
+    assert f"already waits on #{first['number']}" in warning
+
+
 async def test_another_customers_message_warns_nobody(manual):
     _, ticket = await new_ticket(manual)
     await manual.ask(WITHDRAWAL, await manual.app.customer())
@@ -84,7 +120,7 @@ async def test_a_warned_proposal_is_kept_out_of_a_batch(desk):
     customer, ticket = await new_ticket(desk.manual)
     assert ticket["id"] in [each["id"] for each in await desk.app.owner.read("batch")]
     twin = await desk.manual.ask(COMPLAINT, customer)
-    assert {ticket["id"], twin["id"]} & {each["id"] for each in await desk.app.owner.read("batch")} == {twin["id"]}
+    assert {ticket["id"], twin["id"]} & {each["id"] for each in await desk.app.owner.read("batch")} == set()
     (await desk.app.owner.decide(ticket)).raise_for_status()
     assert twin["id"] not in [each["id"] for each in await desk.app.owner.read("batch")]
     await desk.app.sql("DELETE FROM trust")
@@ -204,6 +240,27 @@ async def test_second_thoughts_after_a_plan_change_go_to_a_person(manual, text, 
     assert (after["status"], after["proposal"]["action"]) == ("awaiting_approval", "escalate")
 
 
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Oops, sent in error.", "awaiting_approval"),
+        (f"{HOW_TO} Also, drop what I asked for.", "awaiting_approval"),
+        ("Thanks, that worked!", "resolved"),
+        (HOW_TO, "resolved"),
+    ],
+)
+async def test_after_an_action_only_thanks_and_new_questions_are_answered_on_a_new_ticket(manual, text, status):
+    customer, ticket = await manual.approved(UPGRADE)
+    await manual.conclude(ticket)
+    assert (await manual.ask(text, customer))["status"] == status
+
+
+async def test_a_follow_up_that_does_not_ask_again_is_not_taken_for_the_same_request(manual):
+    customer, ticket = await new_ticket(manual)
+    after = await say(manual, ticket, "The two charges turned out to be for two shops.", customer)
+    assert after["proposal"]["action"] == "escalate"
+
+
 async def test_a_new_question_after_a_plan_change_is_answered(manual):
     customer, ticket = await manual.approved(UPGRADE)
     await manual.conclude(ticket)
@@ -215,6 +272,8 @@ async def test_a_new_question_after_a_plan_change_is_answered(manual):
     [
         "You charged us twice this week. Please do not refund the second one, it is for our other office.",
         "I see a duplicate charge of $40, but no refund is needed.",
+        "You charged us twice this week. No action is required.",
+        "You charged us twice this week, I see the same charge two times. Bitte nichts zurückzahlen.",
     ],
 )
 async def test_no_refund_is_proposed_to_someone_who_declines_one(manual, text):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.service import charged_twice
+from tests.service import COMPLAINT, charged_twice
 from tests.talking import WHICH_ACCOUNT
 
 
@@ -36,6 +36,16 @@ async def test_a_stranger_is_sent_the_same_whether_or_not_the_account_exists(man
     known, _ = await sent_to_stranger(manual, key, text.format(customer), *later, decision=decision)
     unknown, _ = await sent_to_stranger(manual, key, text.format("K-98765432"), *later, decision=decision)
     assert known == unknown
+    assert known[0]
+
+
+@pytest.mark.parametrize("text", ["Thanks! Customer id {}.", "How wide can a map be, on our old id {}?"])
+async def test_work_that_waits_on_an_account_does_not_give_it_away(manual, text):
+    key, customer = await manual.app.key("intake"), await manual.app.customer(*charged_twice())
+    await manual.ask(COMPLAINT, customer)
+    known, ticket = await sent_to_stranger(manual, key, text.format(customer))
+    unknown, _ = await sent_to_stranger(manual, key, text.format("K-98765432"))
+    assert (known, ticket["status"]) == (unknown, "escalated")
     assert known[0]
 
 

@@ -6,12 +6,7 @@ from publicsuffixlist import PublicSuffixList
 
 from countersign.channels.mail.client.addresses import ascii_domain
 from countersign.channels.mail.client.letter import Trust
-
-# A small company may have its support address at one of these, and the others there are not its staff.
-_PUBLIC_PROVIDERS = frozenset(
-    """aol fastmail gmail gmx googlemail hey hotmail icloud live mail me msn onmicrosoft outlook pm proton protonmail qq
-    web yahoo yandex zoho zohomail""".split()
-)
+from countersign.domain.mail_providers import PUBLIC_PROVIDERS
 
 
 @cache
@@ -27,5 +22,6 @@ def organisation_of(address: str) -> str:
 
 def is_at_our_company(address: str, trust: Trust) -> bool:
     organisation = organisation_of(address)
-    is_shared = organisation.partition(".")[0] in _PUBLIC_PROVIDERS
+    # A small company may have its support address at one of these.
+    is_shared = organisation.partition(".")[0] in PUBLIC_PROVIDERS
     return not is_shared and organisation in map(organisation_of, trust.own_addresses)
