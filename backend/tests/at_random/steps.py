@@ -280,13 +280,21 @@ async def expire(walk, ticket, name):
 
 
 @step(1)
-async def refund_elsewhere(walk):
-    customer, name = walk.random.choice(walk.world.customers), walk.pick({"first": 1, "again": 3})
-    charge_id = f"{customer.id}-{name}"
+async def refund_any_charge_elsewhere(walk):
+    await _refund_elsewhere(walk, walk.random.choice(list(walk.random.choice(walk.world.customers).charges)))
+
+
+@on_an_action(6, lambda action: action["kind"] == "refund" and action["state"] in ("approved", "sent", "unknown"))
+async def refund_the_same_charge_elsewhere(walk, action, name):
+    await _refund_elsewhere(walk, action["charge_id"])
+
+
+async def _refund_elsewhere(walk, charge_id):
+    customer_id, _, name = charge_id.partition("-")
     if amount := min(walk.world.left_of(charge_id), Decimal(walk.random.choice(["15.00", "300.00"]))):
         walk.say(f"{amount} of {charge_id} is refunded elsewhere")
         walk.world.refunded_elsewhere[charge_id] += amount
-        await walk.app.record(customer.id, refund(f"by-hand-{len(walk.story)}", str(amount), days=0, of=name))
+        await walk.app.record(customer_id, refund(f"by-hand-{len(walk.story)}", str(amount), days=0, of=name))
 
 
 @on_an_action(2, lambda action: action["kind"] == "refund" and action["state"] in ("unknown", "done"))
