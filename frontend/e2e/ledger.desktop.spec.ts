@@ -53,7 +53,7 @@ test("a long ledger is paged, and the charge in question is in view however old"
   await page.keyboard.press("p");
   await page.getByLabel("Id of an older charge").fill("fee");
   await page.keyboard.press("Tab");
-  await expect(page.getByRole("option", { name: /of charge fee/ })).toBeAttached();
+  await expect(page.getByRole("option", { name: /^Refund fee: / })).toBeAttached();
   await page.keyboard.press("Escape");
 
   await button(page, "Show 202 entries").click();
