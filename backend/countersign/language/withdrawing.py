@@ -44,6 +44,8 @@ _NO_REFUSAL = re.compile(
     r"\b(?:if|unless|why|or|whether|otherwise|still|been|did|have|has|had|was|were|can|could|cannot"
     r"|receiv\w+|get|got|gotten|see|seen|sign|arriv\w+|show\w*|hear|heard|know|sure|understand|work\w*|only|mind)\b"
 )
+# In a wish, "if" and "did" make no condition or complaint: "I would prefer it if you did not".
+_WISHED_AGAINST = re.compile(r"\b(?:rather|prefer|appreciate) (?:\w+ ){0,3}(?:did not|didnt) $")
 _UNWANTED = re.compile(
     r"(?: \w+){0,4}? (?:(?:not|isnt|arent|wont be|no longer) (?:be )?"
     r"(?:needed|necessary|required|wanted)|unnecessary)\b"
@@ -107,6 +109,8 @@ def _mentions(clauses: list[str], topic: Topic) -> Iterator[tuple[int, bool]]:
 
 
 def _is_negated(before: str, after: str) -> bool:
+    if _WISHED_AGAINST.search(before):
+        return True
     near = (found for found in _NEGATION.finditer(before) if len(before[found.end() :].split()) <= _NEAREST_NEGATED)
     negation = next(near, None)
     if negation is None or _SECOND_NEGATION.search(before, negation.end()):

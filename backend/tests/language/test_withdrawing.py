@@ -22,6 +22,8 @@ from countersign.language.withdrawing import declines, is_plainly_unrelated, tak
         ("You took it twice. Speak to me before you reverse anything.", "refund"),
         ("Two charges this week. Nothing for you to do.", "refund"),
         ("We paid twice. Carry it forward.", "refund"),
+        ("Two charges, but I'd prefer it if you didn't refund either.", "refund"),
+        ("We would rather you did not upgrade us.", "plan"),
         ("The board voted against downgrading.", "plan"),
         ("Bo wrote to have us upgraded. Disregard it.", "plan"),
         ("The outage hurt, but we are not looking for compensation.", "credit"),
