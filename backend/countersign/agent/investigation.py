@@ -82,7 +82,9 @@ async def identify(state: State, runtime: Run) -> State:
                 asked_at=run.inbound.asked_at,
             )
     found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
-    run.trace.note("identify", " ".join((found, *(flag.message for flag in unreliable))))
+    run.trace.note(
+        "identify", " ".join((found, *(flag.message for flag in unreliable))), customer_id=identity.customer_id
+    )
     # What an unverified writer is sent is settled by their words alone, before the account is weighed.
     is_private = run.inbound.was_acknowledged or (needs_an_account(request.kind) and not is_blocked(state))
     if facts and (is_private or not names_an_account_unproven(identity)):

@@ -3815,6 +3815,11 @@ export interface components {
              */
             failovers?: string[];
             query?: components["schemas"]["Attempt"] | null;
+            /**
+             * Customer Id
+             * @description The customer whom this step found.
+             */
+            customer_id?: string | null;
         };
         /** Taking */
         Taking: {
