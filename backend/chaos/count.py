@@ -13,7 +13,8 @@ from countersign.postgres.migrate import as_owner
 from countersign.postgres.pools import fetch_all
 
 _APPROVALS = """
-    SELECT signed.proposal_id::text, signed.amount_minor, coalesce(p.charge_id, p.customer_id) AS target,
+    SELECT signed.proposal_id::text, (signed.actions #>> '{0,amount,minor}')::bigint AS amount_minor,
+           coalesce(signed.actions #>> '{0,charge_id}', p.customer_id) AS target,
            a.id::text AS action_id, a.state,
            (SELECT count(*) FROM billing WHERE action_id = a.id) AS ledger_rows,
            (SELECT count(*) FROM messages
