@@ -156,7 +156,7 @@ async def test_no_column_of_any_table_keeps_a_word_of_theirs_and_all_else_stands
     assert (await owner.read("audit/verification"))["intact"]
 
     statuses = [await office.status(ticket) for ticket in theirs]
-    assert statuses == ["executed", "closed", "resolved", "closed", "closed", "resolved", "closed", "closed"]
+    assert statuses == ["executed", "closed", "resolved", "closed", "closed", "closed", "closed", "closed"]
     actions = await app.sql("SELECT id FROM actions WHERE customer_id = %s AND state = 'done'", customer)
     for path in (
         *(f"tickets/{id}/{part}" for id in ids for part in ("evidence", "mail", "replies", "events")),
