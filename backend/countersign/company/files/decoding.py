@@ -16,6 +16,10 @@ _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"{\\rtf"
 _UNDECODED = re.compile("[\udc80-\udcff]")
 # Nearly any bytes pass for Windows-1252. These are a word of another script, or the accents and quotes of UTF-8.
 _NOT_WESTERN = re.compile(rb"[\xa1-\xff]{5}|\xc3[\xa1-\xba\xbc]|\xe2\x80")
+# These pass for it too. With three different accents or signs, neither ranked over 1.8 times as high on Windows-1252
+# files of names in 16 languages. With fewer, the ranking is chance.
+_LOOKALIKES = ("windows-1250", "mac-roman")
+_CLEARLY_BETTER, _FEWEST_ACCENTS = 2, 3
 
 
 def read_lines(path: Path, name: str, encoding: str) -> Generator[str]:
@@ -52,7 +56,24 @@ def _utf8_or_western(path: Path, name: str) -> str:
     accented = (line for line in read_lines(path, name, "latin-1") if not line.isascii())
     sample = "".join(islice(accented, _LINES_SAMPLED)).encode("latin-1").translate(_CONTROLS_AS_SPACES)
     found = chardet.detect(sample, include_encodings=["utf-8", "windows-1252"])["encoding"]
-    return found.lower() if found and not _NOT_WESTERN.search(sample) else "utf-8"
+    if not found or _NOT_WESTERN.search(sample):
+        return "utf-8"
+    if found.lower() == "windows-1252" and name.lower().endswith(".csv"):
+        _refuse_a_lookalike(sample, name)
+    return found.lower()
+
+
+def _refuse_a_lookalike(sample: bytes, name: str) -> None:
+    if sum(byte > 127 for byte in set(sample)) < _FEWEST_ACCENTS:
+        return
+    ranking = chardet.detect_all(sample, ignore_threshold=True, include_encodings=["windows-1252", *_LOOKALIKES])
+    fit = {each["encoding"].lower(): each["confidence"] for each in ranking if each["encoding"]}
+    best = max(fit, key=fit.__getitem__, default="windows-1252")
+    is_clearly_better = fit.get(best, 0) > _CLEARLY_BETTER * fit.get("windows-1252", 1)
+    if is_clearly_better and sample.decode(best, "replace") != sample.decode("windows-1252", "replace"):
+        raise SetupError(
+            f"{name} looks like {best} text. Save it as UTF-8, or name its encoding with csv.encoding in policy.toml."
+        )
 
 
 def _undecodable(name: str, line: int, cause: str) -> SetupError:

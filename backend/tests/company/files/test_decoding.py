@@ -68,3 +68,24 @@ def test_the_stated_encoding_is_used_unless_the_file_has_a_byte_order_mark(decod
 def test_bytes_that_would_be_misread_are_refused(decode, data, expected):
     with pytest.raises(SetupError, match=expected):
         decode(data)
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("Łukasz Wałęsa\nMałgorzata Dąbrowska", "windows-1250"),
+        ("Jürgen Müller\nKäthe Schäfer\nSören Groß", "mac-roman"),
+    ],
+)
+def test_a_file_that_another_encoding_fits_clearly_better_is_refused_until_that_is_named(decode, names, encoding):
+    text = f"name\n{names}\n"
+    with pytest.raises(SetupError, match=r"looks like .*csv\.encoding"):
+        decode(text.encode(encoding))
+    assert decode(text.encode(encoding), encoding) == text
+
+
+@pytest.mark.parametrize("cell", ["Šimon Žagar", "Žiga", "Søren Kjær", "Iñigo Muñoz", "Hélène", "Þórður", "m³", "20°"])
+def test_windows_1252_that_another_encoding_could_also_read_still_loads(decode, cell):
+    for rows in (1, 20):
+        text = "id,name,email\n" + f"1,{cell},a@firm.example\n" * rows
+        assert decode(text.encode("cp1252")) == text
