@@ -12,7 +12,7 @@ from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.remedies import Remedy
 from countersign.domain.requests import Intent, Request
 from countersign.language.cleaning import own_words
-from countersign.language.detection import is_all_english
+from countersign.language.detection import is_all_english, is_surely_english
 from countersign.language.follow_ups import gist_of
 from countersign.language.outages import outage_may_be_before
 from countersign.language.withdrawing import (
@@ -76,7 +76,7 @@ async def is_beyond_the_reply_check(proposal: Proposal) -> bool:
     """The check reads English. The built-in engine writes fixed sentences around the company's own words."""
     if proposal.engine == "builtin" or proposal.reply is None:
         return False
-    return not await asyncio.to_thread(is_all_english, proposal.reply)
+    return not await asyncio.to_thread(is_surely_english, proposal.reply)
 
 
 async def why_about_other_work(run: Investigation, request: Request, proposal: Proposal) -> str | None:

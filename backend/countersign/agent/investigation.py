@@ -28,7 +28,7 @@ Run = Runtime[Investigation]
 
 _NOT_INDEXED = "The docs are still being indexed, so the agent cannot tell which of them answers this."
 _IN_PLACE_OF_AN_ACTION = "This answer takes the place of an action that was voided, so it waits for a person."
-_NOT_CHECKED = "The reply is not all in English, so nothing has checked what it claims or promises. Read it."
+_NOT_CHECKED = "The reply may not all be in English, so nothing has checked what it claims or promises. Read it."
 
 
 async def intake(state: State, runtime: Run) -> State:

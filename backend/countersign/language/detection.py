@@ -11,6 +11,27 @@ _NOT_A_WORD = re.compile(r"[0-9@/_]")
 # no English clause passes 11, and no run of four words passes 16.
 _FOREIGN_LEAD_IN_A_CLAUSE, _FOREIGN_LEAD_IN_A_RUN = 12, 18
 _WORDS_IN_A_RUN = 4
+_FEWEST_WORDS_TO_TELL = 3
+_SENTENCE_END = re.compile(r"(?<=[.!])\s|\n")
+# The detector takes some of these for another language when they stand alone.
+_COURTESIES = frozenset(
+    "hi hello hey dear thanks thank you cheers sorry yes no ok okay problem worries regards".split()
+)
+
+
+def is_surely_english(text: str) -> bool:
+    """`is_all_english` needs several words to find another language. Here, too few to tell count against the text."""
+    if all(len(_words_with_a_language(clause)) < _FEWEST_WORDS_TO_TELL for clause in _CLAUSE_END.split(text)):
+        return False
+    return is_all_english(text) and not any(map(_is_short_and_doubtful, _SENTENCE_END.split(text)))
+
+
+def _is_short_and_doubtful(sentence: str) -> bool:
+    words = [word.strip(".,!*") for word in _words_with_a_language(sentence) if any(map(str.isalpha, word))]
+    if not sentence.rstrip().endswith((".", "!")) or len(words) >= _FEWEST_WORDS_TO_TELL:
+        return False
+    unknown = [word for word in words if word.lower() not in _COURTESIES]
+    return bool(unknown) and _lead_over_english(unknown) > 0
 
 
 def is_all_english(text: str) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from countersign.language.detection import is_all_english
+from countersign.language.detection import is_all_english, is_surely_english
 from countersign.resources import DEMO_COMPANY
 
 ENGLISH = "Thank you for writing to us. We looked at your account and at the charge that you asked about"
@@ -41,3 +41,14 @@ def test_names_links_and_terse_english_are_english(text):
 
 def test_the_demos_articles_are_english():
     assert [path.name for path in (DEMO_COMPANY / "docs").iterdir() if not is_all_english(path.read_text())] == []
+
+
+@pytest.mark.parametrize("short", ["Erstattet!", "Reembolsado.", "Déjà remboursé.", "Rimborsato!", "Refundert."])
+def test_a_foreign_word_or_two_is_not_taken_for_english(short):
+    for text in (short, f"Hi Anna,\n\n{short[:-1]}\n\nKind regards,\nLumen Maps", f"{ENGLISH}. {short} {ENGLISH}."):
+        assert not is_surely_english(text)
+
+
+@pytest.mark.parametrize("short", ["Thanks!", "Hi Jürgen!", "No problem.", "Good news!", "Yes.", "1.", "Thank you."])
+def test_a_short_english_sentence_does_not_hold_up_a_reply(short):
+    assert is_surely_english(f"{short} {ENGLISH}.\n\nKind regards,\nLumen Maps")
