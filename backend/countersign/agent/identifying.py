@@ -7,6 +7,7 @@ from dataclasses import replace
 from countersign.agent import conversing
 from countersign.agent.context import Investigation
 from countersign.company.sources import read_requests
+from countersign.company.sources.doubts import why_the_ledger_is_in_doubt
 from countersign.company.sources.refresher import SourceDown
 from countersign.company.sources.refreshing import why_rows_are_unusable
 from countersign.domain.flags import Flag
@@ -38,7 +39,8 @@ async def identify(run: Investigation, run_id: str, request: Request) -> tuple[I
         stale = f"The customer could not be read afresh, so their records may be out of date. {error}"
     if identity.customer_id:
         async with pool.connection() as conn:
-            if why := await why_rows_are_unusable(conn, identity.customer_id):
+            why = await why_rows_are_unusable(conn, identity.customer_id)
+            if why := why or await why_the_ledger_is_in_doubt(conn, run.handbook.source, identity.customer_id):
                 return identity, (Flag(UNREADABLE, "rules", "warn", why),)
     return identity, (Flag(STALE, "rules", "warn", stale),) if stale else ()
 

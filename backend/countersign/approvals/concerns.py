@@ -95,6 +95,12 @@ _WAITING_EARLIER = f"""
     WHERE {_SAME_TARGET} AND other.state = 'open' AND other.asked_at < p.asked_at
 """
 
+# A source, once there is one, says which charges are disputed.
+_MAYBE_DISPUTED = """
+    SELECT b.id FROM jsonb_array_elements(p.actions) AS terms JOIN billing b ON b.id = terms ->> 'charge_id'
+    WHERE b.dispute_unknown AND NOT EXISTS (SELECT FROM mirrored_customers m WHERE m.customer_id = b.customer_id)
+"""
+
 # NULL unless the proposal changes something and has not been carried out.
 OF_PROPOSAL = f"""
     CASE WHEN p.actions <> '[]' AND (p.state = 'open' OR EXISTS (
@@ -103,7 +109,8 @@ OF_PROPOSAL = f"""
         'written_since', ARRAY(SELECT to_jsonb(each) FROM ({_WRITTEN_SINCE}) AS each),
         'denials', ARRAY(SELECT to_jsonb(each) FROM ({_DENIALS}) AS each),
         'approved_since', ARRAY({_APPROVED_SINCE}),
-        'waiting_earlier', ARRAY({_WAITING_EARLIER})
+        'waiting_earlier', ARRAY({_WAITING_EARLIER}),
+        'maybe_disputed', ARRAY({_MAYBE_DISPUTED})
     ) END
 """
 
@@ -131,6 +138,7 @@ class Concerns:
     denials: tuple[Denial, ...] = ()
     approved_since: tuple[int, ...] = ()  # The numbers of the tickets on which the same action has been approved.
     waiting_earlier: tuple[int, ...] = ()  # Those of the earlier tickets on which it still waits.
+    maybe_disputed: tuple[str, ...] = ()  # The ids of charges that came with no word on disputes.
 
     @property
     def message_ids(self) -> list[int]:
@@ -151,6 +159,10 @@ class Concerns:
             warnings.append(f"The facts have changed: the same action has since been approved on {tickets}.")
         if self.waiting_earlier:
             warnings.append(f"The same action already waits on {_in_words(list(self.waiting_earlier))}. Read that too.")
+        warnings += (
+            f"Check at Stripe that {charge_id} is not disputed: billing.csv had no Dispute Status column."
+            for charge_id in self.maybe_disputed
+        )
         return tuple(warnings)
 
     def unseen(self, seen_ids: list[int]) -> str | None:

@@ -20,7 +20,7 @@ from countersign.company.scoped_query import ScopedQueries
 from countersign.company.trial import allow_local_ledger
 from countersign.engines.budget import Budgeted
 from countersign.engines.builtin.engine import BuiltinEngine
-from countersign.engines.cache import Cached
+from countersign.engines.cache import Cached, last_erasure
 from countersign.engines.failover import Failover
 from countersign.engines.interface import Engine, LocalEngine
 from countersign.errors import SetupError
@@ -142,7 +142,8 @@ async def investigating(
 ) -> AsyncIterator[None]:
     async with open_redis(settings.redis_url) as redis, _investigator(conninfo, query_conninfo, engines) as plain:
         engine = _with_budget_and_cache(engines, plain.pool, redis, settings)
-        async with investigate_worker(replace(plain, engine=engine)):
+        chores = [engine.drop_erased_from_memory] if isinstance(engine, Cached) else []
+        async with investigate_worker(replace(plain, engine=engine)), repeating(*chores):
             yield
 
 
@@ -156,7 +157,8 @@ def _with_budget_and_cache(engines: Engines, pool: Pool, redis: SharedRedis | No
     if seconds := settings.answer_cache_seconds:
         # The release is in the id, since a new one may have new prompts.
         engine_id = f"{version('countersign-agent')} {settings.model} {settings.model_url}"
-        engine = Cached(engine, RedisStore(redis, seconds) if redis else ProcessStore(seconds), engine_id=engine_id)
+        store = RedisStore(redis, seconds) if redis else ProcessStore(seconds)
+        engine = Cached(engine, store, engine_id=engine_id, last_erasure=functools.partial(last_erasure, pool))
     return engine
 
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Set
+from collections.abc import Awaitable, Callable, Set
 
 from pydantic import BaseModel, ValidationError
 
@@ -16,8 +16,9 @@ from countersign.domain.requests import Request
 from countersign.engines.interface import Answer, Brief, Engine
 from countersign.guard.secrets import redact
 from countersign.guard.sql import ExtraTable
-from countersign.integrations.answer_store import AnswerStore, key_of
+from countersign.integrations.answer_store import AnswerStore, ProcessStore, key_of
 from countersign.integrations.shared_redis import digest
+from countersign.postgres.pools import Pool, fetch_one
 
 
 class _CachedAnswer(BaseModel):
@@ -26,12 +27,23 @@ class _CachedAnswer(BaseModel):
     proposal: Proposal
 
 
+async def last_erasure(pool: Pool) -> int:
+    """A number that grows with each erasure."""
+    async with pool.connection() as conn:
+        return int((await fetch_one(conn, "SELECT position FROM last_erasure"))["position"])
+
+
 class Cached:
-    def __init__(self, engine: Engine, store: AnswerStore, *, engine_id: str) -> None:
+    """Any answer could speak of someone who is erased later, so each is good only until the next erasure."""
+
+    def __init__(
+        self, engine: Engine, store: AnswerStore, *, engine_id: str, last_erasure: Callable[[], Awaitable[int]]
+    ) -> None:
         """`engine_id` changes whenever the engine might answer otherwise."""
         self._engine = engine
         self._store = store
         self._engine_id = engine_id
+        self._last_erasure = last_erasure
 
     @property
     def is_remote(self) -> bool:
@@ -47,16 +59,23 @@ class Cached:
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
         customer_id = brief.identity.customer_id
-        key = key_of(customer_id, await run_on_ledger(brief.facts, self._digest_of, brief))
+        erasure = await self._last_erasure()
+        key = key_of(customer_id, f"{await run_on_ledger(brief.facts, self._digest_of, brief)}:{erasure}")
         if kept := await self._recall(key):
             uses_account = kept.proposal.uses_account or brief.facts is not None
             proposal = dataclasses.replace(kept.proposal, customer_id=customer_id, uses_account=uses_account)
             return Answer(proposal, "llm", f"{kept.model} (cached)")
         answer = await self._engine.propose(brief)
-        if answer.model and _may_be_cached(answer):
+        if answer.model and _may_be_cached(answer) and await self._last_erasure() == erasure:
             nameless = dataclasses.replace(answer.value, customer_id=None)
             await self._store.put(key, _CachedAnswer(key=key, model=answer.model, proposal=nameless).model_dump_json())
         return answer
+
+    async def drop_erased_from_memory(self) -> None:
+        """Erasure runs in another process, which can reach Redis but not this one's memory."""
+        if isinstance(self._store, ProcessStore):
+            erasure = await self._last_erasure()
+            self._store.keep_only(lambda key: key.endswith(f":{erasure}"))
 
     def _digest_of(self, brief: Brief) -> str:
         return digest(self._engine_id, json.dumps(brief, default=_plain))

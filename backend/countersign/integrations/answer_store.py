@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from typing import Protocol
 
 from redis.exceptions import RedisError
@@ -41,6 +42,9 @@ class ProcessStore:
         if len(self._answers) > self._most:
             self._answers.popitem(last=False)
 
+    def keep_only(self, is_wanted: Callable[[str], bool]) -> None:
+        self._answers = OrderedDict((key, kept) for key, kept in self._answers.items() if is_wanted(key))
+
 
 class RedisStore:
     """While Redis is away nothing is kept, so that there is no second copy for erasure to miss."""
@@ -62,7 +66,7 @@ class RedisStore:
 
 
 async def forget(customer_id: str | None, settings: Settings) -> int:
-    """Remove a customer's answers from Redis, and say how many there were. Those in a worker's memory only expire."""
+    """Remove a customer's answers from Redis, and say how many there were. Each worker empties its own memory."""
     if settings.redis_url is None:
         return 0
     try:

@@ -13,6 +13,7 @@ from countersign.errors import SetupError
 from countersign.postgres.pools import open_pool
 from countersign.settings import Settings
 from tests.builders import POLICY, charge
+from tests.erased import erase
 from tests.model_server import chooses, completes, model_server, reads, says
 from tests.service import running, write_company
 
@@ -69,6 +70,13 @@ async def test_a_repeated_question_is_answered_from_the_cache_for_that_customer_
     hit = await step(app, again, "propose")
     assert (hit["model"], Decimal(hit["cost_usd"]), await spent(app)) == ("scripted (cached)", 0, [5])
     assert (await ask(app, server, other, "Yours alone."))["reply"]["text"] == "Yours alone."
+
+
+async def test_an_answer_in_a_workers_memory_is_not_served_after_an_erasure(app, server):
+    customer, colleague = await app.customer(charge("only")), await app.customer()
+    await ask(app, server, customer, "It was the plan that your colleague chose.")
+    await erase(app, colleague)
+    assert (await ask(app, server, customer))["reply"]["text"] == "It was your plan."
 
 
 async def test_a_hit_still_meets_the_invariants(app, server):
@@ -136,11 +144,12 @@ def test_under_a_budget_an_answer_in_another_name_is_not_free_unless_the_operato
 
 
 @pytest.mark.parametrize(
-    "reply", ["Wir haben Ihre letzte Zahlung erstattet.", "It was your plan. Nous vous avons déjà remboursé."]
+    "reply",
+    ["Wir haben Ihre letzte Zahlung erstattet.", "It was your plan. Nous vous avons déjà remboursé.", "Erstattet!"],
 )
 async def test_an_answer_that_the_reply_check_cannot_read_waits_for_a_person_even_from_the_cache(app, server, reply):
     customer = await app.customer(charge("only"))
     for _ in range(2):
         ticket = await ask(app, server, customer, reply)
         assert (ticket["status"], ticket["reply"]["sent"]) == ("awaiting_approval", False)
-        assert "not all in English" in ticket["proposal"]["warnings"][-1]
+        assert "may not all be in English" in ticket["proposal"]["warnings"][-1]

@@ -36,6 +36,13 @@ class Model:
         return self.answer
 
 
+class Erasures:
+    count = 0
+
+    async def __call__(self):
+        return self.count
+
+
 class RecordingStore(ProcessStore):
     def __init__(self):
         super().__init__(60)
@@ -48,14 +55,14 @@ class RecordingStore(ProcessStore):
 
 async def calls_for(*briefs, answer=ANSWER, store=None, engine_id="m"):
     model = Model(answer)
-    cached = Cached(model, store or ProcessStore(60), engine_id=engine_id)
+    cached = Cached(model, store or ProcessStore(60), engine_id=engine_id, last_erasure=Erasures())
     for each in briefs:
         await cached.propose(each)
     return model.calls
 
 
 async def test_a_hit_is_the_same_proposal_and_says_so_and_is_free():
-    cached = Cached(Model(), ProcessStore(60), engine_id="m")
+    cached = Cached(Model(), ProcessStore(60), engine_id="m", last_erasure=Erasures())
     assert await cached.propose(BRIEF) == ANSWER
     later = replace(BRIEF, facts=replace(FACTS, now=NOW + timedelta(minutes=5)))
     assert await cached.propose(later) == Answer(ANSWER.value, "llm", "m (cached)", Decimal(0))
@@ -149,3 +156,25 @@ async def test_replicas_share_plain_json_that_expires_and_erasure_removes_one_cu
 
             assert await forget("c1", Settings(redis_url=server.url)) == 1
             assert [await calls_for(each, store=RedisStore(other, 60)) for each in (BRIEF, OF_ANOTHER)] == [1, 0]
+
+
+async def test_an_erasure_empties_a_workers_memory_of_the_answers_from_before_it():
+    store, erasures = RecordingStore(), Erasures()
+    cached = Cached(Model(), store, engine_id="m", last_erasure=erasures)
+    await cached.propose(BRIEF)
+    erasures.count += 1
+    await cached.propose(OF_ANOTHER)
+    await cached.drop_erased_from_memory()
+    assert [await store.get(key) is not None for key in store.written] == [False, True]
+
+
+async def test_an_answer_that_an_erasure_overtook_is_not_kept():
+    store, erasures = RecordingStore(), Erasures()
+
+    class Slow:
+        async def propose(self, brief):
+            erasures.count += 1
+            return ANSWER
+
+    assert await Cached(Slow(), store, engine_id="m", last_erasure=erasures).propose(BRIEF) == ANSWER
+    assert store.written == []

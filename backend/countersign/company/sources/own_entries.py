@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from countersign.postgres.pools import Connection
+from countersign.postgres.pools import Connection, fetch_optional
 
 # Its action has reserved the money, and has no row yet. A source can list a credit that is taken back only as a charge.
 _UNDER_WAY = """
@@ -14,6 +14,7 @@ _UNDER_WAY = """
 
 # Ours is the row that stays, since its description names the incident that a credit was for. It takes over all that
 # would be lost with theirs: the charge's present id, anything paid beyond the order, and how a refund ended.
+# It also claims its own action from then on, which records that the source has shown it.
 _MERGE = """
     WITH own AS (
         SELECT b.*, a.amount_minor AS ordered,
@@ -52,29 +53,42 @@ _MERGE = """
         WHERE actions.id = merged.action_id AND merged.is_news AND actions.state = 'done'
     )
     UPDATE billing b
-    SET reference = m.reference, refunds_id = m.refunds_id, amount_minor = m.amount_minor, status = m.status
+    SET reference = m.reference, refunds_id = m.refunds_id, amount_minor = m.amount_minor, status = m.status,
+        claims_action = m.action_id
     FROM merged m
-    WHERE b.id = m.id AND (b.reference, b.refunds_id, b.amount_minor, b.status)
-        IS DISTINCT FROM (m.reference, m.refunds_id, m.amount_minor, m.status)
+    WHERE b.id = m.id AND (b.reference, b.refunds_id, b.amount_minor, b.status, b.claims_action)
+        IS DISTINCT FROM (m.reference, m.refunds_id, m.amount_minor, m.status, m.action_id)
+"""
+
+# Each row of ours, with each row of theirs that could be its copy.
+_LOOKALIKES = """
+    billing ours
+    JOIN actions a ON a.id = ours.action_id
+    JOIN billing theirs ON theirs.customer_id = ours.customer_id AND theirs.action_id IS NULL
+    WHERE ours.customer_id = ANY(%(ids)s) AND a.executor <> 'ledger'
+      AND (theirs.kind, theirs.amount_minor, theirs.currency) = (ours.kind, ours.amount_minor, ours.currency)
+      AND (theirs.refunds_id IS NULL OR theirs.refunds_id = ours.refunds_id)
+      AND theirs.occurred_at < ours.occurred_at + interval '3 days'
+      AND theirs.position > a.ledger_mark AND theirs.status <> 'failed' AND ours.status <> 'failed'
+      AND NOT EXISTS (
+          SELECT FROM billing taken
+          WHERE taken.customer_id = ours.customer_id AND taken.action_id IS NOT NULL
+            AND (taken.reference IN (theirs.id, theirs.reference) OR taken.action_id = theirs.claims_action)
+      )
+"""
+
+# Theirs may be ours under another reference, or a colleague's while ours has yet to show. Merging could overpay.
+_IN_DOUBT = f"""
+    SELECT ours.kind, ours.reference, theirs.id FROM {_LOOKALIKES}
+      AND ours.reference IS NOT NULL AND ours.claims_action IS NULL
+    ORDER BY theirs.position LIMIT 1
 """
 
 # A person who did a task by hand, or a backend, may have given no reference. Then the first row that fits is ours.
-_ADOPT = """
+_ADOPT = f"""
     WITH pairs AS (
         SELECT DISTINCT ON (ours.id) ours.id, theirs.id AS reference, ours.position
-        FROM billing ours
-        JOIN actions a ON a.id = ours.action_id
-        JOIN billing theirs ON theirs.customer_id = ours.customer_id AND theirs.action_id IS NULL
-        WHERE ours.customer_id = ANY(%(ids)s) AND ours.reference IS NULL AND a.executor <> 'ledger'
-          AND (theirs.kind, theirs.amount_minor, theirs.currency) = (ours.kind, ours.amount_minor, ours.currency)
-          AND (theirs.refunds_id IS NULL OR theirs.refunds_id = ours.refunds_id)
-          AND theirs.occurred_at < ours.occurred_at + interval '3 days'
-          AND theirs.position > a.ledger_mark AND theirs.status <> 'failed' AND ours.status <> 'failed'
-          AND NOT EXISTS (
-              SELECT FROM billing taken
-              WHERE taken.customer_id = ours.customer_id AND taken.action_id IS NOT NULL
-                AND (taken.reference IN (theirs.id, theirs.reference) OR taken.action_id = theirs.claims_action)
-          )
+        FROM {_LOOKALIKES} AND ours.reference IS NULL
         ORDER BY ours.id, theirs.position
     )
     UPDATE billing SET reference = pair.reference
@@ -91,3 +105,14 @@ async def merge_mirrored_copies(conn: Connection, customer_ids: Sequence[str]) -
     # Rows of ours that are alike all want the same one of theirs, so they take turns.
     while (await conn.execute(_ADOPT, customers)).rowcount:
         await conn.execute(_MERGE, customers)
+
+
+async def why_one_may_count_twice(conn: Connection, customer_id: str) -> str | None:
+    row = await fetch_optional(conn, _IN_DOUBT, {"ids": [customer_id]})
+    if row is None:
+        return None
+    return (
+        f"Billing row {row['id']!r} may be the {row['kind']} that was made from here as {row['reference']!r}, or a "
+        "second one. The ledger counts both. To tell them apart, return reference or countersign_action from the "
+        "billing SELECT in source.toml."
+    )

@@ -1,5 +1,6 @@
 """A deployment with no customers.csv: accounts from its database or from Stripe, and money from Stripe."""
 
+import contextlib
 import time
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,7 +20,7 @@ from countersign.jobs.mirroring import Mirror
 from countersign.postgres.pools import open_pool
 from standins.stripe import KEY, Stripe, running_stripe
 from tests.builders import POLICY_TEXT
-from tests.service import Service, running
+from tests.service import COMPLAINT, Service, running
 from tests.stepwise import Stepwise
 from tests.their_database import CUSTOMERS, Theirs, their_database
 
@@ -166,16 +167,57 @@ async def test_stripe_down_or_a_wrong_key_stops_a_fresh_read_and_fails_preflight
     assert len(company.stripe.requests) == 2
 
 
-async def test_our_own_refund_comes_back_and_counts_once(company, engines):
-    (customer, at_stripe), stripe = await company.account(), company.stripe
-    for age in (3, 2):
-        again = stripe.add_charge(at_stripe, 4000, created=int(time.time()) - age * DAY)["id"]
+@contextlib.asynccontextmanager
+async def desk_of(company, engines):
     async with (
         wiring.open_investigator(company.app.roles, engines) as investigator,
         open_executors(company.mirror.settings) as executors,
         repeating(company.mirror.answer_requests),
     ):
-        desk = Stepwise(company.app, investigator, company.mirror.pool, company.mirror, executors)
+        yield Stepwise(company.app, investigator, company.mirror.pool, company.mirror, executors)
+
+
+def charge_twice(stripe, at_stripe):
+    """Returns the second charge's id."""
+    return [stripe.add_charge(at_stripe, 4000, created=int(time.time()) - age * DAY)["id"] for age in (3, 2)][-1]
+
+
+async def test_a_person_decides_for_both_accounts_that_share_a_stripe_id(company, engines):
+    first, at_stripe = await company.account()
+    second = await company.theirs.account(stripe=at_stripe)
+    charge_twice(company.stripe, at_stripe)
+    await company.sync()
+    async with desk_of(company, engines) as desk:
+        for customer in (first, second):
+            ticket = await desk.ask(COMPLAINT, customer)
+            assert ticket["proposal"]["action"] == "escalate"
+            assert "unreadable-records" in [flag["rule"] for flag in ticket["flags"]]
+        await company.theirs.sql("DELETE FROM accounts WHERE no = %s", int(second))
+        await company.sync()
+        assert (await desk.ask(COMPLAINT, first))["proposal"]["action"] == "refund"
+
+
+@pytest.mark.parametrize("ours_is_listed", [False, True])
+async def test_a_person_decides_while_a_row_could_be_our_refund_under_another_id(company, engines, ours_is_listed):
+    (customer, at_stripe), stripe = await company.account(), company.stripe
+    again = charge_twice(stripe, at_stripe)
+    async with desk_of(company, engines) as desk:
+        _, ticket = await desk.approved(customer=customer, amount="10.00")
+        await desk.conclude(ticket)
+        if not ours_is_listed:
+            stripe.refunds.clear()
+            stripe.charges[again]["amount_refunded"] = 0
+        stripe.add_refund(again, 1000)
+        ticket = await desk.ask("Please refund my last payment.", customer)
+    doubts = [flag["message"] for flag in ticket["flags"] if flag["rule"] == "unreadable-records"]
+    assert ticket["proposal"]["action"] == ("refund" if ours_is_listed else "escalate")
+    assert ["countersign_action" in doubt for doubt in doubts] == ([] if ours_is_listed else [True])
+
+
+async def test_our_own_refund_comes_back_and_counts_once(company, engines):
+    customer, at_stripe = await company.account()
+    again = charge_twice(company.stripe, at_stripe)
+    async with desk_of(company, engines) as desk:
         _, ticket = await desk.approved(customer=customer)
         assert (await desk.conclude(ticket))["status"] == "executed"
     for read in (company.sync, lambda: company.mirror.refresh(customer)):

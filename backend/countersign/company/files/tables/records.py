@@ -33,6 +33,7 @@ class BillingRecord(NamedTuple):
     description: str
     occurred_at: datetime
     refunds_id: str | None
+    dispute_unknown: bool = False
 
 
 class TicketRecord(NamedTuple):

@@ -61,7 +61,7 @@ def _entries(row: Row, register: SeenIds) -> Iterator[BillingRecord]:
         paid_at,
         None,
     )
-    yield charge
+    yield charge._replace(dispute_unknown="dispute_status" not in row.table.places)
     # Stripe also calls a released hold refunded, though no money moved.
     if refunded_minor and status != "failed":
         refund_id = f"{charge_id}-refund"
