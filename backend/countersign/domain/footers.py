@@ -54,6 +54,11 @@ _HAS_HAPPENED = re.compile(
     r"|there (?:is|are))\b",
     re.IGNORECASE,
 )
+# "We are not liable if it was hacked" supposes something about the mail, and reports nothing.
+_SUPPOSED = re.compile(
+    rf"\b(?:if|whether|in case|in the event that|should) (?:it|they|(?:this|these|its|the) {_MAIL})\b[^,;:]*",
+    re.IGNORECASE,
+)
 _PARAGRAPH_END = re.compile(r"(\n[ \t\r]*+\n)")
 # A line break ends a sentence too, unless the line is long enough to have been wrapped.
 _SENTENCE_END = re.compile(r"(?<=[.!?]\s)|(?<=\n)(?=[A-Z][a-z])|(?<=\n)(?<![^\n]{50}\n)")
@@ -78,6 +83,8 @@ def _without_notice(paragraph: str) -> str:
 def _is_formal(sentence: str) -> bool:
     if _PERSONAL.search(sentence):
         return False
+    if _FORBIDS.search(rule := _SUPPOSED.sub("", sentence)):
+        sentence = rule
     if alarms := [alarm.start() for alarm in _ALARM.finditer(sentence)]:
         in_general = all(_IN_GENERAL.search(sentence, max(start - 40, 0), start) for start in alarms)
         is_a_rule = _FORBIDS.search(sentence) or _MISDELIVERY.search(sentence)

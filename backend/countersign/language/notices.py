@@ -24,7 +24,7 @@ _AS_A_CUSTOMER = re.compile(
 )
 
 _AWAY = re.compile(
-    r"\b(?:(?:am|i['’]m|are|we['’]re|is|be) (?:\w+ ){0,2}?(?:away|absent|travell?ing|unavailable|closed"
+    r"\b(?:(?:am|i['’]m|are|we['’]re|is|be) (?:\w+ ){0,2}?(?:away|absent|travell?ing|unavailable|closed|shut"
     r"|(?:out of|not in) (?:the )?office|on (?:\w+ )?(?:leave|holidays?|vacation|sabbatical|business trip))"
     r"|abwesend|nicht im (?:büro|haus)|im urlaub|außer haus|absente?|en (?:congés?|vacances)|fuera de la oficina"
     r"|ausente|de vacaciones|fuori (?:ufficio|sede)|assente|in ferie|de férias|afwezig|(?:met|op) vakantie)\b",
@@ -41,6 +41,7 @@ _FORMULA = re.compile(
 _ASIDE = re.compile(
     r"\b(?:thanks?(?: you)? for (?:your (?:e-?mail|mail|message|note)|writing|getting in touch|contacting)"
     r"|(?:be|am|i['’]m) back|back (?:on|in)|return(?:ing|s)? (?:on|to the office)|(?:my|i) return"
+    r"|(?:re-?opens?|opens? again) (?:on|in|after)"
     r"|(?:contact|call|e-?mail|write to|reach out to|direct \w+ to)"
     r" (?:my colleague|(?-i:[A-Z+0-9])|\S+@)\S*"
     r"|dank für|wenden sie sich|zurück|grüßen?|merci (?:de|pour) votre|contacter|de retour|cordialement"
@@ -67,6 +68,7 @@ _SPEAKER = re.compile(r"\b(?:i|we|my|our|me|us|but)\b", re.IGNORECASE)
 _REACTED = re.compile(
     r"\b(?:reacted|r[eé]a(?:g|cc)\w+|[zo]areag\w+|gereageerd|отреагир\w+)|リアクション|回应", re.IGNORECASE
 )
+_GMAILS_LINK = re.compile(r"<?https://\S{1,200}?emojireaction\S*")
 _REACTION_ICON = re.compile(r"\A\W*(?:[^\s\[\]]*/)?(?:like|heart|celebrate|laugh|surprised|sad)\b(?:\.png)?\W*")
 _OUTLOOKS_REACTION = re.compile(r"\W*(?:[^\W\da-z]\S* ){1,5}reacted to your message:?")
 _APOLOGY = re.compile(r"\b(?:i|we)(?:['’]m|['’]re| am| are) (?:sorry|afraid)", re.IGNORECASE)
@@ -116,7 +118,7 @@ def is_a_receipt(text: str, *, is_labelled: bool) -> bool:
 
 def is_a_reaction(text: str, name: str) -> bool:
     """As Outlook's "[like] Jane Doe reacted to your message:", which is all that such a mail says."""
-    text = " ".join(text.split())
+    text = " ".join(_GMAILS_LINK.sub("", text).split())
     if _OUTLOOKS_REACTION.fullmatch(_REACTION_ICON.sub("", text)):
         return True
     before, found, after = text.partition(name) if name else ("", "", "")

@@ -51,7 +51,7 @@ _UNWANTED = re.compile(
     r"(?:needed|necessary|required|wanted)|unnecessary)\b"
 )
 _MEANT = re.compile(
-    r"\b(?:(?:you can|you may|please|happy for you to|feel free to) keep"
+    r"\b(?:(?:you can|you may|please|kindly|happy for you to|feel free to) (?:keep|(?:hold|hang) on ?to)"
     r"|(?<!to )(?:keep|leave) (?:both|the (?:\w+ )?(?:money|payments?|charges?)|it as (?:it is|is|a credit))"
     r"|(?:is|are|was|were) (?:both |all |actually |quite )?(?:intentional|intended|deliberate|on purpose|legit\w*)"
     r"|both (?:\w+ )?(?:are|were) (?:correct|right|fine|valid|ours|mine)"

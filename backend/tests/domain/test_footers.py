@@ -5,6 +5,7 @@ from countersign.domain.footers import without_notices
 
 QUESTION = "How wide can an exported map be?\n\nAda Byron\n"
 FOOTERS = [
+    "This e-mail is confidential. The firm is not liable in the event that it was hacked or altered on its way.",
     "Any unauthorized use or disclosure is strictly prohibited.",
     "The contents of this e-mail are for the named addressee only. Unauthorised access or\ncopying may be unlawful."
     " If it came to you in error, destroy it.",
@@ -17,6 +18,7 @@ FOOTERS = [
     "This e-mail has been scanned, and is protected against unauthorised access.",
 ]
 REPORTS = [
+    "The admin login was hacked, and the firm is liable if it stays open.",
     "P.S. There was unauthorised access to the admin page, which is illegal.",
     "This message is confidential. Someone logged into our account last night.",
     "Confidential: this email is to report unauthorised access to the billing page.",

@@ -14,6 +14,7 @@ from countersign.language.withdrawing import declines, is_plainly_unrelated, tak
         ("There are two payments; a refund is not necessary.", "refund"),
         ("I'm not asking for a refund, only wondering about the double charge.", "refund"),
         ("You took it twice. You can keep it for next month.", "refund"),
+        ("Billed double. Refunds confuse our auditor, so you may hang onto it.", "refund"),
         ("I paid twice, and both payments were intentional.", "refund"),
         ("That second one is not a duplicate.", "refund"),
         ("Rather than refunding the double charge, put it towards March.", "refund"),

@@ -34,6 +34,8 @@ async def waiting_refund(office):
         ("Re: Billed double", "Thank you for your email. I'm out of the office, and will reply on my return."),
         ("Re: Billed double", "[like] Ada Byron reacted to your message:\n\n> Anything"),
         ("Re: Billed double", "[https://cdn.example/reaction/laugh.png]  Byron, Ada reacted to your message:"),
+        ("Re: Billed double", "🎉\n\nAda Byron a réagi depuis Gmail\n<https://mail.example/?c=emojireactionemail#app>"),
+        ("Re: Billed double", "The shop is shut this week and opens again on 9 March. We will reply after that."),
         ("Sick leave Re: Billed double", "Lena covers for me."),
         ("AW: Billed double", "[heart]\tAda Byron hat auf Ihre Nachricht reagiert:"),
         ("Gelesen: Billed double", "Ihre Nachricht wurde am 3. März 2026 um 10:15 gelesen."),

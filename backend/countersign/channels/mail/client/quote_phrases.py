@@ -47,7 +47,7 @@ _LABELS = {
     "|送信日時|日時|日付|发送时间|日期|时间|寄件日期|傳送時間|보낸 날짜",
     "recipient": "to|cc|an|à|pour|para|a|aan|till|til|vastaanottaja|do|komu|címzett|către|προς|kime|кому"
     "|宛先|收件人|收件者|받는 사람",
-    "subject": "subject|betreff|objet|sujet|asunto|oggetto|assunto|onderwerp|ämne|emne|aihe|temat|předmět|tárgy"
+    "subject": "subject|betreff|thema|objet|sujet|asunto|oggetto|assunto|onderwerp|ämne|emne|aihe|temat|předmět|tárgy"
     "|subiect|θέμα|konu|тема|件名|主题|主旨|제목",
 }
 # Gmail's plain text puts asterisks round what was bold.

@@ -15,6 +15,8 @@ _NAMED_ADDRESS = re.compile(r"[<(\[] ?(?:mailto:)?[\w.+-]++@[\w.-]++ ?[<>)\]]") 
 _ANY_BANNER = re.compile(r"[-_=—]{2,}+ ?[^\W\d_][^-_=—@]{2,60}+[-_=—]{2,}+ ?")
 _ANY_LABEL = re.compile(r"\*?[^\W\d][^:：@<]{0,24}[:：]")
 _RUN_ON = re.compile(r"(?:-{2,} )?(On .{10,200}?> ?wrote)(?:: .+| -{2,}.*)")
+_BETWEEN_ARROWS = re.compile(r">>> [^>].* >>>")
+_WRITER_IN_NOTES = re.compile(r"[^\W\d][@/]\w")  # An address, or a name such as Jane Doe/Acme.
 _DATE = re.compile(r"(?<![\d$€£])(?:(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
 _TIME = re.compile(r"(?<![\d$€£.])\d\d?[:.h]\d\d(?:\.\d\d(?![\d.]))?(?![\d.])")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]{3}")
@@ -27,7 +29,10 @@ def quoted_lines(lines: list[str]) -> list[bool]:
     quoted = [_is_marked(lines, number) for number in range(len(lines))]
     written = [number for number, line in enumerate(lines) if line]
     banners = []
-    for number, following in zip(written, [*written[1:], None], strict=False):
+    for place, (number, following) in enumerate(zip(written, [*written[1:], None], strict=False)):
+        if _starts_bare_headers([lines[each] for each in written[place : place + _MOST_HEADER_LINES]]):
+            _mark(quoted, _with_rule_above(lines, number), len(lines))
+            break
         if quoted[number]:
             continue
         marks_follow = following is not None and quoted[following]
@@ -55,6 +60,10 @@ def framing_lines(lines: list[str]) -> list[bool]:
     for number, line in enumerate(lines):
         if BANNER.fullmatch(line) or _ANY_BANNER.match(line) or LABEL.match(line) or _runs_on(line):
             framing[number] = True
+        if _is_between_arrows(line):
+            framing[number] = True
+        if _are_labelled_without_colons(block := lines[number : number + 4]):
+            _mark(framing, number, number + len(block))
         if len(block := _labelled_block(lines, number)) >= _FEWEST_HEADERS and _has_a_moment(block):
             _mark(framing, number, number + len(block))
         elif (start := _start_of_attribution(lines, unquoted, number, marks_follow=True)) is not None:
@@ -114,6 +123,28 @@ def _starts_other_headers(lines: list[str], number: int) -> bool:
         _has_a_moment([date]) and ("@" in recipient or is_below_a_rule)
         for date, recipient in ((block[1], block[2]), (block[2], block[1]))
     )
+
+
+def _starts_bare_headers(written: list[str]) -> bool:
+    """Headers with no colons: GroupWise's, the new Outlook's, or Notes' writer and time above labels on their own."""
+    if _is_between_arrows(written[0]) or _are_labelled_without_colons(written[:5]):
+        return True
+    if _MARKED.match(written[0]) or not _has_a_moment(written[:2]) or not _WRITER_IN_NOTES.search(written[0]):
+        return False
+    labels = {label.lastgroup for line in written[1:] if (label := LABEL.fullmatch(f"{line}:"))}
+    return {"recipient", "subject"} <= labels
+
+
+def _are_labelled_without_colons(block: list[str]) -> bool:
+    if not _NAMED_ADDRESS.search(block[0]):
+        return False
+    fields = {label.lastgroup: line for line in block if (label := LABEL.match(line.replace(" ", ":", 1)))}
+    return len(fields) == 4 and fields["sender"] == block[0] and _has_a_moment([fields["date"]])
+
+
+def _is_between_arrows(line: str) -> bool:
+    """As in ">>> Jane Doe 3/1/2026 9:14 AM >>>". The message below it has no marks."""
+    return bool(_BETWEEN_ARROWS.fullmatch(line)) and _has_a_moment([line])
 
 
 def _labelled_block(lines: list[str], number: int) -> list[str]:
