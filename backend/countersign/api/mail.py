@@ -49,12 +49,14 @@ async def submit_mail(
         or not (raw := await request.body()).strip()
     ):
         raise Invalid("bad_body", "The body must be the e-mail itself, headers and all, sent as message/rfc822.")
+    trust = trust_of(services.settings)
     try:
-        arrival = await letters.read(raw, trust_of(services.settings))
+        arrival = await letters.read(raw, trust)
     except Unreadable as error:
         await services.limits.admit(caller, None)
+        unread = await set_aside.Unread(raw, str(error), datetime.now(UTC)).with_its_headers(trust)
         async with services.pool.connection() as conn:
-            await set_aside.keep(conn, raw, str(error), came_by="api", at=datetime.now(UTC))
+            await set_aside.keep(conn, caller.id, unread, came_by="api")
         raise Invalid("unreadable_message", f"{error} It is set aside for staff.") from None
 
     async with services.pool.connection() as conn:

@@ -1,4 +1,4 @@
-"""Postgres's advisory locks, by name. The migrations use the classes 1 to 3 and 17, and mail uses 10 and 11."""
+"""Postgres's advisory locks, by name. The migrations use the classes 1 to 3 and 17."""
 
 from enum import Enum
 
@@ -12,15 +12,18 @@ class Lock(Enum):
     POLICY_CHANGE = "4, 0"
     STOP_SWITCH = "4, 1"
     DAILY_LIMIT = "4, 2"
+    TAKING_IN_A_MAIL = "10, hashtext(%(about)s)"
     READING_THE_MAILBOX = "11, 0"
     PRUNING_CHECKPOINTS = "13, 0"
     MIRROR_PASS = "hashtext('mirror')"
 
 
-async def take_lock(conn: Connection, lock: Lock, *, shared: bool = False, for_the_session: bool = False) -> None:
-    """Wait for it, and hold it to the end of the transaction, or of the session."""
+async def take_lock(
+    conn: Connection, lock: Lock, *, about: str | None = None, shared: bool = False, for_the_session: bool = False
+) -> None:
+    """Wait for it, and hold it to the end of the transaction, or of the session. Some keys need `about`."""
     function = "pg_advisory_lock" if for_the_session else "pg_advisory_xact_lock"
-    await conn.execute(f"SELECT {function}{'_shared' * shared}({lock.value})")
+    await conn.execute(f"SELECT {function}{'_shared' * shared}({lock.value})", {"about": about})
 
 
 async def try_lock(conn: Connection, lock: Lock, *, for_the_session: bool = False) -> bool:

@@ -49,6 +49,7 @@ class LetterView(View):
     subject: str
     quoted: str = Field(description="Quoted history and forwarded messages. The agent never reads this.")
     automatic: str | None = Field(description="Why it is never answered.")
+    takes_replies: bool = Field(description="False if its sender is sent nothing, as with a colleague who forwards.")
     attachments: list[AttachmentView]
     arrived_at: datetime
 
@@ -113,7 +114,7 @@ async def read_mail(conn: Connection, ticket_id: UUID) -> TicketMail:
         """SELECT l.*, l.message_id::text AS message, m.verified, ARRAY(
                SELECT jsonb_build_object('id', id, 'name', name, 'media_type', media_type, 'size', length(content))
                FROM attachments WHERE message_id = l.message_id ORDER BY position
-           ) AS attachments
+           ) AS attachments, EXISTS (SELECT FROM return_addresses WHERE message_id = m.id) AS takes_replies
            FROM letters l JOIN messages m ON m.id = l.message_id WHERE l.ticket_id = %s ORDER BY m.id""",
         (ticket_id,),
     )

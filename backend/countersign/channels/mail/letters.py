@@ -18,11 +18,11 @@ from countersign.channels.routes import keep_return_address
 from countersign.domain.identity import Requester
 from countersign.guard.secrets import redact
 from countersign.guard.text import storable
+from countersign.postgres.advisory import Lock, take_lock
 from countersign.postgres.pools import Connection, fetch_optional
 from countersign.records.messages import MAX_TEXT
 
 _MAX_NAME = 200
-_LOCK_CLASS = 10
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _clean(text: str) -> str:
 
 async def lock(conn: Connection, letter: Letter) -> None:
     """Two replicas that were handed one message take it in turn. This lock comes before all others."""
-    await conn.execute("SELECT pg_advisory_xact_lock(%s, hashtext(%s))", (_LOCK_CLASS, letter.fingerprint))
+    await take_lock(conn, Lock.TAKING_IN_A_MAIL, about=letter.fingerprint)
 
 
 async def ticket_of(conn: Connection, letter: Letter, *, outgoing: bool = False) -> UUID | None:
@@ -134,6 +134,7 @@ async def keep(conn: Connection, ticket_id: UUID, arrival: Arrival, *, outgoing:
            FROM letter, unnest(%(names)s::text[], %(types)s::text[], %(contents)b::bytea[]) WITH ORDINALITY AS each""",
         values,
     )
-    if not outgoing and letter.sender:
+    # A colleague who passes mail on is sent nothing.
+    if not outgoing and letter.sender and letter.sign != "colleague":
         others, automatic = (*letter.to, *letter.cc), letter.automatic is not None
         await keep_return_address(conn, ticket_id, "mail", letter.sender, others=others, automatic=automatic)

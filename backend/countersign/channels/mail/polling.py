@@ -88,58 +88,81 @@ class _Reader:
             return await replace(self, cursor=await cursors.rewind(self.conn, cursor, folder, entries)).read(folder)
         for entry in await self.mailbox.entries(cursor.last_uid, folder.last_uid):
             if entry.uid > cursor.renumbered_to or entry.arrived_at > cursor.new_since:
-                raw = await self._fetch(entry)
-                async with self.conn.transaction():
-                    await self._take(entry, raw)
-                    await cursors.advance(self.conn, cursor, entry.uid)
+                await self._fetch_and_take(entry)
         await cursors.caught_up(self.conn, cursor, folder)
 
-    async def _fetch(self, entry: Entry) -> bytes | None:
-        """None if it is gone, or given up on."""
+    @contextlib.asynccontextmanager
+    async def _moving_past(self, entry: Entry) -> AsyncIterator[None]:
+        """One transaction for the cursor and what is stored. Parse before it, since that can outlast one."""
+        async with self.conn.transaction():
+            yield
+            await cursors.advance(self.conn, self.cursor, entry.uid)
+
+    async def _fetch_and_take(self, entry: Entry) -> None:
+        too_large = entry.size > MAX_MESSAGE_BYTES
         try:
-            too_large = entry.size > MAX_MESSAGE_BYTES
-            return await self.mailbox.content(entry.uid, first_bytes=_KEPT_OF_TOO_LARGE if too_large else None)
+            raw = await self.mailbox.content(entry.uid, first_bytes=_KEPT_OF_TOO_LARGE if too_large else None)
         except MailTrouble:
             if await cursors.count_failure(self.conn, self.cursor) < MAX_FETCH_FAILURES:
                 raise
-        await self._set_aside(entry, b"", "The mail server would not hand it over. Look in the mailbox.", whole=False)
-        return None
-
-    async def _take(self, entry: Entry, raw: bytes | None) -> None:
+            why = "The mail server would not hand it over. Look in the mailbox."
+            return await self._set_aside(entry, b"", why, whole=False)
         if raw is None:
-            return
-        is_whole = entry.size <= MAX_MESSAGE_BYTES
-        if not (is_whole or self.outgoing):
+            await cursors.advance(self.conn, self.cursor, entry.uid)
+        elif too_large and not self.outgoing:
             why = "The message is over the limit of 25 MB. Its start is kept here, and the whole is in the mailbox."
-            return await self._set_aside(entry, raw, why, whole=False)
+            await self._set_aside(entry, raw, why, whole=False)
+        elif why_not := await self._take(entry, raw):
+            await self._set_aside(entry, raw, why_not)
+
+    async def _take(self, entry: Entry, raw: bytes) -> str | None:
+        """Returns why it must be set aside instead."""
         try:
             arrival = await letters.read(raw, self.trust, entry.arrived_at)
-            if self._may_be_old(entry, arrival.letter):
-                await self._leave_to_staff(entry, raw, arrival.letter)
-            elif self.outgoing:
-                await colleagues.notice_reply(self.conn, arrival)
-            else:
-                await receiving.receive(self.conn, CALLER, arrival)
+            may_be_old = self._may_be_old(entry, arrival.letter)
+            if may_be_old and not await self._is_surely_old(arrival.letter):
+                return "The mailbox was rebuilt, and nothing shows whether this is new."
+            async with self._moving_past(entry):
+                if may_be_old:
+                    return None
+                if self.outgoing:
+                    await colleagues.notice_reply(self.conn, arrival)
+                else:
+                    await receiving.receive(self.conn, CALLER, arrival)
         except Unreadable as error:
-            await self._set_aside(entry, raw, str(error))
+            return str(error)
         except Exception as error:
-            if isinstance(error, psycopg.OperationalError) and not (error.sqlstate or "").startswith(_LIMIT_EXCEEDED):
-                raise
-            # Not the error's own words: a database error quotes the row.
-            logger.error("Could not take in the message with UID %s: %s", entry.uid, type(error).__name__)
-            await self._set_aside(entry, raw, "It could not be stored, through a fault on our side.")
+            _raise_or_log(error, entry)
+            return "It could not be stored, through a fault on our side."
+        return None
 
     def _may_be_old(self, entry: Entry, letter: Letter) -> bool:
         """Where the server has lost the times of arrival, only the Date header is left to go by."""
         is_restamped = self.cursor.restamped and entry.uid <= self.cursor.renumbered_to
         return is_restamped and (letter.sent_at is None or letter.sent_at <= self.cursor.new_since)
 
-    async def _leave_to_staff(self, entry: Entry, raw: bytes, letter: Letter) -> None:
+    async def _is_surely_old(self, letter: Letter) -> bool:
         is_backlog = letter.sent_at is not None and letter.sent_at <= self.cursor.started_at
-        if not (is_backlog or await letters.ticket_of(self.conn, letter)):
-            await self._set_aside(entry, raw, "The mailbox was rebuilt, and nothing shows whether this is new.")
+        return is_backlog or await letters.ticket_of(self.conn, letter) is not None
 
     async def _set_aside(self, entry: Entry, raw: bytes, why: str, *, whole: bool = True) -> None:
-        if not self.outgoing:
-            size = None if whole else entry.size
-            await set_aside.keep(self.conn, raw, why, came_by="imap", at=entry.arrived_at, size=size)
+        if self.outgoing:
+            return await cursors.advance(self.conn, self.cursor, entry.uid)
+        mail = set_aside.Unread(raw, why, entry.arrived_at, size=None if whole else entry.size)
+        try:
+            await self._keep(entry, await mail.with_its_headers(self.trust))
+        except Exception as error:
+            _raise_or_log(error, entry)
+            await self._keep(entry, mail)
+
+    async def _keep(self, entry: Entry, mail: set_aside.Unread) -> None:
+        async with self._moving_past(entry):
+            await set_aside.keep(self.conn, CALLER, mail, came_by="imap")
+
+
+def _raise_or_log(error: Exception, entry: Entry) -> None:
+    """Raises what the next read may get past."""
+    if isinstance(error, psycopg.OperationalError) and not (error.sqlstate or "").startswith(_LIMIT_EXCEEDED):
+        raise error
+    # Not the error's own words: a database error quotes the row.
+    logger.error("Could not take in the message with UID %s: %s", entry.uid, type(error).__name__)

@@ -48,7 +48,10 @@ async def _place(conn: Connection, caller_id: str, arrival: Arrival) -> UUID:
     if not await sorting.may_be_a_request(conn, letter, earlier, answers_us=bool(arrival.traces.cites)):
         return await _note(conn, caller_id, arrival, own)
 
-    if letter.from_our_company and not own and not await lookup.knows_address(conn, letter.sender):
+    is_a_colleagues = letter.from_our_company and not await lookup.knows_address(conn, letter.sender)
+    if is_a_colleagues and earlier and earlier.began_marked:
+        arrival = colleagues.about_someone_else(arrival, is_on_a_thread=True)
+    elif is_a_colleagues and not own:
         if letter.verified and (answered := await colleagues.notice_reply(conn, arrival)):
             return answered
         cited = await threads.of(conn, letter, [*letter.to, *letter.cc, *filter(None, [arrival.outside_author])])

@@ -8,7 +8,7 @@ from email.utils import format_datetime
 import psycopg
 import pytest
 
-from countersign.channels.mail import cursors, polling, receiving
+from countersign.channels.mail import cursors, letters, polling, receiving
 from countersign.channels.mail.client.account import Account
 from countersign.channels.mail.client.imap import Mailbox, open_mailbox
 from countersign.channels.mail.client.servers import MailTrouble
@@ -164,6 +164,30 @@ async def test_what_cannot_be_read_is_set_aside_and_blocks_nothing(box, office, 
     kept = [each for each in await office.set_aside() if each not in before]
     assert ([each["whole"] for each in kept], await box.texts()) == ([True, False, True], ["Fine."])
     assert box.sender in (await office.app.owner.get(f"mail/set-aside/{kept[1]['id']}")).text
+
+
+async def test_a_message_over_the_limit_voids_the_proposal_that_it_answers(box, office, monkeypatch):
+    monkeypatch.setattr(polling, "MAX_MESSAGE_BYTES", 5000)
+    _, address = await office.customer()
+    ticket = await office.work(raw := letter(address, COMPLAINT))
+    await box.poll()
+    box.server.deliver(letter(address, "Do not.", answering=raw, files=[("scan.png", "image/png", bytes(9000))]))
+    await box.poll()
+    assert (await office.status(ticket), (await office.app.owner.decide(ticket)).status_code) == ("escalated", 409)
+
+
+async def test_no_transaction_is_open_while_a_message_is_parsed(box, office, monkeypatch):
+    async def read_and_look(*arguments):
+        states.append(conn.info.transaction_status)
+        return await read(*arguments)
+
+    read, states, account = letters.read, [], Account.of(mail_settings(box.server))
+    monkeypatch.setattr(letters, "read", read_and_look)
+    await box.poll()
+    box.deliver("Fine.")
+    async with office.steps.executor.connection() as conn, open_mailbox(account.imap, None) as mailbox:
+        await polling.poll(conn, account, account.imap, mailbox)
+    assert (states, await box.texts()) == ([psycopg.pq.TransactionStatus.IDLE], ["Fine."])
 
 
 async def test_a_message_that_the_server_keeps_refusing_is_passed_over(box, office, monkeypatch):

@@ -114,6 +114,20 @@ async def test_a_colleagues_forward_with_no_writer_goes_to_a_person_and_their_ow
     assert (await office.work(letter(COLLEAGUE, QUESTION)))["status"] == "resolved"
 
 
+async def test_a_colleague_whose_forward_names_no_writer_is_mailed_no_reply(office):
+    customer, address = await office.customer()
+    ticket = await office.post(raw := letter(COLLEAGUE, "They want their money back.", subject="Fwd: Visit"))
+    await office.app.owner.do(ticket, "replies", text="We are sorry about that.")
+    assert (await office.post(letter(COLLEAGUE, "They rang again.", answering=raw)))["id"] == ticket["id"]
+    await office.app.owner.do(ticket, "replies", text="We are still looking.")
+    mail = await office.mail(ticket)
+    assert (mail["deliveries"], [each["takes_replies"] for each in mail["letters"]]) == ([], [False, False])
+
+    await office.app.owner.do(ticket, "customer", customer_id=customer)
+    await office.app.owner.do(ticket, "replies", text="We have found you.", to="account_holder")
+    assert [each["to"] for each in await office.deliveries(ticket)] == [address]
+
+
 @pytest.mark.parametrize("verified", [True, False])
 async def test_a_colleague_who_answers_with_support_in_copy_stops_or_warns_of_the_refund(office, verified):
     _, address = await office.customer()

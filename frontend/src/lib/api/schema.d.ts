@@ -2519,6 +2519,11 @@ export interface components {
              * @description Why it is never answered.
              */
             automatic: string | null;
+            /**
+             * Takes Replies
+             * @description False if its sender is sent nothing, as with a colleague who forwards.
+             */
+            takes_replies: boolean;
             /** Attachments */
             attachments: components["schemas"]["AttachmentView"][];
             /**

@@ -57,12 +57,25 @@ class Part:
 
 
 def parse(raw: bytes) -> Part:
+    raw, start = _from_its_first_header(raw)
+    return _Splitter(raw).part(start, len(raw), "text/plain", 0)
+
+
+def without_its_body(raw: bytes) -> bytes:
+    """The same headers above an empty text."""
+    raw, start = _from_its_first_header(raw)
+    headers, _ = _Splitter(raw).headers(start, len(raw))
+    kept = {name: values for name, values in headers.fields.items() if not name.startswith("content-")}
+    return b"".join(b"%s: %s\r\n" % (name.encode(), value) for name in kept for value in kept[name]) + b"\r\n"
+
+
+def _from_its_first_header(raw: bytes) -> tuple[bytes, int]:
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raw = raw.decode("utf-16", "replace").encode()
     if b"\n" not in raw.rstrip():
         raw = raw.replace(b"\r", b"\n")
     lead_in = _LEAD_IN.match(raw)
-    return _Splitter(raw).part(lead_in.end() if lead_in else 0, len(raw), "text/plain", 0)
+    return raw, lead_in.end() if lead_in else 0
 
 
 class _Splitter:
@@ -75,7 +88,7 @@ class _Splitter:
         if depth > MAX_NESTING:
             raise Unreadable(f"The message's parts are nested more than {MAX_NESTING} deep.")
         self._parts.spend(1)
-        headers, start = self._headers(start, end)
+        headers, start = self.headers(start, end)
         media_type = headers.keyword("content-type")
         if not _MEDIA_TYPE.fullmatch(media_type):
             media_type = default_type
@@ -88,7 +101,7 @@ class _Splitter:
         children = tuple(self.part(*span, child_type, depth + 1) for span in spans)
         return Part(headers, media_type if children else "text/plain", encoded, children)
 
-    def _headers(self, start: int, end: int) -> tuple[Headers, int]:
+    def headers(self, start: int, end: int) -> tuple[Headers, int]:
         """The headers, and where the body starts."""
         fields: dict[str, list[bytes]] = {}
         while field := _FIELD.match(self._raw, start, min(end, start + MAX_HEADER_BYTES + 1)):

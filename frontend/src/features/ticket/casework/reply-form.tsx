@@ -21,7 +21,7 @@ function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => voi
   const isOnlyClaimed = customer !== null && ticket.identity?.proof === "claimed";
   const to = (isOnlyClaimed ? (draft.fields.to ?? "account_holder") : "requester") as Recipient;
   const canMail = useQuery(modesQuery).data?.connections.some(({ name }) => name === "smtp");
-  const wroteByMail = useMail(ticket.id).data?.letters.some(({ outgoing }) => !outgoing);
+  const wroteByMail = useMail(ticket.id).data?.letters.some(({ takes_replies }) => takes_replies);
   const isMailed = canMail && (to === "account_holder" || wroteByMail);
   return (
     <Form
