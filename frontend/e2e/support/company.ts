@@ -19,12 +19,14 @@ function customerOf(kind: Kind, index: number) {
   };
 }
 
+export const customersOf = (kind: Kind) =>
+  Array.from({ length: CUSTOMERS_OF_A_KIND }, (_, index) => customerOf(kind, index));
+
 export function writeCompany(folder: string) {
   const customers = ["id,name,email,company,plan,status"];
   const billing = ["id,customer_id,kind,status,amount,currency,description,occurred_at,refunds_id"];
   for (const kind of Object.keys(AMOUNTS) as Kind[]) {
-    for (let index = 0; index < CUSTOMERS_OF_A_KIND; index++) {
-      const { id, name, email, amount, charges } = customerOf(kind, index);
+    for (const { id, name, email, amount, charges } of customersOf(kind)) {
       customers.push(`${id},${name},${email},,basic,active`);
       billing.push(
         `${charges.old},${id},charge,completed,20.00,USD,Set-up fee,90 days ago,`,

@@ -44,12 +44,16 @@ export function useNewsOfTheCustomer(ticket: Ticket) {
   }, [news, ticket.id]);
 }
 
+/** A copy can wait by itself once its reply has left. */
+const isOnItsWay = ({ state, sent_at, copies }: Schemas["DeliveryView"]) =>
+  state === "queued" || (sent_at !== null && copies.some((copy) => copy.state === "queued"));
+
 export const useMail = (id: string) =>
   useQuery({
     queryKey: [...keys.ticket(id), "mail"],
     queryFn: () => unwrap(api.GET("/api/v1/tickets/{ticket_id}/mail", on(id))),
     // A mail that goes out does not change its ticket, so the stream says nothing of it.
-    refetchInterval: ({ state }) => state.data?.deliveries.some((each) => each.state === "queued") && 2000,
+    refetchInterval: ({ state }) => state.data?.deliveries.some(isOnItsWay) && 2000,
     gcTime: 0,
   });
 
