@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from countersign.cli import wiring
+from countersign.company.trial import allow_local_ledger
 from countersign.jobs.folder_watch import FolderWatch
 from countersign.postgres.pools import open_pool
 from tests.builders import POLICY_TEXT
@@ -53,7 +54,8 @@ class Overseen:
         if change := await self.change():
             (await self.decide(change)).raise_for_status()
         (await self.app.owner.post("execution", stopped=False)).raise_for_status()
-        await self.app.sql("DELETE FROM procrastinate_jobs")
+        await self.app.sql("DELETE FROM procrastinate_jobs; DELETE FROM connections")
+        await allow_local_ledger(self.app.db, allowed=True)  # A test that runs `serve` here switches it off.
         await self.app.sql("UPDATE actions SET held_for = NULL, sent_at = sent_at - interval '1 day'")
 
 
