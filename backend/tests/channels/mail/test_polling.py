@@ -317,3 +317,13 @@ async def test_preflight_signs_in_each_way_and_names_what_is_wrong(imap):
         ]:
             check = (await check_channels(mail_settings(imap, **changes), None))[0]
             assert (check.status, words in check.detail) == (status, True), (changes, check)
+
+
+async def test_mail_that_comes_just_before_the_wait_ends_it(box):
+    account = Account.of(mail_settings(box.server))
+    async with open_mailbox(account.imap, None) as mailbox:
+        before = await mailbox.open(account.inbox)
+        box.deliver("In between.")
+        async with asyncio.timeout(20):
+            await mailbox.wait_for_news(600)
+        assert (await mailbox.open(account.inbox)).count == before.count + 1

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 # Servers limit the length of a command.
 _UIDS_AT_ONCE = 500
+_FIRST_IDLE_SECONDS = 0.2
 # Servers and routers drop a connection that is silent for long.
 _LONGEST_IDLE_SECONDS = 240
 _SENT_FLAG = rb"\Sent"
@@ -86,9 +87,14 @@ class Mailbox:
         """Ends early if the server tells of a change, which only one with IDLE does."""
 
         def idle() -> None:
-            self._client.idle()
-            self._client.idle_check(min(seconds, _LONGEST_IDLE_SECONDS))
-            self._client.idle_done()
+            # News that comes with the server's go-ahead lies in a buffer that only `idle_done` reads.
+            for limit in (_FIRST_IDLE_SECONDS, _LONGEST_IDLE_SECONDS):
+                self._client.idle()
+                told = self._client.idle_check(min(seconds, limit))
+                _, told_late = self._client.idle_done()
+                # Dovecot drops a notice that it was still holding back when the wait ended.
+                if told or told_late or self._client.noop()[1]:
+                    return
 
         if await self._call(lambda: self._client.has_capability("IDLE"), "to say what it can do"):
             await self._call(idle, "to wait for mail")
