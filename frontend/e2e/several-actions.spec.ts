@@ -36,6 +36,8 @@ test("two actions are approved together, and each has its own outcome", async ({
   await page.getByLabel("Amount in USD").fill("30");
   await expect(actionsIn(page, "Proposal").last()).toContainText("Refund 30.00 USD");
   await expect(card(page, "Proposal")).toContainText("Lowered from 49.00 USD.");
+  // The button fades in once it is armed, and its contrast is too low on the way.
+  await expect(approveButton(page)).toHaveCSS("opacity", "1");
   await check(page, "a proposal of two actions");
   await expect(approveButton(page)).toHaveText(/Approve 2 actions/);
   await approveButton(page).click();
