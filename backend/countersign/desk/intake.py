@@ -29,7 +29,8 @@ _INSERT = f"""
                %(redacted)s, %(held_credential)s
         FROM ticket
     ), run AS (
-        INSERT INTO runs (ticket_id, revision) SELECT id, revision FROM ticket RETURNING id, ticket_id
+        INSERT INTO runs (ticket_id, revision) SELECT id, revision FROM ticket
+        RETURNING id, ticket_id, length(%(body)s::text) AS characters
     )
     {enqueue.FOR_EACH_RUN}
 """

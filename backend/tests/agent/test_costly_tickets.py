@@ -89,6 +89,14 @@ async def test_an_ordinary_ticket_passes_any_number_of_costly_ones(counted):
         await asyncio.wait([costly])
 
 
+async def test_a_short_ticket_is_queued_ahead_of_long_tickets_and_long_conversations(manual):
+    long, talk, short = [await manual.submit(text, await manual.app.customer()) for text in ("7 " * 900, "Hi", "Hi")]
+    await manual.app.owner.on(talk, "messages", text="7 " * 900)
+    runs = [str(await manual.run_of(ticket)) for ticket in (short, long, talk)]
+    query = "SELECT args ->> 'run_id' AS run FROM procrastinate_jobs ORDER BY priority DESC, id"
+    assert [job["run"] for job in await manual.app.sql(query) if job["run"] in runs] == runs
+
+
 def test_only_so_many_words_are_looked_up_as_names():
     clauses = find_mentions("I am Ada Quill.\n" + "\ufdfa " * 2500 + "\nRegards, Ada Quill").clauses
     assert sum(map(len, clauses)) <= 1600
