@@ -7,7 +7,8 @@ _FORBIDS = re.compile(
     r"\b(?:prohibit\w+|forbid\w*|unlawful|illegal|not (?:be )?(?:permitted|allowed|authori[sz]ed|tolerated)|offen[cs]e"
     r"|(?:must|may|should|shall) not|prosecut\w+|legal action|against the law|penalt\w+|punish\w+|violat\w+"
     r"|liab(?:le|ility)|(?:no|any|not accept) responsibility|not (?:be held )?responsible|guarantee\w*|warrant\w*"
-    r"|disclaim\w*|protected (?:by|from|against)|monitor\w*|(?:is|are) unauthori[sz]ed)\b",
+    r"|disclaim\w*|protected (?:by|from|against)|monitor\w*|(?:is|are) unauthori[sz]ed"
+    rf"|(?:no|any) unauthori[sz]ed|(?:access to|use of) th(?:is|ese) {_MAIL})\b",
     re.IGNORECASE,
 )
 _MISDELIVERY = re.compile(
@@ -36,12 +37,20 @@ _ABOUT_THE_MAIL = re.compile(rf"\b(?:this|these|its) (?:\w+ )?{_MAIL}\b", re.IGN
 _PERSONAL = re.compile(
     r"\?|\b(?:i|me|my|some(?:one|body)|our (?:\w+ )?(?:accounts?|workspace|plan|forms?|log-?ins?|keys?|data)\b"
     r"|we (?:\w+ )?(?:saw|see|seen|had|found|noticed|detected|think|believe|suspect|need|want|were|was|got)"
-    r"|yesterday|today|last (?:night|week|month)|refund\w*|charged|(?:up|down)grade|cancel)\b",
+    r"|hold you|yesterday|today|last (?:night|week|month)|refund\w*|charged|(?:up|down)grade|cancel)\b",
     re.IGNORECASE,
 )
 _ALARM = re.compile(r"\b(?:unauthori[sz]ed|suspicious|hack|hijack|breach|stole|leak|compromis|phish)", re.IGNORECASE)
+# What stands before such a word when no particular event is meant. "A user has unauthorised access" has none of it.
+_IN_GENERAL = re.compile(
+    r"(?:^\W*|[:;,] |\b(?:any|no|all|that|or|and|against|prevent|detect|from|by|for|of|suspect|(?:can|may) be"
+    r"|else is) )"
+    r"(?:an? |the )?(?:data |security )?$",
+    re.IGNORECASE,
+)
 _HAS_HAPPENED = re.compile(
-    r"\b(?:was|were|ha(?:s|ve) been|had|happen(?:ed|ing)|occurred|t(?:ook|aken|aking) place|detected|noticed|ongoing"
+    r"\b(?:was|were|ha(?:s|ve) been(?! scanned| checked| sent)|had"
+    r"|happen(?:ed|ing)|occurred|t(?:ook|aken|aking) place|detected|noticed|ongoing"
     r"|there (?:is|are))\b",
     re.IGNORECASE,
 )
@@ -69,6 +78,8 @@ def _without_notice(paragraph: str) -> str:
 def _is_formal(sentence: str) -> bool:
     if _PERSONAL.search(sentence):
         return False
-    if _ALARM.search(sentence):
-        return bool(_FORBIDS.search(sentence) or _MISDELIVERY.search(sentence)) and not _HAS_HAPPENED.search(sentence)
+    if alarms := [alarm.start() for alarm in _ALARM.finditer(sentence)]:
+        in_general = all(_IN_GENERAL.search(sentence, max(start - 40, 0), start) for start in alarms)
+        is_a_rule = _FORBIDS.search(sentence) or _MISDELIVERY.search(sentence)
+        return bool(in_general and is_a_rule) and not _HAS_HAPPENED.search(sentence)
     return any(theme.search(sentence) for theme in _THEMES)

@@ -41,7 +41,8 @@ _FORMULA = re.compile(
 _ASIDE = re.compile(
     r"\b(?:thanks?(?: you)? for (?:your (?:e-?mail|mail|message|note)|writing|getting in touch|contacting)"
     r"|(?:be|am|i['’]m) back|back (?:on|in)|return(?:ing|s)? (?:on|to the office)|(?:my|i) return"
-    r"|(?:contact|call|e-?mail|write to|reach out to) (?:my colleague|(?-i:[A-Z+0-9])|\S+@)\S*"
+    r"|(?:contact|call|e-?mail|write to|reach out to|direct \w+ to)"
+    r" (?:my colleague|(?-i:[A-Z+0-9])|\S+@)\S*"
     r"|dank für|wenden sie sich|zurück|grüßen?|merci (?:de|pour) votre|contacter|de retour|cordialement"
     r"|gracias por su|contacte|saludos|grazie per|contattare|saluti|bedankt voor|groet(?:en)?)\b",
     re.IGNORECASE,
@@ -52,15 +53,23 @@ _LOWER_CASE_WORD = re.compile(r"(?<![\w@.'’-])[^\W\dA-Z]{2,}(?![\w@])")
 _MOMENT = re.compile(r"\d\d?[:.]\d\d")
 _WAS_READ = re.compile(
     r"\A\W*(?:your|the) (?:message|e-?mail)\b.{0,400}\b(?:was|has been) "
-    r"(?:read|displayed|opened|deleted without being read|(?:successfully )?delivered) (?:on|at|by|to)\b"
+    r"(?:read|displayed|opened|deleted without being read|(?:successfully )?delivered)\b"
     r"|\A\W*this is a (?:return |read )?receipt for the (?:e-?)?mail",
     re.IGNORECASE | re.DOTALL,
+)
+_ONLY_WAS_READ = re.compile(r"Your (?:message|e-?mail) (?:was|has been) (?:read|displayed) (?:on|at) [\w ,:./+-]{1,50}")
+_A_MESSAGE = re.compile(
+    r"m[ea]n?s+a[gj]|mail|nachricht|bericht|medde|melding|viesti|wiadomo|z?práv|üzenet|ileti|poruk|μήνυμα|сообщ|письм"
+    r"|повідомл|メッセージ|邮件|郵件|메시지",
+    re.IGNORECASE,
 )
 _SPEAKER = re.compile(r"\b(?:i|we|my|our|me|us|but)\b", re.IGNORECASE)
 _REACTED = re.compile(
     r"\b(?:reacted|r[eé]a(?:g|cc)\w+|[zo]areag\w+|gereageerd|отреагир\w+)|リアクション|回应", re.IGNORECASE
 )
-_REACTION_ICON = re.compile(r"\A\W*(?:like|heart|celebrate|laugh|surprised|sad)\b\W*")
+_REACTION_ICON = re.compile(r"\A\W*(?:[^\s\[\]]*/)?(?:like|heart|celebrate|laugh|surprised|sad)\b(?:\.png)?\W*")
+_OUTLOOKS_REACTION = re.compile(r"\W*(?:[^\W\da-z]\S* ){1,5}reacted to your message:?")
+_APOLOGY = re.compile(r"\b(?:i|we)(?:['’]m|['’]re| am| are) (?:sorry|afraid)", re.IGNORECASE)
 _MOST_REACTION_WORDS = 7
 _SMTP_REFUSAL = re.compile(r"(?<![\w.,$€£-])(?:55[0-4][ :-]|5\.[0-7]\.\d{1,3}\b)")
 _NOT_DELIVERED = re.compile(
@@ -99,13 +108,18 @@ def is_a_receipt(text: str, *, is_labelled: bool) -> bool:
     """For a text without the subject that it repeats."""
     if len(text) > _LONGEST_NOTICE or may_want_something(text) or _SPEAKER.search(text):
         return False
-    says_so, is_timed = bool(_WAS_READ.search(text)), bool(_MOMENT.search(text))
-    return says_so + is_timed + is_labelled > 1 or (is_labelled and not text.strip())
+    is_timed = bool(_MOMENT.search(text))
+    if is_labelled:
+        return not text.strip() or bool(_WAS_READ.search(text) or (is_timed and _A_MESSAGE.search(text)))
+    return is_timed and bool(_ONLY_WAS_READ.fullmatch(text.strip()))
 
 
 def is_a_reaction(text: str, name: str) -> bool:
     """As Outlook's "[like] Jane Doe reacted to your message:", which is all that such a mail says."""
-    before, found, after = " ".join(text.split()).partition(name) if name else ("", "", "")
+    text = " ".join(text.split())
+    if _OUTLOOKS_REACTION.fullmatch(_REACTION_ICON.sub("", text)):
+        return True
+    before, found, after = text.partition(name) if name else ("", "", "")
     if not found or len(after.split()) > _MOST_REACTION_WORDS or may_want_something(after):
         return False
     has_icon = bool(_REACTION_ICON.match(before))
@@ -113,8 +127,8 @@ def is_a_reaction(text: str, name: str) -> bool:
     return is_led_by_the_name and bool(_REACTED.search(after) or (has_icon and after.endswith((":", "："))))
 
 
-def signs_of_a_bounce(text: str) -> int:
-    """How many of a server's refusal code and its words for that. None count where a person speaks."""
-    if _SPEAKER.search(text) or may_want_something(text):
+def signs_of_a_bounce(text: str, *, is_labelled: bool) -> int:
+    """How many of a bounce's subject, a server's refusal code and its words for that. None where a person speaks."""
+    if _SPEAKER.search(_APOLOGY.sub("", text)) or may_want_something(text):
         return 0
-    return bool(_SMTP_REFUSAL.search(text)) + bool(_NOT_DELIVERED.search(text))
+    return is_labelled + bool(_SMTP_REFUSAL.search(text)) + bool(_NOT_DELIVERED.search(text))

@@ -12,6 +12,9 @@ FOOTERS = [
     "Byron Ltd accepts no liability for viruses, or for a data breach arising from this transmission.",
     "We monitor mail to prevent unauthorised use of our systems.",
     "If you suspect unauthorised access to this message, notify the sender.",
+    "Unauthorised use of this message will be pursued.",
+    "Strictly private. No unauthorised access.",
+    "This e-mail has been scanned, and is protected against unauthorised access.",
 ]
 REPORTS = [
     "P.S. There was unauthorised access to the admin page, which is illegal.",
@@ -19,6 +22,8 @@ REPORTS = [
     "Confidential: this email is to report unauthorised access to the billing page.",
     "Unauthorised use is prohibited by our policy, and we found unauthorised logins.",
     "Unauthorised access detected. Do not disclose this message.",
+    "This message is confidential. A former intern has unauthorised access and is copying maps, which is illegal.",
+    "Our admin page is hacked, in violation of this confidential information policy.",
 ]
 
 

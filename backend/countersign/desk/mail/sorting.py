@@ -31,6 +31,10 @@ async def may_be_a_request(conn: Connection, letter: Letter, earlier: Earlier | 
     """`earlier` is given if the sender is on a ticket's thread."""
     if letter.sign is None or letter.sign in _ALWAYS_READ:
         return True
+    if letter.sign == "newsletter":
+        # Some firms' groups and sales tools mark a person's mail in the same way.
+        is_a_request = notices.speaks_as_a_customer(_said(letter, earlier))
+        return bool(earlier) or (is_a_request and await directory.has_anyone_at(conn, organisation_of(letter.sender)))
     if letter.sign in NO_PERSON_WROTE_IT:
         return False
     if letter.sign == "own":

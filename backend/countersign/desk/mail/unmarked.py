@@ -27,11 +27,10 @@ def _sign_in_words(letter: Letter) -> Sign | None:
     if notices.is_a_reaction(text, letter.sender_name):
         return "reaction"
     is_labelled_a_bounce = bool(subject_labels.BOUNCE.fullmatch(label or rest))
-    if signs := notices.signs_of_a_bounce(text):
-        signs += is_labelled_a_bounce
+    if signs := notices.signs_of_a_bounce(text, is_labelled=is_labelled_a_bounce):
         if letter.sign in ("postmaster", "no_return_path", "no_reply", "generated") or signs > 2:
             return "mail_system"
-        if signs > 1:
+        if signs > 1 or is_labelled_a_bounce:
             return "like_a_bounce"
     is_labelled = bool(subject_labels.ABSENCE.search(letter.subject))
     # "Pause our plan" above "I am away until March" is a request.

@@ -6,6 +6,7 @@ from tests.mail_servers import SUPPORT, letter, parsed
 from tests.service import COMPLAINT
 
 QUESTION = "How wide can an exported map be?"
+OUTBOX = "SELECT address FROM outbox WHERE ticket_id = %s"
 LEAVE = {"List_Unsubscribe": "<https://mailer.example/leave>"}
 
 
@@ -32,6 +33,8 @@ async def waiting_refund(office):
         ("Ada is on leave", "Hello,\n\nI am on parental leave until May. Please contact Lena Roy.\n\nRegards,\nAda"),
         ("Re: Billed double", "Thank you for your email. I'm out of the office, and will reply on my return."),
         ("Re: Billed double", "[like] Ada Byron reacted to your message:\n\n> Anything"),
+        ("Re: Billed double", "[https://cdn.example/reaction/laugh.png]  Byron, Ada reacted to your message:"),
+        ("Sick leave Re: Billed double", "Lena covers for me."),
         ("AW: Billed double", "[heart]\tAda Byron hat auf Ihre Nachricht reagiert:"),
         ("Gelesen: Billed double", "Ihre Nachricht wurde am 3. März 2026 um 10:15 gelesen."),
     ],
@@ -76,6 +79,7 @@ async def test_what_only_resembles_a_notice_is_a_follow_up(office, text, headers
         ("Lu : Please refund the duplicate", "Votre message a été lu le 3 mars 2026 10:15.", {}),
         ("Not read: Charged twice", "Your message\n\n To: Ada\n Subject: Charged twice\n\nwas deleted at 10:15.", {}),
         ("Charged twice", "Your message was displayed on 3 March 2026 at 10:15.", {}),
+        ("Read: Charged twice", "Your message has been opened.", {}),
         ("Our spring news", "Why not upgrade today?", {"Precedence": "bulk", **LEAVE}),
         ("Our spring news", "Why not upgrade today?", {"List_Id": "<news.firm.example>", **LEAVE}),
     ],
@@ -94,11 +98,14 @@ async def test_a_customers_receipt_or_newsletter_is_closed_and_warns_nobody(offi
         ("mail-daemon@relay.example", "Fehler", "Empfänger unbekannt", "closed"),
         ("gw@relay.example", "Undeliverable: Maps", "550 5.1.1 ada@relay.example: user unknown", "closed"),
         ("gw@relay.example", "Re: Maps", "550 5.1.1 ada@relay.example: user unknown", "escalated"),
+        ("gw@relay.example", "Returned mail: Maps", "We are sorry. Fatal errors: ada@relay.example", "escalated"),
         ("ada@relay.example", "Undeliverable: Maps", "My invitations fail with 550 5.1.1 user unknown.", "queued"),
+        ("ada@relay.example", "Late mail", "The email was delivered at 10:15 with a broken link.", "queued"),
+        ("ada@relay.example", "Delivered: wrong map", "It came at 10:15 with the wrong title.", "queued"),
         ("ada@relay.example", "Pause", "I am away until May and will not read mail.", "queued"),
     ],
 )
-async def test_a_bounce_with_no_report_is_not_worked(office, sender, subject, text, status):
+async def test_a_bounce_with_no_report_is_not_worked_and_a_persons_mail_is(office, sender, subject, text, status):
     assert (await office.post(letter(sender, text, subject=subject)))["status"] == status
 
 
@@ -120,6 +127,11 @@ async def test_one_weak_sign_does_not_close_a_request(office, headers):
         assert (ticket["status"], ticket["reply"]) == ("escalated", None)
 
 
+async def test_a_customers_request_that_is_marked_as_a_newsletter_reaches_a_person(office):
+    _, address = await office.customer()
+    assert (await office.post(letter(address, COMPLAINT, Precedence="bulk", **LEAVE)))["status"] == "escalated"
+
+
 async def test_a_group_at_a_customers_firm_reaches_a_person_and_another_list_does_not(office):
     _, address = await office.customer()
     group = {"List_Id": "<finance.firm.example>", "List_Post": "<mailto:finance@firm.example>", **LEAVE}
@@ -136,9 +148,6 @@ async def test_the_answer_to_a_form_goes_to_its_writer(office, form):
     ticket = await office.work(letter(form, QUESTION, Reply_To=f"Ada <{writer}>"))
     assert (ticket["status"], ticket["requester"]["verified"]) == ("resolved", False)
     assert [row["address"] for row in await office.app.sql(OUTBOX, ticket["id"])] == [writer]
-
-
-OUTBOX = "SELECT address FROM outbox WHERE ticket_id = %s"
 
 
 async def test_a_hosted_form_is_worked_for_its_writer_unverified(office):

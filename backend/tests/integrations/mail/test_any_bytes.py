@@ -1,5 +1,6 @@
 """Whatever arrives is read or refused, and within the limits."""
 
+import textwrap
 from email import policy
 from email.headerregistry import Address
 from email.message import EmailMessage
@@ -10,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from countersign.guard.text import storable
-from countersign.integrations.mail import limits
+from countersign.integrations.mail import history, limits, subjects
 from countersign.integrations.mail.letter import Unreadable
 from countersign.integrations.mail.reading import read_letter
 from tests.integrations.mail.raw_mail import TRUST, multipart, part, raw, read, read_html, read_part
@@ -124,3 +125,15 @@ def test_large_attachments_and_embedded_images_are_not_text():
 )
 def test_input_that_is_quadratic_for_ordinary_parsers_is_read(data):
     assert read_letter(data, TRUST).text == "Hello"
+
+
+@given(st.lists(PHRASE, min_size=1, max_size=8).map("\n".join), st.integers(40, 80))
+def test_history_that_was_only_rewrapped_has_no_new_lines(said, width):
+    wrapped = textwrap.fill(f"we have said {said}", width, break_long_words=False)
+    assert history.new_lines(wrapped, [f"we have said {said}"]) == []
+    assert history.new_lines(f"{wrapped}\nbut do stop that", [f"we have said {said}"]) == ["but do stop that"]
+
+
+@given(PHRASE, st.lists(st.sampled_from(["Re: ", "AW: ", "Fwd: ", "[EXTERNAL] ", "[Case 12] ", "回复："]), max_size=5))
+def test_marks_add_nothing_to_a_subject(subject, marks):
+    assert subjects.added_to("".join(marks) + subject, [subject]) == ""
