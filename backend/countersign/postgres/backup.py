@@ -1,5 +1,6 @@
 """Dumps a private cluster's database to a file, and loads one, with the cluster's own programs."""
 
+import contextlib
 import os
 import re
 import subprocess
@@ -14,12 +15,14 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from countersign.errors import SetupError
 from countersign.postgres.binaries import find_binaries
 from countersign.postgres.layout import DATABASE
+from countersign.postgres.locks import is_locked, locked
 from countersign.postgres.roles import ROLES, role_name
 from countersign.postgres.system_user import SystemUser
 
 # The roles get new passwords after a restore, so a backup opens no running database.
 _DUMP_OPTIONS = ("--format=custom", "--exclude-table-data=countersign.role_passwords", "--no-unlogged-table-data")
 _RESTORE_OPTIONS = ("--single-transaction", "--no-owner", "--no-comments")
+_DRAFT_FOLDER, _DRAFT = ".countersign-", "partial"
 _MAGIC = b"PGDMP"
 _OUR_TABLE = re.compile(r"^\d+; \d+ \d+ TABLE DATA countersign migrations ", re.MULTILINE)
 
@@ -27,19 +30,28 @@ _OUR_TABLE = re.compile(r"^\d+; \d+ \d+ TABLE DATA countersign migrations ", re.
 def dump(binaries: Path, conninfo: str, file: Path) -> None:
     """One snapshot, which holds nobody up. The file appears complete or not at all, and only its owner can read it."""
     try:
+        _remove_abandoned_drafts(file.parent)
         if file.exists():
             raise SetupError(f"{file} already exists. Name a new file.")
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".countersign-") as folder:
-            draft = Path(folder) / "partial"
-            draft.touch(mode=0o600)
-            with draft.open("wb") as archive:
+        with tempfile.TemporaryDirectory(dir=file.parent, prefix=_DRAFT_FOLDER) as folder:
+            draft = Path(folder) / _DRAFT
+            with locked(draft), draft.open("wb") as archive:
                 _run(binaries / "pg_dump", *_DUMP_OPTIONS, conninfo=conninfo, stdout=archive)
                 os.fsync(archive.fileno())
-            draft.rename(file)
+                draft.rename(file)
     except OSError as error:
         raise SetupError(f"Cannot write {file}: {error.strerror}.") from None
     except subprocess.CalledProcessError as error:
         raise SetupError(f"No backup was written. {_complaint(error)}") from None
+
+
+def _remove_abandoned_drafts(place: Path) -> None:
+    """A backup that was killed leaves its draft, with customers' details in it. One that is running holds a lock."""
+    for draft in place.glob(f"{_DRAFT_FOLDER}*/{_DRAFT}"):
+        with contextlib.suppress(OSError):  # It is another user's, or another backup has just removed it.
+            if not is_locked(draft):
+                draft.unlink()
+                draft.parent.rmdir()
 
 
 def check(file: Path) -> None:

@@ -1,7 +1,11 @@
 import asyncio
 import contextlib
+import os
 import shutil
+import subprocess
+import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -147,6 +151,27 @@ def test_a_backup_that_fails_leaves_no_file(source, home, tmp_path):
     with pytest.raises(SetupError, match="no database"):
         run(home, "backup", tmp_path / "backup")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_next_backup_removes_the_draft_of_one_that_was_killed_and_not_of_one_that_runs(source, tmp_path):
+    def drafts():
+        return list(tmp_path.glob(".*/*"))
+
+    command = [Path(sys.executable).with_name("countersign"), "backup", tmp_path / "killed"]
+    with psycopg.connect(source.conninfo) as blocker:
+        blocker.execute("LOCK countersign.tickets")  # So that its pg_dump waits.
+        with subprocess.Popen(command, env=os.environ | {"COUNTERSIGN_HOME": str(source.home)}) as first:
+            while not blocker.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount:
+                assert first.poll() is None
+                time.sleep(0.05)
+            (draft,) = drafts()
+            try:
+                archives.dump(binaries_of(source.home), f"{source.conninfo} dbname=template1", tmp_path / "meanwhile")
+            finally:
+                first.kill()
+    assert drafts() == [draft]
+    run(source.home, "backup", tmp_path / "next")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["meanwhile", "next"]
 
 
 def test_a_managed_postgres_is_only_marked(source, home, empty_database):
