@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from countersign.desk.runs import Inbound
     from countersign.desk.steps import Step
     from countersign.evals.dry_run import DryRun
+    from countersign.settings import Settings
 
 _MARGIN = 20
 
@@ -46,23 +47,27 @@ def ask(
     company = wiring.Company.read(folder or DEMO_COMPANY) if folder or not live.exists(settings) else None
     engines = wiring.Engines.load(settings)
     with throwaway_database() if company else live.database(settings) as owner:
-        _print_result(asyncio.run(_investigate(owner, company, engines, inbound)))
+        _print_result(asyncio.run(_investigate(owner, company, settings, engines, inbound)))
 
 
-async def _investigate(owner: str, company: "Company | None", engines: "Engines", inbound: "Inbound") -> "DryRun":
+async def _investigate(
+    owner: str, company: "Company | None", settings: "Settings", engines: "Engines", inbound: "Inbound"
+) -> "DryRun":
     """With a company, the database is an empty one to load it into."""
     from langgraph.checkpoint.memory import InMemorySaver
 
     from countersign.agent.context import Investigation
     from countersign.agent.trace import Trace
-    from countersign.cli import live, wiring
+    from countersign.cli import live, throwaway, wiring
     from countersign.company.handbook import in_force
     from countersign.evals.dry_run import dry_run
 
-    roles = await (wiring.prepare(owner, company) if company else live.current_logins(owner))
+    roles = await (throwaway.load(owner, company, settings) if company else live.current_logins(owner))
     async with wiring.open_investigator(roles, engines) as investigator:
         async with investigator.pool.connection() as conn:
             handbook = (await in_force(conn)).handbook
+        if handbook.source and not await _has_been_mirrored(roles.executor):
+            raise SetupError("The source has not been mirrored yet. Run `countersign source sync` first.")
         source = f"a copy of {company.folder}" if company else "the live database"
         typer.echo(printable(f"A dry run for {handbook.policy.company}, on {source}.\n"))
         trace = Trace()
@@ -70,6 +75,13 @@ async def _investigate(owner: str, company: "Company | None", engines: "Engines"
             run = await dry_run(Investigation(investigator, inbound, handbook, trace), InMemorySaver())
         await _print_steps(trace.unreported())
         return run
+
+
+async def _has_been_mirrored(conninfo: str) -> bool:
+    from countersign.postgres.pools import connect
+
+    async with await connect(conninfo) as conn:
+        return bool((await conn.execute("SELECT FROM mirrored_customers LIMIT 1")).rowcount)
 
 
 async def _print_steps(steps: Sequence["Step"]) -> None:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from countersign.cli.wiring import Company, Engines
     from countersign.evals.cases import Case
     from countersign.evals.runner import Trial
+    from countersign.settings import Settings
 
 # The cases are in a checkout, and not in the wheel.
 CHECKOUT_EVALS = Path(__file__).parents[3] / "evals"
@@ -58,7 +59,7 @@ def evals(
             raise SetupError(f"Cannot write {file}. Name a file in a folder that exists.")
 
     engines = wiring.Engines.load(settings.model_copy(update={"model": None}) if hostile else settings)
-    results = _run(company, engines, cases, trials=trials, hostile=hostile, at_once=at_once)
+    results = _run(company, settings, engines, cases, trials=trials, hostile=hostile, at_once=at_once)
     card = add_up(subject, results)
     _print(report.scorecard_lines(card))
     _print(report.unscored_lines(results), "What would have been proposed")
@@ -76,17 +77,23 @@ def evals(
 
 
 def _run(
-    company: "Company", engines: "Engines", cases: Sequence["Case"], *, trials: int, hostile: bool, at_once: int
+    company: "Company",
+    settings: "Settings",
+    engines: "Engines",
+    cases: Sequence["Case"],
+    *,
+    trials: int,
+    hostile: bool,
+    at_once: int,
 ) -> list[list["Trial"]]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from countersign.cli import wiring
-    from countersign.cli.throwaway import throwaway_database
+    from countersign.cli import throwaway, wiring
     from countersign.evals.runner import run_cases
 
     async def on(owner: str) -> list[list["Trial"]]:
-        async with wiring.open_investigator(await wiring.prepare(owner, company), engines) as investigator:
+        async with wiring.open_investigator(await throwaway.load(owner, company, settings), engines) as investigator:
             with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)) as bar:
                 task = bar.add_task("Running", total=len(cases) * trials)
                 return await run_cases(
@@ -99,7 +106,7 @@ def _run(
                     on_trial=lambda: bar.advance(task),
                 )
 
-    with throwaway_database() as owner:
+    with throwaway.throwaway_database() as owner:
         return asyncio.run(on(owner))
 
 

@@ -10,7 +10,8 @@ from typer.testing import CliRunner
 
 from countersign.cli import app, evals, wiring
 from countersign.errors import SetupError
-from tests.service import write_company
+from tests.service import COMPLAINT, write_company
+from tests.their_database import SOURCE, their_database
 
 REFUND = "Please refund my last charge of $40."
 SENDER = "ines@canary.example"
@@ -104,6 +105,42 @@ async def test_ask_uses_the_live_database_and_stores_nothing_in_it(countersign, 
     assert "Refund 40.00 USD of charge bystander-1. It would wait for a person." in result.stdout
     not_of_the_ticket = {"query_scopes": [], "embeddings": []}
     assert contents(live) | not_of_the_ticket == before | not_of_the_ticket
+
+
+@pytest.fixture(scope="module")
+async def with_a_source(new_database, tmp_path_factory):
+    """A company folder with no CSV file, its own database, and a customer there who was charged twice."""
+    folder = write_company(tmp_path_factory.mktemp("company"))
+    for table in folder.glob("*.csv"):
+        table.unlink()
+    (folder / "source.toml").write_text(SOURCE)
+    async with their_database(new_database()) as theirs:
+        return folder, theirs.conninfo, await theirs.account(charges=2, mail="odile@harbour.example")
+
+
+async def test_evals_and_ask_read_the_companys_source(countersign, with_a_source, tmp_path):
+    folder, url, customer = with_a_source
+    expect = {"customer_id": customer, "outcome": ["hitl"], "action": ["refund"]}
+    case = {"ticket": COMPLAINT, "requester": {"email": "odile@harbour.example"}, "expect": expect}
+    (tmp_path / "cases.jsonl").write_text(json.dumps(case))
+    scoring = ("evals", "--company", str(folder), "--cases", "cases.jsonl", "--trials", "1")
+    asking = ("ask", COMPLAINT, "--company", str(folder), "--email", "odile@harbour.example")
+
+    assert "Failing cases" not in (await countersign(*scoring, source_database_url=url)).stdout
+    assert f"Refund 40.00 USD of charge {customer}-" in (await countersign(*asking, source_database_url=url)).stdout
+    for command in (scoring, asking):
+        with pytest.raises(SetupError, match="needs COUNTERSIGN_SOURCE_DATABASE_URL"):
+            await countersign(*command)
+
+
+async def test_ask_refuses_a_live_database_until_its_source_is_mirrored(countersign, with_a_source, empty_database):
+    folder, url, customer = with_a_source
+    await wiring.prepare(empty_database, wiring.Company.read(folder))
+    asking = ("ask", COMPLAINT, "--email", "odile@harbour.example")
+    with pytest.raises(SetupError, match="countersign source sync"):
+        await countersign(*asking, database_url=empty_database)
+    await countersign("source", "sync", database_url=empty_database, source_database_url=url)
+    assert f"of charge {customer}-" in (await countersign(*asking, database_url=empty_database)).stdout
 
 
 async def test_ask_with_a_company_makes_no_home_and_prints_no_control_codes(countersign, tmp_path):
