@@ -4,6 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import APIRouter, FastAPI
+from psycopg.errors import DiskFull
 from starlette.types import Receive, Scope, Send
 
 from countersign.api import (
@@ -26,8 +27,9 @@ from countersign.api import (
     trust,
 )
 from countersign.api.console import Console
-from countersign.api.context import Backend, Conn
+from countersign.api.context import Backend, Services
 from countersign.api.middleware import Boundary
+from countersign.postgres import disk
 
 _PREFIX = "/api/v1"
 
@@ -40,9 +42,12 @@ async def is_alive() -> dict[str, str]:
 
 
 @health.get("/readyz")
-async def is_ready(conn: Conn) -> dict[str, str]:
-    """200 while the database answers."""
-    await conn.execute("SELECT 1")
+async def is_ready(services: Services) -> dict[str, str]:
+    """200 while the database answers, and the private database's disk has room."""
+    if services.database_home and disk.is_full(services.database_home):
+        raise DiskFull
+    async with services.pool.connection() as conn:
+        await conn.execute("SELECT 1")
     return {"status": "ok"}
 
 

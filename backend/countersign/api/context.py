@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -21,6 +22,7 @@ class Backend:
     limits: RateLimits
     public_url: str | None = None
     model: str | None = None
+    database_home: Path | None = None  # None unless the database is the private one.
 
 
 async def _backend(request: Request) -> Backend:

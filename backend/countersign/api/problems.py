@@ -15,6 +15,7 @@ from starlette.routing import Match
 from countersign.api.validation import explain
 from countersign.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, Throttled, Unauthenticated
 from countersign.guard.text import storable
+from countersign.postgres import disk
 
 logger = logging.getLogger(__name__)
 
@@ -80,7 +81,12 @@ def install(app: FastAPI) -> None:
         return problem(error.status_code, codes.get(error.status_code, "http_error"), detail, error.headers)
 
     @app.exception_handler(psycopg.OperationalError)
-    async def database_away(_: Request, error: psycopg.OperationalError) -> JSONResponse:
+    async def database_away(request: Request, error: psycopg.OperationalError) -> JSONResponse:
+        home = request.app.state.backend.database_home
+        # A Postgres that cannot write its log stops, and then the error is only a lost connection.
+        if isinstance(error, psycopg.errors.DiskFull) or (home and disk.is_full(home)):
+            logger.error("The disk that holds %s is full. Free some space on it.", home or "the database")
+            return problem(503, "disk_full", "The database's disk is full. Free some space.", {"Retry-After": "30"})
         logger.warning("Postgres is not answering: %s", error)
         return problem(503, "database_unavailable", "The database is not answering. Try again.", {"Retry-After": "2"})
 

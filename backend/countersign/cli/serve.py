@@ -7,6 +7,7 @@ import os
 import signal
 import socket
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import uvloop
@@ -51,7 +52,8 @@ async def _serve(
         if company.folder == DEMO_COMPANY:
             async with backend.pool.connection() as conn, conn.transaction():
                 await _fill_demo_queue(conn)
-        server = HttpServer(create_app(backend), settings.proxy_networks)
+        database_home = None if settings.database_url else live.home_of(settings)
+        server = HttpServer(create_app(replace(backend, database_home=database_home)), settings.proxy_networks)
         for stop in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(stop, server.handle_exit, stop, None)
         heap.settle()

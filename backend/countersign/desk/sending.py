@@ -1,5 +1,6 @@
 """Asks a provider to carry out an action that is `sent`, until the answer is clear or a person must settle it."""
 
+import logging
 from dataclasses import replace
 from datetime import timedelta
 
@@ -12,6 +13,8 @@ from countersign.desk.steps import Step
 from countersign.domain.execution import Outcome, after_an_open_answer
 from countersign.guard.secrets import redact
 from countersign.postgres.pools import Connection, Pool, fetch_one
+
+logger = logging.getLogger(__name__)
 
 _WHILE_HALTED = timedelta(seconds=5)
 _NOT_READ = "The customer could not be read afresh, so it was not sent again."
@@ -48,6 +51,10 @@ async def attempt(pool: Pool, executor: Executor | None, stored: Stored, *, is_f
         outcome = fit_to_store(await executor.look(effects.order_of(row)))
         if not (look_only or outcome.settles):
             outcome = replace(outcome, problem=_NOT_READ)
+    if not outcome.settles:
+        # Only an undecided outcome quotes the provider, whose words can name the customer.
+        cause = "It has not said how it ended." if outcome.result == "undecided" else outcome.problem
+        logger.warning("The %s executor has not confirmed action %s. %s", row["executor"], row["id"], cause)
 
     async with pool.connection() as conn, conn.transaction():
         row = await effects.lock_action(conn, stored, "sent", "unknown", "failed")

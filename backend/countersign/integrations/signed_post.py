@@ -62,7 +62,9 @@ class Endpoint:
                 return Answered(response.status_code, answer, response.headers.get("retry-after"))
         except (httpx2.ConnectError, httpx2.ConnectTimeout):
             raise NoAnswer("It could not be reached.", may_have_arrived=False) from None
-        except (TimeoutError, httpx2.HTTPError):
+        except TimeoutError:
+            raise NoAnswer(f"It gave no answer within {self.timeout_seconds:g} s.", may_have_arrived=True) from None
+        except httpx2.HTTPError:
             raise NoAnswer("It gave no answer.", may_have_arrived=True) from None
 
 

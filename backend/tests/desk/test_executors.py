@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from uuid import UUID
 
 import psycopg
@@ -8,8 +9,9 @@ from countersign.cli.live import OPERATOR
 from countersign.company.freshness import SourceDown
 from countersign.company.own_entries import absorb_echoes
 from countersign.desk import actions, halting, reconciling, restores, settling
+from countersign.desk.executors import open_executors
 from countersign.evals.preflight.executors import check_executors
-from standins.http import Reply
+from standins.http import Reply, serving
 from tests.paying import paying
 from tests.service import COMPLAINT, NO_SETTINGS, refusal
 from tests.talking import say
@@ -256,6 +258,19 @@ async def test_the_backend_is_asked_under_one_id_until_it_answers(pay):
     asked = pay.backend.done[action_id]
     assert (asked["customer_id"], asked["before"]["plan"], asked["after"]["plan"]) == (customer, "studio", "agency")
     assert (await pay.app.owner.read(f"customers/{customer}"))["plan"] == "agency"
+
+
+async def test_a_backend_that_hangs_is_named_in_the_log_and_on_the_ticket(pay, caplog):
+    _, ticket = await pay.approved(UPGRADE)
+    over = threading.Event()
+    with serving(lambda _: over.wait() and None) as url:
+        hanging = pay.settings.model_copy(update={"executor_url": url, "executor_timeout": 0.5})
+        async with open_executors(hanging) as executors:
+            await pay.having(executors=executors).manual.conclude(ticket)
+        over.set()
+    action = await pay.action(ticket)
+    assert "gave no answer within 0.5 s" in action["problem"]
+    assert f"The webhook executor has not confirmed action {action['id']}. {action['problem']}" in caplog.text
 
 
 @pytest.mark.parametrize(
