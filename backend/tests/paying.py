@@ -1,49 +1,20 @@
 """A desk with no workers that pays through the Stripe stand-in and a scripted backend."""
 
-import base64
 import contextlib
-import json
-from collections import deque
-from dataclasses import dataclass, field, replace
-
-from standardwebhooks import Webhook
+from dataclasses import dataclass, replace
 
 from countersign.cli import wiring
 from countersign.desk.executors import open_executors
 from countersign.postgres.pools import open_pool
 from countersign.settings import Settings
-from standins.http import Reply, serving
+from standins.backend import SECRET, Backend
+from standins.http import serving
 from standins.stripe import KEY, Stripe, running_stripe
 from tests.builders import POLICY_TEXT, charge
 from tests.service import COMPLAINT, running, write_company
 from tests.stepwise import Stepwise
 
-SECRET = f"whsec_{base64.b64encode(bytes(range(32))).decode()}"
 EXECUTORS = '[executors]\nrefund = "stripe"\ncredit = "stripe"\ntier_change = "webhook"\n'
-
-
-@dataclass
-class Backend:
-    """A company's backend, written from docs/executors.md."""
-
-    done: dict = field(default_factory=dict)
-    asked: list = field(default_factory=list)
-    script: deque = field(default_factory=deque)  # Replies in place of the usual one. None: do it, and hang up.
-
-    def answer(self, request):
-        Webhook(SECRET).verify(request.body, request.headers)
-        event = json.loads(request.body)
-        action = event["data"]
-        self.asked.append((event["type"], request.headers["webhook-id"]))
-        scripted = self.script.popleft() if self.script else "as usual"
-        if isinstance(scripted, dict):
-            return Reply(200, {"id": action["id"], **scripted})
-        if isinstance(scripted, Reply):
-            return scripted
-        if event["type"] == "action.requested":
-            self.done.setdefault(action["id"], action)
-        status = "done" if action["id"] in self.done else "not_found"
-        return scripted and Reply(200, {"id": action["id"], "status": status, "reference": f"op-{len(self.done)}"})
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from pathlib import Path
 import httpx
 import pytest
 
+from standins.dovecot import dovecot
 from standins.stripe import KEY, running_stripe
 from tests.builders import POLICY_TEXT
-from tests.mail_servers import dovecot, letter, mail_variables, parsed, smtp_server
+from tests.mail_servers import letter, mail_variables, parsed, smtp_server
 from tests.service import PASSWORD, Client
 from tests.their_database import CUSTOMERS, their_database
 

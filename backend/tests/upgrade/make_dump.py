@@ -21,10 +21,10 @@ from countersign.desk.access.tokens import hash_of
 from countersign.postgres.binaries import find_binaries
 from countersign.postgres.cluster import private_cluster
 from countersign.postgres.system_user import SystemUser
+from standins.backend import SECRET
 from standins.http import Reply, serving
 from tests.builders import POLICY_TEXT, charge
 from tests.mail_servers import letter, mail_settings, smtp_server
-from tests.paying import SECRET
 from tests.service import COMPLAINT, NO_SETTINGS, charged_twice, running, write_company
 
 TRIAL_POLICY = POLICY_TEXT.replace("window_days = 30", "window_days = 36500")

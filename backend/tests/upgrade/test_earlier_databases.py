@@ -12,9 +12,9 @@ from countersign.jobs.upkeep import prune_checkpoints
 from countersign.postgres.migrate import applied_versions, migration_files
 from countersign.postgres.pools import open_pool
 from countersign.telemetry import metrics
+from standins.backend import SECRET, Backend
 from standins.http import serving
 from tests.mail_servers import SmtpServer, mail_settings, smtp_server
-from tests.paying import SECRET, Backend
 from tests.service import COMPLAINT, PASSWORD, Client, Service, running, write_company
 from tests.upgrade.make_dump import DENIED_BECAUSE, IN_COPY, KEY, LEAD, POLICY
 

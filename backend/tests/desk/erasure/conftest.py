@@ -10,11 +10,11 @@ from countersign.desk.executors import open_executors
 from countersign.integrations.mail.account import Account
 from countersign.postgres.pools import open_pool
 from countersign.settings import Settings
+from standins.backend import SECRET, Backend
 from standins.http import serving
 from tests.builders import POLICY_TEXT
 from tests.desk.mail.conftest import Office
 from tests.mail_servers import mail_settings, smtp_server
-from tests.paying import SECRET, Backend
 from tests.service import running, write_company
 from tests.stepwise import Stepwise
 

@@ -14,7 +14,8 @@ from countersign.integrations.mail.account import Account
 from countersign.integrations.mail.imap import Mailbox
 from countersign.integrations.mail.servers import MailTrouble
 from countersign.jobs.mailbox import mailing
-from tests.mail_servers import PASSWORD, SUPPORT, Dovecot, dovecot, letter, mail_settings
+from standins.dovecot import PASSWORD, SUPPORT, Dovecot, dovecot
+from tests.mail_servers import letter, mail_settings
 from tests.service import COMPLAINT
 from tests.token_server import token_server
 

@@ -9,7 +9,8 @@ from countersign.integrations.mail.account import Account
 from countersign.integrations.mail.composing import Envelope
 from countersign.integrations.mail.servers import MailTrouble
 from countersign.settings import load_settings
-from tests.mail_servers import PASSWORD, SUPPORT, mail_settings, mail_variables, self_signed, smtp_server
+from standins.dovecot import PASSWORD, SUPPORT, self_signed
+from tests.mail_servers import mail_settings, mail_variables, smtp_server
 from tests.service import NO_SETTINGS
 from tests.token_server import token_server
 
