@@ -102,6 +102,7 @@ class SmtpServer:
     received: list[Received] = field(default_factory=list)
     refusals: dict[str, str] = field(default_factory=dict)  # For an address, the answer to RCPT.
     hang_up_on: set[str] = field(default_factory=set)  # Their mail is kept, and the line drops before the answer.
+    stalls: dict[str, asyncio.Event] = field(default_factory=dict)  # Their mail is kept, and the answer waits for this.
     _news: asyncio.Condition = field(default_factory=asyncio.Condition)
 
     @property
@@ -130,6 +131,8 @@ class SmtpServer:
         async with self._news:
             self.received.append(Received(envelope.mail_from, list(envelope.rcpt_tos), envelope.content))
             self._news.notify_all()
+        for address in self.stalls.keys() & envelope.rcpt_tos:
+            await self.stalls[address].wait()
         if self.hang_up_on.intersection(envelope.rcpt_tos):
             server.transport.abort()
         return "250 OK"

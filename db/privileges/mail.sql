@@ -5,10 +5,8 @@ GRANT SELECT ON attachments TO {api};
 GRANT SELECT, INSERT ON letter_keys TO {api};
 GRANT UPDATE (content) ON set_aside_mail TO {api};
 GRANT SELECT, INSERT, UPDATE, DELETE ON mail_cursors TO {executor};
-
--- Only the trigger on `messages` adds to the outbox. The executor sends, and the API lets a person try again.
-GRANT SELECT, UPDATE (state, problem, attempts, next_attempt_at) ON outbox TO {api}, {executor};
-GRANT UPDATE (header_id, sent_at) ON outbox TO {executor};
-GRANT UPDATE (released, address) ON outbox TO {api};
 GRANT UPDATE (follows_ticket_id) ON tickets TO {executor};
 GRANT UPDATE (has_unread_text) ON messages TO {api}, {executor};
+
+-- A refresh token opens the mailbox, so no other role may read it.
+GRANT SELECT, INSERT, UPDATE, DELETE ON mail_tokens TO {executor};

@@ -12,7 +12,8 @@ from countersign.api.callers import Agent, Submitter, Viewer
 from countersign.api.context import Conn, Services
 from countersign.api.tickets import own_only
 from countersign.desk import tickets
-from countersign.desk.mail import letters, outbox, receiving, set_aside
+from countersign.desk.channels import deliveries
+from countersign.desk.mail import letters, receiving, set_aside
 from countersign.desk.views import mail
 from countersign.desk.views.base import Page
 from countersign.desk.views.mail import DeliveryView, File, MailCounts, Paging, SetAsideView, TicketMail
@@ -112,15 +113,15 @@ async def get_undelivered(paging: Annotated[Paging, Query()], _: Viewer, conn: C
 
 @router.post("/mail/deliveries/{delivery_id}/retry")
 async def retry_delivery(delivery_id: UUID, caller: Agent, conn: Conn) -> DeliveryView:
-    """Send it now, also past the cap. An account holder's address is read again first."""
-    await outbox.retry(conn, delivery_id, caller)
+    """Send it now, also past the cap. A holder's address is read again first. The id may be a copy's."""
+    await deliveries.retry(conn, delivery_id, caller)
     return await mail.read_delivery(conn, delivery_id)
 
 
 @router.post("/mail/deliveries/{delivery_id}/dismiss")
 async def dismiss_delivery(delivery_id: UUID, caller: Agent, conn: Conn) -> DeliveryView:
     """Give up on sending it. The reply stays on its ticket."""
-    await outbox.dismiss(conn, delivery_id, caller)
+    await deliveries.dismiss(conn, delivery_id, caller)
     return await mail.read_delivery(conn, delivery_id)
 
 

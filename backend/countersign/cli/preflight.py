@@ -33,9 +33,9 @@ def preflight() -> None:
 
 async def _checks(settings: "Settings", working_folder: Path) -> AsyncIterator["Check"]:
     from countersign.cli import live
+    from countersign.evals.preflight.channels import check_channels
     from countersign.evals.preflight.database import check_database, without_database
     from countersign.evals.preflight.executors import check_executors
-    from countersign.evals.preflight.mail import check_mail
     from countersign.evals.preflight.notifications import check_notifications
     from countersign.evals.preflight.secret_files import check_secret_files
     from countersign.evals.preflight.services import check_models, check_redis
@@ -53,7 +53,7 @@ async def _checks(settings: "Settings", working_folder: Path) -> AsyncIterator["
         else:
             async for check in check_database(owner):
                 yield check
-        for integration in (check_sources, check_executors, check_mail, check_notifications):
+        for integration in (check_sources, check_executors, check_channels, check_notifications):
             for check in await integration(settings, owner):
                 yield check
     yield await check_redis(settings.redis_url)

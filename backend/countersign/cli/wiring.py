@@ -30,8 +30,8 @@ from countersign.integrations.answer_store import ProcessStore, RedisStore
 from countersign.integrations.embedder import Embedder
 from countersign.integrations.prompt_guard import PromptGuard
 from countersign.integrations.shared_redis import SharedRedis, open_redis
+from countersign.jobs.channels import running_channels
 from countersign.jobs.chores import repeating
-from countersign.jobs.mailbox import mailing
 from countersign.jobs.mirroring import mirroring
 from countersign.jobs.notifying import notifying
 from countersign.jobs.upkeep import upkeep
@@ -165,7 +165,7 @@ async def executing(conninfo: str, settings: Settings) -> AsyncIterator[None]:
     async with (
         open_pool(conninfo, size=10) as pool,
         mirroring(pool, settings) as mirror,
-        mailing(pool, settings),
+        running_channels(pool, settings),
         notifying(pool, settings),
         upkeep(pool, settings),
         open_executors(settings) as executors,

@@ -4,18 +4,14 @@ A connection outlives the worker that made it: one that starts without the setti
 that no real customer is listening.
 """
 
-from typing import Literal
-
-from countersign.postgres.pools import Connection, fetch_all
-
-Name = Literal["source", "imap", "smtp"]
+from countersign.postgres.pools import Connection, fetch_one
 
 
-async def connect(conn: Connection, name: Name) -> None:
+async def connect(conn: Connection, name: str) -> None:
     await conn.execute("INSERT INTO connections (name) VALUES (%s) ON CONFLICT DO NOTHING", (name,))
 
 
-async def report(conn: Connection, name: Name, problem: str | None = None) -> None:
+async def report(conn: Connection, name: str, problem: str | None = None) -> None:
     """`problem` is shown to staff, so it is in our words and holds no credential."""
     await conn.execute(
         """UPDATE connections SET problem = %(problem)s,
@@ -25,5 +21,6 @@ async def report(conn: Connection, name: Name, problem: str | None = None) -> No
     )
 
 
-async def connected(conn: Connection) -> frozenset[Name]:
-    return frozenset(row["name"] for row in await fetch_all(conn, "SELECT name FROM connections"))
+async def any_channel(conn: Connection) -> bool:
+    """Whether any connection can reach customers. Every one counts but the data source."""
+    return bool((await fetch_one(conn, "SELECT a_channel_is_connected() AS found"))["found"])

@@ -29,6 +29,8 @@ class Slack:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 response = await self.client.post(self.url, json={"text": text})
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            raise NoAnswer("It could not be reached.", may_have_arrived=False) from None
         except (TimeoutError, httpx2.HTTPError):
             raise NoAnswer("It gave no answer.", may_have_arrived=True) from None
         return Answered(response.status_code, response.content, response.headers.get("retry-after"))

@@ -26,7 +26,8 @@ _IDS = """
     SELECT t.id AS ticket_id, t.proposal_id, t.proposal_id AS replaces, t.customer_id,
            t.customer_id || '-again' AS charge_id, a.id AS action_id, o.id AS delivery_id,
            (SELECT id FROM attachments LIMIT 1) AS attachment_id, (SELECT id FROM set_aside_mail LIMIT 1) AS mail_id
-    FROM tickets t LEFT JOIN actions a ON a.ticket_id = t.id LEFT JOIN outbox o ON o.ticket_id = t.id ORDER BY t.number
+    FROM tickets t LEFT JOIN actions a ON a.ticket_id = t.id
+    LEFT JOIN deliveries o ON o.ticket_id = t.id AND o.channel = 'mail' ORDER BY t.number
 """
 
 

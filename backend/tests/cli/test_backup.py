@@ -102,9 +102,9 @@ async def test_after_a_restore_no_mail_goes_without_a_person(empty_database, hom
             "INSERT INTO messages (ticket_id, kind, body, recipient) VALUES (%s, 'reply', 'Hello.', 'account_holder')",
             ticket["id"],
         )
-        assert await app.sql("SELECT state FROM outbox") == [{"state": "queued"}]
+        assert await app.sql("SELECT state FROM deliveries") == [{"state": "queued"}]
         assert "review mode is on" in await asyncio.to_thread(run, home, "restore", "--mark", url=empty_database)
-        assert await app.sql("SELECT state, review FROM outbox, modes") == [{"state": "held", "review": True}]
+        assert await app.sql("SELECT state, review FROM deliveries, modes") == [{"state": "held", "review": True}]
 
 
 def refused_and_nothing_left(home, file, words):

@@ -144,6 +144,18 @@ async def test_an_event_is_given_up_after_days(manual, receiver):
     assert sum(outbox.WAITS, timedelta()) > timedelta(days=3)
 
 
+@pytest.mark.parametrize(("channel", "most"), [("webhook", len(outbox.WAITS) + 1), ("slack", 2)])
+async def test_an_attempt_is_counted_before_its_call_so_a_worker_that_keeps_dying_gives_up(manual, channel, most):
+    await listen(manual, channel)
+    await manual.app.sql("INSERT INTO notifications (channel, type, data) VALUES (%s, 'waiting', '{}')", channel)
+    begun = []
+    for _ in range(most + 2):
+        async with manual.executor.connection() as conn:
+            begun += await outbox.take(conn, channel, 1)
+        await time_passes(manual, "2 minutes")
+    assert ([row["attempts"] for row in begun], await queued(manual)) == ([*range(1, most + 1)], [])
+
+
 async def test_retry_after_quiets_the_whole_endpoint(manual, receiver):
     receiver.script.append((429, {"retry-after": "3600"}))
     for _ in range(2):

@@ -21,7 +21,8 @@ const STATES: Record<Delivery["state"], Label> = {
   dismissed: ["Not delivered, dismissed", "neutral"],
 };
 
-export const isStuck = ({ state }: Delivery) => state === "held" || state === "failed" || state === "bounced";
+export const isStuck = ({ state }: Pick<Delivery, "state">) =>
+  state === "held" || state === "failed" || state === "bounced";
 
 function DismissForm({ delivery }: { delivery: Delivery }) {
   const change = useChangeDelivery(delivery);
@@ -32,18 +33,39 @@ function DismissForm({ delivery }: { delivery: Delivery }) {
   );
 }
 
+function CopyState({ delivery, copy }: { delivery: Delivery; copy: Delivery["copies"][number] }) {
+  const [name, tone] = STATES[copy.state];
+  const change = useChangeDelivery({ ...delivery, id: copy.id });
+  const mayRetry = useIsAtLeast("agent") && isStuck(copy) && delivery.sent_at !== null;
+  return (
+    <div className="space-y-1">
+      <p className="text-xs wrap-anywhere text-muted">
+        <Badge tone={tone}>{name}</Badge> CC <RevealedText text={copy.to} />
+      </p>
+      {copy.problem !== delivery.problem && copy.problem && <p>{copy.problem}</p>}
+      {mayRetry && (
+        <Button disabled={change.isPending} onClick={() => change.mutate("retry")}>
+          Send this copy again
+        </Button>
+      )}
+      <ErrorNotice error={change.error} />
+    </div>
+  );
+}
+
 /** What became of a reply's mail, and what a person can do if it has not gone out. */
 export function DeliveryState({ delivery }: { delivery: Delivery }) {
-  const { state, to, cc, problem, attempts, next_attempt_at } = delivery;
+  const { state, to, cc, copies, problem, attempts, next_attempt_at } = delivery;
   const [name, tone] = STATES[state];
   const change = useChangeDelivery(delivery);
   const mayAct = useIsAtLeast("agent");
+  const isAlike = copies.every((copy) => copy.state === state && copy.problem === problem);
   const isTroubled = isStuck(delivery) || (state === "queued" && problem !== null);
   return (
     <div className="space-y-2">
       <p className="text-xs wrap-anywhere text-muted">
         <Badge tone={tone}>{name}</Badge> To <RevealedText text={to} />
-        {cc.length > 0 && <RevealedText text={` · CC ${cc.join(", ")}`} />}
+        {isAlike && cc.length > 0 && <RevealedText text={` · CC ${cc.join(", ")}`} />}
       </p>
       {isTroubled && (
         <p>
@@ -68,6 +90,7 @@ export function DeliveryState({ delivery }: { delivery: Delivery }) {
         </div>
       )}
       <ErrorNotice error={change.error} />
+      {!isAlike && copies.map((copy) => <CopyState key={copy.id} delivery={delivery} copy={copy} />)}
     </div>
   );
 }

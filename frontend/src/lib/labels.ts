@@ -27,7 +27,7 @@ export const EXECUTOR_NAMES: Record<Schemas["Receipt"]["executor"], string> = {
   manual: "a person",
 };
 
-export const CONNECTION_NAMES: Record<Schemas["ConnectionView" | "ChannelView"]["name"], string> = {
+export const CONNECTION_NAMES: Partial<Record<string, string>> = {
   source: "Data source",
   imap: "Incoming mail (IMAP)",
   smtp: "Outgoing mail (SMTP)",

@@ -1,8 +1,11 @@
 """What becomes of each column that can hold a person's text. The caller holds the locks."""
 
 import re
+from collections.abc import Sequence
 
 from countersign.desk.access.tokens import hash_of
+from countersign.desk.channels import deliveries
+from countersign.desk.channels.protocol import Channel, Erasure
 from countersign.desk.erasure.finding import Findings, read_set_aside
 from countersign.desk.erasure.subjects import pattern_of
 from countersign.postgres.pools import Connection, fetch_all
@@ -27,42 +30,12 @@ _CONTACT = (
        WHERE (k.customer_id, k.contact_email) = (gone.customer_id, gone.email)""",
 )
 
-# Whoever answers their mail repeats its subject and quotes it. This comes first, while their Message-IDs are known.
-_ANSWERS = (
-    f"""WITH theirs AS (
-            SELECT ARRAY(
-                SELECT header_id FROM letters WHERE message_id IN ({_THEIR_MESSAGES}) AND header_id IS NOT NULL
-                UNION SELECT header_id FROM outbox WHERE ticket_id = ANY(%(tickets)s) AND header_id IS NOT NULL
-            ) AS ids
-        ), answers AS (
-            UPDATE letters SET subject = %(erased)s, quoted = '', header_references = ARRAY(
-                SELECT id FROM unnest(header_references) AS id WHERE id <> ALL(ids)
-            ) FROM theirs WHERE header_references && ids RETURNING message_id, ticket_id
-        ), cases AS (
-            DELETE FROM eval_cases WHERE ticket_id IN (SELECT ticket_id FROM answers)
-        ), history AS (
-            DELETE FROM attachments WHERE message_id IN (SELECT message_id FROM answers) AND name = 'whole-history.txt'
-        )
-        UPDATE messages SET subject = NULL WHERE id IN (SELECT message_id FROM answers)""",
-)
-
 # `left(column, 0) || text` keeps a NULL, where it matters whether there was a text.
 _TICKETS = (
-    f"""DELETE FROM letter_keys
-        WHERE fingerprint IN (SELECT fingerprint FROM letters WHERE message_id IN ({_THEIR_MESSAGES}))""",
-    f"DELETE FROM attachments WHERE message_id IN ({_THEIR_MESSAGES})",
-    # The fingerprint stays, or a rescan of the mailbox would bring the mail back.
-    f"""UPDATE letters SET header_id = NULL, header_references = '{{}}', sender = '', sender_name = '', subject = '',
-               to_addresses = '{{}}', cc_addresses = '{{}}', quoted = '', automatic = left(automatic, 0) || %(erased)s
-        WHERE message_id IN ({_THEIR_MESSAGES})""",
     f"""UPDATE messages SET subject = NULL, body = %(erased)s, requester_email = NULL, idempotency_key = NULL,
                requester_customer_id = (SELECT id FROM customers WHERE id = requester_customer_id),
                set_aside = left(set_aside, 0) || %(erased)s
         WHERE id IN ({_THEIR_MESSAGES})""",
-    # The row stays, so that a late bounce is known for what it is and is not kept.
-    """UPDATE outbox SET address = '', cc_addresses = '{}', holder_id = NULL, problem = NULL,
-              state = CASE state WHEN 'sent' THEN state ELSE 'dismissed' END
-       WHERE ticket_id = ANY(%(tickets)s)""",
     """UPDATE events SET data = data - 'query' - 'failovers' || jsonb_build_object('message', %(erased)s::text)
        WHERE ticket_id = ANY(%(tickets)s)""",
     "UPDATE runs SET passages = '[]', paused = false WHERE ticket_id = ANY(%(tickets)s)",
@@ -108,17 +81,9 @@ def _struck(table: str, rows: str, *columns: str, kind: str = "text") -> str:
     return f"UPDATE {table} SET {changes} WHERE {rows} AND concat_ws(' ', {', '.join(columns)}) ~* %(anything)s"
 
 
-def _without_them(column: str) -> str:
-    return f"{column} = ARRAY(SELECT each FROM unnest({column}) AS each WHERE lower(each) <> ALL(%(own)s))"
-
-
 _OTHERS = "ticket_id = ANY(%(mentioning)s)"
 _MENTIONS = (
-    f"UPDATE letters SET {_without_them('to_addresses')}, {_without_them('cc_addresses')} WHERE {_OTHERS}",
-    f"UPDATE outbox SET {_without_them('cc_addresses')} WHERE {_OTHERS}",
     _struck("messages", _OTHERS, "subject", "body"),
-    _struck("letters", _OTHERS, "subject", "quoted"),
-    _struck("outbox", _OTHERS, "problem"),
     _struck("proposals", _OTHERS, "summary", "reply", "override_reason"),
     _struck("approvals", f"proposal_id IN (SELECT id FROM proposals WHERE {_OTHERS})", "reply", "note"),
     _struck("events", _OTHERS, "data", kind="jsonb"),
@@ -130,7 +95,7 @@ _MENTIONS = (
 )
 
 
-async def blank(conn: Connection, found: Findings) -> None:
+async def blank(conn: Connection, found: Findings, channels: Sequence[Channel]) -> None:
     subject = found.subject
     staff = {row["email"] for row in await fetch_all(conn, "SELECT lower(email) AS email FROM people")}
     values = {
@@ -147,8 +112,20 @@ async def blank(conn: Connection, found: Findings) -> None:
         "set_aside": found.set_aside,
         "sign_ins": [hash_of(f"email:{address}") for address in subject.addresses if address not in staff],
     }
+    erasure = Erasure(
+        ticket_ids=found.ticket_ids,
+        message_ids=[row["id"] for row in await fetch_all(conn, _THEIR_MESSAGES, values)],
+        mentioning=found.mentioning,
+        addresses=subject.own_addresses,
+        pattern=str(values["anything"]),
+        erased=ERASED,
+    )
+    for channel in channels:
+        await channel.erase(conn, erasure)
+    await deliveries.erase(conn, erasure)
+
     details = _CONTACT if subject.customer_id is None else _ACCOUNT
-    for statement in (*details, *_ANSWERS, *_TICKETS, *_THE_REST, *_MENTIONS):
+    for statement in (*details, *_TICKETS, *_THE_REST, *_MENTIONS):
         await conn.execute(statement, values)
 
     anything = re.compile(str(values["anything"]), re.IGNORECASE)

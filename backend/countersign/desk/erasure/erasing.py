@@ -5,6 +5,7 @@ from uuid import UUID
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from countersign.desk import audit, runs, tickets
+from countersign.desk.channels.registry import all_channels
 from countersign.desk.erasure import blanking, finding
 from countersign.desk.erasure.finding import SETTLED, Findings
 from countersign.desk.erasure.subjects import Subject
@@ -52,7 +53,7 @@ async def _erase(conn: Connection, subject: Subject, settings: Settings) -> Find
         return found
 
     voided = await _void(conn, found.ticket_ids)
-    await blanking.blank(conn, found)
+    await blanking.blank(conn, found, all_channels(settings))
     for ticket_id in found.ticket_ids:
         await _close(conn, ticket_id)
     if subject.customer_id:
@@ -77,7 +78,9 @@ async def _lock(conn: Connection, ticket_ids: list[UUID]) -> list[str]:
     )
     for row in rows:
         await tickets.lock_customer(conn, row["customer_id"])
-    await conn.execute("SELECT FROM outbox WHERE ticket_id = ANY(%s) ORDER BY id FOR UPDATE", (ticket_ids,))
+    await conn.execute(
+        "SELECT FROM deliveries WHERE ticket_id = ANY(%s) ORDER BY message_id, is_copy FOR UPDATE", (ticket_ids,)
+    )
     await conn.execute("SELECT FROM tickets WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", (ticket_ids,))
     return [row["customer_id"] for row in rows]
 

@@ -26,7 +26,7 @@ _MENTIONING = f"""
     UNION SELECT ticket_id FROM letters
     WHERE to_addresses && %(own)s OR cc_addresses && %(own)s
        OR {_holds_an_address("quoted")} OR {_holds_an_address("subject")}
-    UNION SELECT ticket_id FROM outbox WHERE cc_addresses && %(own)s OR {_holds_an_address("problem")}
+    UNION SELECT ticket_id FROM deliveries WHERE (is_copy AND address = ANY(%(own)s)) OR {_holds_an_address("problem")}
     UNION SELECT p.ticket_id FROM approvals a JOIN proposals p ON p.id = a.proposal_id
     WHERE {_holds_an_address("note")}
 """
@@ -49,7 +49,7 @@ _THEIRS = f"""
         )
         -- It was about them once.
         UNION SELECT ticket_id FROM proposals WHERE customer_id = %(id)s
-        UNION SELECT ticket_id FROM outbox WHERE holder_id = %(id)s
+        UNION SELECT ticket_id FROM deliveries WHERE holder_id = %(id)s
         UNION SELECT ticket_id FROM audit WHERE event = 'identity.picked' AND data ->> 'customer_id' = %(id)s
         UNION SELECT t.id FROM tickets t JOIN events e ON e.ticket_id = t.id
         WHERE (t.revision > 1 OR t.customer_id IS NULL) AND {_FOUND_THEM}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from uuid import UUID
 
+from countersign.desk.channels.routes import keep_return_address
 from countersign.desk.mail.unmarked import with_the_sign_of_its_words
 from countersign.desk.messages import MAX_TEXT
 from countersign.domain.identity import Requester
@@ -133,3 +134,6 @@ async def keep(conn: Connection, ticket_id: UUID, arrival: Arrival, *, outgoing:
            FROM letter, unnest(%(names)s::text[], %(types)s::text[], %(contents)b::bytea[]) WITH ORDINALITY AS each""",
         values,
     )
+    if not outgoing and letter.sender:
+        others, automatic = (*letter.to, *letter.cc), letter.automatic is not None
+        await keep_return_address(conn, ticket_id, "mail", letter.sender, others=others, automatic=automatic)

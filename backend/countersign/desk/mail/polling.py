@@ -35,26 +35,25 @@ async def begin(conn: Connection, account: Account, server: Server) -> None:
             await cursors.cursor_for(conn, server, sent)
 
 
-async def poll(conn: Connection, account: Account, server: Server) -> bool:
-    """False if another worker is at it."""
+async def poll(conn: Connection, account: Account, server: Server, mailbox: Mailbox) -> Folder | None:
+    """Returns the inbox as far as it was read, or None if another worker is at it."""
     async with _our_turn(conn) as ours:
         if not ours:
-            return False
-        async with open_mailbox(server, account.tokens) as mailbox:
-            # Its end is noted first, so that the mail which a reply answers is always read before that reply.
-            try:
-                sent, trouble = await _sent_folder(mailbox, account), None
-            except MailTrouble as error:
-                sent, trouble = None, error
-            inbox = await mailbox.open(account.inbox)
-            await _Reader(conn, mailbox, await cursors.cursor_for(conn, server, inbox), account.trust).read(inbox)
-            if trouble:
-                raise trouble
-            if sent and (await mailbox.open(sent.name)).uidvalidity == sent.uidvalidity:
-                # No address is our own here, since all of this mail is.
-                cursor = await cursors.cursor_for(conn, server, sent)
-                await _Reader(conn, mailbox, cursor, Trust(), outgoing=True).read(sent)
-        return True
+            return None
+        # Its end is noted first, so that the mail which a reply answers is always read before that reply.
+        try:
+            sent, trouble = await _sent_folder(mailbox, account), None
+        except MailTrouble as error:
+            sent, trouble = None, error
+        inbox = await mailbox.open(account.inbox)
+        await _Reader(conn, mailbox, await cursors.cursor_for(conn, server, inbox), account.trust).read(inbox)
+        if trouble:
+            raise trouble
+        if sent and (await mailbox.open(sent.name)).uidvalidity == sent.uidvalidity:
+            # No address is our own here, since all of this mail is.
+            cursor = await cursors.cursor_for(conn, server, sent)
+            await _Reader(conn, mailbox, cursor, Trust(), outgoing=True).read(sent)
+        return inbox
 
 
 async def _sent_folder(mailbox: Mailbox, account: Account) -> Folder | None:

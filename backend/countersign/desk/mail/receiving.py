@@ -9,7 +9,8 @@ from psycopg import Rollback
 from countersign.company import directory
 from countersign.company.keys import untagged
 from countersign.desk import conversations, intake, tickets
-from countersign.desk.mail import colleagues, forms, letters, outbox, sorting, threads, unread
+from countersign.desk.channels import deliveries
+from countersign.desk.mail import colleagues, forms, letters, sorting, threads, unread
 from countersign.desk.mail.letters import Arrival
 from countersign.desk.mail.threads import Earlier, Thread
 from countersign.desk.messages import MAX_TEXT, to_keep
@@ -29,7 +30,7 @@ async def receive(conn: Connection, caller_id: str, arrival: Arrival, *, idempot
         if known := await letters.ticket_of(conn, letter):
             return known
         is_echo = letter.automatic and arrival.traces.is_ours and not arrival.traces.is_bounce
-        if is_echo and (echoed := await outbox.newest_of(conn, [arrival.traces.is_ours])):
+        if is_echo and (echoed := await deliveries.newest_of(conn, [arrival.traces.is_ours])):
             return echoed.ticket_id
         return await _place(conn, caller_id, arrival)
 
@@ -152,11 +153,11 @@ async def _note(conn: Connection, caller_id: str, arrival: Arrival, own: Thread 
     """Mail that no person wrote is kept and never answered."""
     letter, requester, why = arrival.letter, arrival.requester, str(arrival.letter.automatic)
     # Only those who got our mail know its id, so that is proof enough for a note.
-    ours = await outbox.newest_of(conn, arrival.traces.cites)
+    ours = await deliveries.newest_of(conn, arrival.traces.cites)
     if ours and (await tickets.read(conn, ours.ticket_id)).erased_at:
         return ours.ticket_id  # A bounce quotes the mail that was erased.
     if ours and arrival.traces.is_bounce:
-        await outbox.bounced(conn, ours.id)
+        await deliveries.bounced(conn, ours.message_id, arrival.traces.failed)
     if thread := ours or own:
         ticket_id = thread.ticket_id
         await conversations.attach(conn, ticket_id, letter.text, requester=requester, why=why)

@@ -16,7 +16,7 @@ _MOST_MESSAGES_COMPARED = 30
 
 _CITED = """
     SELECT message_id FROM letters WHERE header_id = ANY(%(references)s)
-    UNION ALL SELECT message_id FROM outbox WHERE id = ANY(%(ours)s)
+    UNION ALL SELECT message_id FROM deliveries WHERE id = ANY(%(ours)s)
 """
 
 # A holder whom we wrote to stops belonging once staff pick another customer.
@@ -25,7 +25,7 @@ _THREADS = """
         SELECT t.id, t.number, latest, (
             SELECT lower(requester_email) FROM messages WHERE ticket_id = t.id AND kind = 'inbound' ORDER BY id LIMIT 1
         ) AS requester, ARRAY(
-            SELECT lower(address) FROM outbox
+            SELECT lower(address) FROM deliveries
             WHERE ticket_id = t.id AND holder_id = coalesce(t.picked_customer_id, t.customer_id) AND attempts > 0
         ) AS holders, ARRAY(
             SELECT unnest(to_addresses || cc_addresses) FROM letters WHERE ticket_id = t.id

@@ -30,11 +30,12 @@ async def announce_due(pool: Pool, slack: Slack, console_url: str) -> None:
             return
         await _pause(conn)
 
-    wait, is_settled = timedelta(), False
+    wait, is_settled, may_have_arrived = timedelta(), False, False
     try:
         answer = await slack.post(text)
     except NoAnswer as silence:
         problem: str | None = str(silence)
+        may_have_arrived = silence.may_have_arrived
     else:
         problem = None if answer.status == HTTPStatus.OK else f"It answered {answer.status}."
         wait = outbox.asked_to_wait(answer.retry_after)
@@ -44,7 +45,7 @@ async def announce_due(pool: Pool, slack: Slack, console_url: str) -> None:
         if is_settled:
             await outbox.remove(conn, due)
         else:
-            await outbox.retry(conn, due, at_least=wait)
+            await outbox.retry(conn, due, at_least=wait, may_have_arrived=may_have_arrived)
 
 
 async def _pause(conn: Connection) -> None:

@@ -10,6 +10,7 @@ from countersign.company.accounts import read_customers
 from countersign.company.handbook import in_force
 from countersign.company.passages import Passage
 from countersign.desk import permissions, proposals, tickets, voiding
+from countersign.desk.channels.routes import copies_for
 from countersign.desk.signing import signature_for
 from countersign.desk.steps import Step, read_story
 from countersign.desk.views.base import Permission, View
@@ -33,6 +34,7 @@ class MessageView(View):
     body: str
     author: str | None
     recipient: Recipient | None
+    address: str | None = Field(description="The address that a reply was for, when it was written.")
     requester_email: str | None
     verified: bool
     sent_elsewhere: bool = Field(description="A colleague sent it from their own mail program.")
@@ -48,6 +50,7 @@ class Evidence(View):
         description="What the customer's people have written since the request, while its action is not yet done."
     )
     other_tickets: list[OtherTicket] = Field(description="The customer's newest other tickets, and linked ones.")
+    copies: list[str] = Field(description="Who would be in copy of a reply to the requester.")
     customer: CustomerView | None
     candidates: list[CustomerSummary]
     passages: list[Passage]
@@ -75,9 +78,10 @@ async def _read(conn: Connection, ticket_id: UUID, actor: Actor) -> tuple[Eviden
         facts = await facts_of(conn, ticket, handbook)
         messages = await fetch_all(
             conn,
-            """SELECT m.*, a.name AS author FROM messages m
+            """SELECT m.*, a.name AS author, nullif(d.address, '') AS address FROM messages m
+               LEFT JOIN deliveries d ON d.message_id = m.id AND NOT d.is_copy
                LEFT JOIN actors a ON a.id = m.author_id AND m.kind <> 'inbound'
-               WHERE ticket_id = %s ORDER BY m.id""",
+               WHERE m.ticket_id = %s ORDER BY m.id""",
             (ticket_id,),
         )
         run = await fetch_optional(
@@ -101,6 +105,7 @@ async def _read(conn: Connection, ticket_id: UUID, actor: Actor) -> tuple[Eviden
             messages=[MessageView(**row) for row in messages],
             written_since=await read_written_since(conn, ticket),
             other_tickets=await read_other_tickets(conn, ticket),
+            copies=await copies_for(conn, ticket_id),
             customer=await customer_view(conn, facts, ROWS_OF_A_TICKET, about=about) if facts else None,
             candidates=[CustomerSummary.of(customer) for customer in candidates],
             passages=run["passages"] if run else [],

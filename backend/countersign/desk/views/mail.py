@@ -9,15 +9,20 @@ from psycopg.rows import DictRow
 from pydantic import BaseModel, Field
 
 from countersign.desk import tickets
-from countersign.desk.mail.outbox import State
+from countersign.desk.channels.deliveries import State
 from countersign.desk.mail.set_aside import Way, no_such_message
 from countersign.desk.views.base import Page, View
 from countersign.errors import NotFound
 from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
 
+# One row for each reply that a worker delivers: the addressee's, with the copies inside it.
 _DELIVERIES = """
-    SELECT o.*, o.message_id::text AS message, t.number AS ticket_number, m.created_at
-    FROM outbox o JOIN tickets t ON t.id = o.ticket_id JOIN messages m ON m.id = o.message_id
+    SELECT o.*, o.message_id::text AS message, t.number AS ticket_number, m.created_at, ARRAY(
+        SELECT jsonb_build_object('id', id, 'to', address, 'state', state, 'problem', problem, 'sent_at', sent_at)
+        FROM deliveries WHERE message_id = o.message_id AND is_copy ORDER BY address
+    ) AS copies
+    FROM deliveries o JOIN tickets t ON t.id = o.ticket_id JOIN messages m ON m.id = o.message_id
+    WHERE NOT o.is_copy AND o.channel <> 'api'
 """
 
 
@@ -48,13 +53,25 @@ class LetterView(View):
     arrived_at: datetime
 
 
+class CopyView(View):
+    id: UUID
+    to: str
+    state: State
+    problem: str | None
+    sent_at: datetime | None
+
+
 class DeliveryView(View):
+    """How far a reply has got to its addressee, and to each person in copy."""
+
     id: UUID
     message_id: str = Field(description="The reply on the ticket.")
     ticket_id: UUID
     ticket_number: int
+    channel: str
     to: str
     cc: list[str]
+    copies: list[CopyView] = Field(description="The delivery to each address in `cc`.")
     state: State = Field(description="`sent` means that the company's mail server took it.")
     problem: str | None
     attempts: int
@@ -100,7 +117,7 @@ async def read_mail(conn: Connection, ticket_id: UUID) -> TicketMail:
            FROM letters l JOIN messages m ON m.id = l.message_id WHERE l.ticket_id = %s ORDER BY m.id""",
         (ticket_id,),
     )
-    deliveries = await fetch_all(conn, f"{_DELIVERIES} WHERE o.ticket_id = %s ORDER BY m.id", (ticket_id,))
+    deliveries = await fetch_all(conn, f"{_DELIVERIES} AND o.ticket_id = %s ORDER BY m.id", (ticket_id,))
     return TicketMail(letters=[*map(_letter, letters)], deliveries=[*map(_delivery, deliveries)])
 
 
@@ -112,19 +129,22 @@ def _letter(row: DictRow) -> LetterView:
 
 def _delivery(row: DictRow) -> DeliveryView:
     due = row["next_attempt_at"] if row["state"] == "queued" else None
+    cc = [copy["to"] for copy in row["copies"]]
     return DeliveryView.model_validate(
-        row | {"message_id": row["message"], "to": row["address"], "cc": row["cc_addresses"], "next_attempt_at": due}
+        row | {"message_id": row["message"], "to": row["address"], "cc": cc, "next_attempt_at": due}
     )
 
 
 async def read_delivery(conn: Connection, delivery_id: UUID) -> DeliveryView:
-    return _delivery(await fetch_one(conn, f"{_DELIVERIES} WHERE o.id = %s", (delivery_id,)))
+    """For a copy's id, the reply that it is a copy of."""
+    query = f"{_DELIVERIES} AND o.message_id = (SELECT message_id FROM deliveries WHERE id = %s)"
+    return _delivery(await fetch_one(conn, query, (delivery_id,)))
 
 
 async def list_undelivered(conn: Connection, paging: Paging) -> Page[DeliveryView]:
     rows = await fetch_all(
         conn,
-        f"""{_DELIVERIES} WHERE o.state NOT IN ('sent', 'dismissed') AND o.message_id > %s
+        f"""{_DELIVERIES} AND o.state NOT IN ('sent', 'dismissed') AND o.message_id > %s
             ORDER BY o.message_id LIMIT %s""",
         (int(paging.cursor or 0), paging.limit + 1),
     )
@@ -149,7 +169,7 @@ async def count_mail(conn: Connection) -> MailCounts:
         conn,
         """SELECT (SELECT count(*) FROM set_aside_mail WHERE content IS NOT NULL) AS set_aside,
                   count(*) FILTER (WHERE state = 'queued') AS queued, count(*) FILTER (WHERE state <> 'queued') AS stuck
-           FROM outbox WHERE state NOT IN ('sent', 'dismissed')""",
+           FROM deliveries WHERE NOT is_copy AND state NOT IN ('sent', 'dismissed')""",
     )
     return MailCounts(**row)
 

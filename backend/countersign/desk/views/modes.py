@@ -4,14 +4,13 @@ from datetime import datetime
 
 from pydantic import Field
 
-from countersign.desk.connections import Name
 from countersign.desk.notifications import channels
 from countersign.desk.views.base import View
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
 
 class ConnectionView(View):
-    name: Name
+    name: str = Field(description="`source`, or a channel's, such as `imap` and `smtp`.")
     connected_at: datetime
     worked_at: datetime | None = Field(description="When it last worked. Null if it never has.")
     problem: str | None = Field(description="Why the last try failed. Null if it did not.")
@@ -41,7 +40,7 @@ async def read_modes(conn: Connection) -> ModesView:
     notifications = await fetch_all(
         conn,
         """SELECT name, disabled, worked_at, problem,
-                  (SELECT count(*) FROM notifications WHERE channel = name AND attempts > 0) AS failing
+                  (SELECT count(*) FROM notifications WHERE channel = name AND attempts > under_way::int) AS failing
            FROM notification_channels ORDER BY name""",
     )
     return ModesView.model_validate(row | {"connections": connections, "notifications": notifications})

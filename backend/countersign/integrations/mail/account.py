@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import SecretStr
 
 from countersign.integrations.mail.letter import Trust
-from countersign.integrations.mail.oauth import Tokens
+from countersign.integrations.mail.oauth import Tokens, TokenStore
 from countersign.integrations.mail.servers import Server
 from countersign.settings.mail import MailSettings
 
@@ -24,19 +24,21 @@ class Account:
     tokens: Tokens | None
     inbox: str
     sent_folder: str | None  # None to ask the server.
+    read_every_seconds: float
     replies_per_day: int
 
     @classmethod
-    def of(cls, settings: MailSettings) -> Self:
+    def of(cls, settings: MailSettings, store: TokenStore | None = None) -> Self:
         return cls(
             address=settings.mail_address or "",
             name=settings.mail_name,
             trust=trust_of(settings),
             imap=_imap(settings),
             smtp=_smtp(settings),
-            tokens=_tokens(settings),
+            tokens=_tokens(settings, store),
             inbox=settings.imap_folder,
             sent_folder=settings.imap_sent_folder,
+            read_every_seconds=settings.imap_poll_seconds,
             replies_per_day=settings.mail_replies_per_day,
         )
 
@@ -74,7 +76,7 @@ def _smtp(settings: MailSettings) -> Server | None:
     )
 
 
-def _tokens(settings: MailSettings) -> Tokens | None:
+def _tokens(settings: MailSettings, store: TokenStore | None) -> Tokens | None:
     if not (settings.mail_oauth_token_url and settings.mail_oauth_client_id):
         return None
     return Tokens(
@@ -84,6 +86,7 @@ def _tokens(settings: MailSettings) -> Tokens | None:
         refresh_token=_revealed(settings.mail_oauth_refresh_token),
         scope=settings.mail_oauth_scope,
         timeout=settings.mail_timeout,
+        store=store,
     )
 
 

@@ -52,7 +52,7 @@ class Draft:
 @dataclass(frozen=True)
 class Envelope:
     sender: str
-    to: str
+    to: str | None  # None where only copies are still to go.
     cc: tuple[str, ...]
     content: bytes
 
@@ -66,10 +66,10 @@ def reply_subject(subject: str) -> str:
 
 
 def compose(draft: Draft) -> Envelope:
-    to = _deliverable(draft.to)
+    to = deliverable(draft.to)
     if to is None:
         raise BadAddress
-    cc = tuple(address for address in map(_deliverable, draft.cc) if address and address.isascii())
+    cc = tuple(address for address in map(deliverable, draft.cc) if address and address.isascii())
     # Seven bits, which every server takes, unless the address itself needs more.
     rules = (policy.SMTP if to.isascii() else policy.SMTPUTF8).clone(cte_type="7bit", refold_source="none")
     mail = EmailMessage(rules)
@@ -100,7 +100,7 @@ def _references(draft: Draft) -> list[str]:
     return ids[:1] + ids[1:][1 - _MOST_REFERENCES :]
 
 
-def _deliverable(address: str) -> str | None:
+def deliverable(address: str) -> str | None:
     local, _, domain = address.strip().rpartition("@")
     try:
         domain = domain.encode("idna").decode()

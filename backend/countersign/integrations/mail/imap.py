@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 # Servers limit the length of a command.
 _UIDS_AT_ONCE = 500
+# Servers and routers drop a connection that is silent for long.
+_LONGEST_IDLE_SECONDS = 240
 _SENT_FLAG = rb"\Sent"
 
 # At its debug level it logs whole messages, and the line that carries a token.
@@ -79,6 +81,19 @@ class Mailbox:
         if not isinstance(content, bytes):
             raise MailTrouble(f"{self._server} listed a message, and did not hand it over.")
         return content
+
+    async def wait_for_news(self, seconds: float) -> None:
+        """Ends early if the server tells of a change, which only one with IDLE does."""
+
+        def idle() -> None:
+            self._client.idle()
+            self._client.idle_check(min(seconds, _LONGEST_IDLE_SECONDS))
+            self._client.idle_done()
+
+        if await self._call(lambda: self._client.has_capability("IDLE"), "to say what it can do"):
+            await self._call(idle, "to wait for mail")
+        else:
+            await asyncio.sleep(seconds)
 
     async def _describe(self, uids: Sequence[int]) -> list[Entry]:
         found = await self._call(lambda: self._client.fetch(uids, ["RFC822.SIZE", "INTERNALDATE"]), "to list messages")

@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass
 
 import aiosmtplib
 
@@ -13,31 +14,49 @@ from countersign.integrations.mail.servers import MailTrouble, Server
 _SIGN_IN_FIRST = 530
 
 
-class Refused(Exception):
-    """The server works, and does not take this message."""
+@dataclass(frozen=True)
+class Refusal:
+    """The server works, and does not take the message for a recipient."""
 
-    def __init__(self, why: str, *, for_good: bool) -> None:
-        super().__init__(why)
-        self.for_good = for_good
+    why: str
+    for_good: bool
 
 
-async def send(server: Server, tokens: Tokens | None, envelope: Envelope) -> None:
+async def send(
+    server: Server, tokens: Tokens | None, envelope: Envelope, before_data: Callable[[], Awaitable[None]]
+) -> dict[str, Refusal]:
+    """Returns those whom it was refused for. If the addressee is among them, nobody got it.
+
+    Until `before_data` has been awaited, nobody can have got it.
+    """
+    recipients = [*filter(None, [envelope.to]), *envelope.cc]
     async with _session(server, tokens) as smtp:
-        international = not envelope.to.isascii()
+        international = not envelope.content.isascii() or not all(map(str.isascii, recipients))
         if international and not smtp.supports_extension("smtputf8"):
-            raise Refused("The mail server takes only addresses in ASCII.", for_good=True)
+            return dict.fromkeys(recipients, Refusal("The mail server takes only addresses in ASCII.", for_good=True))
         await _announce(smtp, server, envelope.sender, ["SMTPUTF8"] if international else [])
-        try:
-            await smtp.rcpt(envelope.to, encoding="utf-8")
-            for address in envelope.cc:
-                with contextlib.suppress(aiosmtplib.SMTPRecipientRefused):
-                    await smtp.rcpt(address)
-            await smtp.data(envelope.content)
-        except (aiosmtplib.SMTPRecipientRefused, aiosmtplib.SMTPDataError) as error:
-            if error.code == _SIGN_IN_FIRST:
-                raise MailTrouble(f"{server} wants a user to sign in.") from None
-            why = f"The mail server answered {error.code}: {' '.join(error.message.split())[:300]}"
-            raise Refused(why, for_good=error.code >= 500) from None
+        refusals: dict[str, Refusal] = {}
+        for address in recipients:
+            try:
+                await smtp.rcpt(address, encoding="utf-8")
+            except aiosmtplib.SMTPRecipientRefused as error:
+                if error.code == _SIGN_IN_FIRST:
+                    raise MailTrouble(f"{server} wants a user to sign in.") from None
+                refusals[address] = _refusal(error)
+                if address == envelope.to:
+                    return refusals
+        if len(refusals) < len(recipients):
+            await before_data()
+            try:
+                await smtp.data(envelope.content)
+            except aiosmtplib.SMTPDataError as error:
+                return dict.fromkeys(recipients, _refusal(error)) | refusals
+        return refusals
+
+
+def _refusal(error: aiosmtplib.SMTPResponseException) -> Refusal:
+    why = f"The mail server answered {error.code}: {' '.join(error.message.split())[:300]}"
+    return Refusal(why, for_good=error.code >= 500 and error.code != _SIGN_IN_FIRST)
 
 
 async def probe(server: Server, tokens: Tokens | None, sender: str) -> None:

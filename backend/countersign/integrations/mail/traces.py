@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from uuid import UUID
 
+from countersign.integrations.mail.bounces import failed_recipients
 from countersign.integrations.mail.composing import OUR_HEADER
 from countersign.integrations.mail.letter import Letter
 
@@ -21,6 +22,7 @@ class Traces:
     is_ours: UUID | None  # The mail of ours that this says it is.
     cites: tuple[UUID, ...]  # Ours that it answers or returns.
     is_bounce: bool = False  # A final failure, and no warning of a delay or receipt.
+    failed: frozenset[str] = frozenset()  # The addresses that a bounce names.
 
 
 def our_message_id(mail_id: UUID, address: str) -> str:
@@ -47,7 +49,8 @@ def find_traces(raw: bytes, letter: Letter) -> Traces:
         is_bounce = bool(from_a_mail_system) and not _STILL_TRYING.search(letter.subject)
     # Decoded too, since the returned part may be in base64.
     cites += _ids_in(start) + our_ids((letter.text[:_SEARCHED_BYTES], letter.quoted[:_SEARCHED_BYTES]))
-    return Traces(own[0] if own else None, tuple(dict.fromkeys(cites)), is_bounce)
+    failed = failed_recipients(start, letter.text[:_SEARCHED_BYTES]) if is_bounce else frozenset()
+    return Traces(own[0] if own else None, tuple(dict.fromkeys(cites)), is_bounce, failed)
 
 
 def _ids_in(data: bytes) -> tuple[UUID, ...]:

@@ -46,7 +46,7 @@ async def person(office, marker, *entries):
 async def rows_of(app, customer, *held):
     """All that is stored of a customer and of these tickets."""
     ids, found = [ticket["id"] for ticket in held], {}
-    for table in ("messages", "events", "runs", "proposals", "actions", "letters", "outbox", "eval_cases"):
+    for table in ("messages", "events", "runs", "proposals", "actions", "letters", "deliveries", "eval_cases"):
         found[table] = await app.sql(f"SELECT * FROM {table} r WHERE ticket_id = ANY(%s::uuid[]) ORDER BY r", ids)
     for table in ("contacts", "customer_keys", "billing"):
         found[table] = await app.sql(f"SELECT * FROM {table} r WHERE customer_id = %s ORDER BY r", customer)
@@ -127,7 +127,7 @@ async def test_no_column_of_any_table_keeps_a_word_of_theirs_and_all_else_stands
     assert {place.partition(".")[0] for place in await places_of(app, m)} >= {
         *"customers contacts customer_keys billing past_tickets read_requests tickets messages events".split(),
         *"proposals approvals actions settlements eval_cases policy_changes letters attachments letter_keys".split(),
-        *"outbox set_aside_mail".split(),
+        *"deliveries return_addresses set_aside_mail".split(),
     }
     theirs = [paid, staffs, claimed, noted, unsure, moved, unread, keyed]
     ids = [ticket["id"] for ticket in theirs]

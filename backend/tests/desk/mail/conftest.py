@@ -7,7 +7,8 @@ import pytest
 
 from countersign.cli import wiring
 from countersign.desk import connections
-from countersign.desk.mail import sending
+from countersign.desk.channels import attempts
+from countersign.desk.mail.channel import MailChannel
 from countersign.integrations.mail.account import Account
 from countersign.postgres.pools import open_pool
 from tests.mail_servers import SmtpServer, letter, mail_settings, smtp_server
@@ -57,10 +58,14 @@ class Office:
         return await self.steps.conclude(ticket)
 
     async def flush(self, **changes):
-        account = replace(self.account, **changes)
+        channel = MailChannel(replace(self.account, **changes))
+        while attempt := await self.begin(channel):
+            if not await attempts.carry_out(self.steps.executor, channel, attempt):
+                break
+
+    async def begin(self, channel):
         async with self.steps.executor.connection() as conn:
-            while await sending.send_next(conn, account, account.smtp):
-                pass
+            return await attempts.begin(conn, channel)
 
     async def mail(self, ticket):
         return await self.app.owner.read(f"tickets/{ticket['id']}/mail")

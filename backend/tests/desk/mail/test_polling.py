@@ -9,11 +9,11 @@ import psycopg
 import pytest
 
 from countersign.desk.mail import cursors, polling, receiving
-from countersign.evals.preflight.mail import check_mail
+from countersign.evals.preflight.channels import check_channels
 from countersign.integrations.mail.account import Account
-from countersign.integrations.mail.imap import Mailbox
+from countersign.integrations.mail.imap import Mailbox, open_mailbox
 from countersign.integrations.mail.servers import MailTrouble
-from countersign.jobs.mailbox import mailing
+from countersign.jobs.channels import running_channels
 from standins.dovecot import PASSWORD, SUPPORT, Dovecot, dovecot
 from tests.mail_servers import letter, mail_settings
 from tests.service import COMPLAINT
@@ -36,8 +36,8 @@ class Box:
 
     async def poll(self, **settings):
         account = Account.of(mail_settings(self.server, **settings))
-        async with self.office.steps.executor.connection() as conn:
-            return await polling.poll(conn, account, account.imap)
+        async with self.office.steps.executor.connection() as conn, open_mailbox(account.imap, None) as mailbox:
+            return bool(await polling.poll(conn, account, account.imap, mailbox))
 
     def deliver(self, text, ago=None, **fields):
         at = datetime.now(UTC) - ago if ago else None
@@ -139,7 +139,7 @@ async def test_a_restart_catches_up_and_a_new_connection_starts_from_now(box, of
         box.deliver(text)
         if disconnected:
             await office.app.sql("DELETE FROM connections WHERE name = 'imap'")
-        async with mailing(office.steps.executor, mail_settings(box.server)):
+        async with running_channels(office.steps.executor, mail_settings(box.server)):
             pass
         await box.poll()
     assert await box.texts() == ["While stopped."]
@@ -231,7 +231,7 @@ async def test_a_missing_sent_folder_is_reported_and_the_inbox_is_still_read(box
 
 async def test_the_worker_reads_what_comes_once_it_has_started_and_sends_the_reply(box, office):
     box.deliver("Backlog.")
-    async with mailing(office.steps.executor, mail_settings(box.server, office.smtp)):
+    async with running_channels(office.steps.executor, mail_settings(box.server, office.smtp)):
         assert len(await office.app.sql("SELECT FROM connections")) == 2
         box.deliver("How wide can an exported map be?")
         (ticket,) = await office.app.until("SELECT ticket_id AS id FROM letters WHERE sender = %s", box.sender)
@@ -244,12 +244,12 @@ async def test_the_worker_reads_what_comes_once_it_has_started_and_sends_the_rep
 async def test_two_workers_and_a_restart_give_each_message_one_ticket_and_one_reply(box, office):
     pool, settings = office.steps.executor, mail_settings(box.server, office.smtp)
     has_come = "SELECT FROM letters WHERE sender = %s HAVING count(*) >= %s"
-    async with mailing(pool, settings), mailing(pool, settings):
+    async with running_channels(pool, settings), running_channels(pool, settings):
         for _ in range(3):
             box.deliver("How wide can an exported map be?")
         await office.app.until(has_come, box.sender, 1)
     box.deliver("How wide can an exported map be?")
-    async with mailing(pool, settings), mailing(pool, settings):
+    async with running_channels(pool, settings), running_channels(pool, settings):
         await office.app.until(has_come, box.sender, 4)
         for ticket in await office.app.sql("SELECT ticket_id AS id FROM letters WHERE sender = %s", box.sender):
             await office.steps.investigate(ticket)
@@ -259,8 +259,18 @@ async def test_two_workers_and_a_restart_give_each_message_one_ticket_and_one_re
     assert len(await box.texts()) == len(answered) == len(set(answered)) == 4
 
 
+async def test_the_worker_stays_signed_in_and_is_told_of_new_mail(box, office):
+    has_come = "SELECT FROM letters WHERE sender = %s HAVING count(*) = %s"
+    async with running_channels(office.steps.executor, mail_settings(box.server, imap_poll_seconds=600)):
+        for count in (1, 2, 3):
+            box.deliver("Any news?")
+            await office.app.until(has_come, box.sender, count)
+    # One to mark where the folder ends, one that is kept, and one for each message that the test put there.
+    assert (box.server.home / "log").read_text().count(f"Login: user=<{box.server.user}>") == 2 + 3
+
+
 async def test_the_worker_starts_with_a_wrong_password_and_says_so(box, office):
-    async with mailing(office.steps.executor, mail_settings(box.server, imap_password="wrong-one")):
+    async with running_channels(office.steps.executor, mail_settings(box.server, imap_password="wrong-one")):
         (row,) = await office.app.until("SELECT problem FROM connections WHERE name = 'imap' AND problem IS NOT NULL")
     assert row["problem"].endswith("refused the user and password.")
 
@@ -281,5 +291,5 @@ async def test_preflight_signs_in_each_way_and_names_what_is_wrong(imap):
             ({"imap_security": "none", "mail_timeout": 0.2}, "FAIL", "did not answer"),
             ({"imap_folder": "Nowhere"}, "FAIL", "Nowhere"),
         ]:
-            check = (await check_mail(mail_settings(imap, **changes), None))[0]
+            check = (await check_channels(mail_settings(imap, **changes), None))[0]
             assert (check.status, words in check.detail) == (status, True), (changes, check)

@@ -122,7 +122,7 @@ async def test_an_attachment_is_downloaded_as_it_came_and_never_shown(office):
         assert response.headers["content-disposition"].count('"') == 2
 
 
-@pytest.mark.parametrize("table", ["letters", "attachments", "set_aside_mail", "outbox"])
+@pytest.mark.parametrize("table", ["letters", "attachments", "set_aside_mail", "deliveries", "return_addresses"])
 async def test_the_investigator_cannot_read_mail(office, table):
     async with office.steps.investigator.pool.connection() as conn:
         with pytest.raises(psycopg.errors.InsufficientPrivilege):

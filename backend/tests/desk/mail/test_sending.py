@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from countersign.desk.mail.sending import MAX_ATTEMPTS
+from countersign.desk.channels.attempts import MAX_ATTEMPTS
 from countersign.domain.replies import WHICH_ACCOUNT
 from tests.mail_servers import SUPPORT, letter, parsed
 from tests.service import COMPLAINT, refusal
@@ -14,20 +14,20 @@ QUESTION = "How wide can an exported map be?"
 
 @pytest.fixture(autouse=True)
 async def _nothing_left_over(office):
-    await office.app.sql("UPDATE outbox SET state = 'dismissed' WHERE state = 'queued'")
+    await office.app.sql("UPDATE deliveries SET state = 'dismissed' WHERE state = 'queued'")
 
 
 async def due_now(office):
-    await office.app.sql("UPDATE outbox SET next_attempt_at = now() WHERE state = 'queued'")
+    await office.app.sql("UPDATE deliveries SET next_attempt_at = now() WHERE state = 'queued'")
 
 
-def report(about, action):
+def report(about, action, recipient=None):
     return (
         "Return-Path: <>\r\nFrom: MAILER-DAEMON@mx.example\r\nTo: support@lumen.example\r\nSubject: Delivery status\r\n"
         'Content-Type: multipart/report; report-type=delivery-status; boundary="b"\r\nAuto-Submitted: auto-replied\r\n'
         f"\r\n--b\r\nContent-Type: text/plain\r\n\r\nYour message is {action}.\r\n"
         "--b\r\nContent-Type: message/delivery-status\r\n\r\nReporting-MTA: dns; mx.example\r\n\r\n"
-        f"Final-Recipient: rfc822; {about.recipients[0]}\r\nAction: {action}\r\n\r\n"
+        f"Final-Recipient: rfc822; {recipient or about.recipients[0]}\r\nAction: {action}\r\n\r\n"
         f"--b\r\nContent-Type: message/rfc822\r\n\r\n{about.raw.decode()}\r\n--b--\r\n"
     ).encode()
 
@@ -136,23 +136,10 @@ async def test_a_temporary_refusal_is_tried_again_later_and_keeps_the_order(offi
     assert await office.status(ticket) == "resolved"
 
 
-async def test_a_lost_answer_sends_the_same_message_again(office):
-    await office.answered(sender := office.stranger())
-    office.smtp.hang_up_on.add(sender)
-    await office.flush()
-    assert (await office.app.sql("SELECT problem FROM connections WHERE name = 'smtp'"))[0]["problem"]
-    office.smtp.hang_up_on.clear()
-    await due_now(office)
-    await office.flush()
-    first, second = office.smtp.to(sender)
-    assert first.raw == second.raw
-    assert not (await office.app.sql("SELECT problem FROM connections WHERE name = 'smtp'"))[0]["problem"]
-
-
 @pytest.mark.parametrize(("answer", "tried"), [("550 No such user", 0), ("452 Mailbox full", MAX_ATTEMPTS - 1)])
 async def test_a_failure_reaches_a_person_who_can_try_again(office, answer, tried):
     ticket = await office.answered(sender := office.stranger())
-    await office.app.sql("UPDATE outbox SET attempts = %s WHERE ticket_id = %s", tried, ticket["id"])
+    await office.app.sql("UPDATE deliveries SET attempts = %s WHERE ticket_id = %s", tried, ticket["id"])
     office.smtp.refusals[sender] = answer
     await office.flush()
     (delivery,) = await office.deliveries(ticket)

@@ -6,7 +6,7 @@ from tests.mail_servers import SUPPORT, letter, parsed
 from tests.service import COMPLAINT
 
 QUESTION = "How wide can an exported map be?"
-OUTBOX = "SELECT address FROM outbox WHERE ticket_id = %s"
+MAILED = "SELECT address FROM deliveries WHERE channel = 'mail' AND ticket_id = %s"
 LEAVE = {"List_Unsubscribe": "<https://mailer.example/leave>"}
 
 
@@ -147,7 +147,7 @@ async def test_the_answer_to_a_form_goes_to_its_writer(office, form):
     writer = office.stranger()
     ticket = await office.work(letter(form, QUESTION, Reply_To=f"Ada <{writer}>"))
     assert (ticket["status"], ticket["requester"]["verified"]) == ("resolved", False)
-    assert [row["address"] for row in await office.app.sql(OUTBOX, ticket["id"])] == [writer]
+    assert [row["address"] for row in await office.app.sql(MAILED, ticket["id"])] == [writer]
 
 
 async def test_a_hosted_form_is_worked_for_its_writer_unverified(office):

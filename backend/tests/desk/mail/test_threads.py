@@ -102,8 +102,10 @@ async def test_a_colleagues_forward_is_the_writers_ticket_and_the_colleague_is_s
     assert (ticket["requester"]["email"], ticket["requester"]["verified"]) == (address, False)
     (await office.app.owner.post(f"tickets/{ticket['id']}/customer", customer_id=customer)).raise_for_status()
     (await office.app.owner.post(f"tickets/{ticket['id']}/replies", text="We are on it.")).raise_for_status()
-    mailed = await office.app.sql("SELECT address, cc_addresses FROM outbox WHERE ticket_id = %s", ticket["id"])
-    assert {each for row in mailed for each in (row["address"], *row["cc_addresses"])} == {address}
+    mailed = await office.app.sql(
+        "SELECT address FROM deliveries WHERE channel = 'mail' AND ticket_id = %s", ticket["id"]
+    )
+    assert {row["address"] for row in mailed} == {address}
 
 
 async def test_a_colleagues_forward_with_no_writer_goes_to_a_person_and_their_own_question_is_answered(office):

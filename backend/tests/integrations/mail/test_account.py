@@ -1,9 +1,11 @@
 """The settings, signing in to a real SMTP server, and OAuth."""
 
+import asyncio
+
 import pytest
 
 from countersign.errors import SetupError
-from countersign.evals.preflight.mail import check_mail
+from countersign.evals.preflight.channels import check_channels
 from countersign.integrations.mail import smtp
 from countersign.integrations.mail.account import Account
 from countersign.integrations.mail.composing import Envelope
@@ -23,7 +25,7 @@ def certificate(tmp_path_factory):
 
 
 async def test_mail_is_off_until_it_is_configured():
-    assert [check.status for check in await check_mail(NO_SETTINGS, None)] == ["skip", "skip"]
+    assert [check.status for check in await check_channels(NO_SETTINGS, None)] == ["skip", "skip"]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +65,7 @@ async def test_preflight_signs_in_and_names_what_is_wrong(certificate, security)
             ({"mail_ca_file": None}, "FAIL", "not trusted"),
             ({"mail_ca_file": certificate.key}, "FAIL", "PEM"),
         ]:
-            check = (await check_mail(mail_settings(smtp=server, **changes), None))[1]
+            check = (await check_channels(mail_settings(smtp=server, **changes), None))[1]
             assert (check.status, words in check.detail) == (status, True), (changes, check)
     assert (server.received, len(oauth.forms)) == ([], 1)
 
@@ -72,9 +74,10 @@ async def test_a_refused_copy_does_not_stop_the_mail_and_a_refused_addressee_sto
     async with smtp_server() as server:
         server.refusals["gone@firm.example"] = "550 Gone"
         to = Account.of(mail_settings(smtp=server)).smtp
-        await smtp.send(to, None, Envelope(SUPPORT, "zoë@firm.example", ("gone@firm.example",), b"\r\nHi\r\n"))
-        with pytest.raises(smtp.Refused):
-            await smtp.send(to, None, Envelope(SUPPORT, "gone@firm.example", ("ada@firm.example",), b"\r\nHi\r\n"))
+        for addressee, copy in [("zoë@firm.example", "gone@firm.example"), ("gone@firm.example", "ada@firm.example")]:
+            envelope = Envelope(SUPPORT, addressee, (copy,), b"\r\nHi\r\n")
+            refusals = await smtp.send(to, None, envelope, lambda: asyncio.sleep(0))
+            assert refusals == {"gone@firm.example": smtp.Refusal("The mail server answered 550: Gone", for_good=True)}
     assert [mail.recipients for mail in server.received] == [["zoë@firm.example"]]
 
 

@@ -37,7 +37,7 @@ function PolicyChangeBanner() {
   );
 }
 
-const WHILE_DOWN = {
+const WHILE_DOWN: Partial<Record<string, string>> = {
   source: "The data source cannot be read. Accounts may be out of date, and approved actions wait.",
   imap: "The mailbox cannot be read, so new mail is not coming in.",
   smtp: "The mail server is not taking replies. They wait, and are tried again.",
@@ -49,7 +49,7 @@ function ConnectionBanners() {
     .filter(({ problem }) => problem)
     .map(({ name }) => (
       <Banner key={name} tone="warn" guardLink="Details">
-        {WHILE_DOWN[name]}
+        {WHILE_DOWN[name] ?? `The connection to ${name} is failing.`}
       </Banner>
     ));
 }

@@ -10,7 +10,7 @@ import { plural } from "@/lib/format";
 import { CONNECTION_NAMES } from "@/lib/labels";
 
 type Health = Pick<Schemas["ChannelView"], "worked_at" | "problem"> &
-  Partial<Pick<Schemas["ChannelView"], "disabled" | "failing">> & { name: keyof typeof CONNECTION_NAMES };
+  Partial<Pick<Schemas["ChannelView"], "disabled" | "failing">> & { name: string };
 
 function State({ disabled, problem, worked_at }: Health) {
   if (disabled || problem) return <Badge tone="bad">{disabled ? "Disabled" : "Failing"}</Badge>;
@@ -22,7 +22,7 @@ function Row(health: Health) {
   return (
     <li className="space-y-0.5">
       <p className="flex items-baseline justify-between gap-3 font-medium">
-        {CONNECTION_NAMES[name]} <State {...health} />
+        {CONNECTION_NAMES[name] ?? name} <State {...health} />
       </p>
       {problem && <p className="text-bad">{problem}</p>}
       <p className="text-xs text-muted">

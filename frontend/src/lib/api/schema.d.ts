@@ -156,7 +156,7 @@ export interface paths {
         put?: never;
         /**
          * Retry Delivery
-         * @description Send it now, also past the cap. An account holder's address is read again first.
+         * @description Send it now, also past the cap. A holder's address is read again first. The id may be a copy's.
          */
         post: operations["retry_delivery"];
         delete?: never;
@@ -1230,7 +1230,7 @@ export interface paths {
         };
         /**
          * Is Ready
-         * @description 200 while the database answers.
+         * @description 200 while the database answers, and the private database's disk has room.
          */
         get: operations["is_ready"];
         put?: never;
@@ -1593,9 +1593,9 @@ export interface components {
         ConnectionView: {
             /**
              * Name
-             * @enum {string}
+             * @description `source`, or a channel's, such as `imap` and `smtp`.
              */
-            name: "source" | "imap" | "smtp";
+            name: string;
             /**
              * Connected At
              * Format: date-time
@@ -1618,6 +1618,25 @@ export interface components {
             name: string;
             /** Email */
             email: string;
+        };
+        /** CopyView */
+        CopyView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** To */
+            to: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "sent" | "held" | "failed" | "bounced" | "dismissed";
+            /** Problem */
+            problem: string | null;
+            /** Sent At */
+            sent_at: string | null;
         };
         /** Counts */
         Counts: {
@@ -1810,7 +1829,10 @@ export interface components {
              */
             reverted: number;
         };
-        /** DeliveryView */
+        /**
+         * DeliveryView
+         * @description How far a reply has got to its addressee, and to each person in copy.
+         */
         DeliveryView: {
             /**
              * Id
@@ -1829,10 +1851,17 @@ export interface components {
             ticket_id: string;
             /** Ticket Number */
             ticket_number: number;
+            /** Channel */
+            channel: string;
             /** To */
             to: string;
             /** Cc */
             cc: string[];
+            /**
+             * Copies
+             * @description The delivery to each address in `cc`.
+             */
+            copies: components["schemas"]["CopyView"][];
             /**
              * State
              * @description `sent` means that the company's mail server took it.
@@ -1954,6 +1983,11 @@ export interface components {
              * @description The customer's newest other tickets, and linked ones.
              */
             other_tickets: components["schemas"]["OtherTicket"][];
+            /**
+             * Copies
+             * @description Who would be in copy of a reply to the requester.
+             */
+            copies: string[];
             customer: components["schemas"]["CustomerView"] | null;
             /** Candidates */
             candidates: components["schemas"]["CustomerSummary"][];
@@ -2345,6 +2379,11 @@ export interface components {
             author: string | null;
             /** Recipient */
             recipient: ("requester" | "account_holder") | null;
+            /**
+             * Address
+             * @description The address that a reply was for, when it was written.
+             */
+            address: string | null;
             /** Requester Email */
             requester_email: string | null;
             /** Verified */

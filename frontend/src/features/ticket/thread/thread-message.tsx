@@ -6,7 +6,7 @@ import type { Evidence, Letter, Message, Schemas } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
 import { RECIPIENT_NAMES } from "@/lib/labels";
 
-import { describeRecipient } from "../recipient";
+import { nameWithAddress } from "../recipient";
 import { Addressees, Enclosures } from "./letter";
 import { MessageText } from "./message-text";
 import { SendDraftButton } from "./send-draft-button";
@@ -43,7 +43,7 @@ function Sender({ message, letter }: { message: Message; letter?: Letter }) {
   );
 }
 
-function captionOf(message: Message, evidence: Evidence, isMailed: boolean) {
+function captionOf(message: Message, isMailed: boolean) {
   const { kind, recipient, sent_elsewhere } = message;
   if (kind === "note") return "Note for staff";
   if (kind === "draft") return "Draft, not sent";
@@ -51,7 +51,7 @@ function captionOf(message: Message, evidence: Evidence, isMailed: boolean) {
   const to = recipient ?? "requester";
   return isMailed
     ? `Reply to ${RECIPIENT_NAMES[to]}`
-    : `Reply recorded for ${describeRecipient(to, evidence)}`;
+    : `Reply recorded for ${nameWithAddress(to, message.address)}`;
 }
 
 interface Props {
@@ -82,7 +82,7 @@ export function ThreadMessage({ message, evidence, mail }: Props) {
           <Sender message={message} letter={letter} />
         ) : (
           <span className="min-w-0 font-medium">
-            {captionOf(message, evidence, delivery !== undefined)}
+            {captionOf(message, delivery !== undefined)}
             {author && ` · ${author}`}
           </span>
         )}

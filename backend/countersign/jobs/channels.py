@@ -1,0 +1,67 @@
+"""Runs each channel: takes its messages in, and delivers its replies."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator
+from functools import partial
+
+from countersign.desk.channels import attempts, routes
+from countersign.desk.channels.protocol import Channel
+from countersign.desk.channels.registry import all_channels
+from countersign.jobs.chores import Chore, repeating
+from countersign.postgres.pools import Pool
+from countersign.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+# Providers limit connections, so a second attempt begins only beside one that has taken this long.
+_SLOW_SECONDS = 1
+_MOST_AT_ONCE = 16
+# How long a worker that is told to stop waits for its attempts, so that their ends are recorded.
+_PATIENCE_SECONDS = 10
+
+
+@contextlib.asynccontextmanager
+async def running_channels(pool: Pool, settings: Settings) -> AsyncIterator[None]:
+    chores: list[Chore] = []
+    under_way: set[asyncio.Task[bool]] = set()
+    for channel in all_channels(settings, pool):
+        if channel.outlet:
+            async with pool.connection() as conn:
+                await routes.open_outlet(conn, channel.name, channel.outlet)
+            chores.append(partial(_deliver_due, pool, channel, under_way))
+        await channel.connect(pool)
+        chores.append(partial(channel.take_in, pool))
+    try:
+        async with repeating(*chores):
+            yield
+    finally:
+        if under_way:
+            _, unfinished = await asyncio.wait(under_way, timeout=_PATIENCE_SECONDS)
+            for task in unfinished:
+                task.cancel()
+            await asyncio.gather(*unfinished, return_exceptions=True)
+
+
+async def _deliver_due(pool: Pool, channel: Channel, under_way: set[asyncio.Task[bool]]) -> None:
+    """Until nothing is due, or the channel is down. Slow attempts go on meanwhile."""
+    while len(under_way) < _MOST_AT_ONCE:
+        async with pool.connection() as conn:
+            attempt = await attempts.begin(conn, channel)
+        if attempt is None:
+            return
+        task = asyncio.create_task(_carry_out(pool, channel, attempt))
+        under_way.add(task)
+        task.add_done_callback(under_way.discard)
+        await asyncio.wait([task], timeout=_SLOW_SECONDS)
+        if task.done() and not task.result():
+            return
+
+
+async def _carry_out(pool: Pool, channel: Channel, attempt: attempts.Attempt) -> bool:
+    try:
+        return await attempts.carry_out(pool, channel, attempt)
+    except Exception:
+        logger.exception("Could not record the end of an attempt at delivery %s", attempt.reply.id)
+        return False
