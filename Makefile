@@ -64,7 +64,8 @@ bench: $(PYTHON_PACKAGES) ## Measure speed and memory
 	PYTHONPATH=backend $(BIN)/python -m benchmarks $(ARGS)
 
 chaos: $(PYTHON_PACKAGES) ## Break real processes, then count what was lost or done twice
-	@redis=$$(sh scripts/find-redis.sh) && REDIS_SERVER="$$redis" PYTHONPATH=backend $(BIN)/python -m chaos $(ARGS)
+	@redis=$$(sh scripts/find-redis.sh) && dovecot=$$(sh scripts/find-dovecot.sh) && \
+		REDIS_SERVER="$$redis" DOVECOT="$$dovecot" PYTHONPATH=backend $(BIN)/python -m chaos $(ARGS)
 
 preflight: $(PYTHON_PACKAGES) ## Run the preflight checks
 	$(BIN)/countersign preflight $(ARGS)

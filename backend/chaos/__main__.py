@@ -10,7 +10,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from chaos import company, count, faults
+from chaos import count, faults
 from chaos.fleet import Fleet, running_fleet
 from chaos.traffic import Traffic, open_traffic
 
@@ -18,6 +18,7 @@ from chaos.traffic import Traffic, open_traffic
 async def drill(fleet: Fleet, rounds: int, customers: int, dice: random.Random) -> bool:
     injected: Counter[str] = Counter()
     async with open_traffic(fleet, dice) as traffic:
+        await traffic.begin()
         for number, planned in enumerate(faults.plan(rounds, dice)):
             started = time.monotonic()
             struck = await _round(fleet, traffic, planned, range(number * customers, (number + 1) * customers), dice)
@@ -38,15 +39,16 @@ async def _round(
 ) -> list[str]:
     """Only the faults that really struck are counted."""
     work = asyncio.create_task(traffic.serve(customers))
+    supervising = asyncio.create_task(fleet.keep_an_executor(work))
     struck = await asyncio.gather(*(fault.inject(fleet, work, dice) for fault in planned))
-    await work
+    await asyncio.gather(work, supervising)
     await fleet.mend()
     return [fault.name for fault, did in zip(planned, struck, strict=True) if did]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make chaos ARGS=", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=28, help="each injects four faults at once")
+    parser.add_argument("--rounds", type=int, default=28, help="each injects seven faults at once")
     parser.add_argument("--customers", type=int, default=28, help="for each round; every third writes twice")
     parser.add_argument("--seed", type=int, default=1, help="fixes the faults and their order, but not their timing")
     args = parser.parse_args()
@@ -54,9 +56,7 @@ def main() -> None:
     folder = Path(tempfile.mkdtemp(prefix="countersign-chaos-"))
     folder.chmod(0o755)  # As root, Postgres runs as another user.
     try:
-        with running_fleet(folder) as fleet:
-            company.write(fleet.company, fleet.stripe, args.rounds * args.customers)
-            held = asyncio.run(_run(fleet, args.rounds, args.customers, random.Random(args.seed)))
+        held = asyncio.run(_run(folder, args.rounds, args.customers, random.Random(args.seed)))
     except BaseException:
         print(f"The logs are in {folder}.", file=sys.stderr)
         raise
@@ -65,9 +65,9 @@ def main() -> None:
     shutil.rmtree(folder)
 
 
-async def _run(fleet: Fleet, rounds: int, customers: int, dice: random.Random) -> bool:
-    await fleet.start()
-    return await drill(fleet, rounds, customers, dice)
+async def _run(folder: Path, rounds: int, customers: int, dice: random.Random) -> bool:
+    async with running_fleet(folder, rounds * customers) as fleet:
+        return await drill(fleet, rounds, customers, dice)
 
 
 main()

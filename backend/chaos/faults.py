@@ -5,19 +5,25 @@ import random
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import httpx
 
+from chaos import relay, smtp
 from chaos.fleet import Fleet
 from chaos.model import Mood
 from chaos.processes import Process
+from standins.http import Reply
 from standins.stripe import Fault as StripeFault
 
 # Longer than a worker may be silent, so that its jobs are given away while it still has them.
 _FREEZE_SECONDS = 16
+_OUTAGE_SECONDS = 4
+_SPOILED_CALLS = 3
 
 Work = asyncio.Task[None]
 
@@ -54,11 +60,14 @@ async def _at(moment: str, fleet: Fleet, work: Work, dice: random.Random, *, fre
 async def _at_random(queue: str, how: signal.Signals, fleet: Fleet, work: Work, dice: random.Random) -> bool:
     worker = dice.choice(fleet.executors if queue == "execute" else fleet.investigators)
     await asyncio.sleep(dice.uniform(0.3, 3))
+    if not worker.is_ready:
+        return False
     worker.signal(how)
     if how == signal.SIGSTOP:
         await asyncio.sleep(_FREEZE_SECONDS)
         worker.signal(signal.SIGCONT)
-    elif (code := await worker.exit_code()) and how == signal.SIGTERM:
+    # Another fault may kill it while it finishes its jobs.
+    elif (code := await worker.exit_code()) not in (0, -signal.SIGKILL):
         fleet.complaints.append(f"A worker that was asked to stop exited with {code}.")
     return True
 
@@ -100,22 +109,60 @@ async def _upset_model(mood: Mood, fleet: Fleet, work: Work, dice: random.Random
     return fleet.model.misbehaved > before
 
 
-async def _upset_stripe(fault: StripeFault, fleet: Fleet, work: Work, dice: random.Random) -> bool:
-    fleet.stripe.faults.extend([fault] * 3)
-    await _until(work, lambda: not fleet.stripe.faults)
-    struck = len(fleet.stripe.faults) < 3
-    fleet.stripe.faults.clear()
+async def _spoil_calls(script: deque[Any], fault: object, work: Work) -> bool:
+    """The server takes one fault from its script for each call."""
+    script.extend([fault] * _SPOILED_CALLS)
+    await _until(work, lambda: not script)
+    struck = len(script) < _SPOILED_CALLS
+    script.clear()
     return struck
+
+
+def _stripe(name: str, fault: StripeFault) -> Fault:
+    return Fault(name, lambda fleet, work, _: _spoil_calls(fleet.stripe.faults, fault, work))
+
+
+def _smtp(name: str, fault: smtp.Fault) -> Fault:
+    return Fault(name, lambda fleet, work, _: _spoil_calls(fleet.smtp.faults, fault, work))
+
+
+def _backend(name: str, reply: Reply | None) -> Fault:
+    return Fault(name, lambda fleet, work, _: _spoil_calls(fleet.backend.script, reply, work))
+
+
+async def _hang_backend(fleet: Fleet, work: Work, dice: random.Random) -> bool:
+    fleet.backend_hangs = _SPOILED_CALLS
+    await _until(work, lambda: not fleet.backend_hangs)
+    struck, fleet.backend_hangs = fleet.backend_hangs < _SPOILED_CALLS, 0
+    return struck
+
+
+def _line_faults(server: str, line_of: Callable[[Fleet], relay.Line]) -> list[Fault]:
+    async def upset(mood: relay.Mood, fleet: Fleet, work: Work, dice: random.Random) -> bool:
+        await asyncio.sleep(dice.uniform(0, 3))
+        line = line_of(fleet)
+        line.mood, line.misbehaved = mood, 0
+        if struck := await _until(work, lambda: line.misbehaved):
+            await asyncio.sleep(_OUTAGE_SECONDS)
+        line.mood = "well"
+        return struck
+
+    moods: dict[relay.Mood, str] = {"dropping": "drops the line", "refusing": "refuses", "slow": "is slow"}
+    return [Fault(f"{server} {words}", partial(upset, mood)) for mood, words in moods.items()]
+
+
+def _strikes(moments: dict[str, str]) -> list[Fault]:
+    return [
+        Fault(f"{verb} a worker {words}", partial(_at, moment, freeze=verb == "freeze"))
+        for moment, words in moments.items()
+        for verb in ("kill", "freeze")
+    ]
 
 
 def _worker_faults(queue: str, moments: dict[str, str]) -> list[Fault]:
     verbs = {"kill": signal.SIGKILL, "freeze": signal.SIGSTOP, "stop (SIGTERM)": signal.SIGTERM}
     return [
-        *(
-            Fault(f"{verb} a worker {words}", partial(_at, moment, freeze=verb == "freeze"))
-            for moment, words in moments.items()
-            for verb in ("kill", "freeze")
-        ),
+        *_strikes(moments),
         *(Fault(f"{verb} an {queue} worker at random", partial(_at_random, queue, how)) for verb, how in verbs.items()),
     ]
 
@@ -132,14 +179,29 @@ _FAMILIES = (
         Fault("kill Redis", _restart_redis),
     ],
     [
-        Fault("Stripe pays and hangs up", partial(_upset_stripe, "drop")),
+        _stripe("Stripe pays and hangs up", "drop"),
         Fault("the model returns rubbish", partial(_upset_model, "rubbish")),
         Fault("the model times out", partial(_upset_model, "slow")),
         Fault("the model refuses", partial(_upset_model, "refusing")),
         Fault("the model's server fails", partial(_upset_model, "failing")),
-        Fault("Stripe pays and answers 500", partial(_upset_stripe, "error_after")),
-        Fault("Stripe hangs up before paying", partial(_upset_stripe, "hang_up")),
-        Fault("Stripe answers 429", partial(_upset_stripe, "busy")),
+        _stripe("Stripe pays and answers 500", "error_after"),
+        _stripe("Stripe hangs up before paying", "hang_up"),
+        _stripe("Stripe answers 429", "busy"),
+    ],
+    [
+        _smtp("SMTP takes 17 s to accept", "slow"),
+        *_strikes({"mailed": "after SMTP has taken a reply", "addressing": "as it addresses a reply"}),
+        _smtp("SMTP takes a reply and hangs up", "drop"),
+        _smtp("SMTP loses a reply and hangs up", "hang_up"),
+        _smtp("SMTP answers 451", "refuse"),
+    ],
+    [*_line_faults("IMAP", lambda fleet: fleet.imap_line), *_strikes({"fetching": "as it fetches a mail"})],
+    [
+        _backend("the backend credits and hangs up", None),
+        *_line_faults("the source", lambda fleet: fleet.source_line),
+        Fault("the backend credits and hangs", _hang_backend),
+        _backend("the backend answers 503", Reply(503)),
+        *_strikes({"credited": "after the backend has credited", "crediting": "as it asks the backend"}),
     ],
 )
 

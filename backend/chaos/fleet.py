@@ -1,4 +1,4 @@
-"""Two API replicas, two workers for each queue, Postgres, Redis, and the stand-ins that the workers call."""
+"""Two API replicas, two workers for each queue, Postgres, Redis, and the servers that the workers call."""
 
 import asyncio
 import contextlib
@@ -7,19 +7,30 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from chaos import company
 from chaos import model as scripted
-from chaos.processes import Process, free_port
+from chaos.processes import Process
+from chaos.relay import Line, relaying
+from chaos.smtp import MailServer, listening
 from countersign.postgres import server
 from countersign.postgres.cluster import private_cluster
-from countersign.postgres.layout import Layout
+from countersign.postgres.layout import SOCKET_NAME, Layout
+from standins.backend import SECRET, Backend
+from standins.dovecot import PASSWORD, Dovecot, dovecot, free_port
 from standins.http import Reply, Request, serving
 from standins.stripe import KEY, Stripe
 
 _PROGRAM = str(Path(sys.executable).with_name("countersign"))
+
+# Short, so that a slow source or backend outlasts them within a round.
+TIMEOUT_SECONDS = 4
 
 Tripwire = Callable[[Process], None]
 
@@ -35,7 +46,13 @@ class Replica:
 class Fleet:
     folder: Path
     conninfo: str
-    _open: contextlib.ExitStack
+    imap: Dovecot
+    _open: contextlib.AsyncExitStack
+    smtp: MailServer = field(default_factory=MailServer)
+    backend: Backend = field(default_factory=Backend)
+    backend_hangs: int = 0  # For so many of the next requests, it does the work and answers too late.
+    imap_line: Line = field(init=False)
+    source_line: Line = field(init=False)
     stripe: Stripe = field(default_factory=Stripe)
     model: scripted.Model = field(default_factory=scripted.Model)
     replicas: list[Replica] = field(default_factory=list)
@@ -48,14 +65,14 @@ class Fleet:
     _caller: threading.local = field(default_factory=threading.local)
 
     @property
-    def company(self) -> Path:
-        return self.folder / "company"
-
-    @property
     def processes(self) -> list[Process]:
         return [self.redis, *(replica.process for replica in self.replicas), *self.investigators, *self.executors]
 
-    async def start(self) -> None:
+    async def start(self, customers: int) -> None:
+        theirs = company.write(self.folder / "company", self.conninfo, self.stripe, customers)
+        socket = f"{conninfo_to_dict(theirs)['host']}/{SOCKET_NAME}"
+        self.source_line = Line(lambda: asyncio.open_unix_connection(socket), TIMEOUT_SECONDS + 1)
+        self.imap_line = Line(lambda: asyncio.open_connection("127.0.0.1", self.imap.port), 2)
         redis = [os.environ.get("REDIS_SERVER", "redis-server"), "--port", "0", "--unixsocket", "redis", "--save", ""]
         self.redis = Process(redis, os.environ, self.folder / "redis.log", "eady to accept connections")
         self._open.callback(self.redis.kill)
@@ -63,13 +80,20 @@ class Fleet:
         for number in (1, 2):
             self._add_replica(f"api-{number}")
             self._add_investigator(f"investigate-{number}")
-            self._add_executor(f"execute-{number}")
+            await self._add_executor(f"execute-{number}", theirs)
         # The first replica sets the database up, which the workers never do.
         await asyncio.gather(self.redis.start(), self.replicas[0].process.start())
         await self.mend()
 
     async def mend(self) -> None:
         await asyncio.gather(*(process.start() for process in self.processes if not process.is_alive))
+
+    async def keep_an_executor(self, work: asyncio.Task[None]) -> None:
+        """One round's faults can kill both. As a supervisor would, this then starts them again."""
+        while not (await asyncio.wait([work], timeout=0.5))[0]:
+            if not any(worker.is_alive for worker in self.executors):
+                # A start fails while Postgres is away.
+                await asyncio.gather(*(worker.start() for worker in self.executors), return_exceptions=True)
 
     async def crash_postgres(self) -> None:
         """As after a power cut: no checkpoint, and recovery at the next start."""
@@ -81,7 +105,7 @@ class Fleet:
         await asyncio.to_thread(self._open.enter_context, private_cluster(self.folder / "database"))
 
     def _process(self, name: str, arguments: list[str], ready: str, **settings: str) -> Process:
-        usual = {"home": str(self.folder / name), "database_url": self.conninfo, "local_ledger": "true"}
+        usual = {"home": str(self.folder / name), "database_url": self.conninfo}
         usual["redis_url"] = f"unix://{self.folder / 'redis'}"
         environment = {key: value for key, value in os.environ.items() if not key.startswith("COUNTERSIGN_")}
         environment |= {f"COUNTERSIGN_{key.upper()}": value for key, value in (usual | settings).items()}
@@ -91,7 +115,7 @@ class Fleet:
 
     def _add_replica(self, name: str) -> None:
         port = free_port()
-        arguments = ["serve", "--no-workers", "--port", str(port), "--company", str(self.company)]
+        arguments = ["serve", "--no-workers", "--port", str(port), "--company", str(self.folder / "company")]
         replica = Replica(self._process(name, arguments, "is running"), f"http://127.0.0.1:{port}")
         replica.process.on_ready = lambda: setattr(replica, "token", (self.folder / name / "token").read_text().strip())
         self.replicas.append(replica)
@@ -102,9 +126,38 @@ class Fleet:
         settings = {"model": "scripted", "model_url": f"{url}/v1", "model_timeout": str(scripted.TIMEOUT_SECONDS)}
         self.investigators.append(self._process(name, ["worker", "--queue", "investigate"], "Working on", **settings))
 
-    def _add_executor(self, name: str) -> None:
-        url = self._open.enter_context(serving(functools.partial(self._ask_stripe, len(self.executors))))
-        settings = {"stripe_key": KEY, "stripe_url": url}
+    async def _add_executor(self, name: str, theirs: str) -> None:
+        worker, keep = len(self.executors), self._open.enter_async_context
+
+        async def reach(moment: str) -> None:
+            if moment in self.tripwires:
+                await asyncio.to_thread(self._trip, moment, self.executors[worker])
+
+        async def on_imap_request(command: bytes) -> None:
+            if b"BODY.PEEK[" in command:
+                await reach("fetching")
+
+        source_port = await keep(relaying(self.source_line))
+        settings = {
+            "stripe_key": KEY,
+            "stripe_url": self._open.enter_context(serving(functools.partial(self._ask_stripe, worker))),
+            "executor_url": self._open.enter_context(serving(functools.partial(self._ask_backend, worker))),
+            "executor_secret": SECRET,
+            "executor_timeout": str(TIMEOUT_SECONDS),
+            "source_database_url": make_conninfo(theirs, host="127.0.0.1", port=source_port),
+            "source_timeout": str(TIMEOUT_SECONDS),
+            "source_interval": "30",
+            "mail_address": self.imap.user,
+            "mail_authserv_id": company.MAIL_SERVER_ID,
+            "imap_host": "127.0.0.1",
+            "imap_port": str(await keep(relaying(self.imap_line, on_imap_request))),
+            "imap_security": "none",
+            "imap_password": PASSWORD,
+            "imap_poll_seconds": "1",
+            "smtp_host": "127.0.0.1",
+            "smtp_port": str(await keep(listening(self.smtp, reach))),
+            "smtp_security": "none",
+        }
         self.executors.append(self._process(name, ["worker", "--queue", "execute"], "Working on", **settings))
 
     def _ask_model(self, worker: int, request: Request) -> Reply | None:
@@ -113,15 +166,29 @@ class Fleet:
 
     def _ask_stripe(self, worker: int, request: Request) -> Reply | None:
         self._caller.worker = self.executors[worker]
-        self._trip("paying" if request.method == "POST" else "reading", self.executors[worker])
+        # The mirror reads lists, and only the executor asks for one charge.
+        if request.method == "POST" or request.path.startswith("/v1/charges/"):
+            self._trip("paying" if request.method == "POST" else "reading", self.executors[worker])
         return self.stripe.answer(request)
+
+    def _ask_backend(self, worker: int, request: Request) -> Reply | None:
+        self._trip("crediting", self.executors[worker])
+        reply = self.backend.answer(request)
+        self._trip("credited", self.executors[worker])
+        if self.backend_hangs:
+            self.backend_hangs -= 1
+            time.sleep(TIMEOUT_SECONDS + 1)
+        return reply
 
     def _trip(self, moment: str, worker: Process) -> None:
         if tripwire := self.tripwires.pop(moment, None):
             tripwire(worker)
 
 
-@contextlib.contextmanager
-def running_fleet(folder: Path) -> Iterator[Fleet]:
-    with private_cluster(folder / "database") as conninfo, contextlib.ExitStack() as stack:
-        yield Fleet(folder, conninfo, stack)
+@contextlib.asynccontextmanager
+async def running_fleet(folder: Path, customers: int) -> AsyncIterator[Fleet]:
+    with private_cluster(folder / "database") as conninfo, dovecot() as imap:
+        async with contextlib.AsyncExitStack() as stack:
+            fleet = Fleet(folder, conninfo, imap, stack)
+            await fleet.start(customers)
+            yield fleet

@@ -1,10 +1,11 @@
-"""A scripted OpenAI-compatible model that reads every ticket as a double charge, and can be made to misbehave."""
+"""A scripted OpenAI-compatible model that reads a ticket as an outage or a double charge, and can misbehave."""
 
 import json
 import time
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from chaos.company import OUTAGE
 from standins.http import Reply, Request
 
 TIMEOUT_SECONDS = 3
@@ -49,13 +50,15 @@ class Model:
 
 
 def _says(request: Request) -> dict[str, object]:
+    is_outage = OUTAGE.encode() in request.body
+    kind, action = ("outage_credit", "credit") if is_outage else ("duplicate", "refund")
     match question_of(request):
         case "triage":
             nothing = dict.fromkeys(("amount", "plan", "outage_words", "outage_hours"))
-            return {"request": "duplicate", "intent": "billing", "names": [], **nothing}
+            return {"request": kind, "intent": "billing", "names": [], **nothing}
         case "query":
             return {"sql": "SELECT id, amount FROM billing"}
         case _:
             choices = _asked(request)["schema"]["properties"]["choice"]["enum"]
-            choice = next((each for each in choices if each.startswith("refund")), choices[0])
-            return {"summary": "A double charge.", "choice": choice, "amount": None, "reply": "Thank you for writing."}
+            choice = next((each for each in choices if each.startswith(action)), choices[0])
+            return {"summary": "It is owed.", "choice": choice, "amount": None, "reply": "Thank you for writing."}

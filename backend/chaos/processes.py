@@ -2,19 +2,12 @@
 
 import asyncio
 import signal
-import socket
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 _START_SECONDS = 180
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
 
 
 @dataclass
@@ -25,12 +18,18 @@ class Process:
     says_when_ready: str
     on_ready: Callable[[], None] = lambda: None
     _running: "subprocess.Popen[bytes] | None" = None
+    _has_started: bool = False
+
+    @property
+    def is_ready(self) -> bool:
+        return self._has_started and self.is_alive
 
     @property
     def is_alive(self) -> bool:
         return self._running is not None and self._running.poll() is None
 
     async def start(self) -> None:
+        self._has_started = False
         with self.log.open("ab") as log:
             earlier = log.tell()
             self._running = subprocess.Popen(  # noqa: ASYNC220
@@ -41,6 +40,7 @@ class Process:
                 if not self.is_alive:
                     raise RuntimeError(f"A process did not start. See {self.log}.")
                 await asyncio.sleep(0.1)
+        self._has_started = True
         self.on_ready()
 
     def signal(self, number: signal.Signals) -> None:

@@ -1,4 +1,4 @@
-"""Careful clients: they submit with an idempotency key, and race every approval across the two replicas."""
+"""Customers who write by the API or by mail, and staff who race every approval across the two replicas."""
 
 import asyncio
 import contextlib
@@ -7,6 +7,9 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
+from email import policy
+from email.message import EmailMessage
+from email.utils import formatdate
 from typing import Any
 
 import httpx
@@ -14,10 +17,11 @@ import httpx
 from chaos import company
 from chaos.fleet import Fleet
 from countersign.desk.statuses import BUSY
+from standins.dovecot import SUPPORT
 
-COMPLAINT = "I was charged twice for my Pro plan this week. Please refund the duplicate."
 _PATIENCE_SECONDS = 120
 _ARRIVALS_SECONDS = 4
+_LOOK_SECONDS = 1
 # Less than half of the charge, so that Stripe's own limit would not stop a second payment.
 _A_PART = "10.00"
 
@@ -28,35 +32,84 @@ class Traffic:
     http: httpx.AsyncClient
     dice: random.Random
     accepted: set[str] = field(default_factory=set)
+    mailed: dict[str, str | None] = field(default_factory=dict)  # Each sender's ticket. None if none was opened.
     approvals: Counter[str] = field(default_factory=Counter)  # The 200s for each proposal.
+    in_doubt: dict[str, bool] = field(default_factory=dict)  # By ticket, whether a reply that was held had arrived.
     waits: list[float] = field(default_factory=list)  # Seconds for which a ticket was queued, working or executing.
     errors: list[str] = field(default_factory=list)
 
-    async def serve(self, customers: range) -> None:
-        await asyncio.gather(
-            *(self._ticket(number, copy) for number in customers for copy in range(1 if number % 3 else 2))
-        )
+    async def begin(self) -> None:
+        (await self._insist("POST", "modes", {"review": False})).raise_for_status()
 
-    async def _ticket(self, number: int, copy: int) -> None:
+    async def serve(self, customers: range) -> None:
+        await asyncio.gather(*map(self._customer, customers))
+
+    async def read(self, path: str) -> Any:
+        return (await self._insist("GET", path)).raise_for_status().json()
+
+    async def replies(self, ticket_id: str) -> dict[str, str]:
+        """The words of each reply on the ticket, by its id."""
+        messages = (await self.read(f"tickets/{ticket_id}/evidence"))["messages"]
+        return {each["id"]: " ".join(each["body"].split()) for each in messages if each["kind"] == "reply"}
+
+    async def _customer(self, number: int) -> None:
+        match number % 3:
+            case 0:
+                await asyncio.gather(self._by_api(number, 1), self._by_api(number, 2))
+            case 1:
+                await self._by_mail(number, company.COMPLAINT, amount=_A_PART)
+            case 2:
+                await self._by_mail(number, company.OUTAGE)
+
+    async def _by_api(self, number: int, copy: int) -> None:
         await asyncio.sleep(self.dice.uniform(0, _ARRIVALS_SECONDS))
-        body = {"text": COMPLAINT, "requester": {"customer_id": company.customer_id(number), "verified": True}}
+        body = {"text": company.COMPLAINT, "requester": {"customer_id": company.customer_id(number), "verified": True}}
         submitted = await self._insist("POST", "tickets", body, key=f"{number}-{copy}")
-        ticket_id = submitted.raise_for_status().json()["id"]
+        await self._approve(submitted.raise_for_status().json()["id"])
+
+    async def _by_mail(self, number: int, text: str, **edits: str) -> None:
+        await asyncio.sleep(self.dice.uniform(0, _ARRIVALS_SECONDS))
+        address = company.address(number)
+        await asyncio.to_thread(self.fleet.imap.deliver, _letter(address, text))
+        self.mailed[address] = ticket_id = await self._ticket_of(company.customer_id(number))
+        if ticket_id:
+            await self._approve(ticket_id, **edits)
+            await self._see_replies_out(ticket_id, address)
+
+    async def _ticket_of(self, customer_id: str) -> str | None:
+        async for _ in _patiently():
+            if found := (await self.read(f"tickets?customer_id={customer_id}"))["items"]:
+                return str(found[0]["id"])
+        return None
+
+    async def _approve(self, ticket_id: str, **edits: str) -> None:
         self.accepted.add(ticket_id)
         for _ in range(3):  # The loser of two tickets for one charge is worked out afresh.
             ticket = await self._at_rest(ticket_id)
-            if ticket["status"] != "awaiting_approval" or ticket["proposal"]["action"] != "refund":
+            if ticket["status"] != "awaiting_approval" or ticket["proposal"]["action"] not in ("refund", "credit"):
                 return
             proposal = ticket["proposal"]["id"]
-            decision = {"proposal_id": proposal, "decision": "approve"} | ({"amount": _A_PART} if number % 3 else {})
+            decision = {"proposal_id": proposal, "decision": "approve", **edits}
             path = f"tickets/{ticket_id}/decision"
             answers = await asyncio.gather(*(self._insist("POST", path, decision, first=first) for first in (0, 1)))
             self.approvals[proposal] += sum(answer.status_code == 200 for answer in answers)
 
+    async def _see_replies_out(self, ticket_id: str, address: str) -> None:
+        """For a reply that may have arrived, a person looks in the mail server's log. Only they send it again."""
+        async for _ in _patiently():
+            deliveries = (await self.read(f"tickets/{ticket_id}/mail"))["deliveries"]
+            held = [each for each in deliveries if each["state"] == "held" and "may have arrived" in each["problem"]]
+            for delivery in held:
+                text = (await self.replies(ticket_id))[delivery["message_id"]]
+                self.in_doubt[ticket_id] = arrived = text in self.fleet.smtp.texts[address]
+                await self._insist("POST", f"mail/deliveries/{delivery['id']}/{'dismiss' if arrived else 'retry'}")
+            if not held and all(each["state"] != "queued" for each in deliveries):
+                return
+
     async def _at_rest(self, ticket_id: str) -> Any:
         started = time.monotonic()
         while True:
-            ticket = (await self._insist("GET", f"tickets/{ticket_id}?wait=10")).raise_for_status().json()
+            ticket = await self.read(f"tickets/{ticket_id}?wait=10")
             if ticket["status"] not in BUSY or time.monotonic() - started > _PATIENCE_SECONDS:
                 self.waits.append(time.monotonic() - started)
                 return ticket
@@ -77,6 +130,21 @@ class Traffic:
                     if answer.status_code != 503:
                         self.errors.append(f"{method} {path} was answered with {answer.status_code}.")
                 await asyncio.sleep(0.25)
+
+
+async def _patiently() -> AsyncIterator[None]:
+    for _ in range(_PATIENCE_SECONDS // _LOOK_SECONDS):
+        yield
+        await asyncio.sleep(_LOOK_SECONDS)
+
+
+def _letter(sender: str, text: str) -> bytes:
+    mail = EmailMessage(policy.SMTP)
+    mail["Authentication-Results"] = f"{company.MAIL_SERVER_ID}; dmarc=pass header.from={sender.partition('@')[2]}"
+    mail["From"], mail["To"], mail["Subject"] = sender, SUPPORT, "Billing"
+    mail["Date"], mail["Message-ID"] = formatdate(), f"<from-{sender}>"
+    mail.set_content(text)
+    return mail.as_bytes()
 
 
 @contextlib.asynccontextmanager
