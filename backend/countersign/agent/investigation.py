@@ -84,7 +84,9 @@ async def identify(state: State, runtime: Run) -> State:
                 asked_at=run.inbound.asked_at,
             )
     found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
-    run.trace.note("identify", " ".join((found, *(flag.message for flag in unreliable))))
+    run.trace.note(
+        "identify", " ".join((found, *(flag.message for flag in unreliable))), customer_id=identity.customer_id
+    )
     request = await over_the_ledger(facts, in_view_of, request, facts) if facts else request
     is_private = run.inbound.was_acknowledged or (needs_an_account(request.kind) and not is_blocked(state))
     return {

@@ -32,9 +32,22 @@ class Trace:
             self.failed_over = True
             metrics.FAILOVERS.inc()
 
-    def note(self, step: str, message: str, answer: Answer[Any] | None = None, query: Attempt | None = None) -> None:
+    def note(
+        self,
+        step: str,
+        message: str,
+        answer: Answer[Any] | None = None,
+        query: Attempt | None = None,
+        customer_id: str | None = None,
+    ) -> None:
         now = time.perf_counter()
-        noted = Step(step=step, message=message, duration_ms=round((now - self._since) * 1000, 1), query=query)
+        noted = Step(
+            step=step,
+            message=message,
+            duration_ms=round((now - self._since) * 1000, 1),
+            query=query,
+            customer_id=customer_id,
+        )
         if answer:
             noted.engine, noted.model = answer.engine, answer.model
             noted.cost_usd, noted.failovers = answer.cost_usd, answer.failovers

@@ -63,6 +63,10 @@ def _show(heading: str, found: "Findings", *, by_name: bool) -> None:
         typer.echo(printable(f"  {line}"))
     if sharers := sorted({each for accounts in subject.shared.values() for each in accounts}):
         typer.echo(printable(f"These accounts share an address with them, and keep it: {_listed(sharers)}."))
+    if numbers := [f"#{number}" for number in found.as_a_candidate]:
+        typer.echo(f"These tickets stay, without their name, since they were only a candidate: {_listed(numbers)}.")
+        if by_name:
+            typer.echo("If one is theirs, pick them as its customer first.")
     if by_name and found.other_writers:
         typer.echo(printable(f"These addresses also wrote on the tickets: {_listed(found.other_writers)}."))
         typer.echo("If one of them is theirs, erase it too, with --email.")
@@ -91,7 +95,8 @@ def _lines(found: "Findings") -> Iterator[str]:
         "Past tickets": len(found.past_tickets),
         "Their messages on other people's tickets": len(found.stray_messages),
         "Set-aside mail": len(found.set_aside),
-        "Their address, on other people's tickets and mail": len(found.mentioning) + len(found.set_aside_mentioning),
+        "Their name or address, on other people's tickets and mail": len(found.mentioning)
+        + len(found.set_aside_mentioning),
     }
     yield from (f"{label}: {count:,}" for label, count in counts.items() if count)
 

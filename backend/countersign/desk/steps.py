@@ -24,6 +24,7 @@ class Step(BaseModel):
     cost_usd: Decimal | None = None
     failovers: tuple[str, ...] = ()
     query: Attempt | None = None
+    customer_id: str | None = Field(None, description="The customer whom this step found.")
 
 
 def by(actor: Actor, step: str, message: str) -> Step:

@@ -193,6 +193,12 @@ async def test_queued_mail_goes_once_with_its_copy_and_sent_mail_does_not_go_aga
     assert old.smtp.to(await old.address("mailed")) == []
 
 
+async def test_old_steps_name_the_customer_whom_they_found(old):
+    for customer, ticket in old.found.items():
+        steps = (await old.lead.evidence(ticket))["steps"]
+        assert next(step["customer_id"] for step in steps if step["step"] == "identify") == customer
+
+
 async def test_the_audit_chain_goes_on_from_where_it_was(old):
     chain = await audit_chain.verify(old.app.db, old.audit_head)
     assert (chain.intact, chain.entries > 30) == (True, True)

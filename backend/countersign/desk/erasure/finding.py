@@ -31,37 +31,37 @@ _MENTIONING = f"""
     WHERE {_holds_an_address("note")}
 """
 
-# The step of a run that found them.
-_FOUND_THEM = "e.data ->> 'step' = 'identify' AND starts_with(e.data ->> 'message', 'Customer ' || %(id)s || '. ')"
-
-_THEIRS = f"""
+_THEIRS = """
     WITH written AS (
-        SELECT ticket_id, requester_customer_id FROM messages
+        SELECT ticket_id, requester_customer_id, requester_email FROM messages
         WHERE kind = 'inbound' AND (requester_customer_id = %(id)s OR lower(requester_email) = ANY(%(addresses)s))
     ), found AS (
-        SELECT id FROM tickets
-        WHERE %(id)s IN (customer_id, picked_customer_id)
-           OR (identity ->> 'result' IN ('ambiguous', 'mismatch') AND identity -> 'candidates' ? %(id)s)
-        -- What a shared address wrote about the other account is that account's.
+        SELECT id FROM tickets WHERE %(id)s IN (customer_id, picked_customer_id)
+        -- What a shared address wrote about the other account, or perhaps about it, is that account's.
         UNION SELECT t.id FROM written JOIN tickets t ON t.id = ticket_id
         WHERE requester_customer_id = %(id)s OR NOT coalesce(
-            coalesce(t.picked_customer_id, t.customer_id, requester_customer_id) = ANY(%(sharers)s), false
+            coalesce(t.picked_customer_id, t.customer_id, requester_customer_id) = ANY(%(sharers)s)
+            OR (lower(requester_email) <> ALL(%(own)s) AND t.identity -> 'candidates' ?| %(sharers)s), false
         )
         -- It was about them once.
         UNION SELECT ticket_id FROM proposals WHERE customer_id = %(id)s
         UNION SELECT ticket_id FROM deliveries WHERE holder_id = %(id)s
         UNION SELECT ticket_id FROM audit WHERE event = 'identity.picked' AND data ->> 'customer_id' = %(id)s
-        UNION SELECT t.id FROM tickets t JOIN events e ON e.ticket_id = t.id
-        WHERE (t.revision > 1 OR t.customer_id IS NULL) AND {_FOUND_THEM}
-        -- It is nobody's so far, and its own words point to them.
+        UNION SELECT ticket_id FROM events WHERE data ->> 'customer_id' = %(id)s
+        -- It is nobody's so far, and its own words point to them and to no other customer.
         UNION SELECT t.id FROM tickets t JOIN messages m ON m.ticket_id = t.id AND m.kind = 'inbound'
         WHERE t.customer_id IS NULL AND t.picked_customer_id IS NULL AND m.requester_customer_id IS NULL
+          AND coalesce(t.identity -> 'candidates', '[]') <@ jsonb_build_array(%(id)s::text)
           AND CASE WHEN t.identity IS NULL OR t.id = ANY(%(mentioning)s)
                    THEN concat_ws(' ', m.subject, m.body) ~* %(anything)s ELSE false END
           AND NOT EXISTS (SELECT FROM customer_keys WHERE key = lower(m.requester_email) AND kind = 'email')
     )
     SELECT id, number, status, coalesce(picked_customer_id, customer_id) AS customer_id
     FROM tickets JOIN found USING (id) WHERE erased_at IS NULL ORDER BY number
+"""
+
+_AS_A_CANDIDATE = """
+    SELECT id, number FROM tickets WHERE identity -> 'candidates' ? %(id)s AND id <> ALL(%(tickets)s) ORDER BY number
 """
 
 _PAST_TICKETS = f"""
@@ -78,7 +78,8 @@ class Findings:
     has_details: bool  # An account that is not erased yet, or a contact.
     tickets: list[DictRow]  # Erased whole.
     stray_messages: list[int]  # Theirs, on other people's tickets, such as an absence notice.
-    mentioning: list[UUID]  # Other people's tickets that hold one of their addresses.
+    mentioning: list[UUID]  # Other people's tickets that hold one of their addresses, or have them as a candidate.
+    as_a_candidate: list[int]  # The numbers of the tickets on which they were only a candidate.
     past_tickets: list[str]
     set_aside: list[UUID]
     set_aside_mentioning: list[UUID]
@@ -111,6 +112,7 @@ async def find(conn: Connection, subject: Subject) -> Findings:
         values["mentioning"] = await _column(conn, _MENTIONING, values) if own else []
         tickets = await fetch_all(conn, _THEIRS, values)
         values["tickets"] = [ticket["id"] for ticket in tickets]
+        as_a_candidate = await fetch_all(conn, _AS_A_CANDIDATE, values)
         theirs, mentioning = await _set_aside(conn, own)
         return Findings(
             subject,
@@ -123,7 +125,8 @@ async def find(conn: Connection, subject: Subject) -> Findings:
                      AND ticket_id <> ALL(%(tickets)s)""",
                 values,
             ),
-            mentioning=list({*values["mentioning"]} - {*values["tickets"]}),
+            mentioning=list({*values["mentioning"], *(row["id"] for row in as_a_candidate)} - {*values["tickets"]}),
+            as_a_candidate=[row["number"] for row in as_a_candidate],
             past_tickets=await _column(conn, _PAST_TICKETS, values),
             set_aside=theirs,
             set_aside_mentioning=mentioning,
@@ -138,7 +141,7 @@ async def find(conn: Connection, subject: Subject) -> Findings:
 
 
 async def any_found_them(conn: Connection, ticket_ids: list[UUID], customer_id: str) -> bool:
-    query = f"SELECT ticket_id FROM events e WHERE ticket_id = ANY(%(tickets)s) AND {_FOUND_THEM}"
+    query = "SELECT ticket_id FROM events WHERE ticket_id = ANY(%(tickets)s) AND data ->> 'customer_id' = %(id)s"
     return bool(await _column(conn, query, {"tickets": ticket_ids, "id": customer_id}))
 
 

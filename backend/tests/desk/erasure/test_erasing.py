@@ -96,10 +96,11 @@ async def test_no_column_of_any_table_keeps_a_word_of_theirs_and_all_else_stands
     await steps.investigate(claimed)
     await owner.do(claimed, "vouch", customer_id=customer, save_as_contact=f"Bo {m}")
     noted = await office.post(letter(f"bo@{m}.example", m, Auto_Submitted="auto-replied"))
-    # One that fits two customers, one that staff gave to another customer, and two that nobody has read yet.
+    # One that staff gave to them, one that staff gave to another customer, and two that nobody has read yet.
     await app.customer(name="Ana Zorbl", company="Zorbl Works", id="namesake")
     unsure = await steps.investigate((await owner.post("tickets", text=f"I am Ana Zorbl. {COMPLAINT}")).json())
     assert unsure["identity"]["result"] == "ambiguous"
+    await owner.do(unsure, "customer", customer_id=customer)
     await app.sql("UPDATE customers SET name = 'Renamed', company = '' WHERE id = 'namesake'")
     await app.sql("DELETE FROM customer_keys WHERE customer_id = 'namesake'")
     moved = await steps.investigate((await owner.post("tickets", text=f"Account {customer}. {COMPLAINT} {m}")).json())
@@ -273,7 +274,7 @@ async def test_a_run_that_finds_them_during_the_erasure_is_erased_too(office):
     customer, _ = await person(office, "tindlo")
     async with erasure_under_way(office, customer), office.steps.investigator.pool.connection() as conn:
         ticket = (await office.app.owner.post("tickets", text=f"Tindlo here. {COMPLAINT}")).json()
-        found = Step(step="identify", message=f"Customer {customer}. The ticket gives their name.")
+        found = Step(step="identify", message="Found them by name.", customer_id=customer)
         await runs.report(conn, await office.steps.run_of(ticket), [found])
     assert (await office.status(ticket), await places_of(office.app, "tindlo")) == ("closed", set())
 
@@ -292,6 +293,57 @@ async def test_a_proposal_that_waited_for_the_erasure_is_refused(office):
             await office.app.until("SELECT WHERE pg_blocking_pids(%s) <> '{}'", conn.info.backend_pid)
         with pytest.raises(psycopg.errors.CheckViolation, match="erased customer"):
             await proposing
+
+
+@pytest.mark.parametrize(
+    ("marker", "text"),
+    [
+        ("grelt", "My account is {other}, and my name is Ana Grelt."),
+        ("smurn", "Account {other}. Please write to {address}."),
+        ("twillo", "Hello."),
+    ],
+)
+async def test_on_a_ticket_where_they_were_only_a_candidate_only_the_mention_goes(office, marker, text):
+    app, books = office.app, f"books@{marker[::-1]}.example"
+    (customer, address), other = await person(office, marker), await app.customer(*charged_twice())
+    for each in (customer, other):
+        await contacts.add(app.db, each, "Book Keeper", books)
+    text = f"{text.format(other=other, address=address)} {COMPLAINT}"
+    requester = {"requester": {"email": books, "verified": True}} if marker == "twillo" else {}
+    ticket = await office.steps.investigate((await app.owner.post("tickets", text=text, **requester)).json())
+    assert sorted(ticket["identity"]["candidates"]) == sorted([customer, other])
+
+    assert f"only a candidate: #{ticket['number']}" in (await command(office, customer, "--yes")).output
+    now = await office.steps.read(ticket)
+    assert (now["status"], now["identity"]["candidates"]) == ("needs_identity", [other])
+    assert (COMPLAINT in now["text"], await places_of(app, marker)) == (True, set())
+    await app.owner.do(ticket, "customer", customer_id=other)
+    assert (await office.steps.investigate(ticket))["proposal"]["action"] == "refund"
+
+
+async def test_a_ticket_that_was_once_about_them_is_found_whatever_its_steps_say(office):
+    app = office.app
+    customer, _ = await person(office, "brisko")
+    ticket = (await app.owner.post("tickets", text=f"Account {customer}. {COMPLAINT}")).json()
+    await office.steps.investigate(ticket)
+    await app.owner.do(ticket, "customer", customer_id=await app.customer())
+    # As if the run had been overtaken before it proposed anything.
+    await app.sql("UPDATE proposals SET customer_id = 'bystander' WHERE ticket_id = %s", ticket["id"])
+    await app.sql("""UPDATE events SET data = data || '{"message": "Done."}' WHERE ticket_id = %s""", ticket["id"])
+    assert [str(each) for each in (await erase(app, customer)).ticket_ids] == [ticket["id"]]
+
+
+async def test_what_was_kept_of_a_voided_approval_goes(office):
+    customer, _ = await person(office, "yandle")
+    _, ticket = await office.steps.approved(customer=customer, reply="Sorry, Ana Yandle.")
+    await office.steps.ask("Please wait with that.", customer)
+    await office.steps.conclude(ticket)
+    await office.app.sql(
+        "UPDATE proposals SET void_reason = 'yandle' WHERE ticket_id = %s AND state = 'void'", ticket["id"]
+    )
+    assert {"proposals.kept_reply", "proposals.void_reason"} <= await places_of(office.app, "yandle")
+    await erase(office.app, customer)
+    assert await places_of(office.app, "yandle") == set()
 
 
 async def test_an_address_on_two_accounts_stays_with_the_other(office):

@@ -3533,6 +3533,11 @@ export interface components {
              */
             failovers?: string[];
             query?: components["schemas"]["Attempt"] | null;
+            /**
+             * Customer Id
+             * @description The customer whom this step found.
+             */
+            customer_id?: string | null;
         };
         /** TicketInHand */
         TicketInHand: {
