@@ -4,6 +4,8 @@ import statistics
 from collections import Counter
 from datetime import timedelta
 
+from psycopg.rows import DictRow
+
 from countersign.domain.actions import PAYOUT_KINDS
 from countersign.domain.invariants import Proposal
 from countersign.domain.money import Money
@@ -11,17 +13,19 @@ from countersign.domain.policy import Policy
 from countersign.domain.remedies import Remedy
 from countersign.domain.risk import Activity, Day
 from countersign.oversight import trust
-from countersign.postgres.pools import Connection, fetch_all, fetch_one
+from countersign.postgres.pools import Connection, fetch_one
 from countersign.tickets.runs import Inbound
 
 # Days on which money moved, out of the last thirty, before any day counts as unusual.
 _ENOUGH_DAYS = 5
 
 _DAYS = """
-    SELECT today - day AS days_ago, variant AS currency, sum(total)::bigint AS minor
-    FROM tallies, CAST(now() AT TIME ZONE 'UTC' AS date) AS today
-    WHERE measure = 'approved' AND kind = ANY(%s) AND day >= today - 30
-    GROUP BY days_ago, variant HAVING sum(count) > 0
+    SELECT coalesce(json_agg(days), '[]') AS days FROM (
+        SELECT today - day AS days_ago, variant AS currency, sum(total)::bigint AS minor
+        FROM tallies, CAST(now() AT TIME ZONE 'UTC' AS date) AS today
+        WHERE measure = 'approved' AND kind = ANY(%(payouts)s) AND day >= today - 30
+        GROUP BY days_ago, variant HAVING sum(count) > 0
+    ) AS days
 """
 _RECENT = f"""
     SELECT (SELECT count(*) FROM messages
@@ -32,7 +36,8 @@ _RECENT = f"""
             WHERE customer_id = %(customer_id)s AND created_at > now() - %(burst)s
               AND id IS DISTINCT FROM %(ticket_id)s
            ) + 1 AS on_customer,
-           ({trust.SCORE}) AS trust
+           ({trust.SCORE}) AS trust,
+           ({_DAYS}) AS days
 """
 
 
@@ -49,18 +54,23 @@ async def recent_activity(conn: Connection, proposal: Proposal, inbound: Inbound
             "customer_id": proposal.customer_id,
             "engine": proposal.engine,
             "action": remedy.kind,
+            "payouts": list(PAYOUT_KINDS),
         },
     )
-    today = await money_today(conn, remedy, policy)
+    today = _today_among(row["days"], policy) if remedy.payouts else Day()
     return Activity(row["from_requester"], row["on_customer"], today=today, trust=row["trust"] or 0)
 
 
 async def money_today(conn: Connection, remedy: Remedy, policy: Policy) -> Day:
-    """Every currency that has a rate counts. An amount in one that has none is flagged by itself."""
     if not remedy.payouts:
         return Day()
+    return _today_among((await fetch_one(conn, _DAYS, {"payouts": list(PAYOUT_KINDS)}))["days"], policy)
+
+
+def _today_among(totals: list[DictRow], policy: Policy) -> Day:
+    """Every currency that has a rate counts. An amount in one that has none is flagged by itself."""
     days: Counter[int] = Counter()
-    for row in await fetch_all(conn, _DAYS, (list(PAYOUT_KINDS),)):
+    for row in totals:
         if policy.has_rate(row["currency"]):
             days[row["days_ago"]] += policy.rounded(policy.worth(Money(row["minor"], row["currency"]))).minor
     today = days.pop(0, 0)

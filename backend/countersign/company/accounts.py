@@ -12,9 +12,10 @@ from countersign.company.trial import is_a_trial
 from countersign.domain.facts import Facts
 from countersign.domain.ledger import Account, Customer, Entry, Incident, Standing
 from countersign.domain.money import Money
+from countersign.domain.plain_data import from_plain
 from countersign.domain.policy import Policy
 from countersign.errors import NotFound
-from countersign.postgres.pools import Connection, fetch_all
+from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
 from countersign.threads import FEW_ROWS, off_the_loop_if, one_at_a_time_if
 
 T = TypeVar("T")
@@ -38,6 +39,8 @@ _LONG_LEDGER_ROWS = 5000
 _shared_money = lru_cache(maxsize=4096)(Money)
 _EVERY_ACTION = 2**63 - 1
 _CUSTOMERS = "SELECT *, EXISTS (SELECT FROM erased_customers WHERE customer_id = id) AS erased FROM customers"
+# NULL if the company keeps no list, which is not the same as an empty one.
+_INCIDENTS = "(SELECT ARRAY(SELECT to_jsonb(i) FROM incidents i) FROM company WHERE lists_incidents) AS incidents"
 
 
 def customer_from(row: DictRow) -> Customer:
@@ -52,15 +55,22 @@ async def read_customers(conn: Connection, ids: Sequence[str]) -> list[Customer]
 
 
 async def read_customer(conn: Connection, customer_id: str) -> Customer:
-    rows = await fetch_all(conn, f"{_CUSTOMERS} WHERE id = %s", (customer_id,))
-    if not rows:
+    return customer_from(await _customer_row(conn, _CUSTOMERS, customer_id))
+
+
+async def _customer_row(conn: Connection, customers: str, customer_id: str) -> DictRow:
+    row = await fetch_optional(conn, f"{customers} WHERE id = %s", (customer_id,))
+    if row is None:
         raise NotFound("customer_not_found", "There is no customer with that id.")
-    return customer_from(rows[0])
+    return row
 
 
 async def read_incidents(conn: Connection) -> tuple[Incident, ...] | None:
-    rows = await fetch_all(conn, "SELECT i.* FROM company LEFT JOIN incidents i ON true WHERE lists_incidents")
-    return tuple(Incident(**row) for row in rows if row["id"] is not None) if rows else None
+    return _incidents_from(await fetch_one(conn, f"SELECT {_INCIDENTS}"))
+
+
+def _incidents_from(row: DictRow) -> tuple[Incident, ...] | None:
+    return None if row["incidents"] is None else tuple(from_plain(Incident, each) for each in row["incidents"])
 
 
 async def read_facts(
@@ -72,7 +82,7 @@ async def read_facts(
     asked_at: datetime | None = None,
 ) -> Facts:
     """`before_action` leaves out the action at that position and later ones, which were approved knowing of it."""
-    customer = await read_customer(conn, customer_id)
+    found = await _customer_row(conn, f"SELECT *, {_INCIDENTS} FROM ({_CUSTOMERS}) AS customers", customer_id)
     cursor = await conn.execute(_ENTRIES, {"customer_id": customer_id, "before": before_action or _EVERY_ACTION})
     entries: list[Entry] = []
     trial_is_over = None
@@ -82,7 +92,8 @@ async def read_facts(
         entries += (_entry_from(row, paid_nobody=bool(row["is_local"] and trial_is_over)) for row in rows)
         # The rows have all arrived, so fetching them gives other tasks no turn.
         await asyncio.sleep(0)
-    facts = Facts(Account(customer, tuple(entries)), await read_incidents(conn), policy, datetime.now(UTC), asked_at)
+    account = Account(customer_from(found), tuple(entries))
+    facts = Facts(account, _incidents_from(found), policy, datetime.now(UTC), asked_at)
     await run_on_ledger(facts, facts.add_up)
     return facts
 

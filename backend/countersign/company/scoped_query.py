@@ -8,6 +8,7 @@
 import contextlib
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import psycopg
 from psycopg.rows import tuple_row
@@ -21,6 +22,8 @@ TIMEOUT_SECONDS = 5.0
 _MAX_CELL_LENGTH = 300
 _MAX_COLUMNS = 20
 _MAX_STORED_SQL_LENGTH = 4000
+
+_backend_pids: WeakKeyDictionary[Connection, int] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,9 @@ class ScopedQueries:
 
 async def backend_pid(conn: Connection) -> int:
     """Asked of the server, since a proxy or a pooler tells its clients a number of its own."""
-    return int((await fetch_one(conn, "SELECT pg_backend_pid() AS pid"))["pid"])
+    if conn not in _backend_pids:
+        _backend_pids[conn] = (await fetch_one(conn, "SELECT pg_backend_pid() AS pid"))["pid"]
+    return _backend_pids[conn]
 
 
 @contextlib.asynccontextmanager

@@ -40,6 +40,8 @@ async def connect(conninfo: str) -> Connection:
 
 async def _configure(conn: Connection) -> None:
     await conn.set_autocommit(True)
+    # Planning a ticket's statements costs more than running them, and each connection of a pool learns them by itself.
+    conn.prepare_threshold = 1
     # Days in SQL, and the times that come back, are in the session's zone. PGTZ outranks the role's own setting.
     if conn.info.parameter_status("TimeZone") != "UTC":
         await conn.execute("SET TIME ZONE 'UTC'")

@@ -62,6 +62,8 @@ SELECT_TICKETS = f"""
     LEFT JOIN people assignee ON assignee.id = t.assignee_id
 """
 _ONE_TICKET = SELECT_TICKETS.format(text="m.body", tickets="tickets") + "WHERE t.id = %s"
+# Preparing to look for concerns is most of the statement's cost, even where there is no proposal to have any.
+_WITHOUT_A_PROPOSAL = _ONE_TICKET.replace(concerns.OF_PROPOSAL, "NULL") + " AND t.proposal_id IS NULL"
 
 
 class RequesterView(View):
@@ -220,6 +222,16 @@ async def is_busy(conn: Connection, ticket_id: UUID, *, submitted_by: str | None
     """Far cheaper than reading the ticket, for those who wait on it."""
     row = await fetch_optional(conn, "SELECT status, submitted_by FROM tickets WHERE id = %s", (ticket_id,))
     return row is not None and row["status"] in BUSY and submitted_by in (None, row["submitted_by"])
+
+
+async def read_just_submitted(conn: Connection, ticket_id: UUID) -> TicketView:
+    row = await fetch_optional(conn, _WITHOUT_A_PROPOSAL, (ticket_id,))
+    return ticket_view(row) if row else await read_ticket(conn, ticket_id)
+
+
+async def read_unless_busy(conn: Connection, ticket_id: UUID) -> TicketView | None:
+    row = await fetch_optional(conn, f"{_ONE_TICKET} AND t.status <> ALL(%s)", (ticket_id, list(BUSY)))
+    return ticket_view(row) if row else None
 
 
 async def read_ticket(conn: Connection, ticket_id: UUID, *, submitted_by: str | None = None) -> TicketView:
