@@ -12,7 +12,7 @@ from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.remedies import Remedy
 from countersign.domain.requests import Intent, Request
 from countersign.language.cleaning import own_words
-from countersign.language.detection import is_all_english, is_surely_english
+from countersign.language.detection import is_all_english, is_surely_english, without_lines_of_names
 from countersign.language.follow_ups import gist_of
 from countersign.language.outages import outage_may_be_before
 from countersign.language.withdrawing import (
@@ -52,7 +52,7 @@ def escalate_if_declined(proposal: Proposal, text: str) -> Proposal:
 
 def _is_implied_beside_unread_words(text: str, topic: Topic) -> bool:
     said = own_words(text)
-    return not asks_by_name(said, topic) and not is_all_english(said)
+    return not asks_by_name(said, topic) and not is_all_english(without_lines_of_names(said))
 
 
 def escalate_if_the_request_may_be_unread(proposal: Proposal, request: Request, *, has_unread_text: bool) -> Proposal:

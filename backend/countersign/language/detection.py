@@ -46,6 +46,15 @@ def is_all_english(text: str) -> bool:
     return True
 
 
+def without_lines_of_names(text: str) -> str:
+    """A name under a message is no more foreign than one inside it."""
+    return "\n".join(line for line in text.splitlines() if not _is_a_name(line))
+
+
+def _is_a_name(line: str) -> bool:
+    return line.istitle() and line.rstrip()[-1].isalpha() and len(line.split()) <= _WORDS_IN_A_RUN
+
+
 def _words_with_a_language(clause: str) -> list[str]:
     words = [word for word in clause.split() if not (word.isascii() and _NOT_A_WORD.search(word))]
     is_a_heading = len(words) > _WORDS_IN_A_RUN and all(word.istitle() for word in words)

@@ -12,6 +12,9 @@ from countersign.language.cleaning import sentences
 _NAMES: dict[Topic, str] = {
     "refund": r"refund\w*|reimburs\w*|repay\w*|revers(?:e|al|ing)|money back|chargeback"
     r"|(?:return|returning) (?:\w+ ){0,2}?(?:it|them|money|payment|charge|amount|anything)"
+    r"|(?:recover|reclaim) (?:\w+ ){0,2}?(?:money|payment|charge|amount)"
+    r"|(?:like|want|need|have) (?:it|them|one|the|this|that|my|our) (?:\w+ ){0,3}?(?:returned|(?:put|sent) back)"
+    r"|(?:like|have) (?:it|them|one|the) (?:\w+ ){0,2}?back"
     r"|(?:send|sending|pay|paying|give|giving|want|need) (?:\w+ ){0,3}?back",
     "credit": r"credit(?:s|ed|ing)?(?! card)|compensat\w+",
     "plan": r"(?:up|down)grad\w+|(?:chang|switch|mov)\w+ (?:\w+ ){0,2}?(?:plans?|tiers?|us|me|it|to)",

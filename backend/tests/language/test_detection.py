@@ -1,6 +1,6 @@
 import pytest
 
-from countersign.language.detection import is_all_english, is_surely_english
+from countersign.language.detection import is_all_english, is_surely_english, without_lines_of_names
 from countersign.resources import DEMO_COMPANY
 
 ENGLISH = "Thank you for writing to us. We looked at your account and at the charge that you asked about"
@@ -52,3 +52,10 @@ def test_a_foreign_word_or_two_is_not_taken_for_english(short):
 @pytest.mark.parametrize("short", ["Thanks!", "Hi Jürgen!", "No problem.", "Good news!", "Yes.", "1.", "Thank you."])
 def test_a_short_english_sentence_does_not_hold_up_a_reply(short):
     assert is_surely_english(f"{short} {ENGLISH}.\n\nKind regards,\nLumen Maps")
+
+
+@pytest.mark.parametrize(
+    ("last_line", "is_english"), [("Zsófia", True), ("Þórdís Jónsdóttir", True), ("Nichts zurückzahlen", False)]
+)
+def test_a_name_on_a_line_of_its_own_is_in_no_language(last_line, is_english):
+    assert is_all_english(without_lines_of_names(f"{ENGLISH}.\n\n{last_line}")) is is_english

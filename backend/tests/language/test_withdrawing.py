@@ -22,6 +22,7 @@ from countersign.language.withdrawing import declines, is_plainly_unrelated, tak
         ("Billed double. Kindly avoid refunding until our auditors have finished.", "refund"),
         ("You took it twice. Speak to me before you reverse anything.", "refund"),
         ("Two charges this week. Nothing for you to do.", "refund"),
+        ("It went out twice, but we do not want it returned.", "refund"),
         ("We paid twice. Carry it forward.", "refund"),
         ("Two charges, but I'd prefer it if you didn't refund either.", "refund"),
         ("We would rather you did not upgrade us.", "plan"),
@@ -39,6 +40,9 @@ def test_someone_who_declines_an_action_is_heard(text, topic):
 @pytest.mark.parametrize(
     ("text", "topic"),
     [
+        ("No need to touch the plan. We would like the second payment returned.", "refund"),
+        ("Leave March alone, but I want the doubled April fee put back.", "refund"),
+        ("Ignore that call. I have been told to reclaim the charge.", "refund"),
         ("I was charged twice. Please refund the duplicate.", "refund"),
         ("I have not received a refund for the double charge.", "refund"),
         ("If you don't refund it I will call my bank.", "refund"),
