@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 from countersign.agent import conversing
 from countersign.agent.context import Investigation
@@ -11,13 +12,18 @@ from countersign.company.sources.doubts import why_the_ledger_is_in_doubt
 from countersign.company.sources.refresher import SourceDown
 from countersign.company.sources.refreshing import why_rows_are_unusable
 from countersign.domain.flags import Flag
-from countersign.domain.identity import Identity, picked
+from countersign.domain.identity import Identity, must_stop, picked
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.requests import Request
 
 STALE = "stale-records"
 UNREADABLE = "unreadable-records"
 FRESH_READ_TIMEOUT_SECONDS = 5.0
+WAIT_FOR_THE_SOURCE = timedelta(minutes=5)
+
+
+class NotYetKnown(Exception):
+    """Only the source can say who the writer is, and it is down. The job is retried."""
 
 
 async def identify(run: Investigation, run_id: str, request: Request) -> tuple[Identity, tuple[Flag, ...]]:
@@ -36,6 +42,12 @@ async def identify(run: Investigation, run_id: str, request: Request) -> tuple[I
             if identity.customer_id and identity.customer_id not in read:
                 await read_requests.ask(pool, run_id, [identity.customer_id], None, until=until)
     except SourceDown as error:
+        # They may have signed up since the last pass, so it would be wrong to tell them that no account was found.
+        if requester.verified and identity.result in ("none", "not_found") and must_stop(identity, request.kind):
+            asked_at = run.inbound.asked_at
+            if asked_at and datetime.now(UTC) - asked_at < WAIT_FOR_THE_SOURCE:
+                raise NotYetKnown(str(error)) from error
+            raise
         stale = f"The customer could not be read afresh, so their records may be out of date. {error}"
     if identity.customer_id:
         async with pool.connection() as conn:

@@ -9,6 +9,7 @@ from procrastinate import App, PsycopgConnector, RetryStrategy
 
 from countersign.agent import runner
 from countersign.agent.context import Conclusion, Investigator
+from countersign.agent.identifying import NotYetKnown
 from countersign.company.handbook import Tampered
 from countersign.execution import dispatch, reporting
 from countersign.tickets import runs
@@ -20,7 +21,7 @@ _RETRY_PAUSE_SECONDS = 1
 # For ever: the tasks themselves decide when a ticket goes to a person.
 _RETRY = RetryStrategy(wait=_RETRY_PAUSE_SECONDS)
 # Not the ticket's fault, so these never count against it.
-_TRANSIENT = (psycopg.OperationalError, dispatch.NotDue, Tampered)
+_TRANSIENT = (psycopg.OperationalError, dispatch.NotDue, NotYetKnown, Tampered)
 
 
 def investigating(investigator: Investigator) -> App:

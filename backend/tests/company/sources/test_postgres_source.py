@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from uuid import uuid4
 
 import psycopg
@@ -323,6 +324,23 @@ async def test_a_fresh_read_gives_up_on_a_server_that_freezes(company):
         url = make_conninfo(company.theirs.conninfo, host="127.0.0.1", port=server.sockets[0].getsockname()[1])
         with pytest.raises(SourceDown, match="did not answer"):
             await company.with_settings(source_database_url=SecretStr(url), source_timeout=0.3).refresh("1")
+
+
+async def test_someone_who_signed_up_while_the_source_is_down_is_not_asked_who_they_are(company, monkeypatch):
+    await company.theirs.account(2, mail="new@outage.example")
+    manual, requester = company.desk.manual, {"email": "new@outage.example", "verified": True}
+    ticket = (await manual.app.owner.post("tickets", text=COMPLAINT, requester=requester)).json()
+    async with repeating(company.cut_off.answer_requests):
+        with pytest.raises(identifying.NotYetKnown):
+            await manual.investigate(ticket)
+        # From then on it counts as a failure, and so goes to a person.
+        monkeypatch.setattr(identifying, "WAIT_FOR_THE_SOURCE", timedelta())
+        with pytest.raises(SourceDown):
+            await manual.investigate(ticket)
+    assert (await manual.read(ticket))["reply"] is None
+
+    async with repeating(company.mirror.answer_requests):
+        assert (await manual.investigate(ticket))["proposal"]["action"] == "refund"
 
 
 async def test_someone_who_signed_up_a_moment_ago_is_found(company):
