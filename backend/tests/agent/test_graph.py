@@ -48,7 +48,8 @@ class Scripted:
     async def propose(self, brief):
         if self.may_propose:
             await self.may_propose.wait()
-        return self._answer(Proposal(RESOLVE, None, "Answered.", "Hello.", uses_account=True), "propose", brief)
+        reply = "Thank you for writing to us."
+        return self._answer(Proposal(RESOLVE, None, "Answered.", reply, uses_account=True), "propose", brief)
 
 
 async def steps_of(manual, ticket):

@@ -113,6 +113,8 @@ async def test_no_column_of_any_table_keeps_a_word_of_theirs_and_all_else_stands
     keyed = (await owner.http.post("/api/v1/tickets", json=body, headers=key)).json()
     for sender, copy, text in ((address, other_address, m), (other_address, address, "kept")):
         assert refusal(await office.send(ENCRYPTED.format(sender, copy, text).encode()))[1] == "unreadable_message"
+    # Theirs bears on open work, so it opened a ticket too.
+    encrypted = (await app.sql("SELECT id::text FROM tickets ORDER BY number"))[-1]
     await (await app.http()).post("/auth/sign-in", json={"email": address, "password": "not a password"})
     # Other people's mail: one with them in copy, their absence notice on it, and an answer that quotes them.
     copied = await office.work(letter(other_address, f"{QUESTION}\nAna Zorbl ({address}) asks too.", Cc=address))
@@ -131,7 +133,7 @@ async def test_no_column_of_any_table_keeps_a_word_of_theirs_and_all_else_stands
         *"proposals approvals actions settlements eval_cases policy_changes letters attachments letter_keys".split(),
         *"deliveries return_addresses set_aside_mail".split(),
     }
-    theirs = [paid, staffs, claimed, noted, unsure, moved, unread, keyed]
+    theirs = [paid, staffs, claimed, noted, unsure, moved, unread, keyed, encrypted]
     ids = [ticket["id"] for ticket in theirs]
     salts = {row["salt"] for row in await app.sql("SELECT salt FROM tickets WHERE id = ANY(%s::uuid[])", ids)}
     threads = "SELECT FROM checkpoints JOIN runs r ON thread_id = r.id::text WHERE ticket_id = ANY(%s::uuid[])"
@@ -156,7 +158,7 @@ async def test_no_column_of_any_table_keeps_a_word_of_theirs_and_all_else_stands
     assert (await owner.read("audit/verification"))["intact"]
 
     statuses = [await office.status(ticket) for ticket in theirs]
-    assert statuses == ["executed", "closed", "resolved", "closed", "closed", "closed", "closed", "closed"]
+    assert statuses == ["executed", "closed", "resolved", *["closed"] * 6]
     actions = await app.sql("SELECT id FROM actions WHERE customer_id = %s AND state = 'done'", customer)
     for path in (
         *(f"tickets/{id}/{part}" for id in ids for part in ("evidence", "mail", "replies", "events")),
