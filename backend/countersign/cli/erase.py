@@ -73,7 +73,7 @@ def _show(heading: str, found: "Findings", *, by_name: bool) -> None:
 
 
 def _lines(found: "Findings") -> Iterator[str]:
-    from countersign.erasure.finding import SETTLED
+    from countersign.domain.lifecycles import DONE
 
     customer_id = found.subject.customer_id
     if found.has_details:
@@ -81,7 +81,7 @@ def _lines(found: "Findings") -> Iterator[str]:
     tickets = {
         "Tickets": found.tickets,
         "Of these, unfinished and so closed, with nothing more paid or sent": [
-            ticket for ticket in found.tickets if ticket["status"] not in SETTLED
+            ticket for ticket in found.tickets if ticket["status"] not in DONE
         ],
         "Of these, about another customer": [
             ticket for ticket in found.tickets if ticket["customer_id"] not in (None, customer_id)

@@ -12,9 +12,6 @@ from countersign.erasure.subjects import Subject, pattern_of
 from countersign.errors import Conflict
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
-# Any other status waits for the agent or for a person.
-SETTLED = ["resolved", "executed", "denied", "closed"]
-
 
 def _holds_an_address(text: str) -> str:
     # Most texts have no address at all, and the pattern is the slow part.
