@@ -12,7 +12,6 @@ from countersign.evals.preflight.executors import check_executors
 from countersign.execution import dispatch, holds, reconciling, restores, watching
 from countersign.execution.executors.registry import open_executors
 from standins.http import Reply, serving
-from tests.paying import paying
 from tests.service import COMPLAINT, NO_SETTINGS, refusal
 from tests.talking import say
 
@@ -25,18 +24,6 @@ REFUNDED = [("refund", "completed", 4000)]
 class Away:
     async def refresh(self, customer_id):
         raise SourceDown("The source did not answer.")
-
-
-@pytest.fixture(scope="module")
-async def _pay(new_database, engines, tmp_path_factory):
-    async with paying(new_database(), tmp_path_factory.mktemp("company"), engines) as desk:
-        yield desk
-
-
-@pytest.fixture
-def pay(_pay):
-    _pay.reset()
-    return _pay
 
 
 async def test_a_refund_is_made_at_stripe_under_the_actions_id(pay):

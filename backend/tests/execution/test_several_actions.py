@@ -8,25 +8,12 @@ import pytest
 
 from standins.http import Reply
 from tests.builders import charge
-from tests.paying import paying
 from tests.service import refusal
 from tests.talking import write
 
 HOW_TO = "How wide can an exported map be?"
 UPGRADE, SUSPEND = {"action": "tier_change", "plan": "agency"}, {"action": "suspend"}
 MOVED, REFUNDED = "we moved your account to the agency plan", "we refunded 40.00 USD"
-
-
-@pytest.fixture(scope="module")
-async def _pay(new_database, engines, tmp_path_factory):
-    async with paying(new_database(), tmp_path_factory.mktemp("company"), engines) as desk:
-        yield desk
-
-
-@pytest.fixture
-def pay(_pay):
-    _pay.reset()
-    return _pay
 
 
 async def proposed(pay, first, *between):

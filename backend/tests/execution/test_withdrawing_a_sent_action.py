@@ -4,24 +4,11 @@ import psycopg
 import pytest
 
 from standins.http import Reply
-from tests.paying import paying
 from tests.talking import write
 
 UPGRADE = "Please upgrade us to the Agency plan."
 SUSPEND = "Please suspend my account for now."
 WITHDRAWAL = "Never mind, leave it as it is."
-
-
-@pytest.fixture(scope="module")
-async def _pay(new_database, engines, tmp_path_factory):
-    async with paying(new_database(), tmp_path_factory.mktemp("company"), engines) as desk:
-        yield desk
-
-
-@pytest.fixture
-def pay(_pay):
-    _pay.reset()
-    return _pay
 
 
 async def turned_away(pay):
