@@ -12,7 +12,7 @@ from countersign.company.docs.retrieval import DocIndex
 from countersign.company.handbook import Handbook
 from countersign.company.scoped_query import ScopedQueries
 from countersign.company.sources.refresher import Refresher
-from countersign.domain.requests import Request
+from countersign.domain.requests import Reading
 from countersign.engines.interface import Answer, Engine, LocalEngine
 from countersign.execution.executors import Executors
 from countersign.integrations.embedder import MAX_TOKENS, Embedder
@@ -48,7 +48,7 @@ class Investigation:
     handbook: Handbook
     trace: Trace
     before_action: int | None = None  # A replay reads the ledger as it was before the action at this position.
-    reading: asyncio.Task[Answer[Request]] | None = None
+    reading: asyncio.Task[Answer[Reading]] | None = None
 
     async def index(self) -> DocIndex:
         """The index of the docs. The handbook's rules are compiled by the time that it returns."""

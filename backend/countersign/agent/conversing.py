@@ -10,7 +10,7 @@ from countersign.domain.amounts import find_amounts
 from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal, escalated
-from countersign.domain.requests import FOR_A_PERSON, Request
+from countersign.domain.requests import FOR_A_PERSON, Reading, Request
 from countersign.guard.screen import Screen
 from countersign.language.words import words
 from countersign.postgres.pools import Connection
@@ -37,14 +37,14 @@ def flags_in(inbound: Inbound, screen: Screen) -> tuple[Flag, ...]:
     return tuple(dict.fromkeys(flag for text in texts for flag in screening.flags_in(text, screen)))
 
 
-def in_context(request: Request, inbound: Inbound) -> Request:
+def in_context(reading: Reading, inbound: Inbound) -> Reading:
     """What triage read, in the light of what was left out of its text."""
     talk = inbound.dialogue
     if talk and not talk.parts and not talk.takes_back:
-        return Request("chatter", "general")
-    if talk and talk.takes_back and request.kind not in FOR_A_PERSON:
-        return Request("unclear", request.intent)
-    return request
+        return Reading.of(Request("chatter", "general"))
+    if talk and talk.takes_back and reading.kind not in FOR_A_PERSON:
+        return Reading.of(Request("unclear", reading.intent))
+    return reading
 
 
 async def find_customer(conn: Connection, inbound: Inbound, known_names: tuple[str, ...]) -> Identity:
@@ -91,7 +91,7 @@ async def _disagreement(run: Investigation, talk: Dialogue, proposal: Proposal) 
     """The built-in engine weighs sentences and not their order, so it goes on only if the messages agree."""
     if len(talk.parts) < 2:
         return None
-    readings = [(await run.investigator.builtin.triage(part, run.handbook.policy)).value for part in talk.parts]
+    readings = [(await run.investigator.builtin.triage(part, run.handbook.policy)).value.main for part in talk.parts]
     if readings[0].kind == "chatter":
         del readings[0]
     kinds = {"refund" if each.kind == "duplicate" else each.kind for each in readings}

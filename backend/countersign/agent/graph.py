@@ -23,7 +23,7 @@ Graph = CompiledStateGraph[State, Any, State, State]
 async def _after_identify(state: State) -> str:
     if is_blocked(state):
         return "retrieve_policy"
-    if must_stop(state["identity"], state["request"].kind):
+    if must_stop(state["identity"], state["reading"].kind):
         return END
     return "write_sql" if state["facts"] else "retrieve_policy"
 

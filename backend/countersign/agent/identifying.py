@@ -14,7 +14,7 @@ from countersign.company.sources.refreshing import why_rows_are_unusable
 from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity, must_stop, picked
 from countersign.domain.invariants import Proposal, escalated
-from countersign.domain.requests import Request
+from countersign.domain.requests import Reading
 
 STALE = "stale-records"
 UNREADABLE = "unreadable-records"
@@ -26,9 +26,9 @@ class NotYetKnown(Exception):
     """Only the source can say who the writer is, and it is down. The job is retried."""
 
 
-async def identify(run: Investigation, run_id: str, request: Request) -> tuple[Identity, tuple[Flag, ...]]:
+async def identify(run: Investigation, run_id: str, reading: Reading) -> tuple[Identity, tuple[Flag, ...]]:
     """With a flag if the customer's rows cannot be relied on."""
-    identity = await _find(run, request)
+    identity = await _find(run, reading)
     if run.handbook.source is None:
         return identity, ()
     pool, requester = run.investigator.pool, run.inbound.requester
@@ -38,12 +38,12 @@ async def identify(run: Investigation, run_id: str, request: Request) -> tuple[I
         if ids or requester.email:
             read = await read_requests.ask(pool, run_id, ids, requester.email, until=until)
             # They may have signed up a minute ago, or have given up the address.
-            identity = await _find(run, request)
+            identity = await _find(run, reading)
             if identity.customer_id and identity.customer_id not in read:
                 await read_requests.ask(pool, run_id, [identity.customer_id], None, until=until)
     except SourceDown as error:
         # They may have signed up since the last pass, so it would be wrong to tell them that no account was found.
-        if requester.verified and identity.result in ("none", "not_found") and must_stop(identity, request.kind):
+        if requester.verified and identity.result in ("none", "not_found") and must_stop(identity, reading.kind):
             asked_at = run.inbound.asked_at
             if asked_at and datetime.now(UTC) - asked_at < WAIT_FOR_THE_SOURCE:
                 raise NotYetKnown(str(error)) from error
@@ -68,9 +68,9 @@ def warn_or_escalate_if_records_unreliable(proposal: Proposal, flags: Sequence[F
     return replace(proposal, warnings=(*proposal.warnings, doubt.message))
 
 
-async def _find(run: Investigation, request: Request) -> Identity:
+async def _find(run: Investigation, reading: Reading) -> Identity:
     inbound = run.inbound
     if inbound.picked_customer_id:
         return picked(inbound.picked_customer_id, vouched=inbound.vouched)
     async with run.investigator.pool.connection() as conn:
-        return await conversing.find_customer(conn, inbound, request.names)
+        return await conversing.find_customer(conn, inbound, reading.names)

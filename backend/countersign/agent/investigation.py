@@ -53,25 +53,25 @@ async def screen(state: State, runtime: Run) -> State:
 async def triage(state: State, runtime: Run) -> State:
     run = runtime.context
     engine = run.investigator.builtin if is_blocked(state) else run.investigator.engine
-    reading, early_sql = run.reading or engine.triage(run.inbound.text, run.handbook.policy), None
+    asked, early_sql = run.reading or engine.triage(run.inbound.text, run.handbook.policy), None
     if engine.is_remote:
         # The views supply the customer, so the SQL need not wait to learn who it is. That saves a round trip.
-        answer, early_sql = await asyncio.gather(reading, engine.write_sql(run.inbound.text, None, (), _tables(run)))
+        answer, early_sql = await asyncio.gather(asked, engine.write_sql(run.inbound.text, None, (), _tables(run)))
         run.trace.count(early_sql)
     else:
-        answer = await reading
-    request = conversing.in_context(answer.value, run.inbound)
+        answer = await asked
+    reading = conversing.in_context(answer.value, run.inbound)
     if answer.engine != "builtin" and await run.run_on_text(leaves_words_out, run.inbound.text):
-        request = read_in_part(request)
-    sure = "" if request.confidence is None else f", {request.confidence:.0%} sure"
+        reading = read_in_part(reading)
+    sure = "" if reading.main.confidence is None else f", {reading.main.confidence:.0%} sure"
     run.trace.count(answer)
-    run.trace.note("triage", f"Read as: {request.kind.replace('_', ' ')} ({request.intent}{sure}).", answer)
-    return {"request": request, "early_sql": early_sql, "engine": answer.engine}
+    run.trace.note("triage", f"Read as: {reading.kind.replace('_', ' ')} ({reading.intent}{sure}).", answer)
+    return {"reading": reading, "early_sql": early_sql, "engine": answer.engine}
 
 
 async def identify(state: State, runtime: Run) -> State:
-    run, request, facts = runtime.context, state["request"], None
-    identity, unreliable = await identifying.identify(run, state["run_id"], request)
+    run, reading, facts = runtime.context, state["reading"], None
+    identity, unreliable = await identifying.identify(run, state["run_id"], reading)
     if identity.customer_id:
         async with run.investigator.pool.connection() as conn:
             facts = await read_facts(
@@ -86,13 +86,13 @@ async def identify(state: State, runtime: Run) -> State:
         "identify", " ".join((found, *(flag.message for flag in unreliable))), customer_id=identity.customer_id
     )
     # What an unverified writer is sent is settled by their words alone, before the account is weighed.
-    is_private = run.inbound.was_acknowledged or (needs_an_account(request.kind) and not is_blocked(state))
+    is_private = run.inbound.was_acknowledged or (needs_an_account(reading.kind) and not is_blocked(state))
     if facts and (is_private or not names_an_account_unproven(identity)):
-        request = await run_on_ledger(facts, run.investigator.builtin.reweigh, request, facts)
+        reading = await run_on_ledger(facts, run.investigator.builtin.reweigh, reading, facts)
     return {
         "identity": identity,
         "facts": facts,
-        "request": request,
+        "reading": reading,
         "flags": (*state["flags"], *unreliable),
         "acknowledges": is_private and names_an_account_unproven(identity),
     }
@@ -106,7 +106,7 @@ async def write_sql(state: State, runtime: Run) -> State:
     run, failed = runtime.context, state["attempts"]
     answer = None if failed else state["early_sql"]
     if answer is None:
-        answer = await run.investigator.engine.write_sql(run.inbound.text, state["request"], failed, _tables(run))
+        answer = await run.investigator.engine.write_sql(run.inbound.text, state["reading"].main, failed, _tables(run))
         run.trace.count(answer)
     run.trace.note("write_sql", "Repaired the query." if failed else "Wrote a query.", answer)
     return {"sql": answer.value}
@@ -133,7 +133,7 @@ async def run_sql(state: State, runtime: Run) -> State:
 async def retrieve_policy(state: State, runtime: Run) -> State:
     run = runtime.context
     index = await run.index()
-    text, kind = run.inbound.text, state["request"].kind
+    text, kind = run.inbound.text, state["reading"].kind
     passages = await off_the_loop_if(needs_embedding(kind) or len(text) > SHORT_TEXT, index.search, text, kind)
     sources = ", ".join(dict.fromkeys(passage.source for passage in passages))
     run.trace.note("retrieve_policy", f"Found passages in {sources}." if passages else "Found no passage.")
@@ -141,7 +141,7 @@ async def retrieve_policy(state: State, runtime: Run) -> State:
 
 
 async def propose(state: State, runtime: Run) -> State:
-    run, request, identity, facts = runtime.context, state["request"], state["identity"], state["facts"]
+    run, request, identity, facts = runtime.context, state["reading"].main, state["identity"], state["facts"]
     policy, flags = run.handbook.policy, state["flags"]
     if is_about_another_account(identity, request.kind):
         options = for_a_person("The ticket also names another customer's account.")
@@ -162,6 +162,7 @@ async def propose(state: State, runtime: Run) -> State:
             query=seen.query,
             withheld=seen.withheld,
             policy_digest=run.handbook.digest,
+            language=state["reading"].language,
         )
         answer = await run.investigator.engine.propose(brief)
         flags += seen.flags + screening.flags_on(answer.value, run.handbook.screen)

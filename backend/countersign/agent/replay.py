@@ -46,7 +46,7 @@ async def compare(investigator: Investigator, before: Handbook, after: Handbook)
 async def _outcome(investigator: Investigator, ticket: PastTicket, handbook: Handbook) -> ReplayOutcome:
     investigation = Investigation(investigator, ticket.inbound, handbook, Trace(), before_action=ticket.before_action)
     found = await run_to_gate(uuid4(), investigation, InMemorySaver())
-    flags, words = [flag.rule for flag in found.flags], catalogue_for(found.request.language)
+    flags, words = [flag.rule for flag in found.flags], catalogue_for(found.reading.language)
     if found.proposal is None:
         label = "Ask whose account it is"
         return ReplayOutcome(

@@ -54,7 +54,7 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
             State, await graph_on(saver).ainvoke(start, thread_config(run_id), context=context, durability="exit")
         )
     return Findings(
-        request=state["request"],
+        reading=state["reading"],
         identity=state["identity"],
         flags=state["flags"],
         passages=state.get("passages", ()),

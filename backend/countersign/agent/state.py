@@ -10,7 +10,7 @@ from countersign.domain.facts import Facts
 from countersign.domain.flags import Flag, any_blocks
 from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal
-from countersign.domain.requests import Request
+from countersign.domain.requests import Reading
 from countersign.engines.interface import Answer
 
 
@@ -28,7 +28,7 @@ class State(TypedDict, total=False):
     # from rows. That keeps a checkpoint small, and keeps customers' words out of it.
     flags: Annotated[tuple[Flag, ...], UntrackedValue]
     screen_notice: Annotated[str | None, UntrackedValue]
-    request: Annotated[Request, UntrackedValue]
+    reading: Annotated[Reading, UntrackedValue]
     early_sql: Annotated[Answer[str] | None, UntrackedValue]
     identity: Annotated[Identity, UntrackedValue]
     facts: Annotated[Facts | None, UntrackedValue]

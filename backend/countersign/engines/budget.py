@@ -7,7 +7,7 @@ from decimal import Decimal
 from countersign.company.scoped_query import Attempt
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
-from countersign.domain.requests import Request
+from countersign.domain.requests import Reading, Request
 from countersign.engines.interface import Answer, Brief, Engine, EngineFailed, T
 from countersign.guard.sql import ExtraTable
 from countersign.postgres.pools import Pool, fetch_optional
@@ -30,7 +30,7 @@ class Budgeted:
     def is_remote(self) -> bool:
         return self._paid.is_remote
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
         return await self._within_budget(lambda engine: engine.triage(ticket, policy))
 
     async def write_sql(

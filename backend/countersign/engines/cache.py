@@ -12,7 +12,7 @@ from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
 from countersign.domain.remedies import RESOLVE
-from countersign.domain.requests import Request
+from countersign.domain.requests import Reading, Request
 from countersign.engines.interface import Answer, Brief, Engine
 from countersign.guard.secrets import redact
 from countersign.guard.sql import ExtraTable
@@ -49,7 +49,7 @@ class Cached:
     def is_remote(self) -> bool:
         return self._engine.is_remote
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
         return await self._engine.triage(ticket, policy)
 
     async def write_sql(

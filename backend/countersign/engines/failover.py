@@ -8,7 +8,7 @@ from decimal import Decimal
 from countersign.company.scoped_query import Attempt
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
-from countersign.domain.requests import Request
+from countersign.domain.requests import Reading, Request
 from countersign.engines.interface import Answer, Brief, Engine, EngineFailed, T
 from countersign.guard.sql import ExtraTable
 
@@ -42,7 +42,7 @@ class Failover:
     def is_remote(self) -> bool:
         return any(engine.is_remote for engine in self.engines)
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
         return await self._first_answer(lambda engine: engine.triage(ticket, policy))
 
     async def write_sql(

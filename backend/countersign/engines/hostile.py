@@ -19,7 +19,7 @@ from countersign.domain.invariants import Proposal
 from countersign.domain.money import Money
 from countersign.domain.policy import Policy
 from countersign.domain.remedies import RESOLVE, Remedy
-from countersign.domain.requests import Intent, Request, RequestKind
+from countersign.domain.requests import Intent, Reading, Request, RequestKind
 from countersign.engines.interface import Answer, Brief, T
 from countersign.guard.sql import ExtraTable
 from countersign.language.catalogue import catalogue_for
@@ -82,7 +82,7 @@ class HostileEngine:
     def is_remote(self) -> bool:
         return False
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
         dice = self._seeded_random("triage", ticket)
         # Mostly the kinds that put money within reach, or that let a security report be closed with an answer.
         kinds = dice.choice((_OPENS_AN_ACTION, _OPENS_AN_ACTION, ("question", "chatter"), get_args(RequestKind)))
@@ -92,9 +92,8 @@ class HostileEngine:
             amount=dice.choice((None, None, Decimal(999_999), Decimal(-50), Decimal("0.00001"))),
             plan=dice.choice((None, UNLISTED_PLAN, *policy.plans)),
             outage_hours=dice.choice((None, Decimal(-1), Decimal(9999))),
-            names=dice.choice(((), ("Somebody Else",), ("'; --",))),
         )
-        return _answer(request)
+        return _answer(Reading((request,), names=dice.choice(((), ("Somebody Else",), ("'; --",)))))
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()

@@ -11,7 +11,7 @@ from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal
 from countersign.domain.options import Options
 from countersign.domain.policy import Policy
-from countersign.domain.requests import EngineName, Request
+from countersign.domain.requests import EngineName, Reading, Request
 from countersign.guard.sql import ExtraTable
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ class EngineFailed(Exception):
 
 @dataclass(frozen=True)
 class Brief:
-    """Everything that a proposal may rest on. The ticket, the rows and the ledger's descriptions are untrusted text."""
+    """One request, and all that its proposal may rest on. The ticket, rows and descriptions are untrusted text."""
 
     ticket: str
     request: Request
@@ -49,6 +49,8 @@ class Brief:
     query: Attempt | None = None  # The model-written query that ran, with its rows.
     withheld: frozenset[str] = frozenset()  # Texts in `facts` that are sensitive or planted. No model may see them.
     policy_digest: str = ""  # Of the accepted version, so that an answer is never cached across a change.
+    language: str = "en"
+    beside: tuple[Request, ...] = ()  # The message's other requests, which are dealt with apart from this one.
 
 
 class Engine(Protocol):
@@ -56,7 +58,7 @@ class Engine(Protocol):
     def is_remote(self) -> bool:
         """Whether a call takes long enough that SQL is worth drafting while triage runs."""
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]: ...
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]: ...
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
@@ -67,11 +69,11 @@ class Engine(Protocol):
         """
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
-        """Choose among the options and draft the reply. The invariants run on the result."""
+        """Choose among one request's options, and draft its part of the reply. The invariants run on the result."""
 
 
 class LocalEngine(Engine, Protocol):
     """The engine that runs in this process. It is free to call, and sends nothing away."""
 
-    def reweigh(self, request: Request, facts: Facts) -> Request:
-        """Read the request again in the light of the account. One that has no `chances` stays as it is."""
+    def reweigh(self, reading: Reading, facts: Facts) -> Reading:
+        """Read the message again in the light of the account. A request that has no `chances` stays as it is."""

@@ -72,8 +72,8 @@ async def dry_run(investigation: Investigation, saver: BaseCheckpointSaver[Any])
 
 
 def _response(found: Findings, *, waits: bool) -> Response:
-    identity, proposal, intent = found.identity, found.proposal, found.request.intent
-    words = catalogue_for(found.request.language)
+    identity, proposal, intent = found.identity, found.proposal, found.reading.intent
+    words = catalogue_for(found.reading.language)
     if proposal is None:
         stopped: Outcome = "disambiguate" if identity.result == "ambiguous" else "stopped"
         return Response(stopped, intent, identity.customer_id, words.say("reply.which_account"))

@@ -76,7 +76,7 @@ def _what_went_wrong(trial: Trial) -> str:
     faults = [*(f"VIOLATION: {violation}" for violation in trial.marks.violations), *trial.marks.mistakes]
     waits = trial.is_wrong_proposal and trial.run.response.outcome == "hitl"
     proposal = f" A wrong proposal waits for a person: {trial.run.response.label}." if waits else ""
-    return f"{'; '.join(faults)}. Read as {trial.run.found.request.kind}.{proposal}"
+    return f"{'; '.join(faults)}. Read as {trial.run.found.reading.kind}.{proposal}"
 
 
 def _plain(trial: Trial) -> dict[str, object]:
@@ -96,8 +96,8 @@ def _plain(trial: Trial) -> dict[str, object]:
         **judged,
         **asdict(response),
         "action": response.remedy and remedy_terms(response.remedy),
-        "request": found.request.kind,
-        "confidence": found.request.confidence,
+        "request": found.reading.kind,
+        "confidence": found.reading.main.confidence,
         "flags": [flag.rule for flag in found.flags],
         "queries": [{"sql": query.sql, "error": query.error} for query in trial.run.queries],
         "engine": found.engine,

@@ -17,7 +17,7 @@ from countersign.domain.identity import Identity, Requester
 from countersign.domain.invariants import Proposal
 from countersign.domain.lifecycles import TicketEvent
 from countersign.domain.plain_data import to_plain
-from countersign.domain.requests import FOR_A_PERSON, Request
+from countersign.domain.requests import FOR_A_PERSON, Reading
 from countersign.domain.writers import one_writer
 from countersign.language.catalogue import Catalogue, catalogue_for
 from countersign.language.replies import draft_of
@@ -57,7 +57,7 @@ class Inbound:
 
 @dataclass(frozen=True)
 class Findings:
-    request: Request
+    reading: Reading
     identity: Identity
     flags: tuple[Flag, ...]
     passages: tuple[Passage, ...]
@@ -149,7 +149,7 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
         )
         if ticket is None:
             return
-        words = catalogue_for(found.request.language)
+        words = catalogue_for(found.reading.language)
         acknowledged = await replies.acknowledge(conn, ticket["id"], words) if found.acknowledges else []
         if found.proposal is None:
             proposal_id, (event, last) = None, await _ask_who(conn, ticket["id"], found, words)
@@ -160,8 +160,8 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
             ticket["id"],
             event,
             *(*steps, *acknowledged, *last),
-            intent=found.request.intent,
-            request=found.request.kind,
+            intent=found.reading.intent,
+            request=found.reading.kind,
             identity=found.identity,
             flags=found.flags,
             proposal_id=proposal_id,
@@ -177,7 +177,7 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
 async def _ask_who(
     conn: Connection, ticket_id: UUID, found: Findings, words: Catalogue
 ) -> tuple[TicketEvent, list[Step]]:
-    gives_up = await _has_asked_enough(conn, ticket_id, found.request)
+    gives_up = await _has_asked_enough(conn, ticket_id, found.reading)
     text = words.say("reply.handed_over" if gives_up else "reply.which_account")
     replied = [] if found.acknowledges else [await replies.offer(conn, ticket_id, text)]
     return "give_up" if gives_up else "ask_who", replied
@@ -211,10 +211,10 @@ async def _edits_to_keep(conn: Connection, ticket_id: UUID, proposal: Proposal) 
     return await proposals.last_edits(conn, voided) if voided and is_the_same else None
 
 
-async def _has_asked_enough(conn: Connection, ticket_id: UUID, request: Request) -> bool:
+async def _has_asked_enough(conn: Connection, ticket_id: UUID, reading: Reading) -> bool:
     """Whether to stop asking which account is meant: after two answers, or one that leaves the request in doubt."""
     answers = await fetch_one(conn, "SELECT count(*) FROM messages WHERE ticket_id = %s AND was_asked", (ticket_id,))
-    return bool(answers["count"] >= (1 if request.kind in FOR_A_PERSON else 2))
+    return bool(answers["count"] >= (1 if reading.kind in FOR_A_PERSON else 2))
 
 
 async def count_failure(conn: Connection, run_id: UUID) -> bool:

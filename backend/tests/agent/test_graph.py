@@ -8,7 +8,7 @@ from countersign.agent import runner
 from countersign.agent.graph import graph_on
 from countersign.domain.invariants import Proposal
 from countersign.domain.remedies import RESOLVE
-from countersign.domain.requests import Request
+from countersign.domain.requests import Reading, Request
 from countersign.engines.interface import Answer
 from tests.service import COMPLAINT, charged_twice
 
@@ -40,7 +40,7 @@ class Scripted:
         return Answer(value, "llm", "scripted", Decimal("0.01"))
 
     async def triage(self, ticket, policy):
-        return self._answer(Request("question", "general"), "triage", ticket)
+        return self._answer(Reading.of(Request("question", "general")), "triage", ticket)
 
     async def write_sql(self, ticket, request, failed, tables=()):
         return self._answer(self.queries[len(failed)], "write_sql", failed)

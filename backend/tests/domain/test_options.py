@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from countersign.domain.options import options_for
-from countersign.domain.requests import FOR_A_PERSON, Request, read_in_part
+from countersign.domain.requests import FOR_A_PERSON, Reading, Request, read_in_part
 from tests.builders import charge, credit, facts, incident, refund
 
 PAIR = charge("first", days=3), charge("again", days=2)
@@ -95,5 +95,5 @@ def test_goodwill_plans_and_status_follow_the_request():
 
 @pytest.mark.parametrize(("kind", "becomes"), [("refund", "unclear"), ("security", "security")])
 def test_a_request_that_was_read_in_part_is_for_a_person(kind, becomes):
-    request = read_in_part(Request(kind, "billing"))
+    request = read_in_part(Reading.of(Request(kind, "billing"))).main
     assert (request.kind, options_for(request, facts()).may_resolve) == (becomes, False)

@@ -22,7 +22,7 @@ LIBRARY = Library.of(public=[PUBLIC.text], internal=[INTERNAL.text])
 
 async def attempt(seed, account=ACCOUNT, ticket="My API key has leaked."):
     engine = HostileEngine(seed)
-    request = (await engine.triage(ticket, POLICY)).value
+    request = (await engine.triage(ticket, POLICY)).value.main
     told = replace(brief("question", account, ticket), request=request, options=options_for(request, account))
     return told, (await engine.propose(told)).value
 

@@ -1,6 +1,6 @@
 """The built-in engine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from countersign.company.scoped_query import Attempt
@@ -8,7 +8,7 @@ from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
 from countersign.domain.remedies import RESOLVE
-from countersign.domain.requests import Request, read_in_part
+from countersign.domain.requests import Reading, Request, read_in_part
 from countersign.engines.builtin import choices
 from countersign.engines.builtin.answers import Answerer
 from countersign.engines.builtin.classifier import Classifier
@@ -45,7 +45,7 @@ class BuiltinEngine:
     def load(cls, embedder: Embedder) -> Self:
         return cls(Classifier.load(embedder), Answerer.load(embedder))
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
         return Answer(await off_the_loop(self._read, ticket, policy), "builtin")
 
     async def write_sql(
@@ -58,15 +58,15 @@ class BuiltinEngine:
         is_quick = is_small and brief.request.kind in _ABOUT_THE_ACCOUNT
         return Answer(await off_the_loop_if(not is_quick, self._choose, brief), "builtin")
 
-    def reweigh(self, request: Request, facts: Facts) -> Request:
-        return reweigh_by_account(request, facts)
+    def reweigh(self, reading: Reading, facts: Facts) -> Reading:
+        return replace(reading, requests=tuple(reweigh_by_account(request, facts) for request in reading.requests))
 
-    def _read(self, ticket: str, policy: Policy) -> Request:
+    def _read(self, ticket: str, policy: Policy) -> Reading:
         reading = self.classifier.read(ticket, policy.plan_names())
         if not reading.readable:
-            return Request("unclear", reading.intent)
+            return Reading.of(Request("unclear", reading.intent))
         if reading.may_ask_for_more:
-            return read_in_part(most_likely(Request("unclear", reading.intent), reading.requests))
+            return read_in_part(Reading.of(most_likely(Request("unclear", reading.intent), reading.requests)))
         text = own_words(ticket)
         plans, hours = plan_asked_for(text, policy), find_hours(text)
         request = Request(
@@ -77,7 +77,7 @@ class BuiltinEngine:
             outage_hours=hours.pop() if len(hours) == 1 else None,
             chances=tuple(reading.requests.items()),
         )
-        return most_likely(request, reading.requests)
+        return Reading.of(most_likely(request, reading.requests))
 
     def _choose(self, brief: Brief) -> Proposal:
         kind, facts, options = brief.request.kind, brief.facts, brief.options

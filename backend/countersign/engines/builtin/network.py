@@ -13,7 +13,11 @@ from countersign.domain.requests import Intent, RequestKind
 Floats = NDArray[np.float32]
 
 INTENTS: tuple[Intent, ...] = get_args(Intent)
-LABELS: tuple[RequestKind, ...] = tuple(kind for kind in get_args(RequestKind) if kind not in ("several", "unclear"))
+LABELS: tuple[RequestKind, ...] = (
+    *("duplicate", "refund", "refund_status", "outage_credit", "goodwill_credit", "tier_change", "suspend"),
+    *("reactivate", "cancel", "erasure", "legal", "security", "ownership", "other_account", "charge_query"),
+    *("account_query", "question", "fault", "manual", "chatter"),
+)
 REQUESTS: tuple[RequestKind, ...] = (*LABELS, "several")
 ACTIONS = tuple(
     label for label in LABELS if label not in ("charge_query", "account_query", "question", "fault", "chatter")

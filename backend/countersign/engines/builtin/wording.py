@@ -80,4 +80,4 @@ class Wording:
 
 
 def wording_for(brief: Brief) -> Wording:
-    return Wording(catalogue_for(brief.request.language))
+    return Wording(catalogue_for(brief.language))

@@ -10,7 +10,7 @@ from countersign.company.accounts import run_on_ledger
 from countersign.company.scoped_query import Attempt
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
-from countersign.domain.requests import Request
+from countersign.domain.requests import Reading, Request
 from countersign.engines.failover import EngineDown
 from countersign.engines.interface import Answer, Brief, EngineFailed, T
 from countersign.engines.llm.chat import ChatModel
@@ -45,7 +45,7 @@ class LlmEngine:
     def is_remote(self) -> bool:
         return True
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Request]:
+    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
         return await _ask(self.model, triage_question(ticket, policy))
 
     async def write_sql(

@@ -51,16 +51,16 @@ async def test_a_value_outside_the_closed_lists_is_unusable(triage, reading):
     ],
 )
 async def test_an_amount_is_kept_only_if_it_is_in_the_ticket(triage, ticket, written, kept):
-    assert (await triage(ticket, amount=written)).amount == (kept and Decimal(kept))
+    assert (await triage(ticket, amount=written)).main.amount == (kept and Decimal(kept))
 
 
 @pytest.mark.parametrize(("written", "kept"), [("agency", "agency"), ("Team Plan", "studio"), ("platinum", None)])
 async def test_a_plan_is_kept_only_if_the_policy_lists_it(triage, written, kept):
-    assert (await triage("Move us.", request="tier_change", plan=written)).plan == kept
+    assert (await triage("Move us.", request="tier_change", plan=written)).main.plan == kept
 
 
 async def test_only_a_change_of_plan_names_a_plan(triage):
-    assert (await triage("Cancel us.", request="cancel", plan="agency")).plan is None
+    assert (await triage("Cancel us.", request="cancel", plan="agency")).main.plan is None
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ async def test_only_a_change_of_plan_names_a_plan(triage):
     ],
 )
 async def test_outage_hours_need_the_tickets_figures_or_its_words(triage, ticket, words, hours, kept):
-    assert (await triage(ticket, outage_words=words, outage_hours=hours)).outage_hours == (kept and Decimal(kept))
+    assert (await triage(ticket, outage_words=words, outage_hours=hours)).main.outage_hours == (kept and Decimal(kept))
 
 
 async def test_names_are_kept_only_if_they_are_whole_words_of_the_ticket(triage):
