@@ -3876,7 +3876,7 @@ export interface components {
             /** Intent */
             intent: ("billing" | "technical" | "account" | "general") | null;
             /** Request */
-            request: ("duplicate" | "refund" | "refund_status" | "outage_credit" | "goodwill_credit" | "tier_change" | "suspend" | "reactivate" | "cancel" | "erasure" | "legal" | "security" | "ownership" | "other_account" | "charge_query" | "account_query" | "question" | "fault" | "manual" | "chatter" | "several" | "unclear") | null;
+            request: ("duplicate" | "refund" | "refund_status" | "outage_credit" | "goodwill_credit" | "tier_change" | "seat_change" | "interval_change" | "trial_extension" | "suspend" | "reactivate" | "cancel" | "keep_subscription" | "own_action" | "erasure" | "legal" | "security" | "ownership" | "other_account" | "charge_query" | "account_query" | "question" | "fault" | "manual" | "chatter" | "several" | "unclear") | null;
             identity: components["schemas"]["IdentityView"] | null;
             customer: components["schemas"]["Named"] | null;
             /** Flags */
