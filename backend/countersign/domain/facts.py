@@ -3,13 +3,20 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from fractions import Fraction
 from functools import cached_property
 
+from countersign.domain.duplicates import duplicates_in
 from countersign.domain.ledger import Account, Entry, Incident, Standing
 from countersign.domain.money import Money
 from countersign.domain.policy import Policy
+from countersign.domain.subscriptions import Subscription
 
 _A_MONTH = timedelta(days=31)
+# A period this long is a year's, though a first one may be short.
+_MOST_OF_A_YEAR = timedelta(days=180)
+# Without an invoice, a charge this close to a period's start is taken to be for it.
+_AROUND_A_RENEWAL = timedelta(days=3)
 _OUTAGE_WORDS = re.compile(r"outage|downtime|incident|\bSLA\b", re.IGNORECASE)
 
 
@@ -20,6 +27,11 @@ class Facts:
     policy: Policy
     now: datetime
     asked_at: datetime | None = None  # When the customer asked. None: now.
+    lists_subscriptions: bool = False  # The company has a file or a source of them.
+
+    @property
+    def standing(self) -> Standing:
+        return self.account.customer.standing
 
     @property
     def as_of(self) -> datetime:
@@ -30,7 +42,7 @@ class Facts:
     def duplicates(self) -> dict[str, Entry | None]:
         if self.account.customer.erased:
             return {}
-        return self.account.duplicates(self.policy.refunds.duplicate_within_days)
+        return duplicates_in(self.account, self.policy.refunds.duplicate_within_days)
 
     def add_up(self) -> None:
         """Work out now all that takes a pass over the ledger. It is kept, so judging one action is then quick."""
@@ -39,12 +51,16 @@ class Facts:
 
     @property
     def monthly_amount(self) -> Money:
-        return self.monthly_amount_of(self.account.customer.standing)
+        return self.monthly_amount_of(self.standing)
 
     @cached_property
     def knows_the_price(self) -> bool:
         """False on a plan that has left the policy, and where the list price is not in the currency that is paid."""
-        standing = self.account.customer.standing
+        standing = self.standing
+        if standing.subscriptions:
+            paid_for = [each for each in standing.running if each.is_paid_for]
+            is_modelled = all(each.item.unit_amount and not each.unsupported for each in paid_for)
+            return is_modelled and len({each.currency for each in paid_for}) <= 1
         if standing.monthly_amount is not None:
             return True
         if standing.plan not in self.policy.plans:
@@ -70,18 +86,61 @@ class Facts:
             Money(max(0, credit.amount.minor - self.account.taken_back(credit).minor), credit.amount.currency)
             for credit in self.account.payouts
             if credit.kind == "credit"
+            and credit.refunds_id is None
             and self.now - credit.occurred_at <= _A_MONTH
             and not mentions_an_outage(credit)
             and not any(is_for_incident(credit, incident) for incident in self.incidents or ())
         ]
 
     def monthly_amount_of(self, standing: Standing) -> Money:
+        """With subscriptions: the plans and add-ons that are paid for, after discount and before tax."""
+        if standing.subscriptions:
+            paid_for = [each for each in standing.running if each.is_paid_for]
+            exact = sum((each.exact_monthly() or Fraction(0) for each in paid_for), Fraction(0))
+            return Money.nearest(exact, (paid_for or standing.subscriptions)[-1].currency)
         if standing.monthly_amount is None and standing.plan in self.policy.plans:
             return self.policy.price(standing.plan)
         return standing.monthly_amount or Money(0, self.policy.currency)
 
     def within_window(self, entry: Entry) -> bool:
-        return self.as_of - entry.occurred_at <= timedelta(days=self.policy.refunds.window_days)
+        return self.as_of - entry.occurred_at <= timedelta(days=self.window_days(entry))
+
+    def window_days(self, charge: Entry) -> int:
+        rules = self.policy.refunds
+        if rules.yearly_window_days is None:
+            return rules.window_days
+        invoice, subscription = self.account.invoice_of(charge), self.subscription_of(charge)
+        if invoice and invoice.period and invoice.is_for_a_period:
+            # The subscription may have changed its interval since.
+            is_yearly = invoice.period.end - invoice.period.start >= _MOST_OF_A_YEAR
+        else:
+            was_before = invoice and subscription and invoice.issued_at < subscription.period.start - _AROUND_A_RENEWAL
+            is_yearly = subscription is not None and subscription.item.interval == "year" and not was_before
+        return rules.yearly_window_days if is_yearly else rules.window_days
+
+    def subscription_of(self, charge: Entry) -> Subscription | None:
+        """Its invoice's. Without an invoice: the one plan whose current period it can have paid for."""
+        if invoice := self.account.invoice_of(charge):
+            return self.standing.subscription(invoice.subscription_id)
+        fitting = [
+            each
+            for each in self.standing.subscriptions
+            if each.parent_id is None
+            and abs(charge.occurred_at - each.period.start) <= _AROUND_A_RENEWAL
+            and (price := each.price())
+            and price.currency == charge.amount.currency
+            and 0 < price.minor <= charge.amount.minor
+        ]
+        return fitting[0] if len(fitting) == 1 else None
+
+    def renewed_by(self, charge: Entry) -> Subscription | None:
+        """The subscription whose current period this charge paid for. A duplicate paid for none."""
+        invoice, subscription = self.account.invoice_of(charge), self.subscription_of(charge)
+        if subscription is None or charge.id in self.duplicates or (invoice and not invoice.is_for_a_period):
+            return None
+        began = (invoice.period.start if invoice.period else invoice.issued_at) if invoice else charge.occurred_at
+        current = subscription.period
+        return subscription if current.start - _AROUND_A_RENEWAL <= began < current.end else None
 
     def original_of(self, charge: Entry) -> Entry | None:
         return self.duplicates.get(charge.id)

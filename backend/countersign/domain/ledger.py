@@ -1,17 +1,16 @@
 """A customer's account, and what its rows add up to."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
-from itertools import pairwise
-from typing import Literal
+from typing import Literal, Self
 
+from countersign.domain.invoices import Invoice, Part, Remainder
 from countersign.domain.money import Money
-from countersign.domain.series import gaps_in_a_series, pauses_before_a_series
+from countersign.domain.subscriptions import Period, Subscription
 
 AccountStatus = Literal["active", "suspended", "cancelled"]
 EntryKind = Literal["charge", "refund", "credit", "credit_reversal"]
@@ -19,7 +18,6 @@ EntryKind = Literal["charge", "refund", "credit", "credit_reversal"]
 EntryStatus = Literal["completed", "pending", "failed", "disputed", "approved"]
 
 _SPOKEN_FOR = ("completed", "pending", "approved")
-_DUPLICATE_TAG = re.compile(r"[(\[]\s*(?:duplicate|dup)(?: charge| payment)?\s*[)\]]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,52 @@ class Standing:
     plan: str
     status: AccountStatus
     monthly_amount: Money | None = None  # None: the plan's list price.
+    subscriptions: tuple[Subscription, ...] = ()  # Oldest first, with those that have ended.
+
+    @property
+    def running(self) -> tuple[Subscription, ...]:
+        """The plans and add-ons that have not ended."""
+        return tuple(each for each in self.subscriptions if not each.has_ended)
+
+    def subscription(self, subscription_id: str | None) -> Subscription | None:
+        return next((each for each in self.subscriptions if each.id == subscription_id), None)
+
+    def with_add_ons(self, subscription_id: str) -> tuple[Subscription, ...]:
+        """Those of them that are running."""
+        return tuple(each for each in self.running if subscription_id in (each.id, each.parent_id))
+
+    def plan_of(self, subscription: Subscription) -> Subscription:
+        """An add-on's plan. Anything else is its own."""
+        return self.subscription(subscription.parent_id) or subscription
+
+    def having(self, *changed: Subscription) -> Self:
+        """With these in place of the subscriptions of their ids. The account's plan and status follow them."""
+        by_id = {each.id: each for each in changed}
+        now = tuple(by_id.get(each.id, each) for each in self.subscriptions)
+        if now == self.subscriptions:
+            return self
+        plans = [each.item.plan for each in now if not each.has_ended and each.parent_id is None]
+        return replace(
+            self,
+            plan=plans[0] if plans and self.plan not in plans else self.plan,
+            status=self.status if plans else "cancelled",
+            subscriptions=now,
+        )
+
+    def as_of(self, now: datetime) -> Self:
+        """With what has come due. An add-on ends with its plan."""
+        due = self.having(*(each.as_of(now) for each in self.subscriptions))
+        left_over = [each for each in due.running if due.plan_of(each).has_ended]
+        return due.having(*(each.ended(due.plan_of(each).cancel_at or now) for each in left_over))
+
+
+@dataclass(frozen=True)
+class AccountFact:
+    """Anything else that the company knows about an account."""
+
+    label: str
+    value: str
+    is_public: bool = False  # Only these may be told to the customer.
 
 
 @dataclass(frozen=True)
@@ -52,6 +96,8 @@ class Entry:
     refunds_id: str | None = None
     # The local ledger wrote it during a trial that is now over. It still counts, so that nothing is paid twice.
     paid_nobody: bool = False
+    invoice_id: str | None = None
+    part: Part | None = None  # On a refund that is known to be of a part of its charge's invoice.
 
     @property
     def counts(self) -> bool:
@@ -65,6 +111,7 @@ class Incident:
     title: str
     started_at: datetime
     ended_at: datetime | None
+    only_for: str | None = None  # A fact that an account must have, as in "Region=EU".
 
     @property
     def hours(self) -> Decimal | None:
@@ -102,6 +149,10 @@ class _Returned:
 class Account:
     customer: Customer
     entries: tuple[Entry, ...]  # Oldest first. Of two rows with one time, the one recorded later is the later.
+    invoices: tuple[Invoice, ...] = ()  # Oldest first.
+    facts: tuple[AccountFact, ...] = ()
+    trial_days_added: Mapping[str, int] = field(default_factory=dict)  # By subscription, over all our extensions.
+    being_changed: frozenset[str] = frozenset()  # Subscriptions with an action that is approved and not finished.
 
     @cached_property
     def charges(self) -> tuple[Entry, ...]:
@@ -112,7 +163,7 @@ class Account:
         return {entry.id: entry for entry in self.entries}
 
     def add_up(self) -> None:
-        _ = self._by_id, self._returned, self._taken_back, self.first_payment
+        _ = self._by_id, self._returned, self._taken_back, self.first_payment, self._invoices, self._parts
 
     def entry(self, entry_id: str | None, kind: EntryKind) -> Entry | None:
         found = self._by_id.get(entry_id or "")
@@ -131,7 +182,8 @@ class Account:
     def _returned(self) -> _Returned:
         returned = _Returned()
         refunds = [entry for entry in self.payouts if entry.kind == "refund"]
-        for refund in refunds:
+        # A credit that names a charge has returned that much of it, as a credit note does.
+        for refund in self.payouts:
             if charge := self.entry(refund.refunds_id, "charge"):
                 returned.add(charge, refund, refund.amount.minor)
         # A refund that names no charge falls on earlier ones: those of its own amount first, and newest first.
@@ -169,34 +221,33 @@ class Account:
         """How much of a credit has been reversed, or is approved to be."""
         return Money(self._taken_back[credit.id], credit.amount.currency)
 
-    def duplicates(self, within_days: int) -> dict[str, Entry | None]:
-        """The id of each duplicate charge, with the first charge that it repeats, where the ledger shows one."""
-        alike: defaultdict[tuple[Money, str], list[Entry]] = defaultdict(list)
-        for charge in self.charges:
-            if charge.status == "completed":
-                words = _DUPLICATE_TAG.sub(" ", charge.description).casefold().split()
-                alike[charge.amount, " ".join(words)].append(charge)
-        within = timedelta(days=within_days)
-        return dict(pair for charges in alike.values() for pair in _duplicates_among(charges, within).items())
+    @cached_property
+    def _invoices(self) -> dict[str, Invoice]:
+        return {invoice.id: invoice for invoice in self.invoices}
 
+    def invoice_of(self, charge: Entry) -> Invoice | None:
+        return self._invoices.get(charge.invoice_id or "")
 
-def _duplicates_among(alike: Sequence[Entry], within: timedelta) -> dict[str, Entry | None]:
-    gaps = [later.occurred_at - earlier.occurred_at for earlier, later in pairwise(alike)]
-    close = {place for place, gap in enumerate(gaps) if gap <= within}
-    steady = gaps_in_a_series(gaps) if close else set()
-    repeating = close - steady - pauses_before_a_series(gaps, steady)
-    found: dict[str, Entry | None] = {}
-    for place, charge in enumerate(alike):
-        is_tagged = _DUPLICATE_TAG.search(charge.description)
-        if place - 1 in repeating:
-            twin = alike[place - 1]
-            if twin.id in found and found[twin.id] is None:
-                # The twin is tagged and repeats nothing, so the two are a pair. One of them must stand.
-                if not is_tagged:
-                    found[twin.id] = charge
-                    continue
-                del found[twin.id]
-            found[charge.id] = found.get(twin.id) or twin
-        elif is_tagged:
-            found[charge.id] = None
-    return found
+    @property
+    def unpaid_invoices(self) -> list[Invoice]:
+        return [invoice for invoice in self.invoices if invoice.is_unpaid]
+
+    def period_of(self, invoice: Invoice) -> Period | None:
+        subscription = self.customer.standing.subscription(invoice.subscription_id)
+        return invoice.period or (subscription.period_around(invoice.issued_at) if subscription else None)
+
+    @cached_property
+    def _parts(self) -> dict[str | None, list[Part]]:
+        parts: dict[str | None, list[Part]] = {}
+        for refund in self.payouts:
+            if refund.part and (charge := self.entry(refund.refunds_id, "charge")):
+                parts.setdefault(charge.invoice_id, []).append(refund.part)
+        return parts
+
+    def remainder_of(self, invoice: Invoice) -> Remainder:
+        return Remainder(invoice, self._parts.get(invoice.id, ()))
+
+    def has_fact(self, wanted: str) -> bool:
+        """`wanted` is a label and a value, as in "Region=EU". Case and spaces around them do not matter."""
+        label, _, value = (each.strip().casefold() for each in wanted.partition("="))
+        return any((fact.label.casefold(), fact.value.casefold()) == (label, value) for fact in self.facts)

@@ -1,8 +1,10 @@
 """Money as whole minor units of one currency."""
 
+import math
 import re
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
+from fractions import Fraction
 from typing import Self
 
 from countersign.errors import Invalid
@@ -43,6 +45,12 @@ class Money:
         minor = major.scaleb(exponent(currency))
         return cls(int(minor), currency) if minor == int(minor) else None
 
+    @classmethod
+    def nearest(cls, minor: Fraction, currency: str) -> Self:
+        """Half a minor unit is rounded up, and so away from zero."""
+        size = math.floor(abs(minor) + Fraction(1, 2))
+        return cls(size if minor >= 0 else -size, currency)
+
     @property
     def major(self) -> Decimal:
         return Decimal(self.minor).scaleb(-exponent(self.currency))
@@ -53,7 +61,7 @@ class Money:
 
     def percent(self, share: Decimal) -> "Money":
         """A share of the amount. Half a minor unit goes to the customer."""
-        return Money(int((self.minor * share / 100).to_integral_value(ROUND_HALF_UP)), self.currency)
+        return Money.nearest(self.minor * Fraction(share) / 100, self.currency)
 
     def __str__(self) -> str:
         return f"{self.decimal} {self.currency}"

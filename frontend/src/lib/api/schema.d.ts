@@ -2157,6 +2157,12 @@ export interface components {
             suspend?: ("webhook" | "manual") | null;
             /** Reactivate */
             reactivate?: ("webhook" | "manual") | null;
+            /** Cancel */
+            cancel?: ("stripe" | "webhook" | "manual") | null;
+            /** Subscription Change */
+            subscription_change?: ("stripe" | "webhook" | "manual") | null;
+            /** Extend Trial */
+            extend_trial?: ("stripe" | "webhook" | "manual") | null;
         };
         /** FileChange */
         FileChange: {
@@ -2933,6 +2939,55 @@ export interface components {
             from_hours: string;
             /** Percent */
             percent: string;
+            /** Plans */
+            plans?: string[] | null;
+        };
+        /**
+         * OwnAction
+         * @description One of the company's own actions. It never moves money.
+         */
+        OwnAction: {
+            /** Title */
+            title: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Examples
+             * @default []
+             */
+            examples?: string[];
+            /**
+             * Fields
+             * @default {}
+             */
+            fields?: {
+                [key: string]: ("email" | "text" | "integer") | string[];
+            };
+            /**
+             * May Ask
+             * @default [
+             *       "owner",
+             *       "billing"
+             *     ]
+             */
+            may_ask?: ("owner" | "billing" | "member")[];
+            /**
+             * Approver
+             * @default agent
+             * @enum {string}
+             */
+            approver?: "agent" | "lead";
+            /**
+             * Executor
+             * @default manual
+             * @enum {string}
+             */
+            executor?: "manual" | "webhook";
+            /** Done */
+            done?: string | null;
         };
         /** Page[AuditEntry] */
         Page_AuditEntry_: {
@@ -3051,11 +3106,37 @@ export interface components {
         Plan: {
             /** Price */
             price: string;
+            /** Yearly Price */
+            yearly_price?: string | null;
+            /**
+             * Prices
+             * @default {}
+             */
+            prices?: {
+                [key: string]: components["schemas"]["Prices"];
+            };
+            /** Title */
+            title?: string | null;
             /**
              * Aliases
              * @default []
              */
             aliases?: string[];
+            /**
+             * Per Seat
+             * @default false
+             */
+            per_seat?: boolean;
+            /**
+             * Min Seats
+             * @default 1
+             */
+            min_seats?: number;
+            /**
+             * Addon
+             * @default false
+             */
+            addon?: boolean;
         };
         /** Policy */
         Policy: {
@@ -3076,6 +3157,28 @@ export interface components {
              *     }
              */
             credits?: components["schemas"]["CreditRules"];
+            /**
+             * @default {
+             *       "downgrades": "period_end",
+             *       "refund_unused_time": false,
+             *       "max_trial_extension_days": 14
+             *     }
+             */
+            subscriptions?: components["schemas"]["SubscriptionRules"];
+            /**
+             * Actions
+             * @default {}
+             */
+            actions?: {
+                [key: string]: components["schemas"]["OwnAction"];
+            };
+            /**
+             * Never Propose
+             * @default []
+             */
+            never_propose?: string[];
+            /** @default {} */
+            voice?: components["schemas"]["Voice"];
             /**
              * @default {
              *       "agent_limit": "0",
@@ -3240,6 +3343,16 @@ export interface components {
             after: components["schemas"]["StandingView"] | null;
         } & {
             [key: string]: unknown;
+        };
+        /**
+         * Prices
+         * @description For each seat, where the plan is sold by the seat.
+         */
+        Prices: {
+            /** Price */
+            price?: string | null;
+            /** Yearly Price */
+            yearly_price?: string | null;
         };
         /** ProposalView */
         ProposalView: {
@@ -3538,6 +3651,13 @@ export interface components {
             duplicate_within_days: number;
             /** Max Amount */
             max_amount: string;
+            /** Yearly Window Days */
+            yearly_window_days?: number | null;
+            /**
+             * Not Refundable
+             * @default []
+             */
+            not_refundable?: ("plan" | "addon" | "usage" | "proration" | "discount" | "tax" | "other")[];
         };
         /** Replay */
         Replay: {
@@ -3623,6 +3743,13 @@ export interface components {
             customer_id: string | null;
             /** Verified */
             verified: boolean;
+        };
+        /** Salutations */
+        Salutations: {
+            /** Greeting */
+            greeting?: string | null;
+            /** Signature */
+            signature?: string | null;
         };
         /** Seconds */
         Seconds: {
@@ -3826,6 +3953,25 @@ export interface components {
              */
             customer_id?: string | null;
         };
+        /** SubscriptionRules */
+        SubscriptionRules: {
+            /**
+             * Downgrades
+             * @default period_end
+             * @enum {string}
+             */
+            downgrades?: "now" | "period_end";
+            /**
+             * Refund Unused Time
+             * @default false
+             */
+            refund_unused_time?: boolean;
+            /**
+             * Max Trial Extension Days
+             * @default 14
+             */
+            max_trial_extension_days?: number;
+        };
         /** Taking */
         Taking: {
             /**
@@ -3982,6 +4128,20 @@ export interface components {
             /** Saved Head Position */
             saved_head_position: number | null;
             fault: components["schemas"]["ChainFault"] | null;
+        };
+        /**
+         * Voice
+         * @description Any further key is a language's code, with its own greeting and signature.
+         */
+        Voice: {
+            /** Greeting */
+            greeting?: string | null;
+            /** Signature */
+            signature?: string | null;
+            /** Guidance */
+            guidance?: string | null;
+        } & {
+            [key: string]: components["schemas"]["Salutations"];
         };
         /** Vouch */
         Vouch: {
