@@ -18,14 +18,7 @@ from countersign.tickets import intake
 from countersign.views.base import Page
 from countersign.views.evidence import Evidence, read_evidence
 from countersign.views.queue import Counts, QueueFilter, count_tickets, list_tickets
-from countersign.views.tickets import (
-    IntakeView,
-    TicketView,
-    is_busy,
-    read_just_submitted,
-    read_ticket,
-    read_unless_busy,
-)
+from countersign.views.tickets import IntakeView, TicketView, read_ticket
 
 router = APIRouter(tags=["Tickets"])
 
@@ -70,7 +63,7 @@ async def submit_ticket(
     ticket_id = await intake.submit(
         conn, caller.id, body.text, subject=body.subject, requester=requester, idempotency_key=idempotency_key or None
     )
-    return _as_seen_by(caller, await read_just_submitted(conn, ticket_id))
+    return _as_seen_by(caller, await read_ticket(conn, ticket_id))
 
 
 @router.get("/tickets")
@@ -91,19 +84,13 @@ async def get_ticket(
     """With `wait`, answers once the ticket is no longer queued, working or executing, or when the time is up."""
     deadline = time.monotonic() + wait
     with services.listener.watch(str(ticket_id)) as watch:
-        async with services.pool.connection() as conn:
-            if not (wait and await is_busy(conn, ticket_id, submitted_by=own_only(caller))):
-                ticket = await read_ticket(conn, ticket_id, submitted_by=own_only(caller))
-                # It may have become busy again between the two reads.
-                if not wait or ticket.status not in BUSY:
-                    return _as_seen_by(caller, ticket)
-        while (left := deadline - time.monotonic()) > 0:
-            await watch.changes(min(left, POLL_SECONDS))
+        while True:
             async with services.pool.connection() as conn:
-                if at_rest := await read_unless_busy(conn, ticket_id):
-                    return _as_seen_by(caller, at_rest)
-    async with services.pool.connection() as conn:
-        return _as_seen_by(caller, await read_ticket(conn, ticket_id))
+                ticket = await read_ticket(conn, ticket_id, submitted_by=own_only(caller))
+            left = deadline - time.monotonic()
+            if ticket.status not in BUSY or left <= 0:
+                return _as_seen_by(caller, ticket)
+            await watch.changes(min(left, POLL_SECONDS))
 
 
 @router.get("/tickets/{ticket_id}/evidence")

@@ -15,7 +15,7 @@ MAX_BATCH = 100
 _ELIGIBLE = f"""
     SELECT p.* FROM tickets t JOIN proposals p ON p.id = t.proposal_id
     WHERE t.status = 'awaiting_approval' AND t.flags = '[]' AND p.warnings = '{{}}' AND p.kind <> 'escalate'
-      AND p.kept_reply IS NULL AND NOT jsonb_path_exists(coalesce({concerns.OF_PROPOSAL}, '{{}}'), '$.*[*]')
+      AND p.kept_reply IS NULL AND NOT {concerns.HAS_ANY}
       -- A batch shows only the first message.
       AND (SELECT count(*) FROM messages WHERE ticket_id = t.id AND kind = 'inbound') = 1
       AND (%(only)s::uuid IS NULL OR p.id = %(only)s)

@@ -3,6 +3,7 @@
 These are read when they are shown, and never stored with the proposal, so they are always current.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -36,40 +37,50 @@ _IS_AT_THEIR_OWN_DOMAIN = f"""
 
 _OWN_MESSAGES = "messages own WHERE own.ticket_id = p.ticket_id AND own.kind = 'inbound'"
 
-# A message counts from the moment that it is stored, so it is matched by its sender as well as by its ticket.
-# Automatic mail, which is set aside on a closed ticket, does not count.
-_WRITTEN_SINCE = f"""
-    SELECT m.id AS message_id, m.ticket_id, t.number AS ticket_number, m.created_at,
-           m.ticket_id <> p.ticket_id AND EXISTS (
-               SELECT FROM {_OWN_MESSAGES} AND (own.subject, own.body) IS NOT DISTINCT FROM (m.subject, m.body)
-           ) AS repeats_the_request
-    FROM messages m JOIN tickets t ON t.id = m.ticket_id
-    WHERE m.id = ANY(ARRAY(
-        SELECT said.id FROM tickets other JOIN messages said ON said.ticket_id = other.id
-        WHERE (other.customer_id = p.customer_id OR other.follows_ticket_id = p.ticket_id OR other.id = p.ticket_id)
-          AND said.kind = 'inbound' AND said.created_at >= p.asked_at
-        UNION ALL
-        SELECT id FROM messages
-        WHERE kind = 'inbound' AND requester_customer_id = p.customer_id AND created_at >= p.asked_at
-        UNION ALL
-        SELECT id FROM messages
-        WHERE kind = 'inbound' AND created_at >= p.asked_at
-          AND coalesce(lower(requester_email), requester_customer_id) = ANY(ARRAY(
-              SELECT lower(email) FROM customers WHERE id = p.customer_id
-              UNION ALL SELECT lower(email) FROM contacts WHERE customer_id = p.customer_id
-              UNION ALL SELECT lower(own.requester_email) FROM {_OWN_MESSAGES}
-          ))
-        UNION ALL
-        SELECT unnest(ARRAY(
-            SELECT id FROM messages
-            WHERE kind = 'inbound' AND requester_email IS NOT NULL AND {_is_at("lower(requester_email)", _DOMAIN)}
-              AND created_at >= p.asked_at
-        )) FROM customer_keys k WHERE k.customer_id = p.customer_id AND {_IS_AT_THEIR_OWN_DOMAIN}
-    ))
-      AND (m.ticket_id <> p.ticket_id OR m.id > p.last_message_id)
-      AND (m.set_aside IS NULL OR t.status <> 'closed')
-    ORDER BY m.id
+_THEIR_ADDRESSES = f"""
+    SELECT lower(email) AS address FROM customers WHERE id = p.customer_id
+    UNION SELECT lower(email) FROM contacts WHERE customer_id = p.customer_id
+    UNION SELECT lower(own.requester_email) FROM {_OWN_MESSAGES}
 """
+_THEIR_DOMAINS = f"""
+    SELECT DISTINCT {_DOMAIN} AS domain FROM customer_keys k
+    WHERE k.customer_id = p.customer_id AND {_IS_AT_THEIR_OWN_DOMAIN}
+"""
+
+
+def _written_since(most: str) -> str:
+    """A message counts from the moment that it is stored, so it is matched by its sender as well as by its ticket."""
+
+    def messages(condition: str, index_order: str = "m.created_at") -> str:
+        # Automatic mail, which is set aside on a closed ticket, does not count.
+        return f"""(
+            SELECT m.id, m.ticket_id, t.number FROM messages m JOIN tickets t ON t.id = m.ticket_id
+            WHERE {condition} AND m.kind = 'inbound' AND m.created_at >= p.asked_at
+              AND (m.ticket_id <> p.ticket_id OR m.id > p.last_message_id)
+              AND (m.set_aside IS NULL OR t.status <> 'closed')
+            ORDER BY {index_order} LIMIT {most}
+        )"""
+
+    from_address = messages("coalesce(lower(m.requester_email), m.requester_customer_id) = address")
+    from_domain = messages(
+        """m.requester_email IS NOT NULL AND split_part(lower(m.requester_email) COLLATE "C", '@', -1) = domain"""
+    )
+    return f"""
+        SELECT id AS message_id, ticket_id, number AS ticket_number,
+               ticket_id <> p.ticket_id AND EXISTS (
+                   SELECT FROM messages m, {_OWN_MESSAGES}
+                     AND m.id = found.id AND (own.subject, own.body) IS NOT DISTINCT FROM (m.subject, m.body)
+               ) AS repeats_the_request
+        FROM (
+            {messages("t.customer_id = p.customer_id AND t.last_written_at >= p.asked_at", "t.last_written_at")}
+            UNION {messages("(t.id = p.ticket_id OR t.follows_ticket_id = p.ticket_id)", "t.last_written_at")}
+            UNION {messages("m.requester_customer_id = p.customer_id")}
+            UNION SELECT sent.* FROM ({_THEIR_ADDRESSES}) AS theirs, LATERAL {from_address} AS sent
+            UNION SELECT sent.* FROM ({_THEIR_DOMAINS}) AS theirs, LATERAL {from_domain} AS sent
+        ) AS found
+        ORDER BY id LIMIT {most}
+    """
+
 
 _SAME_TARGET = "other.customer_id = p.customer_id AND other.id <> p.id AND other.targets && p.targets"
 
@@ -81,18 +92,20 @@ _DENIALS = f"""
     WHERE {_SAME_TARGET} AND other.state = 'denied' AND NOT t.shadow
       AND (p.actions @? '$[*].charge_id' OR p.actions @? '$[*].incident_id'
            OR a.created_at > now() - interval '90 days')
-    ORDER BY a.id DESC LIMIT 3
+    ORDER BY other.asked_at DESC, a.id DESC LIMIT 3
 """
 
 _APPROVED_SINCE = f"""
     SELECT t.number FROM actions a JOIN proposals other ON other.id = a.proposal_id JOIN tickets t ON t.id = a.ticket_id
     WHERE a.customer_id = p.customer_id AND a.is_live AND a.approved_at > p.created_at AND {_SAME_TARGET}
+    ORDER BY a.approved_at
 """
 
 # What was said on the earlier ticket, or since, is shown only there.
 _WAITING_EARLIER = f"""
     SELECT t.number FROM proposals other JOIN tickets t ON t.id = other.ticket_id
     WHERE {_SAME_TARGET} AND other.state = 'open' AND other.asked_at < p.asked_at
+    ORDER BY other.asked_at
 """
 
 # A source, once there is one, says which charges are disputed.
@@ -101,20 +114,29 @@ _MAYBE_DISPUTED = """
     WHERE b.dispute_unknown AND NOT EXISTS (SELECT FROM mirrored_customers m WHERE m.customer_id = b.customer_id)
 """
 
-# NULL unless the proposal changes something and has not been carried out.
-OF_PROPOSAL = f"""
-    CASE WHEN p.actions <> '[]' AND (p.state = 'open' OR EXISTS (
-        SELECT FROM actions WHERE proposal_id = p.id AND state IN ('approved', 'sent', 'unknown')
-    )) THEN jsonb_build_object(
-        'written_since', ARRAY(SELECT to_jsonb(each) FROM ({_WRITTEN_SINCE}) AS each),
-        'denials', ARRAY(SELECT to_jsonb(each) FROM ({_DENIALS}) AS each),
-        'approved_since', ARRAY({_APPROVED_SINCE}),
-        'waiting_earlier', ARRAY({_WAITING_EARLIER}),
-        'maybe_disputed', ARRAY({_MAYBE_DISPUTED})
-    ) END
-"""
 
-_MOST_TICKETS_NAMED = 5
+def _of_proposal(most: str) -> str:
+    """NULL unless the proposal changes something and has not been carried out. No list is longer than `most`."""
+    return f"""
+        CASE WHEN p.actions <> '[]' AND (p.state = 'open' OR EXISTS (
+            SELECT FROM actions WHERE proposal_id = p.id AND state IN ('approved', 'sent', 'unknown')
+        )) THEN jsonb_build_object(
+            'written_since', ARRAY(SELECT to_jsonb(each) FROM ({_written_since(most)}) AS each),
+            'denials', ARRAY(SELECT to_jsonb(each) FROM ({_DENIALS}) AS each),
+            'approved_since', ARRAY({_APPROVED_SINCE} LIMIT {most}),
+            'waiting_earlier', ARRAY({_WAITING_EARLIER} LIMIT {most}),
+            'maybe_disputed', ARRAY({_MAYBE_DISPUTED})
+        ) END
+    """
+
+
+_MOST_NAMED = 5
+
+# One more than a warning names, so that it can say "and more".
+_ENOUGH_TO_WARN = _of_proposal(str(_MOST_NAMED + 1))
+_IN_FULL = _of_proposal("ALL")
+
+HAS_ANY = f"jsonb_path_exists(coalesce({_of_proposal('1')}, '{{}}'), '$.*[*]')"
 
 
 @dataclass(frozen=True)
@@ -176,19 +198,24 @@ class Concerns:
 
 
 def _in_words(ticket_numbers: list[int]) -> str:
-    numbers = sorted(set(ticket_numbers))
-    more = len(numbers) - _MOST_TICKETS_NAMED
-    return ", ".join(f"#{number}" for number in numbers[:_MOST_TICKETS_NAMED]) + (f" and {more} more" * (more > 0))
-
-
-def concerns_from(column: object) -> Concerns:
-    """From the value of `OF_PROPOSAL`."""
-    return from_plain(Concerns, column or {})
+    named = ", ".join(f"#{number}" for number in sorted(set(ticket_numbers[:_MOST_NAMED])))
+    return f"{named} and more" if len(ticket_numbers) > _MOST_NAMED else named
 
 
 async def read(conn: Connection, proposal_id: UUID) -> Concerns:
-    row = await fetch_one(conn, f"SELECT {OF_PROPOSAL} AS concerns FROM proposals p WHERE id = %s", (proposal_id,))
-    return concerns_from(row["concerns"])
+    """With every later message, as a signature and the check before sending need."""
+    row = await fetch_one(conn, f"SELECT {_IN_FULL} AS concerns FROM proposals p WHERE id = %s", (proposal_id,))
+    return from_plain(Concerns, row["concerns"] or {})
+
+
+async def read_warnings(conn: Connection, proposal_ids: Sequence[UUID]) -> dict[UUID, tuple[str, ...]]:
+    """Each costs about the same, however much its customer has written."""
+    if not proposal_ids:
+        return {}
+    # The subquery hides the list's length from the planner, which would otherwise plan each call afresh.
+    query = f"SELECT id, {_ENOUGH_TO_WARN} AS concerns FROM proposals p WHERE id = ANY((SELECT %s::uuid[])::uuid[])"
+    rows = await fetch_all(conn, query, (list(proposal_ids),))
+    return {row["id"]: from_plain(Concerns, row["concerns"] or {}).warnings for row in rows}
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from countersign.domain.remedies import RemedyKind
 from countersign.domain.requests import Intent
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 from countersign.views.base import Page, View
-from countersign.views.tickets import PREVIEW, SELECT_TICKETS, TicketView, ticket_view
+from countersign.views.tickets import PREVIEW, SELECT_TICKETS, TicketView, ticket_views
 
 Words = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 
@@ -106,7 +106,7 @@ async def list_tickets(conn: Connection, wanted: QueueFilter) -> Page[TicketView
     # Not prepared: the best plan depends on how rare the values are.
     query = SELECT_TICKETS.format(text=PREVIEW, tickets=page) + order
     rows = await (await conn.execute(query, values, prepare=False)).fetchall()
-    items = [ticket_view(row) for row in rows[: wanted.limit]]
+    items = await ticket_views(conn, rows[: wanted.limit])
     return Page(items=items, next_cursor=str(items[-1].number) if len(rows) > wanted.limit else None)
 
 

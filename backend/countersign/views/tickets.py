@@ -11,7 +11,7 @@ from pydantic import Field
 from countersign.approvals import concerns
 from countersign.domain.flags import Flag, LayerReport
 from countersign.domain.identity import IdentityResult, Proof, Recipient
-from countersign.domain.lifecycles import BUSY, ProposalState, TicketStatus
+from countersign.domain.lifecycles import ProposalState, TicketStatus
 from countersign.domain.remedies import Remedy
 from countersign.domain.requests import Intent, RequestKind
 from countersign.language.catalogue import catalogue_for
@@ -33,7 +33,7 @@ SELECT_TICKETS = f"""
     SELECT t.*, coalesce(m.subject, (SELECT subject FROM letters WHERE message_id = m.id)) AS subject,
            {{text}} AS text, m.set_aside, m.requester_email, m.requester_customer_id, m.verified,
            c.name AS customer_name, assignee.name AS assignee_name,
-           to_jsonb(p) AS proposal, to_jsonb(signed) AS signed, {concerns.OF_PROPOSAL} AS concerns,
+           to_jsonb(p) AS proposal, to_jsonb(signed) AS signed,
            (SELECT void_reason FROM ({proposals.LAST_VOIDED}) AS voided) AS voided,
            (SELECT body FROM messages WHERE ticket_id = t.id AND kind = 'reply' AND acknowledges
             ORDER BY id DESC LIMIT 1) AS acknowledgement,
@@ -62,8 +62,6 @@ SELECT_TICKETS = f"""
     LEFT JOIN people assignee ON assignee.id = t.assignee_id
 """
 _ONE_TICKET = SELECT_TICKETS.format(text="m.body", tickets="tickets") + "WHERE t.id = %s"
-# Preparing to look for concerns is most of the statement's cost, even where there is no proposal to have any.
-_WITHOUT_A_PROPOSAL = _ONE_TICKET.replace(concerns.OF_PROPOSAL, "NULL") + " AND t.proposal_id IS NULL"
 
 
 class RequesterView(View):
@@ -184,7 +182,7 @@ def proposal_view(record: ProposalRecord, signed: Remedy, live_warnings: Sequenc
     )
 
 
-def ticket_view(row: DictRow) -> TicketView:
+def _ticket_view(row: DictRow, warnings: tuple[str, ...]) -> TicketView:
     record = proposals.record_from(row["proposal"]) if row["proposal"] else None
     proof: Proof = row["identity"]["proof"] if row["identity"] else "claimed"
     reply = ReplyView(text=row["sent_text"], to=row["sent_to"], sent=True) if row["sent_text"] else None
@@ -196,7 +194,6 @@ def ticket_view(row: DictRow) -> TicketView:
         text = paragraphs(signed.reply, outcome(signed.remedy, datetime.now(UTC), catalogue_for(row["reply_language"])))
         uses_account = record.proposal.uses_account or record.remedy.mutates
         reply = ReplyView(text=text, to=recipient(uses_account=uses_account, proof=proof), sent=False)
-    warnings = concerns.concerns_from(row["concerns"]).warnings
     if record and record.remedy.mutates and proof == "claimed":
         warnings += (CLAIMED,)
     requester = {"email": row["requester_email"], "customer_id": row["requester_customer_id"]}
@@ -213,25 +210,17 @@ def ticket_view(row: DictRow) -> TicketView:
     )
 
 
+async def ticket_views(conn: Connection, rows: Sequence[DictRow]) -> list[TicketView]:
+    """From rows of `SELECT_TICKETS`."""
+    warnings = await concerns.read_warnings(
+        conn, [row["proposal_id"] for row in rows if row["proposal"] and row["proposal"]["actions"]]
+    )
+    return [_ticket_view(row, warnings.get(row["proposal_id"], ())) for row in rows]
+
+
 async def read_previews(conn: Connection, ticket_ids: Sequence[UUID]) -> list[TicketView]:
     query = SELECT_TICKETS.format(text=PREVIEW, tickets="tickets") + "WHERE t.id = ANY(%s) ORDER BY t.number"
-    return [ticket_view(row) for row in await fetch_all(conn, query, (list(ticket_ids),))]
-
-
-async def is_busy(conn: Connection, ticket_id: UUID, *, submitted_by: str | None = None) -> bool:
-    """Far cheaper than reading the ticket, for those who wait on it."""
-    row = await fetch_optional(conn, "SELECT status, submitted_by FROM tickets WHERE id = %s", (ticket_id,))
-    return row is not None and row["status"] in BUSY and submitted_by in (None, row["submitted_by"])
-
-
-async def read_just_submitted(conn: Connection, ticket_id: UUID) -> TicketView:
-    row = await fetch_optional(conn, _WITHOUT_A_PROPOSAL, (ticket_id,))
-    return ticket_view(row) if row else await read_ticket(conn, ticket_id)
-
-
-async def read_unless_busy(conn: Connection, ticket_id: UUID) -> TicketView | None:
-    row = await fetch_optional(conn, f"{_ONE_TICKET} AND t.status <> ALL(%s)", (ticket_id, list(BUSY)))
-    return ticket_view(row) if row else None
+    return await ticket_views(conn, await fetch_all(conn, query, (list(ticket_ids),)))
 
 
 async def read_ticket(conn: Connection, ticket_id: UUID, *, submitted_by: str | None = None) -> TicketView:
@@ -239,4 +228,5 @@ async def read_ticket(conn: Connection, ticket_id: UUID, *, submitted_by: str | 
     row = await fetch_optional(conn, _ONE_TICKET, (ticket_id,))
     if row is None or submitted_by not in (None, row["submitted_by"]):
         raise no_such_ticket()
-    return ticket_view(row)
+    (ticket,) = await ticket_views(conn, [row])
+    return ticket

@@ -115,6 +115,39 @@ async def test_an_unrelated_question_is_answered_and_each_ticket_lists_the_other
         assert [each["id"] for each in (await manual.app.owner.evidence(one))["other_tickets"]] == [another["id"]]
 
 
+async def test_a_late_message_on_an_older_ticket_stops_an_unsent_action(manual):
+    customer = await manual.app.customer(*charged_twice())
+    older = await manual.ask(HOW_TO, customer)
+    _, ticket = await manual.approved(customer=customer)
+    await manual.app.sql("INSERT INTO messages (ticket_id, kind, body) VALUES (%s, 'inbound', 'Stop')", older["id"])
+    again = await manual.conclude(ticket)
+    assert (again["status"], warned_of_writing(again, older)) == ("awaiting_approval", True)
+
+
+async def test_a_warning_names_five_tickets_and_the_check_before_sending_reads_them_all(manual):
+    customer, ticket = await new_ticket(manual)
+    others = [await manual.submit(WITHDRAWAL, customer) for _ in range(8)]
+    evidence = await manual.app.owner.evidence(ticket)
+    (listed,) = (await manual.app.owner.read("tickets", customer_id=customer, status="awaiting_approval"))["items"]
+    (warning,) = listed["proposal"]["warnings"]
+    assert warning.endswith(f"on {', '.join('#' + str(each['number']) for each in others[:5])} and more.")
+    assert (evidence["ticket"]["proposal"]["warnings"], len(evidence["written_since"])) == ([warning], 8)
+
+    approved = (await manual.app.owner.decide(ticket)).raise_for_status().json()
+    unseen = await manual.submit("One more thing.", customer)
+    assert (await manual.conclude(approved))["voided"].endswith(f"on #{unseen['number']}.")
+
+
+async def test_automatic_mail_does_not_crowd_a_message_out_of_the_warning(manual):
+    customer, ticket = await new_ticket(manual)
+    automatic = [(await manual.submit("Out of office.", customer))["id"] for _ in range(7)]
+    await manual.app.sql("UPDATE messages SET set_aside = 'Automatic.' WHERE ticket_id = ANY(%s::uuid[])", automatic)
+    await manual.app.sql("UPDATE tickets SET status = 'closed' WHERE id = ANY(%s::uuid[])", automatic)
+    other = await manual.submit(WITHDRAWAL, customer)
+    (warning,) = (await manual.read(ticket))["proposal"]["warnings"]
+    assert warning.endswith(f"on #{other['number']}.")
+
+
 async def test_a_warned_proposal_is_kept_out_of_a_batch(desk):
     await desk.app.sql("INSERT INTO trust (engine, action, reason, score) VALUES ('builtin', 'refund', 'test', 250)")
     customer, ticket = await new_ticket(desk.manual)
