@@ -1,14 +1,11 @@
-import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 
 import type { Schemas } from "../src/lib/api/types";
 import { writeCompany } from "./support/company";
 import { COMPLAINT } from "./support/desk";
-import { startService } from "./support/service";
-import { button, card, expect, test as shared } from "./support/test";
-
-type Service = Awaited<ReturnType<typeof startService>> & { company: string };
+import { testOn } from "./support/own-service";
+import { button, card, expect } from "./support/test";
 
 const LONG_LEDGER = [
   "fee,heavy,charge,completed,9.00,USD,Set-up fee,400 days ago,",
@@ -21,26 +18,13 @@ const LONG_LEDGER = [
 ];
 
 /** These tests have customers of their own, and one ends the local ledger. */
-const test = shared.extend<object, { service: Service }>({
-  service: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    async ({}, use) => {
-      const company = mkdtempSync(join(tmpdir(), "countersign-company-"));
-      writeCompany(company);
-      const append = (file: string, rows: string[]) =>
-        appendFileSync(join(company, file), `\n${rows.join("\n")}`);
-      append("customers.csv", ["heavy,Hana Heavy,hana@heavy.example,,basic,active"]);
-      append("customers.csv", ["euros,Elke Euler,elke@euler.example,,basic,active"]);
-      append("billing.csv", [...LONG_LEDGER, "e1,euros,charge,completed,45.00,EUR,Subscription,5 days ago,"]);
-      const service = await startService("--company", company);
-      await use({ ...service, company });
-      await service.stop();
-      rmSync(company, { recursive: true });
-    },
-    { scope: "worker", timeout: 120_000 },
-  ],
-  baseURL: ({ service }, use) => use(service.url),
-  ownerToken: ({ service }, use) => use(service.token),
+const test = testOn((company) => {
+  writeCompany(company);
+  const append = (file: string, rows: string[]) =>
+    appendFileSync(join(company, file), `\n${rows.join("\n")}`);
+  append("customers.csv", ["heavy,Hana Heavy,hana@heavy.example,,basic,active"]);
+  append("customers.csv", ["euros,Elke Euler,elke@euler.example,,basic,active"]);
+  append("billing.csv", [...LONG_LEDGER, "e1,euros,charge,completed,45.00,EUR,Subscription,5 days ago,"]);
 });
 
 test("a long ledger is paged, and the charge in question is in view however old", async ({ page, desk }) => {
@@ -73,7 +57,7 @@ test("a trial's refund is marked once an executor is named", async ({ page, desk
   await desk.approve(ticket);
   await desk.call("GET", `/tickets/${ticket.id}?wait=30`);
 
-  appendFileSync(join(service.company, "policy.toml"), '\n[executors]\nrefund = "manual"\n');
+  appendFileSync(service.policyFile, '\n[executors]\nrefund = "manual"\n');
   const change = () => desk.call<Schemas["PolicyChange"] | null>("GET", "/policy/change");
   await expect.poll(change, { timeout: 20_000 }).not.toBeNull();
   await desk.call("POST", "/policy/decision", { digest: (await change())?.digest, decision: "accept" });

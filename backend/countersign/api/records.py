@@ -30,11 +30,15 @@ async def find_customers(_: Viewer, conn: Conn, q: Term = "") -> list[CustomerSu
 
 @router.get("/customers/{customer_id:path}")
 async def get_customer(
-    customer_id: Annotated[str, Path(pattern=_NO_NUL)], _: Viewer, conn: Conn, cursor: Term = ""
+    customer_id: Annotated[str, Path(pattern=_NO_NUL)],
+    _: Viewer,
+    conn: Conn,
+    cursor: Term = "",
+    invoice_cursor: Term = "",
 ) -> CustomerView:
-    """`billing` holds up to 1,000 rows."""
+    """`billing` holds up to 1,000 rows, and so do `invoices` with their lines."""
     facts = await read_facts(conn, customer_id, (await in_force(conn)).policy)
-    return await customer_view(conn, facts, ROWS_OF_A_CUSTOMER, cursor=cursor)
+    return await customer_view(conn, facts, ROWS_OF_A_CUSTOMER, cursor=cursor, invoice_cursor=invoice_cursor)
 
 
 @router.delete("/contacts", status_code=204)

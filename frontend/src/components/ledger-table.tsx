@@ -1,4 +1,4 @@
-import type { Entry } from "@/lib/api/types";
+import type { Entry, Invoice } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
 import { formatDate, formatDateTime, formatMoney, humanise } from "@/lib/format";
 
@@ -16,10 +16,11 @@ const STATUS_TONES = { pending: "warn", failed: "bad", disputed: "bad", approved
 const isUnpaid = ({ status }: Entry) => status === "approved" || status === "pending";
 
 /** `refunded` counts what is only promised too, since that cannot be refunded again. */
-function detailsOf(entry: Entry, hasUnpaidRefund: boolean) {
+function detailsOf(entry: Entry, hasUnpaidRefund: boolean, invoiceNames: Map<string, string | null>) {
   return [
     `${humanise(entry.kind)} ${entry.id}`,
     entry.refunds_id && `of ${entry.refunds_id}`,
+    entry.invoice_id && `invoice ${invoiceNames.get(entry.invoice_id) || entry.invoice_id}`,
     entry.is_duplicate && (entry.duplicate_of ? `repeats ${entry.duplicate_of}` : "tagged as a duplicate"),
     Number(entry.refunded) > 0 &&
       `${entry.refunded} ${hasUnpaidRefund ? "refunded or still to be paid" : "refunded"}`,
@@ -62,9 +63,16 @@ function Row({ entry, details, mark }: { entry: Entry; details: string; mark: Ma
   );
 }
 
-export function LedgerTable({ entries, marks }: { entries: Entry[]; marks?: Map<string, Mark> }) {
+interface Props {
+  entries: Entry[];
+  invoices: Invoice[];
+  marks?: Map<string, Mark>;
+}
+
+export function LedgerTable({ entries, invoices, marks }: Props) {
   if (entries.length === 0) return <Empty title="Nothing has been billed" />;
   const awaitingRefunds = new Set(entries.filter(isUnpaid).map(({ refunds_id }) => refunds_id));
+  const invoiceNames = new Map(invoices.map(({ id, number }) => [id, number]));
   return (
     <table className="data-table">
       <thead className="sr-only">
@@ -79,7 +87,7 @@ export function LedgerTable({ entries, marks }: { entries: Entry[]; marks?: Map<
           <Row
             key={entry.id}
             entry={entry}
-            details={detailsOf(entry, awaitingRefunds.has(entry.id))}
+            details={detailsOf(entry, awaitingRefunds.has(entry.id), invoiceNames)}
             mark={marks?.get(entry.id)}
           />
         ))}

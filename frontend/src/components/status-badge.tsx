@@ -35,6 +35,17 @@ export function TicketMarks({ ticket }: { ticket: Ticket }) {
   );
 }
 
+const ROLES: Record<Customer["contacts"][number]["role"], Label> = {
+  owner: ["Owner", "neutral"],
+  billing: ["Billing contact", "neutral"],
+  member: ["Member", "warn"],
+};
+
+export function RoleBadge({ role }: { role: keyof typeof ROLES }) {
+  const [name, tone] = ROLES[role];
+  return <Badge tone={tone}>{name}</Badge>;
+}
+
 export function AccountBadge({ status }: { status: Customer["status"] }) {
   return <Badge tone={status === "active" ? "neutral" : "warn"}>{humanise(status)}</Badge>;
 }

@@ -31,6 +31,9 @@ export const plural = (count: number, noun: string, nouns = `${noun}s`) =>
 /** `needs_identity` as "Needs identity". */
 export const humanise = (code: string) => code.charAt(0).toUpperCase() + code.slice(1).replace(/[_.]/g, " ");
 
+export const planTitle = ({ plan_titles }: { plan_titles: Record<string, string> }, plan: string) =>
+  plan_titles[plan] ?? humanise(plan);
+
 export const formatPrice = ({
   monthly_amount,
   currency,

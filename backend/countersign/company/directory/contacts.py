@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from countersign.company.directory.keys import contact_keys
+from countersign.domain.policy import ContactRole
 from countersign.postgres.pools import Connection, fetch_all
 
 
@@ -12,12 +13,13 @@ class Contact:
     customer_id: str
     name: str
     email: str
+    role: ContactRole = "billing"
 
 
 async def of(conn: Connection, customer_ids: Sequence[str]) -> list[Contact]:
     rows = await fetch_all(
         conn,
-        "SELECT customer_id, name, email FROM contacts WHERE customer_id = ANY(%s) ORDER BY name",
+        "SELECT customer_id, name, email, role FROM contacts WHERE customer_id = ANY(%s) ORDER BY name",
         (list(customer_ids),),
     )
     return [Contact(**row) for row in rows]

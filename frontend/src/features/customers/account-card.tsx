@@ -2,7 +2,7 @@ import { AccountBadge } from "@/components/status-badge";
 import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
 import type { Customer } from "@/lib/api/types";
-import { formatPrice, humanise } from "@/lib/format";
+import { formatPrice, planTitle } from "@/lib/format";
 
 export function AccountCard({ customer }: { customer: Customer }) {
   return (
@@ -12,7 +12,7 @@ export function AccountCard({ customer }: { customer: Customer }) {
           ["Id", customer.id],
           ["Company", customer.company || "None"],
           ["E-mail", customer.email],
-          ["Plan", humanise(customer.plan)],
+          ["Plan", planTitle(customer, customer.plan)],
           ["Each month", formatPrice(customer)],
         ]}
       />

@@ -1,3 +1,4 @@
+import { RoleBadge } from "@/components/status-badge";
 import { Card } from "@/components/ui/card";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { Form } from "@/components/ui/form";
@@ -14,10 +15,10 @@ export function ContactsCard({ customer }: { customer: Customer }) {
       {customer.contacts.length === 0 && (
         <p className="text-muted">Nobody else may write for this account.</p>
       )}
-      {customer.contacts.map(({ name, email }) => (
+      {customer.contacts.map(({ name, email, role }) => (
         <div key={email} className="flex items-center justify-between gap-2">
           <p className="min-w-0">
-            {name} <span className="block text-xs text-muted">{email}</span>
+            {name} <RoleBadge role={role} /> <span className="block text-xs text-muted">{email}</span>
           </p>
           {!isReadOnly && (
             <DialogButton variant="quiet" label="Remove" title={`Remove ${name}`}>

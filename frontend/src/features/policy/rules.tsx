@@ -26,16 +26,63 @@ function Executors() {
   );
 }
 
+function Prices({ plan, currency }: { plan: Schemas["Plan"]; currency: string }) {
+  const lines = Object.entries({ [currency]: plan, ...plan.prices }).map(([code, { price, yearly_price }]) =>
+    [
+      price && `${formatMoney(price, code)} a month`,
+      yearly_price && `${formatMoney(yearly_price, code)} a year`,
+    ]
+      .filter(Boolean)
+      .join(", "),
+  );
+  return (
+    <>
+      {lines.map((line, index) => (
+        <span key={index} className="block">
+          {line}
+        </span>
+      ))}
+      {plan.per_seat && (
+        <span className="text-muted">For each seat, from {plural(plan.min_seats ?? 1, "seat")}</span>
+      )}
+    </>
+  );
+}
+
+function OwnActions({ actions }: { actions: Schemas["OwnAction"][] }) {
+  if (actions.length === 0) return null;
+  return (
+    <Card title="Your own actions">
+      {actions.map(({ title, description, may_ask = [], approver }, index) => (
+        <div key={index}>
+          <h3 className="font-medium">{title}</h3>
+          <p>{description}</p>
+          <p className="text-muted">
+            Who may ask: {may_ask.join(", ") || "nobody"}. {approver === "lead" && "A lead approves."}
+          </p>
+        </div>
+      ))}
+    </Card>
+  );
+}
+
 export function Rules({ company: { policy, incidents } }: { company: Schemas["CompanyView"] }) {
   const { refunds, credits, approval } = policy;
   const money = (amount: string | null | undefined) =>
     amount ? formatMoney(amount, policy.currency) : "Not set";
+  const titleOf = (plan: string) => policy.plans[plan]?.title ?? humanise(plan);
   return (
     <div className="grid grid-cols-1 gap-3 md:grid-cols-2">
       <Card title="Refunds">
         <Facts
           rows={[
             ["Window", plural(refunds.window_days, "day")],
+            ...(refunds.yearly_window_days == null
+              ? []
+              : [["Window for a year's charge", plural(refunds.yearly_window_days, "day")] as const]),
+            ...(refunds.not_refundable?.length
+              ? [["Only a lead returns", refunds.not_refundable.map(humanise).join(", ")] as const]
+              : []),
             ["A repeat is a duplicate within", plural(refunds.duplicate_within_days, "day")],
             ["A lead decides above", money(refunds.max_amount)],
           ]}
@@ -57,7 +104,11 @@ export function Rules({ company: { policy, incidents } }: { company: Schemas["Co
           rows={[
             ["Goodwill, at most", money(credits?.goodwill_max)],
             ...(credits?.outage ?? []).map(
-              (step) => [`Outage from ${step.from_hours} h`, `${step.percent}% of a month`] as const,
+              ({ from_hours, percent, plans }) =>
+                [
+                  `Outage from ${from_hours} h${plans ? ` on ${plans.map(titleOf).join(", ")}` : ""}`,
+                  `${percent}% of a month`,
+                ] as const,
             ),
           ]}
         />
@@ -65,11 +116,12 @@ export function Rules({ company: { policy, incidents } }: { company: Schemas["Co
       <Card title="Plans">
         <Facts
           rows={Object.entries(policy.plans).map(([name, plan]) => [
-            humanise(name),
-            `${money(plan.price)} a month`,
+            titleOf(name) + (plan.addon ? " (add-on)" : ""),
+            <Prices key={name} plan={plan} currency={policy.currency} />,
           ])}
         />
       </Card>
+      <OwnActions actions={Object.values(policy.actions ?? {})} />
       <Executors />
       <div className="md:col-span-2">
         <Card title="Outages" flush>

@@ -13,8 +13,8 @@ import { UnsentCard } from "./casework/unsent-card";
 import { OutcomeCard } from "./decision/outcome-card";
 import { ProposalCard } from "./decision/proposal-card";
 import { TicketDialogs } from "./dialogs";
+import { AccountCards } from "./evidence/account-cards";
 import { CustomerCard } from "./evidence/customer-card";
-import { LedgerCard } from "./evidence/ledger-card";
 import { OtherTicketsCard } from "./evidence/other-tickets-card";
 import { PolicyCard } from "./evidence/policy-card";
 import { EarlierActionsCard } from "./record/earlier-actions-card";
@@ -56,7 +56,7 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
             <ThreadCard evidence={evidence} />
             <CustomerCard evidence={evidence} />
             <OtherTicketsCard tickets={evidence.other_tickets} />
-            <LedgerCard evidence={evidence} />
+            <AccountCards evidence={evidence} />
           </div>
           <div className="space-y-3 lg:row-span-2">
             {unsettled.map(({ item, action }) => (

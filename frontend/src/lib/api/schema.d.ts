@@ -732,7 +732,7 @@ export interface paths {
         };
         /**
          * Get Customer
-         * @description `billing` holds up to 1,000 rows.
+         * @description `billing` holds up to 1,000 rows, and so do `invoices` with their lines.
          */
         get: operations["get_customer"];
         put?: never;
@@ -1742,6 +1742,11 @@ export interface components {
             name: string;
             /** Email */
             email: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "owner" | "billing" | "member";
         };
         /** CopyView */
         CopyView: {
@@ -1883,6 +1888,41 @@ export interface components {
              * @description Approved, and not carried out yet.
              */
             reserved: components["schemas"]["EntryView"][];
+            /**
+             * Subscriptions
+             * @description As many as a page of `billing`. Running ones first.
+             */
+            subscriptions: components["schemas"]["SubscriptionView"][];
+            /** Subscription Count */
+            subscription_count: number;
+            /** Renewals */
+            renewals: components["schemas"]["RenewalView"][];
+            /**
+             * Plan Titles
+             * @description Each plan that is named here, as customers see it.
+             */
+            plan_titles: {
+                [key: string]: string;
+            };
+            /**
+             * Invoices
+             * @description One page, newest first. On a ticket, also those that bear on it.
+             */
+            invoices: components["schemas"]["InvoiceView"][];
+            /** Invoice Count */
+            invoice_count: number;
+            /**
+             * Next Invoice Cursor
+             * @description Send it as `invoice_cursor` for older invoices.
+             */
+            next_invoice_cursor: string | null;
+            /**
+             * Facts
+             * @description As many as a page of `billing`.
+             */
+            facts: components["schemas"]["FactView"][];
+            /** Fact Count */
+            fact_count: number;
             /** Contacts */
             contacts: components["schemas"]["ContactView"][];
             /**
@@ -2077,6 +2117,8 @@ export interface components {
             occurred_at: string;
             /** Refunds Id */
             refunds_id: string | null;
+            /** Invoice Id */
+            invoice_id: string | null;
             /**
              * Refunded
              * @description On a charge: how much of it has gone back or is approved to.
@@ -2163,6 +2205,21 @@ export interface components {
             subscription_change?: ("stripe" | "webhook" | "manual") | null;
             /** Extend Trial */
             extend_trial?: ("stripe" | "webhook" | "manual") | null;
+        };
+        /** FactView */
+        FactView: {
+            /** Customer Id */
+            customer_id: string;
+            /** Label */
+            label: string;
+            /** Value */
+            value: string;
+            /**
+             * Audience
+             * @description Only a public one may be told to the customer.
+             * @enum {string}
+             */
+            audience: "public" | "internal";
         };
         /** FileChange */
         FileChange: {
@@ -2374,6 +2431,45 @@ export interface components {
              */
             link: string | null;
         };
+        /** InvoiceView */
+        InvoiceView: {
+            /** Id */
+            id: string;
+            /** Customer Id */
+            customer_id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "paid" | "open" | "void" | "uncollectible";
+            /**
+             * Issued At
+             * Format: date-time
+             */
+            issued_at: string;
+            /** Total */
+            total: string;
+            /** Number */
+            number: string | null;
+            /** Subscription Id */
+            subscription_id: string | null;
+            /** Currency */
+            currency: string;
+            /** Due At */
+            due_at: string | null;
+            /** Url */
+            url: string | null;
+            /** Failure Reason */
+            failure_reason: string | null;
+            /** Next Attempt At */
+            next_attempt_at: string | null;
+            /** Period Start */
+            period_start: string | null;
+            /** Period End */
+            period_end: string | null;
+            /** Lines */
+            lines: components["schemas"]["LineView"][];
+        };
         /** IssuedKey */
         IssuedKey: {
             key: components["schemas"]["ApiKey"];
@@ -2537,6 +2633,24 @@ export interface components {
              * Format: date-time
              */
             arrived_at: string;
+        };
+        /** LineView */
+        LineView: {
+            /** Id */
+            id: string;
+            /** Invoice Id */
+            invoice_id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "plan" | "addon" | "usage" | "proration" | "discount" | "tax" | "other";
+            /** Description */
+            description: string;
+            /** Amount */
+            amount: string;
+            /** Quantity */
+            quantity: number | null;
         };
         /** Link */
         Link: {
@@ -3659,6 +3773,34 @@ export interface components {
              */
             not_refundable?: ("plan" | "addon" | "usage" | "proration" | "discount" | "tax" | "other")[];
         };
+        /**
+         * RenewalView
+         * @description The next payment for a plan and those of its add-ons that renew with it. On a trial, the first.
+         */
+        RenewalView: {
+            /**
+             * Subscription Id
+             * @description The plan's.
+             */
+            subscription_id: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Amount
+             * @description After discount and before tax, with any change that waits.
+             */
+            amount: string | null;
+            /** Currency */
+            currency: string;
+            /**
+             * Why Unknown
+             * @description Set if `amount` is null.
+             */
+            why_unknown: string | null;
+        };
         /** Replay */
         Replay: {
             /**
@@ -3750,6 +3892,18 @@ export interface components {
             greeting?: string | null;
             /** Signature */
             signature?: string | null;
+        };
+        /** ScheduledChange */
+        ScheduledChange: {
+            /** Plan */
+            plan: string;
+            /** Quantity */
+            quantity: number;
+            /**
+             * Interval
+             * @enum {string}
+             */
+            interval: "month" | "year";
         };
         /** Seconds */
         Seconds: {
@@ -3971,6 +4125,57 @@ export interface components {
              * @default 14
              */
             max_trial_extension_days?: number;
+        };
+        /** SubscriptionView */
+        SubscriptionView: {
+            /** Id */
+            id: string;
+            /** Customer Id */
+            customer_id: string;
+            /** Plan */
+            plan: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "trialing" | "active" | "past_due" | "paused" | "cancelled";
+            /**
+             * Interval
+             * @enum {string}
+             */
+            interval: "month" | "year";
+            /**
+             * Period Start
+             * Format: date-time
+             */
+            period_start: string;
+            /**
+             * Period End
+             * Format: date-time
+             */
+            period_end: string;
+            /** Quantity */
+            quantity: number;
+            /**
+             * Unit Amount
+             * @description For one interval, before discount and tax. Null if it is unknown.
+             */
+            unit_amount: string | null;
+            /** Currency */
+            currency: string;
+            /** Discount Percent */
+            discount_percent: string;
+            /** Trial End */
+            trial_end: string | null;
+            /** Cancel At */
+            cancel_at: string | null;
+            /**
+             * Parent Id
+             * @description On an add-on: its plan's subscription.
+             */
+            parent_id: string | null;
+            /** @description What it becomes at `period_end`. */
+            scheduled: components["schemas"]["ScheduledChange"] | null;
         };
         /** Taking */
         Taking: {
@@ -5522,6 +5727,7 @@ export interface operations {
         parameters: {
             query?: {
                 cursor?: string;
+                invoice_cursor?: string;
             };
             header?: never;
             path: {

@@ -15,6 +15,7 @@ export type Delivery = Schemas["DeliveryView"];
 export type Customer = Schemas["CustomerView"];
 export type CustomerSummary = Schemas["CustomerSummary"];
 export type Entry = Schemas["EntryView"];
+export type Invoice = Schemas["InvoiceView"];
 export type Permission = Schemas["Permission"];
 export type Person = Schemas["Person"];
 export type Session = Schemas["Session"];

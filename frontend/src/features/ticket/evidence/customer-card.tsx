@@ -5,7 +5,7 @@ import { AccountBadge } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import type { Evidence } from "@/lib/api/types";
-import { formatPrice, humanise } from "@/lib/format";
+import { formatPrice, planTitle } from "@/lib/format";
 
 import { CustomerPicker } from "../casework/customer-picker";
 import { VouchForm } from "../casework/vouch-form";
@@ -19,7 +19,7 @@ export function CustomerCard({ evidence }: { evidence: Evidence }) {
       title="Customer"
       aside={
         <>
-          {humanise(customer.plan)}
+          {planTitle(customer, customer.plan)}
           {customer.monthly_amount !== null && ` · ${formatPrice(customer)} a month`}{" "}
           <AccountBadge status={customer.status} />
         </>

@@ -25,7 +25,7 @@ export function LedgerCard({ evidence: { ticket, customer, history } }: { eviden
   );
   return (
     <Card title="Ledger" flush aside={excerpt.length < entries.length && toggle}>
-      <LedgerTable entries={isWhole ? entries : excerpt} marks={marks} />
+      <LedgerTable entries={isWhole ? entries : excerpt} invoices={customer.invoices} marks={marks} />
       {isWhole && customer.next_cursor && (
         <p className="border-t px-4 py-3">
           <Link className="link" to={`/customers/${encodeURIComponent(customer.id)}`}>
