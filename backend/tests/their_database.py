@@ -13,13 +13,27 @@ SCHEMA = """
         no serial PRIMARY KEY, holder text, mail text, firm text, tier text DEFAULT 'Team Plan',
         state text DEFAULT 'trialing', stripe text
     );
-    CREATE TABLE members (account int, who text, mail text);
+    CREATE TABLE members (account int, who text, mail text, may text);
     CREATE TABLE payments (
         ref text, account int, what text DEFAULT 'payment', state text DEFAULT 'paid', cents numeric DEFAULT 4000,
-        memo text DEFAULT 'Studio plan', at timestamp DEFAULT now() - interval '2 days', undoes text, note text
+        memo text DEFAULT 'Studio plan', at timestamp DEFAULT now() - interval '2 days', undoes text, note text,
+        bill int
     );
-    CREATE TABLE outages (code text, what text, since timestamptz, until timestamptz);
+    CREATE TABLE outages (code text, what text, since timestamptz, until timestamptz, place text);
     CREATE TABLE meters (account int, day date, calls text, remark text, address text, unlisted text);
+    CREATE TABLE contracts (
+        ref text, account int, tier text DEFAULT 'Team Plan', state text DEFAULT 'active', term text DEFAULT 'monthly',
+        since timestamptz DEFAULT now() - interval '10 days', until timestamptz DEFAULT now() + interval '20 days',
+        seats numeric, price numeric, money text, off numeric, ends timestamptz, under text
+    );
+    CREATE TABLE bills (
+        no int, account int, state text DEFAULT 'paid', at timestamptz DEFAULT now() - interval '2 days',
+        cents numeric DEFAULT 4000, printed text, contract text, link text, why text
+    );
+    CREATE TABLE items (
+        no serial, bill int, what text DEFAULT 'plan', memo text DEFAULT 'Studio plan', amount numeric DEFAULT 40
+    );
+    CREATE TABLE remarks (account int, about text, said text, shown text);
 """
 CUSTOMERS = '''[postgres]
 time_zone = "Europe/Berlin"
@@ -41,6 +55,28 @@ description = "Calls to the API, by day."
 select = "SELECT account AS customer_id, * FROM meters"
 columns = {{ day = "date", calls = "integer", remark = "text", address = "text" }}
 sensitive = ["address"]
+'''
+WITH_SUBSCRIPTIONS = f'''{CUSTOMERS}
+contacts = "SELECT account AS customer_id, who AS name, mail AS email, may AS role FROM members"
+billing = """
+    SELECT ref AS id, account AS customer_id, what AS kind, state AS status, cents AS amount_minor,
+           memo AS description, at AS occurred_at, undoes AS refunds_id, bill AS invoice_id
+    FROM payments
+"""
+incidents = "SELECT code AS id, what AS title, since AS started_at, until AS ended_at, place AS only_for FROM outages"
+subscriptions = """
+    SELECT ref AS id, account AS customer_id, tier AS plan, state AS status, term AS interval, since AS period_start,
+           until AS period_end, seats AS quantity, price AS unit_amount, money AS currency, off AS discount_percent,
+           ends AS cancel_at, under AS parent_id
+    FROM contracts
+"""
+invoices = """
+    SELECT no AS id, account AS customer_id, state AS status, at AS issued_at, cents AS total_minor, printed AS number,
+           contract AS subscription_id, link AS url, why AS failure_reason
+    FROM bills
+"""
+invoice_lines = "SELECT no AS id, bill AS invoice_id, what AS kind, memo AS description, amount FROM items ORDER BY no"
+facts = "SELECT account AS customer_id, about AS label, said AS value, shown AS audience FROM remarks"
 '''
 
 

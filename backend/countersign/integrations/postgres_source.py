@@ -68,14 +68,17 @@ class Database:
     async def first(self, select: Select, columns: Sequence[str], limit: int) -> list[Row]:
         return await self._where(select, columns, sql.SQL("true"), limit)
 
-    async def with_id(self, select: Select, columns: Sequence[str], key: str, value: str, limit: int) -> list[Row]:
+    async def with_ids(
+        self, select: Select, columns: Sequence[str], key: str, values: Sequence[str], limit: int
+    ) -> list[Row]:
         """Compares in the column's own type, so that their index is used."""
         kind = select.types[key]
         spelling = _NUMBER if kind in _NUMBER_TYPES else _UUID if kind == types["uuid"].oid else None
-        if spelling and not spelling.fullmatch(value):
+        possible = [value for value in values if not spelling or spelling.fullmatch(value)]
+        if not possible:
             return []
-        wanted = int(value) if spelling is _NUMBER else value
-        return await self._where(select, columns, sql.SQL("q.{} = {}").format(sql.Identifier(key), wanted), limit)
+        wanted = sql.SQL(", ").join(sql.Literal(int(value) if spelling is _NUMBER else value) for value in possible)
+        return await self._where(select, columns, sql.SQL("q.{} IN ({})").format(sql.Identifier(key), wanted), limit)
 
     async def with_email(self, select: Select, columns: Sequence[str], email: str, limit: int) -> list[Row]:
         return await self._where(select, columns, sql.SQL("lower(q.email::text) = lower({})").format(email), limit)

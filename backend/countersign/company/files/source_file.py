@@ -11,7 +11,7 @@ from countersign.company.files.source_selects import SHAPES, Shape, columns_of, 
 from countersign.company.files.toml_file import KeyPath, Mistake, TomlFile
 from countersign.errors import SetupError
 from countersign.guard.secrets import redact
-from countersign.guard.sql import VIEWS, ExtraTable, SqlRefused, check_select
+from countersign.guard.sql import ExtraTable, SqlRefused, check_select
 from countersign.guard.sql.extra import SHARED_VIEW, ColumnType
 from countersign.settings import PREFIX
 
@@ -22,6 +22,8 @@ _MAX_TABLES = 20
 _MAX_COLUMNS = 40
 _MAX_DESCRIPTION_LENGTH = 1_000
 _NAME = re.compile("[a-z][a-z0-9_]{0,62}")
+# A further table may have the name of any other table of ours. It then takes that one's place in a model's queries.
+_RESERVED = ("customers", "contacts", "billing", "incidents", "tickets", SHARED_VIEW)
 
 
 class _Section(BaseModel):
@@ -33,12 +35,22 @@ class PostgresSection(_Section):
     contacts: str | None = None
     billing: str | None = None
     incidents: str | None = None
+    subscriptions: str | None = None
+    invoices: str | None = None
+    invoice_lines: str | None = None
+    facts: str | None = None
     time_zone: ZoneInfo = ZoneInfo("UTC")
 
 
 class StripeSection(_Section):
     customers: bool = False
     billing: bool = False
+    subscriptions: bool = False
+
+    @property
+    def tables(self) -> list[str]:
+        with_subscriptions = ["invoices", "invoice_lines"] if self.subscriptions else []
+        return [table for table, is_on in self if is_on] + with_subscriptions
 
 
 class TableSection(_Section):
@@ -58,13 +70,18 @@ class Source(_Section):
         """What is asked of their Postgres, by the table that it fills."""
         return {table: without_terminator(select) for table, select in _written(self).items()}
 
-    @property
+    @cached_property
+    def further(self) -> dict[str, str]:
+        """The name of each further table, by its key in `selects`, which differs where we have a table of that name."""
+        return {f"tables.{name}" if name in SHAPES else name: name for name in self.tables}
+
+    @cached_property
     def origins(self) -> dict[str, str]:
-        from_stripe = {table: "Stripe" for table, is_on in self.stripe if is_on}
-        return dict.fromkeys(self.selects, "Postgres") | from_stripe
+        return dict.fromkeys(self.selects, "Postgres") | dict.fromkeys(self.stripe.tables, "Stripe")
 
     def shape_of(self, table: str) -> Shape:
-        if extra := self.tables.get(table):
+        if table in self.further:
+            extra = self.tables[self.further[table]]
             copied = (column for column in extra.columns if column not in (*extra.sensitive, "customer_id"))
             return Shape(("customer_id", *copied), others_allowed=True)
         if table == "customers" and self.stripe.billing:
@@ -109,24 +126,17 @@ def refuse_credentials(text: str) -> None:
 
 def _written(source: Source) -> dict[str, str]:
     own = {table: select for table, select in source.postgres if table in SHAPES and select is not None}
-    return own | {name: table.select for name, table in source.tables.items()}
+    return own | {key: source.tables[name].select for key, name in source.further.items()}
 
 
 def _path_of(source: Source, table: str) -> KeyPath:
-    return ("tables", table, "select") if table in source.tables else ("postgres", table)
+    return ("tables", source.further[table], "select") if table in source.further else ("postgres", table)
 
 
 def _contradictions(source: Source) -> Iterator[Mistake]:
     if not source.model_fields_set:
         return
-    first = next(section for section in Source.model_fields if section in source.model_fields_set)
-    # Both, or an action would be checked against a file that was loaded once.
-    for table, from_stripe in source.stripe:
-        if from_stripe and getattr(source.postgres, table) is not None:
-            yield ("stripe", table), f"[postgres] gives the {table} too. Keep one of the two."
-        elif not from_stripe and getattr(source.postgres, table) is None:
-            fix = f"Write a SELECT as {table} under [postgres], or {table} = true under [stripe]."
-            yield (first,), f"nothing gives the {table}. {fix}"
+    yield from _faults_in_origins(source)
     if len(source.tables) > _MAX_TABLES:
         yield ("tables",), f"there are more than {_MAX_TABLES} tables. Keep those that support needs."
         return
@@ -137,9 +147,27 @@ def _contradictions(source: Source) -> Iterator[Mistake]:
             yield _path_of(source, table), cause
 
 
+def _faults_in_origins(source: Source) -> Iterator[Mistake]:
+    first = next(section for section in Source.model_fields if section in source.model_fields_set)
+    postgres, from_stripe = source.postgres, source.stripe.tables
+    for table in from_stripe:
+        if getattr(postgres, table) is not None:
+            key = table if table in StripeSection.model_fields else "subscriptions"
+            yield ("stripe", key), f"[postgres] gives the {table} too. Keep one of the two."
+    # Both, or an action would be checked against a file that was loaded once.
+    for table in ("customers", "billing"):
+        if table not in from_stripe and getattr(postgres, table) is None:
+            fix = f"Write a SELECT as {table} under [postgres], or {table} = true under [stripe]."
+            yield (first,), f"nothing gives the {table}. {fix}"
+    if source.stripe.subscriptions and not source.stripe.billing:
+        yield ("stripe", "subscriptions"), "Stripe's invoices need its payments. Write billing = true under [stripe]."
+    if postgres.invoice_lines is not None and postgres.invoices is None and "invoices" not in from_stripe:
+        yield ("postgres", "invoice_lines"), "lines are found by their invoice. Write a SELECT as invoices too."
+
+
 def _faults_in_table(name: str, table: TableSection) -> Iterator[Mistake]:
     plain = "Use lower-case letters, digits and _, and no word that SQL reserves."
-    if name in (*VIEWS, *SHAPES, SHARED_VIEW):
+    if name in _RESERVED:
         yield (), "Countersign has a table of this name. Choose another."
     elif not _can_be_queried(name, "id"):
         yield (), f"a query could not use this name. {plain}"

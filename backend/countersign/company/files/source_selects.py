@@ -16,13 +16,14 @@ _MAX_SYNTAX_NODES = 20_000
 class Shape:
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
-    one_of: tuple[str, ...] = ()
+    amount: str | None = None  # The column that may have `_minor` after its name, and then holds minor units.
     # Elsewhere an unknown column is refused: `refund_id` for `refunds_id` would change what is owed.
     others_allowed: bool = False
 
     @property
     def known(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*self.required, *self.one_of, *self.optional)))
+        in_minor_units = (f"{self.amount}_minor",) if self.amount else ()
+        return tuple(dict.fromkeys((*self.required, *self.optional, *in_minor_units)))
 
     def requiring(self, column: str) -> Self:
         return replace(self, required=(*self.required, column))
@@ -35,10 +36,11 @@ class Shape:
                 closest = difflib.get_close_matches(column.lower(), self.known, n=1)
                 fix = f"Did you mean {closest[0]}?" if closest else f"The columns are {', '.join(self.known)}."
                 return f"it returns the unknown column {column[:63]!r}. {fix} Name it with AS, or leave it out."
-        if missing := [column for column in self.required if column not in columns]:
+        if missing := [column for column in self.required if column not in (*columns, self.amount)]:
             return f"it does not return {', '.join(missing)}. Add each, with AS where its name differs."
-        if self.one_of and sum(column in columns for column in self.one_of) != 1:
-            return f"it must return exactly one of {' and '.join(self.one_of)}."
+        amounts = sum(column in columns for column in (self.amount, f"{self.amount}_minor"))
+        if self.amount and (amounts > 1 or (not amounts and self.amount in self.required)):
+            return f"it must return exactly one of {self.amount} and {self.amount}_minor."
         return None
 
 
@@ -46,13 +48,31 @@ SHAPES = {
     "customers": Shape(
         ("id", "name", "email", "plan", "status"), ("company", "monthly_amount", "currency", "stripe_id")
     ),
-    "contacts": Shape(("customer_id", "email"), ("name",)),
+    "contacts": Shape(("customer_id", "email"), ("name", "role")),
     "billing": Shape(
-        ("id", "customer_id", "kind", "status", "occurred_at"),
-        ("currency", "description", "refunds_id", "reference", "countersign_action"),
-        one_of=("amount", "amount_minor"),
+        ("id", "customer_id", "kind", "status", "occurred_at", "amount"),
+        ("currency", "description", "refunds_id", "reference", "countersign_action", "invoice_id"),
+        amount="amount",
     ),
-    "incidents": Shape(("id", "title", "started_at", "ended_at")),
+    "incidents": Shape(("id", "title", "started_at", "ended_at"), ("only_for",)),
+    "subscriptions": Shape(
+        ("id", "customer_id", "plan", "status", "interval", "period_start", "period_end"),
+        (
+            *("quantity", "unit_amount", "currency", "discount_percent", "trial_end", "cancel_at", "parent_id"),
+            *("reference", "item_reference"),
+        ),
+        amount="unit_amount",
+    ),
+    "invoices": Shape(
+        ("id", "customer_id", "status", "issued_at", "total"),
+        (
+            *("number", "subscription_id", "currency", "due_at", "url", "failure_reason", "next_attempt_at"),
+            *("period_start", "period_end"),
+        ),
+        amount="total",
+    ),
+    "invoice_lines": Shape(("id", "invoice_id", "kind", "description", "amount"), ("quantity",), amount="amount"),
+    "facts": Shape(("customer_id", "label", "value"), ("audience",)),
 }
 
 

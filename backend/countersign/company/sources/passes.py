@@ -60,12 +60,15 @@ async def run_pass(conn: Connection, systems: Systems) -> Outcome:
             if next(spool.owners("customers"), None) is None:
                 raise SourceFailed("The source returned no customer at all, so nothing was changed.")
             outcome.left_out |= {
-                f"rows of {name} with no customer" for name in systems.source.selects if spool.has(name, None)
+                f"rows of {name} with no {'invoice' if name == 'invoice_lines' else 'customer'}"
+                for name in systems.source.selects
+                if spool.has(name, None)
             }
             if incidents is not None:
                 listed, left_out = Reader(systems.source, systems.policy).incidents(incidents)
                 await writing.write_incidents(conn, listed, began_at)
                 outcome.left_out |= left_out
+            await writing.write_whether_it_lists_subscriptions(conn, systems.source)
             # First, so that their billing rows are free to move to whoever has them now.
             await _mark_gone(conn, spool, began_at, outcome)
             for batch in _batches(spool, systems, outcome):

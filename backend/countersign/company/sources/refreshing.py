@@ -63,6 +63,7 @@ async def _read(pool: Pool, systems: Systems, customer_id: str) -> bool:
     async with pool.connection() as conn:
         if listed is not None:
             await writing.write_incidents(conn, listed, began_at)
+        await writing.write_whether_it_lists_subscriptions(conn, systems.source)
         await writing.write_customers(conn, [snapshot], began_at, fresh=True)
     return not snapshot.gone
 

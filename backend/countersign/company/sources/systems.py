@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from countersign.company.files.source_file import SOURCE_FILE, Source
@@ -15,7 +16,7 @@ from countersign.settings import PREFIX, Settings
 if TYPE_CHECKING:
     from countersign.integrations.stripe_source import StripeSource
 
-# One customer's rows, by table.
+# One customer's rows, by table. A table that is left out stays as it is in the mirror.
 Rows = dict[str, list[Row]]
 
 MAX_BILLING_ROWS_PER_CUSTOMER = 50_000
@@ -28,13 +29,25 @@ _STRIPE_ACCOUNTS = "accounts at Stripe"
 _NOT_AT_STRIPE: list[Row] = [{UNREADABLE: "Stripe has no customer with this account's stripe_id."}]
 
 
+def limit_of(table: str) -> int:
+    """The most rows that one customer may have."""
+    return MAX_BILLING_ROWS_PER_CUSTOMER if table in ("billing", "invoices", "invoice_lines") else MAX_ROWS
+
+
 def _key_of(table: str) -> str:
-    return "id" if table == "customers" else "customer_id"
+    return {"customers": "id", "invoice_lines": "invoice_id"}.get(table, "customer_id")
 
 
 def _limit_of(table: str) -> int:
     """One more than is allowed, to tell when there are too many."""
-    return (MAX_BILLING_ROWS_PER_CUSTOMER if table == "billing" else MAX_ROWS) + 1
+    return limit_of(table) + 1
+
+
+def _owners_in(table: str, customer_id: str, rows: Rows) -> list[str]:
+    """What the table's key is on one customer's rows. `rows` has the tables that come before it."""
+    if table != "invoice_lines":
+        return [customer_id]
+    return sorted({invoice_id for invoice in rows["invoices"] if (invoice_id := invoice.get("id"))})
 
 
 @dataclass(frozen=True)
@@ -64,10 +77,11 @@ class Systems:
             async with self.database() as database:
                 for table in self.source.selects:
                     select, columns = await self.described(database, table)
+                    owners = _owners_in(table, customer_id, rows)
                     rows[table] = await (
                         database.first(select, columns, _limit_of(table))
                         if table == "incidents"
-                        else database.with_id(select, columns, _key_of(table), customer_id, _limit_of(table))
+                        else database.with_ids(select, columns, _key_of(table), owners, _limit_of(table))
                     )
         if self.uses_stripe:
             async with self.stripe() as stripe:
@@ -126,7 +140,10 @@ class Systems:
 
     def spooled(self, spool: Spool, customer_id: str) -> Rows:
         tables = (table for table in self.source.origins if table != "incidents")
-        rows = {table: spool.rows(table, customer_id, _limit_of(table)) for table in tables}
+        rows: Rows = {}
+        for table in tables:
+            owners, limit = _owners_in(table, customer_id, rows), _limit_of(table)
+            rows[table] = list(islice((row for owner in owners for row in spool.rows(table, owner, limit)), limit))
         if self.source.stripe.billing:
             if not (stripe_id := _stripe_id(rows)):
                 rows["billing"] = []

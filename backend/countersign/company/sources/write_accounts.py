@@ -1,10 +1,11 @@
-"""Writes who the customers are: accounts, contacts, look-up keys and further tables. The caller holds the locks."""
+"""Writes who the customers are: accounts, contacts, facts, keys and further tables. The caller holds the locks."""
 
 from collections.abc import Sequence
 
 from countersign.company.accounts import read_customers
 from countersign.company.directory import contacts
 from countersign.company.directory.keys import Key, contact_keys, customer_keys
+from countersign.company.files.tables.records import FactRecord
 from countersign.company.sources.bulk import as_records
 from countersign.company.sources.snapshots import NO_PLAN, Snapshot
 from countersign.domain.ledger import Standing
@@ -30,16 +31,23 @@ _CUSTOMERS = """
         monthly_currency = excluded.monthly_currency, stripe_id = excluded.stripe_id
 """
 _CONTACTS = """
-    WITH new AS (SELECT customer_id, name, email FROM jsonb_populate_recordset(NULL::contacts, %(rows)s)),
+    WITH new AS (SELECT customer_id, name, email, role FROM jsonb_populate_recordset(NULL::contacts, %(rows)s)),
     vanished AS (
-        DELETE FROM contacts
-        WHERE customer_id = ANY(%(ids)s) AND mirrored AND (customer_id, name, email) NOT IN (TABLE new)
+        DELETE FROM contacts WHERE customer_id = ANY(%(ids)s) AND mirrored
+        AND (customer_id, name, email) NOT IN (SELECT customer_id, name, email FROM new)
     )
-    INSERT INTO contacts (customer_id, name, email, mirrored)
+    INSERT INTO contacts (customer_id, name, email, role, mirrored)
     SELECT *, true FROM (
-        TABLE new EXCEPT SELECT customer_id, name, email FROM contacts WHERE customer_id = ANY(%(ids)s) AND mirrored
+        TABLE new
+        EXCEPT SELECT customer_id, name, email, role FROM contacts WHERE customer_id = ANY(%(ids)s) AND mirrored
     ) AS added
-    ON CONFLICT (customer_id, email, name) DO UPDATE SET mirrored = true
+    ON CONFLICT (customer_id, email, name) DO UPDATE SET mirrored = true, role = excluded.role
+"""
+_STORED_FACTS = "SELECT customer_id, label, value, audience FROM facts WHERE customer_id = ANY(%s)"
+_ADD_FACTS = """
+    INSERT INTO facts (customer_id, label, value, audience)
+    SELECT customer_id, label, value, audience
+    FROM jsonb_populate_recordset(NULL::facts, %s) WITH ORDINALITY ORDER BY ordinality
 """
 _TABLES = """
     WITH new AS (SELECT * FROM jsonb_populate_recordset(NULL::source_rows, %(rows)s)),
@@ -73,6 +81,8 @@ async def write_accounts(conn: Connection, snapshots: Sequence[Snapshot], erased
         for name, rows in each.tables.items()
     )
     await conn.execute(_TABLES, {"ids": ids, "rows": as_records(tables)})
+    if with_facts := [each for each in present if each.facts is not None]:
+        await _write_facts(conn, with_facts)
     await _write_keys(conn, ids, [each for each in present if each.id not in erased])
 
 
@@ -85,6 +95,14 @@ def _customer(found: Snapshot, standing: Standing) -> dict[str, object]:
         "monthly_minor": monthly and monthly.minor,
         "monthly_currency": monthly and monthly.currency,
     }
+
+
+async def _write_facts(conn: Connection, snapshots: Sequence[Snapshot]) -> None:
+    stored = {FactRecord(**row) for row in await fetch_all(conn, _STORED_FACTS, ([each.id for each in snapshots],))}
+    wanted = [fact for each in snapshots for fact in each.facts or ()]
+    if changed := {fact.customer_id for fact in stored.symmetric_difference(wanted)}:
+        await conn.execute("DELETE FROM facts WHERE customer_id = ANY(%s)", (list(changed),))
+        await conn.execute(_ADD_FACTS, (as_records(fact._asdict() for fact in wanted if fact.customer_id in changed),))
 
 
 async def _write_keys(conn: Connection, ids: list[str], findable: Sequence[Snapshot]) -> None:

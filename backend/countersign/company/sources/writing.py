@@ -3,27 +3,43 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from countersign.company.files.source_file import Source
 from countersign.company.files.tables.records import IncidentRecord
 from countersign.company.sources.bulk import as_records
 from countersign.company.sources.own_entries import merge_mirrored_copies
 from countersign.company.sources.snapshots import Snapshot
 from countersign.company.sources.write_accounts import write_accounts
-from countersign.company.sources.write_ledgers import write_ledgers, yielding_holders
+from countersign.company.sources.write_ledgers import BILLING, write_ledgers
+from countersign.company.sources.write_subscriptions import (
+    INVOICES,
+    SUBSCRIPTIONS,
+    sparing_the_files,
+    write_invoices,
+    write_subscriptions,
+)
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 
 # In the order of the locks' own keys, so that two writers cannot each wait for the other.
 _LOCK = "SELECT lock_customer(id) FROM (SELECT id FROM unnest(%s::text[]) AS id ORDER BY hashtext(id)) AS ordered"
-_RECORD = """
+# All that an action can change of the customer `c`. While it stays as the mirror wrote it, their digest holds.
+_STANDING = """(plan, status, monthly_minor, monthly_currency)::text || coalesce(
+    (SELECT md5(string_agg(s::text, '' ORDER BY s.id)) FROM subscriptions s WHERE s.customer_id = c.id), ''
+)"""
+_RECORD = f"""
     INSERT INTO mirrored_customers AS m (customer_id, digest, standing, fresh_at, gone, problem)
-    SELECT customer_id, digest, (plan, status, monthly_minor, monthly_currency)::text, fresh_at, gone, problem
-    FROM jsonb_populate_recordset(NULL::mirrored_customers, %s) JOIN customers ON id = customer_id
+    SELECT customer_id, digest, {_STANDING}, fresh_at, gone, problem
+    FROM jsonb_populate_recordset(NULL::mirrored_customers, %s) JOIN customers c ON id = customer_id
     ON CONFLICT (customer_id) DO UPDATE SET
         digest = excluded.digest, standing = excluded.standing, fresh_at = coalesce(excluded.fresh_at, m.fresh_at),
         gone = excluded.gone, problem = excluded.problem
 """
-_DIGESTS = """
-    SELECT customer_id, digest FROM mirrored_customers m JOIN customers ON id = customer_id
-    WHERE customer_id = ANY(%s) AND standing = (plan, status, monthly_minor, monthly_currency)::text
+_DIGESTS = f"""
+    SELECT customer_id, digest FROM mirrored_customers m JOIN customers c ON id = customer_id
+    WHERE customer_id = ANY(%s) AND standing = {_STANDING}
+      AND NOT EXISTS (
+          SELECT FROM subscriptions s WHERE s.customer_id = c.id AND s.status <> 'cancelled'
+          AND (cancel_at <= now() OR (scheduled IS NOT NULL AND period_end <= now()))
+      )
       AND NOT EXISTS (SELECT FROM erased_customers e WHERE e.customer_id = m.customer_id)
 """
 _INCIDENTS = """
@@ -31,7 +47,8 @@ _INCIDENTS = """
     vanished AS (DELETE FROM incidents WHERE id NOT IN (SELECT id FROM new))
     INSERT INTO incidents TABLE new EXCEPT TABLE incidents
     ON CONFLICT (id) DO UPDATE
-    SET title = excluded.title, started_at = excluded.started_at, ended_at = excluded.ended_at
+    SET title = excluded.title, started_at = excluded.started_at, ended_at = excluded.ended_at,
+        only_for = excluded.only_for
 """
 
 
@@ -42,7 +59,7 @@ async def clock(conn: Connection) -> datetime:
 
 
 async def stored_digests(conn: Connection, ids: Sequence[str]) -> dict[str, str | None]:
-    """Of those customers whose rows are still as the mirror wrote them."""
+    """Of those customers whose rows are still as the mirror wrote them, with no change or end that has come due."""
     return {row["customer_id"]: row["digest"] for row in await fetch_all(conn, _DIGESTS, (list(ids),))}
 
 
@@ -53,10 +70,11 @@ async def write_customers(
     async with conn.transaction():
         # A plan that was kept while the tables were empty would scan them whole, all through the first pass.
         await conn.execute("SET LOCAL plan_cache_mode = force_custom_plan")
-        ids, yielding = [each.id for each in snapshots], await yielding_holders(conn, snapshots)
+        snapshots = await sparing_the_files(conn, snapshots)
+        ids, yielding = [each.id for each in snapshots], await _yielding_holders(conn, snapshots)
         await conn.execute(_LOCK, (list({*ids, *yielding}),))
         if yielding:
-            yielding &= await yielding_holders(conn, snapshots)
+            yielding &= await _yielding_holders(conn, snapshots)
         overtaken = await _ids(
             conn,
             "SELECT customer_id FROM mirrored_customers WHERE customer_id = ANY(%s) AND fresh_at > %s",
@@ -68,6 +86,8 @@ async def write_customers(
 
         await write_accounts(conn, due, erased)
         problems = await write_ledgers(conn, due, yielding, keep_credits=keep_credits)
+        problems |= await write_subscriptions(conn, due, yielding, began_at)
+        problems |= await write_invoices(conn, due, yielding)
         problems |= {each.id: each.problem for each in due if each.problem}
         outcomes = (
             {
@@ -95,6 +115,23 @@ async def write_incidents(conn: Connection, incidents: Sequence[IncidentRecord],
         if newest.rowcount:
             await conn.execute(_INCIDENTS, (as_records(incident._asdict() for incident in incidents),))
             await conn.execute("UPDATE company SET lists_incidents = true WHERE NOT lists_incidents")
+
+
+async def write_whether_it_lists_subscriptions(conn: Connection, source: Source) -> None:
+    """Rows that the mirror wrote and is no longer asked for go stale, so they take no more actions."""
+    await conn.execute(
+        """UPDATE company SET lists_subscriptions = %(asked)s FROM mirror
+           WHERE lists_subscriptions <> %(asked)s AND (%(asked)s OR 'subscriptions' = ANY(fills))""",
+        {"asked": "subscriptions" in source.origins},
+    )
+
+
+async def _yielding_holders(conn: Connection, snapshots: Sequence[Snapshot]) -> set[str]:
+    return (
+        await BILLING.yielding_holders(conn, [row for each in snapshots for row in each.entries or ()])
+        | await SUBSCRIPTIONS.yielding_holders(conn, [row for each in snapshots for row in each.subscriptions or ()])
+        | await INVOICES.yielding_holders(conn, [row for each in snapshots for row in each.invoices or ()])
+    )
 
 
 async def _ids(conn: Connection, query: str, *params: object) -> set[str]:

@@ -4,6 +4,7 @@ import psycopg
 
 from countersign.company.files.tables.cells import BadCell
 from countersign.company.handbook import Tampered, in_force
+from countersign.company.sources.cells import parse_name_cell
 from countersign.company.sources.snapshots import Reader
 from countersign.company.sources.systems import Systems
 from countersign.errors import SetupError
@@ -64,13 +65,20 @@ def _read_sample(reader: Reader, table: str, rows: list[Row]) -> list[str]:
     if table == "customers":
         if not rows:
             raise BadCell("The SELECT returns no customer. Check the database, the role's grants and row security.")
-        unknown = sorted({reader.standing([row]).plan for row in rows} - reader.policy.plans.keys())
-        return [f"policy.toml lacks the plans {listed(unknown)}, so their price is unknown."] if unknown else []
+        return _unknown_plans({reader.standing([row]).plan for row in rows} - reader.policy.plans.keys())
     if table == "billing":
         for row in rows:
             reader.entry("", row)
         return []
+    if table in ("subscriptions", "invoices", "invoice_lines"):
+        reader.subscription_reader.check_sample(table, rows)
+        named = (parse_name_cell(row["plan"]) for row in rows if "plan" in row)
+        return _unknown_plans({name for name in named if name.casefold() not in reader.policy.plan_names()})
     return [f"It will leave out {what}." for what in sorted(reader.left_out_of(table, rows))]
+
+
+def _unknown_plans(names: set[str]) -> list[str]:
+    return [f"policy.toml lacks the plans {listed(sorted(names))}, so their price is unknown."] if names else []
 
 
 async def _check_stripe(systems: Systems) -> Check:

@@ -8,10 +8,11 @@ from countersign.company.files.candidate import Candidate
 from countersign.company.files.checking import check_folder
 from countersign.company.files.new_folder import write_starter
 from countersign.company.files.source_file import parse_source
+from countersign.company.files.source_selects import SHAPES
 from countersign.company.handbook import digest_of
 from countersign.errors import SetupError
 from tests.company_folders import POLICY, write_folder
-from tests.their_database import CUSTOMERS, SOURCE
+from tests.their_database import CUSTOMERS, SOURCE, WITH_SUBSCRIPTIONS
 
 
 def test_a_folder_with_no_source_has_the_digest_of_its_other_files(tmp_path):
@@ -25,7 +26,7 @@ def test_the_starter_is_off_until_its_lines_are_uncommented(tmp_path):
     path = tmp_path / "source.toml"
     path.write_text(re.sub(r"(?m)^# (?=[\[' ]|\w+ = )", "", path.read_text()))
     found = check_folder(tmp_path)
-    assert list(found.handbook.source.origins) == ["customers", "contacts", "billing", "incidents", "usage"]
+    assert list(found.handbook.source.origins) == [*SHAPES, "usage"]
     assert "billing.csv is not read, since source.toml takes its place." in found.notes
 
 
@@ -75,6 +76,36 @@ def test_customers_and_billing_must_both_come_from_the_source():
         parse_source(CUSTOMERS)
     with pytest.raises(SetupError, match="it does not return stripe_id"):
         parse_source(CUSTOMERS.replace(", stripe AS stripe_id", "") + "[stripe]\nbilling = true")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("seats AS quantity", "seats AS quantities", "postgres.subscriptions: it returns the unknown column"),
+        ("seats AS quantity", "1 AS unit_amount_minor", "exactly one of unit_amount and unit_amount_minor"),
+        ("cents AS total_minor,", "", "postgres.invoices: it must return exactly one of total and total_minor"),
+        ("bill AS invoice_id, what", "what", "postgres.invoice_lines: it does not return invoice_id"),
+        ("said AS value, ", "", "postgres.facts: it does not return value"),
+    ],
+)
+def test_the_selects_of_subscriptions_are_checked_too(old, new, message):
+    assert old in WITH_SUBSCRIPTIONS
+    with pytest.raises(SetupError, match=message):
+        parse_source(WITH_SUBSCRIPTIONS.replace(old, new))
+
+
+def test_subscriptions_invoices_and_lines_come_from_where_they_can_be_joined():
+    lines = "invoice_lines = 'SELECT * FROM items'\n"
+    stripe = "[stripe]\nbilling = true\nsubscriptions = true\n"
+    from_stripe = {table for table, origin in parse_source(CUSTOMERS + stripe).origins.items() if origin == "Stripe"}
+    assert from_stripe == {"billing", "subscriptions", "invoices", "invoice_lines"}
+    for text, message in {
+        CUSTOMERS + lines + stripe: r"stripe.subscriptions: \[postgres\] gives the invoice_lines too",
+        CUSTOMERS + lines + "[stripe]\nbilling = true": "Write a SELECT as invoices too",
+        SOURCE + "[stripe]\nsubscriptions = true": "stripe.subscriptions: Stripe's invoices need its payments",
+    }.items():
+        with pytest.raises(SetupError, match=message):
+            parse_source(text)
 
 
 def test_a_file_with_a_credential_is_not_even_stored(tmp_path):
