@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from chaos.company import OUTAGE
+from countersign.engines.llm.triage import RequestForm
 from standins.http import Reply, Request
 
 TIMEOUT_SECONDS = 3
@@ -15,6 +16,12 @@ Mood = Literal["well", "slow", "refusing", "rubbish", "failing"]
 
 def question_of(request: Request) -> str:
     return str(_asked(request)["name"])
+
+
+def blank_request(kind: str, intent: str) -> dict[str, object]:
+    """A request with no terms, as a model writes it."""
+    never_null = {"words": "", "qualifier": "none", "part": "none", "meant_to_leave": False, "fields": []}
+    return dict.fromkeys(RequestForm.model_fields) | never_null | {"kind": kind, "intent": intent}
 
 
 def _asked(request: Request) -> Any:
@@ -54,8 +61,7 @@ def _says(request: Request) -> dict[str, object]:
     kind, action = ("outage_credit", "credit") if is_outage else ("duplicate", "refund")
     match question_of(request):
         case "triage":
-            nothing = dict.fromkeys(("amount", "plan", "outage_words", "outage_hours"))
-            return {"request": kind, "intent": "billing", "names": [], **nothing}
+            return {"requests": [blank_request(kind, "billing")], "unexplained": [], "names": [], "language": "en"}
         case "query":
             return {"sql": "SELECT id, amount FROM billing"}
         case _:

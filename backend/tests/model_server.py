@@ -15,6 +15,8 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from chaos.model import blank_request
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -48,10 +50,18 @@ def says(**fields):
     return completes(json.dumps(fields))
 
 
-def reads(request="question", intent="general", **fields):
+def asks(kind="question", intent="general", **terms):
+    """One request in an answer to "triage"."""
+    return blank_request(kind, intent) | terms
+
+
+def reads_all(*requests, unexplained=(), names=(), language="en"):
     """An answer to "triage"."""
-    nothing = {"amount": None, "plan": None, "outage_words": None, "outage_hours": None, "names": []}
-    return says(request=request, intent=intent, **nothing | fields)
+    return says(requests=requests, unexplained=unexplained, names=names, language=language)
+
+
+def reads(request="question", intent="general", *, names=(), **terms):
+    return reads_all(asks(request, intent, **terms), names=names)
 
 
 def chooses(choice, *, amount=None, reply="Thank you for writing.", summary="A summary."):

@@ -119,7 +119,8 @@ def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal
         topics = {each.topic for each in past.decided} - ({"refund"} if request.kind in _ABOUT_A_REFUND else set())
         if any(escalations.may_bear_on(topic, request, talk.text, read_by_a_model=by_a_model) for topic in topics):
             return "The customer may be writing about what was decided on this ticket."
-        return "The agent would only repeat an answer that it has given." if proposal.reply in past.replies else None
+        repeats = proposal.reply and any(proposal.reply in letter for letter in past.replies)
+        return "The agent would only repeat an answer that it has given." if repeats else None
     if any(not _is_new(action, earlier, talk.text) for action in proposal.remedy.actions for earlier in past.decided):
         return "This ticket has had a decision, and the customer may only be speaking of that."
     return None

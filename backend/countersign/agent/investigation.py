@@ -10,6 +10,7 @@ from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.approvals import activity
 from countersign.company.accounts import read_facts, run_on_ledger
+from countersign.company.directory.roles import role_of
 from countersign.company.docs.retrieval import needs_embedding
 from countersign.company.scoped_query import Attempt
 from countersign.domain.breach import reports_a_breach
@@ -81,6 +82,7 @@ async def identify(state: State, runtime: Run) -> State:
                 before_action=run.before_action,
                 asked_at=run.inbound.asked_at,
             )
+            identity = replace(identity, role=await role_of(conn, facts.account.customer, run.inbound.requester.email))
     found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
     run.trace.note(
         "identify", " ".join((found, *(flag.message for flag in unreliable))), customer_id=identity.customer_id

@@ -14,6 +14,7 @@ from countersign.api.fields import Body, Note, Prose, Short
 from countersign.api.idempotency import Write
 from countersign.approvals import taking_over
 from countersign.domain.identity import Recipient
+from countersign.domain.policy import ContactRole
 from countersign.domain.remedies import RemedyKind
 from countersign.tickets import casework, eval_cases, identification
 from countersign.tickets.permissions import Seen
@@ -43,6 +44,7 @@ class Vouch(Pick):
     save_as_contact: Short | None = Field(
         None, description="Their name, to let them write for the account from now on."
     )
+    role: ContactRole = Field("billing", description="What the saved contact may ask for.")
 
 
 class Taking(Body):
@@ -116,7 +118,9 @@ async def pick_customer(ticket_id: UUID, body: Pick, caller: Agent, conn: Conn, 
 async def vouch_for_requester(ticket_id: UUID, body: Vouch, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Vouch that the requester may write for the ticket's customer, which makes the identity `verified`."""
     await write.once(
-        lambda: identification.vouch(conn, ticket_id, body.customer_id, caller, save_as=body.save_as_contact)
+        lambda: identification.vouch(
+            conn, ticket_id, body.customer_id, caller, save_as=body.save_as_contact, role=body.role
+        )
     )
     return await read_ticket(conn, ticket_id)
 

@@ -191,7 +191,7 @@ async def _deny(conn: Connection, ticket: Ticket, record: ProposalRecord, decisi
     if text:
         to = replies.recipient(uses_account=ticket.customer_id is not None, proof=ticket.proof)
         steps.append(await replies.record(conn, ticket.id, text, to))
-    stays_with_people = remedy.hands_over or not (remedy.mutates or text)
+    stays_with_people = remedy.hands_over or record.proposal.left_open or not (remedy.mutates or text)
     await tickets.move(conn, ticket.id, "hand_over" if stays_with_people and not ticket.shadow else "deny", *steps)
     await jobs.conclude(conn, ticket.id, record.id)
     await trust.note(conn, ticket.id, record.proposal, "denied")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from countersign.domain.policy import ContactRole
 from countersign.domain.requests import RequestKind
 
 Proof = Literal["verified", "claimed"]
@@ -45,6 +46,7 @@ class Identity:
     customer_id: str | None = None
     candidates: tuple[str, ...] = ()
     mentions_another_account: bool = False
+    role: ContactRole | None = None  # Of the writer's address on the account. None: it is not listed there.
 
 
 def weakest(proofs: Iterable[Proof]) -> Proof:

@@ -27,6 +27,7 @@ class Proposal:
     engine: str | None = None  # None for what staff wrote.
     violated: RemedyKind | None = None  # What the engine had proposed, if an invariant had to correct it.
     guard: tuple[LayerReport, ...] = ()
+    left_open: tuple[str, ...] = ()  # What was asked, and is neither done nor answered.
 
 
 @dataclass(frozen=True)

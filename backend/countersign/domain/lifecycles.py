@@ -57,6 +57,7 @@ TicketEvent = Literal[
     "await_task",
     "settle",
     "finish",
+    "finish_in_part",
     "call_attention",
     "fail_to_deliver",
     "erase",
@@ -104,6 +105,7 @@ TICKET: Lifecycle[TicketStatus, TicketEvent] = Lifecycle(
         ("await_task", UNDER_WAY, "awaiting_task"),
         ("settle", _statuses("awaiting_task", "needs_attention"), "executing"),
         ("finish", UNDER_WAY | _statuses("needs_attention"), "executed"),
+        ("finish_in_part", UNDER_WAY | _statuses("needs_attention"), "escalated"),
         ("call_attention", UNDER_WAY | WAITING | FINISHED, "needs_attention"),
         # The customer has not heard from us, so a ticket that looks dealt with goes to a person.
         ("fail_to_deliver", DONE | _statuses("needs_identity"), "needs_attention"),

@@ -65,6 +65,7 @@ FOR_A_PERSON: dict[RequestKind, str] = {
 }
 # With one of these in it, the whole message is for a person.
 GRAVE: tuple[RequestKind, ...] = ("security", "legal", "other_account")
+CHANGES: tuple[RequestKind, ...] = ("tier_change", "seat_change", "interval_change")
 # The account's own questions come first, since they decide whether the writer must be identified.
 QUESTIONS: tuple[RequestKind, ...] = ("refund_status", "charge_query", "account_query", "fault", "question")
 

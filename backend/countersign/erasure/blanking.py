@@ -41,7 +41,7 @@ _TICKETS = (
     "UPDATE runs SET passages = '[]', paused = false WHERE ticket_id = ANY(%(tickets)s)",
     """UPDATE proposals SET summary = %(erased)s, reply = %(erased)s, reasons = '{}', warnings = '{}', guard = '[]',
               override_reason = left(override_reason, 0) || %(erased)s,
-              void_reason = left(void_reason, 0) || %(erased)s, kept_reply = NULL
+              void_reason = left(void_reason, 0) || %(erased)s, kept_reply = NULL, left_open = '{}'
        WHERE ticket_id = ANY(%(tickets)s)""",
     """UPDATE approvals SET reply = left(reply, 0) || %(erased)s, note = left(note, 0) || %(erased)s
        WHERE proposal_id IN (SELECT id FROM proposals WHERE ticket_id = ANY(%(tickets)s))""",
@@ -88,6 +88,7 @@ _MENTIONS = (
        WHERE id = ANY(%(mentioning)s) AND identity -> 'candidates' ? %(id)s""",
     _struck("messages", _OTHERS, "subject", "body"),
     _struck("proposals", _OTHERS, "summary", "reply", "override_reason", "void_reason", "kept_reply"),
+    _struck("proposals", _OTHERS, "left_open", kind="text[]"),
     _struck("approvals", f"proposal_id IN (SELECT id FROM proposals WHERE {_OTHERS})", "reply", "note"),
     _struck("events", _OTHERS, "data", kind="jsonb"),
     _struck("eval_cases", _OTHERS, "body", kind="jsonb"),

@@ -64,6 +64,9 @@ async def _tell(conn: Connection, ticket: Ticket, proposal: ProposalRecord, reco
     if ticket.status == "awaiting_approval":
         # What waits for approval was worked out, and worded, before this was known.
         await voiding.void(conn, ticket, "earlier_action", "An earlier action ended otherwise.")
+    if news == "done" and (left_open := proposal.proposal.left_open):
+        rest = Step(step="gate", message=f"Left for a person: {' '.join(left_open)}")
+        return await tickets.move(conn, ticket.id, "finish_in_part", step, rest)
     await tickets.move(conn, ticket.id, _EVENTS[news], step)
     if news == "done":
         await conversations.take_up_waiting_message(conn, ticket.id)

@@ -161,6 +161,8 @@ async def insert(
         "summary": proposal.summary,
         "reasons": list(proposal.reasons),
         "warnings": list(proposal.warnings),
+        "left_open": list(proposal.left_open),
+        "voice": Jsonb(in_force.policy.voice.model_dump(exclude_none=True, exclude={"guidance"})),
         "reply": draft_of(proposal, words),
         "uses_account": proposal.uses_account,
         "engine": proposal.engine,

@@ -2,9 +2,13 @@
 
 from uuid import UUID
 
+from countersign.company.directory.keys import name_words
+from countersign.company.handbook import Tampered, in_force
 from countersign.domain.authority import Actor
 from countersign.domain.identity import Proof, Recipient
+from countersign.domain.policy import Voice
 from countersign.language.catalogue import Catalogue
+from countersign.language.voice import in_voice
 from countersign.postgres.pools import Connection, fetch_one
 from countersign.records import messages
 from countersign.records.steps import Step
@@ -17,6 +21,18 @@ WAITING_DRAFT = """
     ) newest
     WHERE kind = 'draft' AND t.status IN ('needs_identity', 'escalated', 'needs_attention')
       AND (t.picked_at IS NULL OR created_at > t.picked_at)
+"""
+
+# Whom a reply on the ticket `t` greets: the verified writer, or else the account's holder.
+GREETED_NAME = """
+    SELECT CASE WHEN t.identity ->> 'proof' = 'claimed' OR coalesce(lower(holder.email) = first.email, true)
+                THEN holder.name
+                ELSE (SELECT min(name) FROM contacts WHERE customer_id = holder.id AND lower(email) = first.email) END
+    FROM customers holder, (
+        SELECT lower(requester_email) AS email FROM messages
+        WHERE ticket_id = t.id AND kind = 'inbound' ORDER BY id LIMIT 1
+    ) first
+    WHERE holder.id = t.customer_id
 """
 
 _DRAFTED = "Drafted a reply. It has not been sent."
@@ -38,14 +54,42 @@ def recipient(*, uses_account: bool, proof: Proof) -> Recipient:
     return "account_holder" if uses_account and proof == "claimed" else "requester"
 
 
+def first_name(name: str | None, to: Recipient, proof: Proof) -> str:
+    """Empty for a requester who is not verified, who must not learn whose account they have named."""
+    if to == "requester" and proof == "claimed":
+        return ""
+    family, comma, given = (name or "").partition(",")
+    return next((word for word in (given if comma else family).split() if name_words(word) and "@" not in word), "")
+
+
+async def _voice(conn: Connection) -> Voice:
+    try:
+        return (await in_force(conn)).policy.voice
+    except Tampered:
+        # The customer must still hear of what was done.
+        return Voice()
+
+
+async def _letter(conn: Connection, ticket_id: UUID, text: str, to: Recipient | None = None) -> str:
+    """In the company's voice. With no recipient it greets nobody by name."""
+    voice = await _voice(conn)
+    if voice == Voice(guidance=voice.guidance):
+        return text
+    query = f"""SELECT reply_language, coalesce(identity ->> 'proof', 'claimed') AS proof, ({GREETED_NAME}) AS name
+                FROM tickets t WHERE id = %s"""
+    row = await fetch_one(conn, query, (ticket_id,))
+    return in_voice(text, voice, row["reply_language"], first_name(row["name"], to, row["proof"]) if to else "")
+
+
 async def record(conn: Connection, ticket_id: UUID, text: str, to: Recipient, *, author: Actor | None = None) -> Step:
     """Send a reply that a person has written or approved. On a shadow ticket it is kept and not sent."""
     if (await fetch_one(conn, "SELECT shadow FROM tickets WHERE id = %s", (ticket_id,)))["shadow"]:
         return await _keep(conn, ticket_id, text, "Shadow mode: the reply was not sent.")
     if to == "account_holder" and (draft := (await fetch_one(conn, _ACKNOWLEDGEMENTS, (ticket_id,)))["unsent_draft"]):
         await send_acknowledgement(conn, ticket_id, draft)
+    letter = await _letter(conn, ticket_id, text, to)
     await messages.insert(
-        conn, ticket_id, "reply", body=text, recipient=to, **({"author_id": author.id} if author else {})
+        conn, ticket_id, "reply", body=letter, recipient=to, **({"author_id": author.id} if author else {})
     )
     return Step(step="reply", message=f"Replied to the {to.replace('_', ' ')}.", actor=author.name if author else None)
 
@@ -79,7 +123,8 @@ async def acknowledge(conn: Connection, ticket_id: UUID, words: Catalogue) -> li
 
 
 async def send_acknowledgement(conn: Connection, ticket_id: UUID, text: str, sender: Actor | None = None) -> Step:
-    await messages.insert(conn, ticket_id, "reply", body=text, recipient="requester", acknowledges=True)
+    letter = await _letter(conn, ticket_id, text)
+    await messages.insert(conn, ticket_id, "reply", body=letter, recipient="requester", acknowledges=True)
     message = "Told the requester that answers go to the account's address."
     return Step(step="reply", message=message, actor=sender.name if sender else None)
 

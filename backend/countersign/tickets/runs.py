@@ -118,7 +118,7 @@ def inbound_of(rows: Sequence[DictRow]) -> Inbound:
 
 # Publishing always moves the status on, and only a new revision moves it back.
 _LOCK_IF_CURRENT = """
-    SELECT t.id, t.revision, t.cost_usd, t.first_published_at
+    SELECT t.id, t.revision, t.cost_usd, t.first_published_at, t.reply_language
     FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
     WHERE r.id = %(run_id)s AND t.status IN ('queued', 'working') FOR NO KEY UPDATE OF t
 """
@@ -150,6 +150,8 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
         if ticket is None:
             return
         words = catalogue_for(found.reading.language)
+        if found.reading.language != ticket["reply_language"]:
+            await tickets.note(conn, ticket["id"], reply_language=found.reading.language)
         acknowledged = await replies.acknowledge(conn, ticket["id"], words) if found.acknowledges else []
         if found.proposal is None:
             proposal_id, (event, last) = None, await _ask_who(conn, ticket["id"], found, words)
@@ -168,7 +170,6 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
             engine=found.engine,
             cost_usd=ticket["cost_usd"] + found.cost_usd,
             first_published_at=ticket["first_published_at"] or datetime.now(UTC),
-            reply_language=words.language,
         )
         if found.proposal and found.proposal.violated:
             await trust.note(conn, ticket["id"], found.proposal, "violation")

@@ -12,15 +12,17 @@ from countersign.approvals import concerns
 from countersign.domain.flags import Flag, LayerReport
 from countersign.domain.identity import IdentityResult, Proof, Recipient
 from countersign.domain.lifecycles import ProposalState, TicketStatus
+from countersign.domain.policy import ContactRole, Voice
 from countersign.domain.remedies import Remedy
 from countersign.domain.requests import Intent, RequestKind
 from countersign.language.catalogue import catalogue_for
 from countersign.language.replies import outcome, paragraphs
+from countersign.language.voice import in_voice
 from countersign.postgres.pools import Connection, fetch_all, fetch_optional
 from countersign.records import proposals
 from countersign.records.proposals import ProposalRecord
 from countersign.records.tickets import no_such_ticket
-from countersign.tickets.replies import WAITING_DRAFT, recipient
+from countersign.tickets.replies import GREETED_NAME, WAITING_DRAFT, first_name, recipient
 from countersign.views.base import View
 from countersign.views.terms import ActionTerms, each_action, remedy_terms
 
@@ -38,6 +40,7 @@ SELECT_TICKETS = f"""
            (SELECT body FROM messages WHERE ticket_id = t.id AND kind = 'reply' AND acknowledges
             ORDER BY id DESC LIMIT 1) AS acknowledgement,
            CASE WHEN p.state = 'open' THEN signed.person END AS first_approver,
+           CASE WHEN p.voice <> '{{{{}}}}' THEN ({GREETED_NAME}) END AS greeted_name,
            sent.body AS sent_text, sent.recipient AS sent_to,
            draft.body AS draft, draft.acknowledges AS draft_acknowledges,
            (SELECT CASE WHEN state = 'approved' AND held_for IS NOT NULL THEN 'held'
@@ -75,6 +78,7 @@ class IdentityView(View):
     proof: Proof
     customer_id: str | None
     candidates: list[str]
+    role: ContactRole | None = Field(None, description="Of the writer's address. Null if the account does not list it.")
     how: str = Field(description="How it was established, in words.")
 
 
@@ -88,6 +92,7 @@ class ProposalView(ActionTerms):
     summary: str
     reasons: list[str] = Field(description="The arithmetic, then the warnings.")
     warnings: list[str]
+    left_open: list[str] = Field(description="What was asked and is left for a person, with whom the ticket then ends.")
     guard: list[LayerReport] = Field(description="Each of the five layers' reasons. Empty on what staff wrote.")
     by_staff: bool
     override_reason: str | None
@@ -172,6 +177,7 @@ def proposal_view(record: ProposalRecord, signed: Remedy, live_warnings: Sequenc
             "summary": proposal.summary,
             "reasons": [*proposal.reasons, *warnings],
             "warnings": warnings,
+            "left_open": proposal.left_open,
             "guard": proposal.guard,
             "by_staff": record.author_id is not None,
             "override_reason": record.override_reason,
@@ -193,7 +199,9 @@ def _ticket_view(row: DictRow, warnings: tuple[str, ...]) -> TicketView:
     if record and signed and row["status"] in ("awaiting_approval", "executing", "awaiting_task"):
         text = paragraphs(signed.reply, outcome(signed.remedy, datetime.now(UTC), catalogue_for(row["reply_language"])))
         uses_account = record.proposal.uses_account or record.remedy.mutates
-        reply = ReplyView(text=text, to=recipient(uses_account=uses_account, proof=proof), sent=False)
+        to, voice = recipient(uses_account=uses_account, proof=proof), Voice.model_validate(row["proposal"]["voice"])
+        text = in_voice(text, voice, row["reply_language"], first_name(row["greeted_name"], to, proof))
+        reply = ReplyView(text=text, to=to, sent=False)
     if record and record.remedy.mutates and proof == "claimed":
         warnings += (CLAIMED,)
     requester = {"email": row["requester_email"], "customer_id": row["requester_customer_id"]}

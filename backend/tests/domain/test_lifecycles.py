@@ -28,7 +28,7 @@ def test_every_event_leads_one_way_and_every_state_can_be_reached(table):
 
 def test_nothing_but_its_outcome_or_the_end_of_its_approval_moves_a_ticket_whose_task_is_open():
     events = {event for event in get_args(lifecycles.TicketEvent) if TICKET.moves(event).get("awaiting_task")}
-    assert events == {"await_task", "settle", "finish", "call_attention", "fail_to_deliver", "erase"}
+    assert events == {"await_task", "settle", "finish", "finish_in_part", "call_attention", "fail_to_deliver", "erase"}
 
 
 @pytest.mark.parametrize(("table", "column"), [("tickets", "status"), ("proposals", "state"), ("actions", "state")])

@@ -25,9 +25,10 @@ async def of(conn: Connection, customer_ids: Sequence[str]) -> list[Contact]:
     return [Contact(**row) for row in rows]
 
 
-async def add(conn: Connection, customer_id: str, name: str, email: str) -> None:
+async def add(conn: Connection, customer_id: str, name: str, email: str, role: ContactRole = "billing") -> None:
     added = await conn.execute(
-        "INSERT INTO contacts VALUES (%s, %s, %s) ON CONFLICT DO NOTHING", (customer_id, name, email)
+        "INSERT INTO contacts (customer_id, name, email, role) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING",
+        (customer_id, name, email, role),
     )
     if added.rowcount:
         await conn.cursor().executemany(

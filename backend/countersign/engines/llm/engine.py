@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import BaseModel
@@ -46,7 +47,7 @@ class LlmEngine:
         return True
 
     async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
-        return await _ask(self.model, triage_question(ticket, policy))
+        return await _ask(self.model, triage_question(ticket, policy, datetime.now(UTC).date()))
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()

@@ -25,12 +25,21 @@ def prompt(name: str) -> str:
     return (resources.files(__package__) / "prompts" / name).read_text("utf-8").strip()
 
 
-def strict_schema(form: type[BaseModel], choices: Mapping[str, Sequence[str]] | None = None) -> dict[str, Any]:
-    """The flat subset that every server takes. `choices` closes the lists that are known only at run time."""
+def strict_schema(
+    form: type[BaseModel],
+    choices: Mapping[str, Sequence[str]] | None = None,
+    items: Mapping[str, dict[str, Any]] | None = None,
+) -> dict[str, Any]:
+    """The flat subset that every server takes. `choices` closes the lists that are known only at run time.
+
+    `items` gives the schema of a list's records in place, since some servers cannot follow a reference.
+    """
     fields = form.model_json_schema()["properties"]
     for name, field in fields.items():
         del field["title"]
-        if choices and name in choices:
+        if items and name in items:
+            field["items"] = items[name]
+        if choices and choices.get(name):
             text, *_null = field.get("anyOf", [field])
             text["enum"] = list(choices[name])
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from countersign.domain.invoices import LineUnits, Part
 
 from countersign.company.accounts import read_facts
 from countersign.company.files.source_file import parse_source
@@ -14,6 +13,7 @@ from countersign.company.sources.passes import run_pass
 from countersign.company.sources.refresher import SourceDown
 from countersign.company.sources.snapshots import Reader
 from countersign.company.sources.systems import Systems
+from countersign.domain.invoices import LineUnits, Part
 from countersign.domain.ledger import AccountFact
 from countersign.evals.preflight.sources import check_sources
 from countersign.jobs.mirroring import Mirror

@@ -33,9 +33,13 @@ async def test_every_schema_is_flat_and_strict(server, engine):
     await engine.probe()
     for sent in server.received:
         assert sent.body["response_format"]["json_schema"]["strict"] is True
-        assert sent.schema["additionalProperties"] is False
-        assert sent.schema["required"] == list(sent.schema["properties"])
-        assert not any(word in json.dumps(sent.schema["properties"]) for word in ("$ref", "allOf", "object"))
+        # The list of requests is the only nesting, and its record is as flat as any other form.
+        record = sent.schema["properties"].get("requests", {}).get("items")
+        for form in filter(None, (sent.schema, record)):
+            assert form["additionalProperties"] is False
+            assert form["required"] == list(form["properties"])
+            plain = {name: field for name, field in form["properties"].items() if name != "requests"}
+            assert not any(word in json.dumps(plain) for word in ("$ref", "allOf", "object"))
 
 
 async def test_a_server_that_refuses_the_older_token_cap_gets_the_newer_from_then_on(server, engine):

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 from typing import get_args
 
@@ -6,7 +7,7 @@ import pytest
 from countersign.domain.requests import Intent, RequestKind
 from countersign.engines.interface import EngineFailed
 from tests.builders import POLICY
-from tests.model_server import reads
+from tests.model_server import asks, reads
 
 
 @pytest.fixture
@@ -21,8 +22,8 @@ def triage(server, engine):
 async def test_the_prompt_explains_every_value_and_field_since_some_servers_hide_the_schema(server, triage):
     await triage("Hello.")
     (sent,) = server.received
-    for name in (*get_args(RequestKind), *get_args(Intent), *POLICY.plans, *sent.schema["properties"]):
-        assert f"{name}: " in sent.instructions
+    for name in (*get_args(RequestKind), *get_args(Intent), *POLICY.plans, *sent.schema["properties"], *asks()):
+        assert re.search(rf"\b{name}:", sent.instructions)
 
 
 async def test_the_instructions_are_the_same_for_every_ticket(server, triage):

@@ -2363,6 +2363,11 @@ export interface components {
             /** Candidates */
             candidates: string[];
             /**
+             * Role
+             * @description Of the writer's address. Null if the account does not list it.
+             */
+            role: ("owner" | "billing" | "member") | null;
+            /**
              * How
              * @description How it was established, in words.
              */
@@ -3537,6 +3542,11 @@ export interface components {
             /** Warnings */
             warnings: string[];
             /**
+             * Left Open
+             * @description What was asked and is left for a person, with whom the ticket then ends.
+             */
+            left_open: string[];
+            /**
              * Guard
              * @description Each of the five layers' reasons. Empty on what staff wrote.
              */
@@ -4357,6 +4367,13 @@ export interface components {
              * @description Their name, to let them write for the account from now on.
              */
             save_as_contact?: string | null;
+            /**
+             * Role
+             * @description What the saved contact may ask for.
+             * @default billing
+             * @enum {string}
+             */
+            role?: "owner" | "billing" | "member";
         };
         /** WorkerView */
         WorkerView: {

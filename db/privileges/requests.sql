@@ -1,0 +1,1 @@
+GRANT INSERT (left_open, voice) ON proposals TO {investigator};
