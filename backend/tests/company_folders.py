@@ -6,6 +6,7 @@ from pathlib import Path
 from countersign.company.files.policy_file import parse_policy
 from countersign.company.files.problems import Problems
 from countersign.company.files.tables.reading import read_records
+from countersign.postgres.pools import fetch_all
 
 NOW = datetime(2026, 12, 1, 12, tzinfo=UTC)
 POLICY = """\
@@ -31,6 +32,12 @@ CUSTOMERS = (
 )
 BILLING = "id,customer_id,kind,status,amount,currency,description,occurred_at,refunds_id\n"
 CHARGE = "b1,1,charge,completed,49.00,USD,Pro,2026-03-04,\n"
+SUBSCRIPTIONS = (
+    "id,customer_id,plan,status,interval,period_start,period_end,currency\n"
+    "s1,1,pro,active,month,2 days ago,in 28 days,USD\n"
+)
+INVOICES = "id,customer_id,status,issued_at,total,subscription_id,currency\ni1,1,paid,2 days ago,49.00,s1,USD\n"
+LINES = "id,invoice_id,kind,description,amount,quantity\nl1,i1,plan,Pro,40.00,1\nl2,i1,tax,VAT,9.00,\n"
 
 
 def write_folder(folder: Path, policy: str = POLICY, **tables: str | bytes) -> Path:
@@ -55,3 +62,7 @@ def records_of(kind: type, folder: Path, policy: str = POLICY, **tables: str | b
 def only_problem(folder: Path, policy: str = POLICY, **tables: str | bytes) -> str:
     (message,) = read_folder(folder, policy, **tables)[1].messages
     return message
+
+
+async def rows(owner, query):
+    return [tuple(row.values()) for row in await fetch_all(owner, query)]

@@ -34,6 +34,10 @@ def check(folder: Folder) -> None:
         "rule files": sum(name.startswith("rules/") for name in handbook.files),
         "customers": found.records[records.CustomerRecord],
         "contacts": found.records[records.ContactRecord],
+        "subscriptions": found.records[records.SubscriptionRecord],
+        "invoices": found.records[records.InvoiceRecord],
+        "invoice lines": found.records[records.LineRecord],
+        "facts": found.records[records.FactRecord],
         "billing rows": found.records[records.BillingRecord],
         "past tickets": found.records[records.TicketRecord],
         "incidents": found.records[records.IncidentRecord],
@@ -41,7 +45,7 @@ def check(folder: Folder) -> None:
     typer.echo(f"{handbook.policy.company}: no problems in {folder}.")
     origins = handbook.source.origins if handbook.source else {}
     for label, count in counts.items():
-        if label.removesuffix(" rows") not in origins:
+        if label.removesuffix(" rows").replace(" ", "_") not in origins:
             typer.echo(f"{count:>11,} {label}")
     for table, origin in origins.items():
         typer.echo(f"{origin:>11} {table}")

@@ -13,6 +13,7 @@ from countersign.agent.context import Conclusion, Investigator
 from countersign.api.context import Backend
 from countersign.company import handbook as handbooks
 from countersign.company.docs.indexing import Indexes
+from countersign.company.files.additions import load_additions
 from countersign.company.files.candidate import Candidate
 from countersign.company.files.load import holds_company, load_company
 from countersign.company.handbook import Handbook
@@ -102,7 +103,7 @@ class Engines:
 
 
 async def prepare(owner_conninfo: str, company: Company, *, local_ledger: bool = True) -> Logins:
-    """Migrate. A first start loads and accepts the company; a later one only notices how the files differ.
+    """Migrate. A first start loads and accepts the company; a later one loads additions, and notices edits.
 
     `local_ledger` is on unless told otherwise, for the throwaway databases of evals and dry runs.
     """
@@ -113,6 +114,7 @@ async def prepare(owner_conninfo: str, company: Company, *, local_ledger: bool =
         else:
             if policy := company.found.policy:
                 await holds_company(owner, policy)
+                await load_additions(owner, company.folder, policy)
             await policy_versions.record_files_at_start(owner, company.found)
         await allow_local_ledger(owner, allowed=local_ledger)
         return await logins(owner, owner_conninfo)

@@ -13,7 +13,7 @@ from countersign.company.files.policy_file import POLICY_FILE, parse_policy
 from countersign.company.files.problems import Problems
 from countersign.company.files.source_file import SOURCE_FILE, parse_source, unchecked_selects
 from countersign.company.files.tables.reading import read_records
-from countersign.company.files.tables.records import BillingRecord, CustomerRecord
+from countersign.company.files.tables.records import BillingRecord, CustomerRecord, SubscriptionRecord
 from countersign.company.handbook import Handbook
 from countersign.domain.policy import Policy
 from countersign.errors import SetupError
@@ -52,7 +52,7 @@ def check_folder(folder: Path) -> CheckedFolder:
     currencies: set[str | None] = set()
     for record in read_records(folder, policy, datetime.now(UTC), problems, mirrored):
         records[type(record)] += 1
-        if isinstance(record, BillingRecord):
+        if isinstance(record, BillingRecord | SubscriptionRecord):
             currencies.add(record.currency)
         elif isinstance(record, CustomerRecord):
             currencies.add(record.monthly_currency)

@@ -1,42 +1,25 @@
 """Fills an empty database from a company folder, all or nothing."""
 
 import contextlib
-import sys
-from collections import Counter
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator
 from datetime import UTC, datetime
-from itertools import groupby, islice
 from pathlib import Path
 
-import psycopg
-from psycopg import sql
-
-from countersign.company.directory.keys import Key, contact_keys, customer_keys
+from countersign.company.files import added_columns
+from countersign.company.files.copying import (
+    PROGRESS_EVERY_ROWS,
+    TABLES,
+    analyze,
+    copy_records,
+    loading,
+    print_progress,
+)
 from countersign.company.files.folder import find, read_source
 from countersign.company.files.problems import Problems
 from countersign.company.files.tables.reading import read_records
-from countersign.company.files.tables.records import (
-    BillingRecord,
-    ContactRecord,
-    CustomerRecord,
-    IncidentRecord,
-    Record,
-    TicketRecord,
-)
 from countersign.domain.policy import Policy
 from countersign.errors import SetupError
 from countersign.postgres.pools import Connection, fetch_all, fetch_optional
-
-_TABLES: dict[type, str] = {
-    CustomerRecord: "customers",
-    ContactRecord: "contacts",
-    Key: "customer_keys",
-    BillingRecord: "billing",
-    TicketRecord: "past_tickets",
-    IncidentRecord: "incidents",
-}
-_BATCH_ROWS = 2_000
-_PROGRESS_EVERY_ROWS = 50_000
 
 _INDEXES_AND_FOREIGN_KEYS = """
     SELECT 'DROP INDEX ' || indexrelid::regclass AS remove, pg_get_indexdef(indexrelid) AS restore
@@ -50,7 +33,10 @@ _INDEXES_AND_FOREIGN_KEYS = """
 _PLACEHOLDERS = """
     INSERT INTO customers (id, name, email, company, plan, status)
     SELECT customer_id, '', '', '', '', 'cancelled'
-    FROM (SELECT customer_id FROM contacts UNION SELECT customer_id FROM past_tickets) AS named
+    FROM (
+        SELECT customer_id FROM contacts UNION SELECT customer_id FROM past_tickets UNION SELECT customer_id FROM facts
+        UNION SELECT customer_id FROM subscriptions UNION SELECT customer_id FROM invoices
+    ) AS named
     WHERE customer_id IS NOT NULL
 """
 
@@ -59,18 +45,9 @@ async def load_company(owner: Connection, folder: Path, policy: Policy) -> bool:
     """Returns False, and reads no file, if the database holds this company already."""
     if await holds_company(owner, policy):
         return False
-    problems = Problems()
-    try:
-        async with owner.transaction():
-            await _fill(owner, folder, policy, problems)
-    except psycopg.OperationalError as error:
-        cause = " ".join(str(error).split())
-        raise SetupError(
-            f"Postgres stopped the load: {cause}. Nothing was loaded. Mend that and start again."
-        ) from None
-    await owner.execute(sql.SQL("ANALYZE {}").format(_identifiers(_TABLES.values())))
-    for note in problems.notes:
-        _print_progress(note)
+    async with loading(owner) as problems:
+        await _fill(owner, folder, policy, problems)
+    await analyze(owner, TABLES.values())
     return True
 
 
@@ -88,73 +65,29 @@ async def holds_company(owner: Connection, policy: Policy) -> bool:
 
 async def _fill(owner: Connection, folder: Path, policy: Policy, problems: Problems) -> None:
     now, source = datetime.now(UTC), read_source(folder)
-    # A managed server's limits are meant for requests, and a large load outlasts them.
-    await owner.execute("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
+    mirrored = source.origins if source else {}
     async with _indexes_and_foreign_keys_set_aside(owner):
-        with contextlib.closing(
-            read_records(folder, policy, now, problems, source.origins if source else ())
-        ) as records:
-            copied = await _copy_records(owner, records)
+        with contextlib.closing(read_records(folder, policy, now, problems, mirrored)) as records:
+            copied = await copy_records(owner, records)
         problems.raise_if_any(f"Nothing was loaded from {folder}. Mend these, and run `countersign check {folder}`:")
         if source:
             await owner.execute(_PLACEHOLDERS)
-        if copied >= _PROGRESS_EVERY_ROWS:
-            _print_progress(f"Indexing {copied:,} rows")
+        if copied >= PROGRESS_EVERY_ROWS:
+            print_progress(f"Indexing {copied:,} rows")
+    lists_subscriptions = "subscriptions" not in mirrored and find(folder, "subscriptions.csv") is not None
     await owner.execute(
-        "INSERT INTO company (name, lists_incidents, loaded_at) VALUES (%s, %s, %s)",
-        (policy.company, find(folder, "incidents.csv") is not None, now),
+        "INSERT INTO company (name, lists_incidents, lists_subscriptions, loaded_at) VALUES (%s, %s, %s, %s)",
+        (policy.company, find(folder, "incidents.csv") is not None, lists_subscriptions, now),
     )
+    await added_columns.note_first_load(owner)
 
 
 @contextlib.asynccontextmanager
 async def _indexes_and_foreign_keys_set_aside(owner: Connection) -> AsyncIterator[None]:
     """Indexing and checking a whole table is much faster than row by row. After an error, the rollback restores."""
-    statements = await fetch_all(owner, _INDEXES_AND_FOREIGN_KEYS, {"tables": list(_TABLES.values())})
+    statements = await fetch_all(owner, _INDEXES_AND_FOREIGN_KEYS, {"tables": list(TABLES.values())})
     for statement in statements:
         await owner.execute(statement["remove"])
     yield
     for statement in statements:
         await owner.execute(statement["restore"])
-
-
-async def _copy_records(owner: Connection, records: Iterable[Record]) -> int:
-    copied: Counter[type] = Counter()
-    for batch in _batches(records):
-        await _copy(owner, batch)
-        await _copy(owner, [key for record in batch for key in _keys(record)])
-        kind = type(batch[0])
-        copied[kind] += len(batch)
-        if copied[kind] % _PROGRESS_EVERY_ROWS == 0:
-            _print_progress(f"Loading {_TABLES[kind]}: {copied[kind]:,} rows")
-    return copied.total()
-
-
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    for _, of_one_table in groupby(records, type):
-        while batch := list(islice(of_one_table, _BATCH_ROWS)):
-            yield batch
-
-
-def _keys(record: Record) -> Iterable[Key]:
-    if isinstance(record, CustomerRecord):
-        return customer_keys(record.id, record.name, record.email, record.company)
-    if isinstance(record, ContactRecord):
-        return contact_keys(record.customer_id, record.name, record.email)
-    return ()
-
-
-async def _copy(owner: Connection, rows: Sequence[Record | Key]) -> None:
-    if not rows:
-        return
-    table, columns = sql.Identifier(_TABLES[type(rows[0])]), _identifiers(rows[0]._fields)
-    async with owner.cursor() as cursor, cursor.copy(sql.SQL("COPY {} ({}) FROM STDIN").format(table, columns)) as copy:
-        for row in rows:
-            await copy.write_row(row)
-
-
-def _identifiers(names: Iterable[str]) -> sql.Composed:
-    return sql.SQL(", ").join(map(sql.Identifier, names))
-
-
-def _print_progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)

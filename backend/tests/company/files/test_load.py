@@ -6,26 +6,14 @@ from countersign.company.files.load import load_company
 from countersign.company.files.new_folder import STARTER
 from countersign.company.files.policy_file import parse_policy
 from countersign.errors import SetupError
-from countersign.postgres.migrate import migrated
-from countersign.postgres.pools import fetch_all
 from countersign.resources import DEMO_COMPANY
-from tests.company_folders import BILLING, CHARGE, POLICY, write_folder
+from tests.company_folders import BILLING, CHARGE, POLICY, rows, write_folder
 
 ACME = parse_policy(POLICY)
 INDEXES_AND_CONSTRAINTS = """
     SELECT indexdef FROM pg_indexes WHERE schemaname = 'countersign'
     UNION ALL SELECT conname || pg_get_constraintdef(oid) FROM pg_constraint ORDER BY 1
 """
-
-
-@pytest.fixture
-async def owner(empty_database):
-    async with migrated(empty_database) as owner:
-        yield owner
-
-
-async def rows(owner, query):
-    return [tuple(row.values()) for row in await fetch_all(owner, query)]
 
 
 def charges(ids):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from countersign.company.files.tables.cells import BadCell, quoted, tidied
@@ -43,17 +44,23 @@ class AmountReader:
             if marks not in _NEGATIVE_FORMS:
                 raise _not_an_amount(text)
             if not may_be_negative:
-                raise BadCell(f"{quoted(text)} is negative, which only a refund or a credit may be. Correct the row.")
+                raise BadCell(f"{quoted(text)} is negative, which this amount cannot be. Correct the row.")
         for sign in _currency_signs(parts):
             check_sign(sign, currency)
         try:
-            return Money.parse(self._plain_decimal(parts["number"], currency), currency)
+            return Money.parse(self._plain_decimal(parts["number"], exponent(currency)), currency)
         except Invalid as error:
             if error.code == "amount_too_fine":
                 raise BadCell(f"{error.detail} Write the amount that was really paid.") from None
             raise _not_an_amount(text) from None
 
-    def _plain_decimal(self, number: str, currency: str) -> str:
+    def number(self, digits: str) -> Decimal | None:
+        """One that is no amount, but is written like the file's amounts. None if it is no number."""
+        if digits.isdecimal():
+            return Decimal(digits)
+        return Decimal(self._plain_decimal(digits, 0)) if _readings(digits) else None
+
+    def _plain_decimal(self, number: str, places: int) -> str:
         readings = _readings(number)
         if not readings:
             raise _not_an_amount(number)
@@ -68,7 +75,7 @@ class AmountReader:
             return meanings.pop()
         if len(self._marks_in_use) == 1:
             return readings[min(self._marks_in_use)]
-        if not self._marks_in_use and "." in number and exponent(currency) == 3:
+        if not self._marks_in_use and "." in number and places == 3:
             return readings["."]  # The ordinary way to write dinars.
         raise BadCell(
             f"{quoted(number)} may be {readings['.']} or {readings[',']}, and the other rows do not settle it. "

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from countersign.company.files.tables.amounts import is_negative
 from countersign.company.files.tables.cells import BadCell, Choice, folded, parse_id, quoted
 from countersign.company.files.tables.records import BillingRecord
-from countersign.company.files.tables.seen_ids import EntryFacts, SeenIds
-from countersign.company.files.tables.table import Table
+from countersign.company.files.tables.seen_ids import Seen, SeenIds
+from countersign.company.files.tables.table import Row, Table
 from countersign.domain.ledger import EntryKind, EntryStatus
 
 KIND: Choice[EntryKind] = Choice("a kind", {"charge": "payment, sale", "refund": "refunded", "credit": "credited"})
@@ -31,18 +31,17 @@ def read_billing(table: Table, register: SeenIds, currency: str | None) -> Itera
         if kind in signs and amount and amount.minor:
             signs[kind].add(is_negative(row["amount"]))
         occurred_at = row.time("occurred_at")
-        facts = EntryFacts(kind, customer_id, amount.currency if amount else None)
+        facts = Seen(kind, customer_id, amount.currency if amount else None)
         register.claim("entry", entry_id, row, facts)
         refunds_id = row.read("refunds_id", parse_id) if row.has("refunds_id") else None
         if refunds_id and kind == "charge":
             row.report("refunds_id", "a charge refunds nothing. Clear this cell, or make the row's kind refund.")
         elif refunds_id:
             register.expect_charge(refunds_id, row.line, facts)
+        invoice_id = invoice_of(row, register, facts)
         if entry_id and customer_id and kind and status and amount and occurred_at:
-            money = amount.minor, amount.currency
-            yield BillingRecord(
-                entry_id, customer_id, kind, status, *money, row["description"], occurred_at, refunds_id
-            )
+            details = amount.minor, amount.currency, row["description"], occurred_at, refunds_id
+            yield BillingRecord(entry_id, customer_id, kind, status, *details, invoice_id=invoice_id)
     for mixed in (kind for kind, seen in signs.items() if len(seen) > 1):
         table.problems.note(
             f"{table.name}: some {mixed}s are negative and some are not. All count as given to the customer, "
@@ -50,6 +49,12 @@ def read_billing(table: Table, register: SeenIds, currency: str | None) -> Itera
         )
     if table.read_in_full:
         _report_stray_refunds(table, register)
+
+
+def invoice_of(row: Row, register: SeenIds, entry: Seen) -> str | None:
+    if invoice_id := row.optional("invoice_id", parse_id, None):
+        register.check_link(row, "invoice", invoice_id, entry)
+    return invoice_id
 
 
 def parse_status(text: str) -> EntryStatus:

@@ -10,11 +10,13 @@ T = TypeVar("T")
 MAX_ID_LENGTH = 128
 MAX_NAME_LENGTH = 200
 _MAX_EMAIL_LENGTH = 254
+_MAX_URL_LENGTH = 2_000
 
 _NO_VALUE = frozenset(["", "-", "–", "—", "null", "(null)", "none", "n/a", "#n/a", "na", "nan", "nat", "\\n"])
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[!?]")
 _WHOLE_NUMBER_AS_FLOAT = re.compile(r"[0-9]+\.0")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_URL = re.compile(r"https?://[^\s/?#<>\"]+[^\s<>\"]*", re.IGNORECASE)
 _EMAIL = re.compile(r"(?:[^<>@]*<|mailto:)?([^\s<>,;@]+@[^\s<>,;@]+)>?")
 
 
@@ -68,6 +70,20 @@ def parse_email(text: str) -> str:
     return match[1]
 
 
+def parse_url(text: str) -> str:
+    if len(text) > _MAX_URL_LENGTH or not (text.isprintable() and _URL.fullmatch(text)):
+        raise BadCell(f"{quoted(text)} is not a link. Write a whole one, starting with https://.")
+    return text
+
+
+def parse_only_for(text: str) -> str:
+    """A fact's label and value, as "Region=EU"."""
+    label, _, value = (part.strip() for part in text.partition("=" if "=" in text else ":"))
+    if not (label and value) or "=" in value:
+        raise BadCell(f"{quoted(text)} is not one fact. Write its label and its value, as in Region=EU.")
+    return f"{label}={value}"
+
+
 class Choice(Generic[T]):
     """Reads one of a few values, each of which has other spellings, separated by commas."""
 
@@ -75,7 +91,9 @@ class Choice(Generic[T]):
         self._noun = noun
         self._names = ", ".join(map(str, spellings))
         self._values = {
-            folded(word): value for value, others in spellings.items() for word in (str(value), *others.split(","))
+            folded(word): value
+            for value, others in spellings.items()
+            for word in filter(None, (str(value), *others.split(",")))
         }
 
     def __call__(self, text: str) -> T:

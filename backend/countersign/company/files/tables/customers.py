@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from countersign.company.files.tables.cells import Choice, folded, parse_email, parse_id, parse_name, quoted, tidied
 from countersign.company.files.tables.layouts import NAME_PARTS, STRIPE_CUSTOMERS
 from countersign.company.files.tables.records import ContactRecord, CustomerRecord
-from countersign.company.files.tables.seen_ids import SeenIds
+from countersign.company.files.tables.seen_ids import Seen, SeenIds
 from countersign.company.files.tables.table import Row, Table
+from countersign.company.files.tables.words import ROLE
 from countersign.domain.ledger import AccountStatus
 from countersign.domain.policy import Policy
 
@@ -23,30 +24,42 @@ _NO_NAME = frozenset(["-", "–", "—", "NULL", "null", "(null)", "None", "N/A"
 
 def read_customers(table: Table, register: SeenIds, policy: Policy | None) -> Iterator[CustomerRecord]:
     from_stripe = table.header.layout is STRIPE_CUSTOMERS
-    plans = _Plans(policy, from_stripe=from_stripe) if policy else None
+    plans = Plans(policy, from_stripe=from_stripe) if policy else None
     for row in table:
         customer_id = row.read("id", parse_id)
-        register.claim("customer", customer_id, row)
         email = row.read("email", parse_email) if row.has("email") else ""
         plan = plans.of(row) if plans else None
         # Stripe gives the status of a subscription, so a customer who has none has no status.
         status = "active" if from_stripe and not row["status"] else row.read("status", STATUS)
         monthly = _monthly_amount(row, policy)
+        register.claim("customer", customer_id, row, Seen(currency=monthly[1]))
         if customer_id and email is not None and plan and status:
             name = " ".join((_whole_name(row) or row["description"]).split())
             company = " ".join(row["company"].split()) if row.has("company") else ""
             yield CustomerRecord(customer_id, name, email, company, plan, status, *monthly)
-    register.has_every_customer = table.read_in_full
+    if table.read_in_full:
+        register.has_all["customer"] = "customers.csv"
 
 
 def read_contacts(table: Table, register: SeenIds) -> Iterator[ContactRecord]:
     for row in table:
         customer_id = register.customer_of(row)
         name, email = _contacts_name(row), row.read("email", parse_email)
-        if customer_id and name is not None and email:
-            contact = ContactRecord(customer_id, name, email)
+        role = role_of(row, register, customer_id, email)
+        if customer_id and name is not None and email and role:
+            contact = ContactRecord(customer_id, name, email, role)
             if register.is_new("contact", "\n".join(contact), row.line):
                 yield contact
+
+
+def role_of(row: Row, register: SeenIds, customer_id: str | None, email: str | None) -> str | None:
+    role = row.optional("role", ROLE, "billing")
+    if role and customer_id and email and "role" in row.table.places:
+        key = f"{customer_id}\n{email.lower()}"
+        register.is_new("role", key, row.line, Seen(role))
+        if (earlier := register.known("role", key)) and earlier.kind != role:
+            row.report("role", f"a row above makes this address {earlier.kind} of the same account. Give it one role.")
+    return role
 
 
 def _contacts_name(row: Row) -> str | None:
@@ -71,16 +84,28 @@ def _monthly_amount(row: Row, policy: Policy | None) -> tuple[int | None, str | 
     return (monthly.minor, monthly.currency) if monthly else (None, None)
 
 
-class _Plans:
-    def __init__(self, policy: Policy, *, from_stripe: bool) -> None:
+class Plans:
+    def __init__(self, policy: Policy, *, from_stripe: bool = False) -> None:
         self._listed = ", ".join(policy.plans)
         self._names = policy.plan_names()
         self._default = self._names.get((policy.csv.default_plan or "").casefold())
         free = [name for name, plan in policy.plans.items() if plan.price == 0]
         self._without_subscription = free[0] if from_stripe and len(free) == 1 else None
 
+    def of_subscription(self, row: Row, *, has_ended: bool) -> str | None:
+        if has_ended and row.has("plan") and not self._named(row):
+            row.note("a cancelled subscription is to a plan that policy.toml does not have.")
+            return row.read("plan", parse_name)
+        if not row.has("plan"):
+            row.report("plan", f"there is no plan. Write one of {self._listed}.")
+            return None
+        return self.of(row)
+
+    def _named(self, row: Row) -> str | None:
+        return self._names.get(row["plan"].casefold()) or self._names.get(tidied(row["plan"]).casefold())
+
     def of(self, row: Row) -> str | None:
-        if plan := self._names.get(row["plan"].casefold()) or self._names.get(tidied(row["plan"]).casefold()):
+        if plan := self._named(row):
             return plan
         if row.has("plan"):
             fix = f"Write one of {self._listed}, or add it to policy.toml as a plan or an alias."

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from countersign.company.files.tables.cells import folded, tidied
 from countersign.company.files.tables.currencies import is_currency
-from countersign.company.files.tables.layouts import COSTLY_TO_MISS, NAME_PARTS, Layout
+from countersign.company.files.tables.layouts import NAME_PARTS, Layout
 
 LINES_SEARCHED = 50
 
@@ -47,7 +47,7 @@ class Header:
         for column in self.missing:
             near = self._nearly(column, cutoff=0.7)
             yield f"there is no column {column}. {f'Rename {near!r} to that' if near else 'Add it'}."
-        for column in COSTLY_TO_MISS:
+        for column in self.layout.costly_to_miss:
             absent = column in self.layout.optional and column not in self.places
             if absent and (near := self._nearly(column, cutoff=0.8)):
                 yield f"{near!r} looks like {column}. Rename it to that, or to something else if it is not."
@@ -87,8 +87,8 @@ def _places(headings: Sequence[str], layout: Layout) -> dict[str, list[int]]:
     names = [folded(_name_and_unit(heading)[0]) for heading in headings]
     found = {}
     for column, others in layout.columns.items():
-        # A column's own name wins over its other spellings.
-        for spellings in ({folded(column)}, set(map(folded, others.split(",")))):
+        for rank in (column, *others.split(";")):
+            spellings = set(map(folded, rank.split(",")))
             if places := [place for place, name in enumerate(names) if name and name in spellings]:
                 found[column] = places
                 break

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from countersign.company.files.tables.cells import parse_id
+from countersign.company.files.tables.cells import parse_id, parse_only_for
 from countersign.company.files.tables.records import IncidentRecord, TicketRecord
 from countersign.company.files.tables.seen_ids import SeenIds
 from countersign.company.files.tables.table import Table
@@ -26,8 +26,11 @@ def read_incidents(table: Table, register: SeenIds) -> Iterator[IncidentRecord]:
         incident_id = row.read("id", parse_id)
         register.claim("incident", incident_id, row)
         started_at = row.time("started_at")
-        ended_at = row.time("ended_at") if row.has("ended_at") else None
+        ended_at = row.optional_time("ended_at")
+        only_for = row.optional("only_for", parse_only_for, None)
+        if only_for and "fact" in register.has_all and register.known("fact", only_for.casefold()) is None:
+            row.note(f"no account has the fact {only_for!r}, so the outage on line {row.line} earns nobody a credit.")
         if started_at and ended_at and ended_at < started_at:
             row.report("ended_at", "the incident ends before it starts. Correct one of the two times.")
         elif incident_id and started_at:
-            yield IncidentRecord(incident_id, row["title"], started_at, ended_at)
+            yield IncidentRecord(incident_id, row["title"], started_at, ended_at, only_for)

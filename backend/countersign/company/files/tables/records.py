@@ -38,6 +38,7 @@ class BillingRecord(NamedTuple):
     occurred_at: datetime
     refunds_id: str | None
     dispute_unknown: bool = False
+    invoice_id: str | None = None
 
 
 class TicketRecord(NamedTuple):
@@ -111,4 +112,14 @@ class FactRecord(NamedTuple):
     audience: str
 
 
-Record = CustomerRecord | ContactRecord | BillingRecord | TicketRecord | IncidentRecord
+Record = (
+    CustomerRecord
+    | ContactRecord
+    | BillingRecord
+    | TicketRecord
+    | IncidentRecord
+    | SubscriptionRecord
+    | InvoiceRecord
+    | LineRecord
+    | FactRecord
+)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from countersign.company.files.tables.billing import invoice_of
 from countersign.company.files.tables.cells import Choice, folded, parse_id
 from countersign.company.files.tables.records import BillingRecord
-from countersign.company.files.tables.seen_ids import SeenIds
+from countersign.company.files.tables.seen_ids import Seen, SeenIds
 from countersign.company.files.tables.table import Row, Table
+from countersign.company.files.tables.words import YES_OR_NO
 from countersign.domain.ledger import EntryStatus
 from countersign.domain.money import Money
 
@@ -18,7 +20,6 @@ _STATUS: Choice[EntryStatus] = Choice(
         "disputed": "dispute lost, chargeback",
     },
 )
-_CAPTURED = Choice("true or false", {"true": "yes, 1, wahr, vrai", "false": "no, 0, falsch, faux"})
 _NO_OPEN_DISPUTE = ("won", "warningclosed")
 
 
@@ -61,7 +62,8 @@ def _entries(row: Row, register: SeenIds) -> Iterator[BillingRecord]:
         paid_at,
         None,
     )
-    yield charge._replace(dispute_unknown="dispute_status" not in row.table.places)
+    invoice_id = invoice_of(row, register, Seen("charge", charge.customer_id, charge.currency))
+    yield charge._replace(dispute_unknown="dispute_status" not in row.table.places, invoice_id=invoice_id)
     # Stripe also calls a released hold refunded, though no money moved.
     if refunded_minor and status != "failed":
         refund_id = f"{charge_id}-refund"
@@ -92,6 +94,6 @@ def _status(row: Row) -> EntryStatus | None:
         return status
     if row.has("dispute_status") and folded(row["dispute_status"]) not in _NO_OPEN_DISPUTE:
         return "disputed"
-    if row.has("captured") and row.read("captured", _CAPTURED) == "false":
+    if row.has("captured") and row.read("captured", YES_OR_NO) == "false":
         return "failed" if "refund" in folded(row["status"]) else "pending"
     return status

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from countersign.company.files.decoding import encoding_of, read_lines
 from countersign.company.files.problems import Problems
-from countersign.company.files.tables.amounts import AmountReader, check_sign, currency_named_in
+from countersign.company.files.tables.amounts import AmountReader, check_sign, currency_named_in, is_negative
 from countersign.company.files.tables.cells import BadCell, folded, is_blank, quoted
 from countersign.company.files.tables.currencies import is_currency, parse_currency
 from countersign.company.files.tables.header import LINES_SEARCHED, Header, find_header
@@ -46,8 +46,10 @@ class Table:
         self.places = {column: place for column, (place,) in self.header.places.items()}
         self.units = {column: self.header.unit(column) for column in self.header.layout.columns}
         self.zone = settings.time_zone
-        self.amounts = AmountReader(settings.decimal_mark, lambda: self._cells(lambda column: "amount" in column))
-        self.times = TimeReader(now, settings.date_order, lambda: self._cells(lambda column: column.endswith("_at")))
+        self.amounts = AmountReader(settings.decimal_mark, lambda: self._cells(_is_an_amount))
+        self.times = TimeReader(
+            now, settings.date_order, lambda: self._cells(_is_a_time), looks_ahead=self.header.layout.looks_ahead
+        )
         if self._encoding == "windows-1252" and not settings.encoding:
             problems.note(f"{self.name} is read as Windows-1252. If names look wrong, set encoding under [csv].")
         if self.header.unread and not self.header.layout.only_with:
@@ -144,17 +146,30 @@ class Row:
             self.report(column, str(error))
             return None
 
+    def optional(self, column: str, parse: Callable[[str], T], if_blank: T) -> T | None:
+        return self.read(column, parse) if self.has(column) else if_blank
+
+    def optional_time(self, column: str) -> datetime | None:
+        return self.time(column) if self.has(column) else None
+
     def time(self, column: str) -> datetime | None:
         zone = UTC if self.table.units[column] == "UTC" else self.table.zone
         return self.read(column, lambda text: self.table.times.parse(text, zone))
 
-    def money(self, column: str, default_currency: str | None, *, may_be_negative: bool = False) -> Money | None:
-        """In the row's currency; failing that, the one that the amount or its heading names, or the default."""
-        unit = self.table.units[column]
+    def currency(self, column: str, default: str | None) -> str | None:
+        """The row's; failing that, the one that this amount or its heading names, or the default."""
         if self["currency"]:
-            currency = self.read("currency", parse_currency)
-        else:
-            currency = currency_named_in(self[column]) or (unit if unit and is_currency(unit) else default_currency)
+            return self.read("currency", parse_currency)
+        unit = self.table.units[column]
+        return currency_named_in(self[column]) or (unit if unit and is_currency(unit) else default)
+
+    def signed_money(self, column: str, default_currency: str | None) -> Money | None:
+        money = self.money(column, default_currency, may_be_negative=True)
+        return Money(-money.minor, money.currency) if money and is_negative(self[column]) else money
+
+    def money(self, column: str, default_currency: str | None, *, may_be_negative: bool = False) -> Money | None:
+        """Without its sign."""
+        unit, currency = self.table.units[column], self.currency(column, default_currency)
         if currency is None:
             return None
 
@@ -164,6 +179,14 @@ class Row:
             return self.table.amounts.parse(text, currency, may_be_negative=may_be_negative)
 
         return self.read(column, parse)
+
+
+def _is_an_amount(column: str) -> bool:
+    return "amount" in column or column == "total"
+
+
+def _is_a_time(column: str) -> bool:
+    return column.endswith(("_at", "_start", "_end"))
 
 
 def _cleaned(cells: list[str]) -> list[str]:

@@ -5,10 +5,16 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cached_property
 
+from dateutil.relativedelta import relativedelta
+
 from countersign.company.files.tables.cells import BadCell, quoted, tidied
 from countersign.company.files.tables.dates import possible_days
 
-_RELATIVE = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) (second|minute|hour|day|week)s? ago", re.IGNORECASE)
+_RELATIVE = re.compile(
+    r"(?P<ahead>in )?(?P<count>[0-9]{1,9}(?:\.[0-9]+)?) (?P<unit>second|minute|hour|day|week|month|year)s?"
+    r"(?(ahead)| ago)",
+    re.IGNORECASE,
+)
 _CLOCK = re.compile(
     r"""(?:,?[ ]|T)(?P<hour>[0-9]{1,2})
     (?: :(?P<minute>[0-9]{2}) (?: :(?P<second>[0-9]{2}) (?:[.,](?P<fraction>[0-9]+))? )? | (?=[ ]?[ap]\.?m) )
@@ -29,9 +35,17 @@ class TimeReader:
     """Reads the times of one file. `others` gives them all, and is called only if one is ambiguous."""
 
     def __init__(
-        self, now: datetime, date_order: str | None = None, others: Callable[[], Iterable[str]] = tuple
+        self,
+        now: datetime,
+        date_order: str | None = None,
+        others: Callable[[], Iterable[str]] = tuple,
+        *,
+        looks_ahead: bool = False,
     ) -> None:
         self._now = now
+        # 25/03/29 must not pass for a day of 2025 in a file that tells of years to come.
+        self._last_years = dict.fromkeys(("", "dmy", "mdy"), now.year + (20 if looks_ahead else 1))
+        self._last_years["ymd"] = self._last_years[""] if date_order == "ymd" else now.year + 1
         self._stated_order = date_order
         self._others = others
 
@@ -46,14 +60,15 @@ class TimeReader:
             moment = None
         if moment is None or moment.year not in _YEARS:
             raise BadCell(
-                f"{quoted(text)} is not a time. Write one such as 2026-03-04 15:30, 2026-03-04T15:30+01:00 "
-                "or 3 days ago."
+                f"{quoted(text)} is not a time. Write one such as 2026-03-04 15:30, 2026-03-04T15:30+01:00, "
+                "3 days ago or in 12 days."
             )
         return (moment if moment.tzinfo else _in_zone(moment, zone, text)).astimezone(UTC)
 
     def _as_written(self, text: str) -> datetime | None:
         if relative := _RELATIVE.fullmatch(text):
-            return self._now - timedelta(**{f"{relative[2].lower()}s": float(relative[1])})
+            span = _span(float(relative["count"]), relative["unit"].lower())
+            return self._now + span if relative["ahead"] else self._now - span
         if _COMPACT_ISO.fullmatch(text):
             return datetime.fromisoformat(text)
         if unix := _UNIX_TIME.fullmatch(text):
@@ -67,7 +82,7 @@ class TimeReader:
 
     def _split(self, text: str) -> tuple[dict[str, date], re.Match[str] | None]:
         clock = _CLOCK.search(text)
-        return possible_days(text[: clock.start()] if clock else text, self._now.year), clock
+        return possible_days(text[: clock.start()] if clock else text, self._last_years), clock
 
     def _choose_day(self, days: dict[str, date], text: str) -> date:
         if "" in days:
@@ -103,6 +118,14 @@ class TimeReader:
 
 def _tidy(text: str) -> str:
     return tidied(text.removeprefix("'"))
+
+
+def _span(count: float, unit: str) -> timedelta | relativedelta:
+    if unit not in ("month", "year"):
+        return timedelta(**{f"{unit}s": count})
+    if not count.is_integer():
+        raise ValueError("months differ in length")
+    return relativedelta(months=int(count) * (12 if unit == "year" else 1))
 
 
 def _time_of_day(clock: re.Match[str] | None) -> time:

@@ -58,7 +58,7 @@ def test_an_export_with_no_plan_column_needs_a_default_plan(tmp_path):
 
 def test_a_contact_listed_twice_is_kept_once(tmp_path):
     contacts = "customer_id,name,email\n" + "1,Al,al@a.example\n" * 2
-    assert records_of(ContactRecord, tmp_path, contacts=contacts) == [("1", "Al", "al@a.example")]
+    assert records_of(ContactRecord, tmp_path, contacts=contacts) == [("1", "Al", "al@a.example", "billing")]
 
 
 def test_a_contact_must_belong_to_a_customer(tmp_path):

@@ -8,7 +8,7 @@ INCIDENTS = "id,title,started_at,ended_at\n"
 
 def test_an_incident_with_no_end_is_still_going_on(tmp_path):
     incidents = records_of(IncidentRecord, tmp_path, incidents=INCIDENTS + "i1,Down,2 hours ago,")
-    assert incidents == [("i1", "Down", NOW - timedelta(hours=2), None)]
+    assert incidents == [("i1", "Down", NOW - timedelta(hours=2), None, None)]
 
 
 def test_an_incident_cannot_end_before_it_starts(tmp_path):

@@ -30,8 +30,10 @@ def test_a_refunded_amount_becomes_a_refund_of_that_charge_and_times_stay_in_utc
     billing = export({"Amount Refunded": "34.50", "Refunded date (UTC)": "2026-07-12 08:00:00"})
     paid, refunded = datetime(2026, 7, 10, 18, 37, 41, tzinfo=UTC), datetime(2026, 7, 12, 8, tzinfo=UTC)
     assert records_of(BillingRecord, tmp_path, POLICY + "[csv]\ntime_zone = 'Asia/Tokyo'", billing=billing) == [
-        ("ch_1", "1", "charge", "completed", 123450, "EUR", "Subscription update", paid, None, False),
-        ("ch_1-refund", "1", "refund", "completed", 3450, "EUR", "Refund of ch_1", refunded, "ch_1", False),
+        BillingRecord("ch_1", "1", "charge", "completed", 123450, "EUR", "Subscription update", paid, None, False),
+        BillingRecord(
+            "ch_1-refund", "1", "refund", "completed", 3450, "EUR", "Refund of ch_1", refunded, "ch_1", False
+        ),
     ]
 
 
