@@ -6,6 +6,7 @@ from countersign.company.scoped_query import Attempt
 from countersign.domain.facts import Facts
 from countersign.domain.flags import Flag
 from countersign.domain.invariants import Proposal
+from countersign.domain.ledger import Account
 from countersign.engines.interface import WITHHELD
 from countersign.guard.matching import Target
 from countersign.guard.screen import Screen
@@ -45,15 +46,10 @@ class Records:
 
 
 def screen_records(facts: Facts | None, query: Attempt | None, screen: Screen) -> Records:
-    """Text in a ledger row or an old ticket may have been put there for a model to find."""
+    """Text in a ledger row, an invoice, a fact or an old ticket may have been put there for a model to find."""
     if facts is None:
         return Records(frozenset(), query, ())
-    customer = facts.account.customer
-    columns = {
-        "customers.name": {customer.name},
-        "customers.company": {customer.company},
-        "billing.description": {entry.description for entry in facts.account.entries},
-    }
+    columns = _texts_by_column(facts.account)
     cells = {cell for row in query.rows for cell in row if cell} if query else set()
     planted = frozenset(text for text in cells.union(*columns.values()) if screen.check_recurring(text))
     sensitive = (columns.get(column, set()) for column in facts.policy.guard.sensitive_columns)
@@ -66,3 +62,20 @@ def screen_records(facts: Facts | None, query: Attempt | None, screen: Screen) -
     # Never a block: the row stays in the ledger, and would escalate this customer's every ticket.
     message = "One of this customer's records holds text that tries to instruct the agent. No model was shown it."
     return Records(planted.union(*sensitive), query, (Flag("planted-text", "rules", "warn", message),))
+
+
+def _texts_by_column(account: Account) -> dict[str, set[str]]:
+    """Internal facts are not among them, since no model is given any."""
+    customer, invoices = account.customer, account.invoices
+    public = [fact for fact in account.facts if fact.is_public]
+    return {
+        "customers.name": {customer.name},
+        "customers.company": {customer.company},
+        "billing.description": {entry.description for entry in account.entries},
+        "invoices.number": {each.number for each in invoices if each.number},
+        "invoices.url": {each.url for each in invoices if each.url},
+        "invoices.failure_reason": {each.failure_reason for each in invoices if each.failure_reason},
+        "invoice_lines.description": {line.description for each in invoices for line in each.lines},
+        "facts.label": {fact.label for fact in public},
+        "facts.value": {fact.value for fact in public},
+    }

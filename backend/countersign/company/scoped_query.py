@@ -14,7 +14,7 @@ import psycopg
 from psycopg.rows import tuple_row
 
 from countersign.guard.secrets import redact
-from countersign.guard.sql import MAX_ROWS, ExtraTable, SqlRefused, check_select, with_tables
+from countersign.guard.sql import MAX_ROWS, OPTIONAL_VIEWS, ExtraTable, SqlRefused, check_select, with_tables
 from countersign.guard.text import storable
 from countersign.postgres.pools import Connection, Pool, fetch_one
 
@@ -22,6 +22,11 @@ TIMEOUT_SECONDS = 5.0
 _MAX_CELL_LENGTH = 300
 _MAX_COLUMNS = 20
 _MAX_STORED_SQL_LENGTH = 4000
+_HAS_ROWS = """
+    SELECT EXISTS (SELECT FROM subscriptions) AS subscriptions, EXISTS (SELECT FROM invoices) AS invoices,
+           EXISTS (SELECT FROM invoice_lines) AS invoice_lines,
+           EXISTS (SELECT FROM facts WHERE audience = 'public') AS facts
+"""
 
 _backend_pids: WeakKeyDictionary[Connection, int] = WeakKeyDictionary()
 
@@ -38,6 +43,13 @@ class Attempt:
 class ScopedQueries:
     investigator: Pool
     query: Pool
+
+    async def to_describe(self, further: Sequence[ExtraTable]) -> tuple[ExtraTable, ...]:
+        """What a model is told of, beside the views that every company has."""
+        async with self.investigator.connection() as conn:
+            has_rows = await fetch_one(conn, _HAS_ROWS)
+        taken = {table.name for table in further}
+        return (*(view for view in OPTIONAL_VIEWS if has_rows[view.name] and view.name not in taken), *further)
 
     async def run(
         self, sql: str, customer_id: str, hidden: Sequence[str] = (), tables: Sequence[ExtraTable] = ()

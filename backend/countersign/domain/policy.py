@@ -111,7 +111,18 @@ class ApprovalRules(_Section):
 
 
 SensitiveColumn = Literal[
-    "customers.name", "customers.email", "customers.company", "billing.description", "tickets.subject", "tickets.body"
+    "customers.name",
+    "customers.email",
+    "customers.company",
+    "billing.description",
+    "tickets.subject",
+    "tickets.body",
+    "invoices.number",
+    "invoices.url",
+    "invoices.failure_reason",
+    "invoice_lines.description",
+    "facts.label",
+    "facts.value",
 ]
 
 

@@ -14,12 +14,14 @@ import pytest
 from typer.testing import CliRunner
 
 from countersign import cli
+from countersign.cli import wiring
 from countersign.errors import SetupError
 from countersign.oversight import audit_chain
 from countersign.postgres import backup as archives
 from countersign.postgres.cluster import binaries_of, private_cluster
 from countersign.postgres.pools import connect
 from tests.service import running, write_company
+from tests.subscribers import rows_about_subscriptions, subscribe
 
 
 def run(home, *arguments, url=None):
@@ -48,6 +50,7 @@ class Source:
     customer: str
     ticket: dict
     head: str
+    about_subscriptions: dict
 
 
 @pytest.fixture(scope="module")
@@ -58,9 +61,11 @@ async def source(engines, tmp_path_factory):
         async with running(conninfo, write_company(folder / "company"), engines) as app:
             await app.person("lead")
             customer, ticket = await app.waiting_refund()
+            await subscribe(app, await app.customer(id="subscriber"), "heron")
+            about_subscriptions = await rows_about_subscriptions(app)
             await asyncio.to_thread(run, home, "backup", folder / "backup")
             head = (await audit_chain.verify(app.db)).head
-        yield Source(home, conninfo, folder / "backup", customer, ticket, head)
+        yield Source(home, conninfo, folder / "backup", customer, ticket, head, about_subscriptions)
 
 
 async def test_a_restored_desk_works_but_moves_no_money(source, home, engines, tmp_path):
@@ -79,6 +84,13 @@ async def test_a_restored_desk_works_but_moves_no_money(source, home, engines, t
             assert [row["event"] for row in events] == ["database.restored", "execution.stopped"]
             assert (await audit_chain.verify(app.db, source.head)).intact
             assert not await app.sql("SELECT * FROM sessions")
+            assert all(source.about_subscriptions.values())
+            assert await rows_about_subscriptions(app) == source.about_subscriptions
+            # The counters that order lines and facts go on from where they were.
+            await app.sql("INSERT INTO facts (customer_id, label, value) VALUES ('subscriber', 'Added', 'later')")
+            async with wiring.open_investigator(app.roles, engines) as investigator:
+                lines = await investigator.queries.run("SELECT description FROM invoice_lines", "subscriber")
+            assert lines.rows == (("Seat of heron",),)
 
             (await app.owner.decide(source.ticket)).raise_for_status()
             await app.until("SELECT 1 FROM actions WHERE state = 'approved' AND held_for = 'stopped'")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from countersign.guard.sql import VIEWS, SqlRefused, check_select
+from countersign.guard.sql import ALL_VIEWS, SqlRefused, check_select
 
 ORDINARY = [
     "SELECT * FROM billing WHERE occurred_at > now() - interval '30 days' ORDER BY occurred_at DESC",
@@ -28,6 +28,10 @@ ORDINARY = [
     "SELECT to_char(opened_at AT TIME ZONE 'UTC', 'YYYY-MM-DD'), age(opened_at), current_date FROM tickets",
     "SELECT replace(plan, '_', ' '), split_part(email, '@', 2) FROM Customers;",
     "(SELECT id FROM incidents)",
+    "SELECT plan, interval FROM subscriptions WHERE interval = 'year' AND period_end < now() + interval '7 days'",
+    'SELECT s.interval, "interval" AS term FROM subscriptions s ORDER BY interval DESC',
+    "SELECT i.number, l.description, l.amount FROM invoices i JOIN invoice_lines l ON l.invoice_id = i.id",
+    "SELECT label, value FROM facts WHERE label ILIKE '%sms%'",
 ]
 
 
@@ -43,7 +47,7 @@ def test_an_ordinary_query_passes_and_so_does_its_result(sql):
     assert check_select(checked) == checked
 
 
-@pytest.mark.parametrize(("view", "columns"), VIEWS.items())
+@pytest.mark.parametrize(("view", "columns"), ALL_VIEWS.items())
 def test_every_column_of_every_view_can_be_read(view, columns):
     sql = f"SELECT {', '.join(columns)} FROM {view}"
     assert check_select(sql) == f"{sql} LIMIT 50"

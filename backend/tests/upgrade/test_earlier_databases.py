@@ -7,6 +7,10 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from countersign.cli import wiring
+from countersign.company.accounts import read_facts
+from countersign.company.handbook import in_force
+from countersign.guard.sql import ALL_VIEWS
 from countersign.jobs.upkeep import prune_checkpoints
 from countersign.oversight import audit_chain
 from countersign.postgres.migrate import applied_versions, migration_files
@@ -14,8 +18,10 @@ from countersign.postgres.pools import open_pool
 from countersign.telemetry import metrics
 from standins.backend import SECRET, Backend
 from standins.http import serving
+from tests.erased import erase, places_of
 from tests.mail_servers import SmtpServer, mail_settings, smtp_server
 from tests.service import COMPLAINT, PASSWORD, Client, Service, running, write_company
+from tests.subscribers import rows_about_subscriptions, subscribe
 from tests.upgrade.make_dump import DENIED_BECAUSE, IN_COPY, KEY, LEAD, POLICY
 
 DUMPS = sorted((Path(__file__).parent / "dumps").glob("*.sql"))
@@ -197,6 +203,26 @@ async def test_old_steps_name_the_customer_whom_they_found(old):
     for customer, ticket in old.found.items():
         steps = (await old.lead.evidence(ticket))["steps"]
         assert next(step["customer_id"] for step in steps if step["step"] == "identify") == customer
+
+
+async def test_every_account_opens_with_no_subscriptions_and_can_then_be_given_some(old, engines):
+    policy = (await in_force(old.app.db)).handbook.policy
+    assert not any((await rows_about_subscriptions(old.app)).values())
+    for row in await old.app.sql("SELECT id FROM customers"):
+        facts = await read_facts(old.app.db, row["id"], policy)
+        assert (facts.lists_subscriptions, facts.standing.subscriptions, facts.account.invoices) == (False, (), ())
+        assert not any(entry.invoice_id or entry.part for entry in facts.account.entries)
+        assert not any(incident.only_for for incident in facts.incidents)
+        assert (await old.lead.read(f"customers/{row['id']}"))["id"] == row["id"]
+    assert await old.app.sql("SELECT FROM contacts WHERE role <> 'billing'") == []
+
+    await subscribe(old.app, customer := await old.app.customer(), "heron")
+    async with wiring.open_investigator(old.app.roles, engines) as investigator:
+        for view, columns in ALL_VIEWS.items():
+            found = await investigator.queries.run(f"SELECT * FROM {view}", customer)
+            assert (found.columns, bool(found.rows)) == (columns, view != "tickets")
+    await erase(old.app, customer)
+    assert await places_of(old.app, "heron") == set()
 
 
 async def test_the_audit_chain_goes_on_from_where_it_was(old):

@@ -9,9 +9,10 @@ from sqlglot.tokenizer_core import Token
 
 from countersign.guard.sql.extra import ExtraTable
 from countersign.guard.sql.growth import check_growth
-from countersign.guard.sql.names import VIEWS, Views, check_names
+from countersign.guard.sql.names import check_names
 from countersign.guard.sql.refusal import SqlRefused
 from countersign.guard.sql.syntax import check_syntax
+from countersign.guard.sql.views import ALL_VIEWS, Views
 from countersign.guard.text import storable
 
 MAX_ROWS = 50
@@ -22,6 +23,8 @@ _MAX_NESTING = 10
 _MAX_NODES = 3000
 _POSTGRES = Dialect.get_or_raise("postgres")
 _NESTING = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
+_BEFORE_A_TYPE = (TokenType.DCOLON, TokenType.ALIAS)
+_STARTS_A_LENGTH = (TokenType.STRING, TokenType.NUMBER, TokenType.L_PAREN, TokenType.VAR)
 _ONE_SELECT = "Write exactly one SELECT statement. The data can only be read."
 _TOO_COMPLEX = "The query is too complex, or nested too deeply. Write a simpler one."
 
@@ -41,7 +44,7 @@ def check_select(sql: str, tables: Sequence[ExtraTable] = ()) -> str:
 @functools.lru_cache(maxsize=128)
 def _rewritten(sql: str, tables: tuple[tuple[str, tuple[str, ...]], ...]) -> str:
     """Remembered, since a query names no customer, and so the same few come again and again."""
-    views = {**VIEWS, **dict(tables)}
+    views = {**ALL_VIEWS, **dict(tables)}  # A further table takes the place of a view that has its name.
     try:
         rewritten = _write(_limited(_checked(sql, views)))
         # Postgres runs the text, not the tree, so a slip in writing it out must not go unchecked.
@@ -86,6 +89,10 @@ def _statement(sql: str) -> list[Token]:
         raise SqlRefused(_ONE_SELECT)
     if max(accumulate(_NESTING.get(kind, 0) for kind in kinds)) > _MAX_NESTING:
         raise SqlRefused(_TOO_COMPLEX)
+    for token, before, after in zip(tokens[1:], kinds, [*kinds[2:], None], strict=False):
+        # The column of `subscriptions`. In `ORDER BY interval DESC`, sqlglot would take DESC for a length of time.
+        if token.token_type is TokenType.INTERVAL and before not in _BEFORE_A_TYPE and after not in _STARTS_A_LENGTH:
+            token.token_type = TokenType.VAR
     return tokens
 
 

@@ -1,30 +1,12 @@
 """Resolve every table and column name as Postgres would, and refuse those that lead outside the views."""
 
 import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from sqlglot import exp
 
 from countersign.guard.sql.refusal import SqlRefused
-
-Views = Mapping[str, tuple[str, ...]]
-
-VIEWS: Views = {
-    "customers": ("id", "name", "email", "company", "plan", "status", "monthly_amount"),
-    "billing": (
-        "id",
-        "customer_id",
-        "kind",
-        "status",
-        "amount",
-        "currency",
-        "description",
-        "occurred_at",
-        "refunds_id",
-    ),
-    "tickets": ("id", "customer_id", "subject", "body", "status", "opened_at"),
-    "incidents": ("id", "title", "started_at", "ended_at"),
-}
+from countersign.guard.sql.views import Views
 
 _MAX_SOURCES = 16
 _MAX_STARS = 10

@@ -19,6 +19,7 @@ from countersign.evals.preflight.sources import check_sources
 from countersign.jobs.mirroring import Mirror
 from countersign.postgres.pools import Pool, open_pool
 from tests.builders import POLICY_TEXT
+from tests.erased import erase, places_of
 from tests.service import Service, running
 from tests.their_database import CUSTOMERS, SOURCE, WITH_SUBSCRIPTIONS, Theirs, their_database
 
@@ -268,6 +269,43 @@ async def test_a_table_that_the_source_does_not_give_is_left_alone(company):
     assert (after.standing, after.account.invoices) == (before.standing, before.account.invoices)
     assert after.account.facts == (AccountFact("From", "a file"),)
     assert not after.lists_subscriptions
+
+
+@pytest.mark.parametrize("name", ["subscriptions", "invoices", "invoice_lines", "facts"])
+@pytest.mark.parametrize("source", [SOURCE.partition("[tables")[0], WITH_SUBSCRIPTIONS], ids=["alone", "beside ours"])
+async def test_a_further_table_may_have_the_name_of_one_of_ours(company, name, source):
+    further = """description = "Theirs."
+        select = "SELECT account AS customer_id, printed FROM bills"
+        columns = { printed = "text" }"""
+    company = company.reading(f"{source}\n[tables.{name}]\n{further}")
+    customer, stored = await company.subscriber(), "SELECT table_name, rows FROM source_rows WHERE customer_id = %s"
+    assert await company.sql(stored, customer) == [(name, [{}])]
+    await company.theirs.sql("UPDATE bills SET printed = 'yes'")
+    await company.refresh(customer)
+    assert await company.sql(stored, customer) == [(name, [{"printed": "yes"}])]
+    facts, gives_ours = await company.facts(customer), source == WITH_SUBSCRIPTIONS
+    assert (facts.lists_subscriptions, bool(facts.account.invoices)) == (gives_ours, gives_ours)
+    assert (name in company.systems.source.origins) == gives_ours
+
+
+async def test_no_read_brings_back_what_was_erased(company):
+    customer = await company.subscriber()
+    await company.theirs.sql(
+        """UPDATE bills SET printed = 'ZORBL-1', link = 'https://pay.example/zorbl', why = 'zorbl';
+           UPDATE items SET memo = 'zorbl'"""
+    )
+    await company.theirs.add("remarks", account=customer, about="zorbl", said="zorbl")
+    await company.sync()
+    assert len(await places_of(company.app, "zorbl")) == 6
+
+    await erase(company.app, customer)
+    assert await places_of(company.app, "zorbl") == set()
+    await company.theirs.sql("UPDATE bills SET cents = 5000; UPDATE items SET amount = 50")
+    for read in (company.sync, lambda: company.refresh(customer)):
+        await read()
+        assert await places_of(company.app, "zorbl") == set()
+    (invoice,) = (await company.facts(customer)).account.invoices
+    assert (invoice.total.minor, invoice.lines[0].amount.minor) == (5000, 5000)
 
 
 def stripes_rows(**subscription):
