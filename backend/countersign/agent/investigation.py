@@ -18,7 +18,7 @@ from countersign.domain.identity import is_about_another_account, names_an_accou
 from countersign.domain.invariants import Case, Proposal, enforce, escalated
 from countersign.domain.options import for_a_person, options_for
 from countersign.domain.remedies import ESCALATE
-from countersign.domain.requests import FOR_A_PERSON, read_in_part
+from countersign.domain.requests import FOR_A_PERSON, Request, read_in_part
 from countersign.domain.risk import weigh
 from countersign.engines.interface import Answer, Brief
 from countersign.guard.sql import ExtraTable
@@ -57,7 +57,7 @@ async def triage(state: State, runtime: Run) -> State:
     asked, early_sql = run.reading or engine.triage(run.inbound.text, run.handbook.policy), None
     if engine.is_remote:
         # The views supply the customer, so the SQL need not wait to learn who it is. That saves a round trip.
-        answer, early_sql = await asyncio.gather(asked, engine.write_sql(run.inbound.text, None, (), _tables(run)))
+        answer, early_sql = await asyncio.gather(asked, _ask_for_sql(run, None, ()))
         run.trace.count(early_sql)
     else:
         answer = await asked
@@ -104,11 +104,18 @@ def _tables(run: Investigation) -> tuple[ExtraTable, ...]:
     return run.handbook.source.extra_tables if run.handbook.source else ()
 
 
+async def _ask_for_sql(run: Investigation, request: Request | None, failed: tuple[Attempt, ...]) -> Answer[str]:
+    engine, tables = run.investigator.engine, _tables(run)
+    if engine is not run.investigator.builtin:
+        tables = await run.investigator.queries.to_describe(tables)
+    return await engine.write_sql(run.inbound.text, request, failed, tables)
+
+
 async def write_sql(state: State, runtime: Run) -> State:
     run, failed = runtime.context, state["attempts"]
     answer = None if failed else state["early_sql"]
     if answer is None:
-        answer = await run.investigator.engine.write_sql(run.inbound.text, state["reading"].main, failed, _tables(run))
+        answer = await _ask_for_sql(run, state["reading"].main, failed)
         run.trace.count(answer)
     run.trace.note("write_sql", "Repaired the query." if failed else "Wrote a query.", answer)
     return {"sql": answer.value}

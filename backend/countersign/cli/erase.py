@@ -77,7 +77,10 @@ def _lines(found: "Findings") -> Iterator[str]:
 
     customer_id = found.subject.customer_id
     if found.has_details:
-        yield f"The details, contacts and ledger descriptions of customer {customer_id}" if customer_id else "A contact"
+        details = (
+            f"The details, contacts and facts of customer {customer_id}, and the text of their ledger and invoices"
+        )
+        yield details if customer_id else "A contact"
     tickets = {
         "Tickets": found.tickets,
         "Of these, unfinished and so closed, with nothing more paid or sent": [

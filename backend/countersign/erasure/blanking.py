@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from countersign.access.tokens import hash_of
 from countersign.channels import deliveries
 from countersign.channels.protocol import Channel, Erasure
+from countersign.erasure.action_fields import strike_fields
 from countersign.erasure.finding import Findings, read_set_aside
 from countersign.erasure.subjects import pattern_of
 from countersign.postgres.pools import Connection, fetch_all
@@ -22,7 +24,14 @@ _ACCOUNT = (
     "UPDATE customers SET name = '', email = '', company = '' WHERE id = %(id)s",
     "UPDATE billing SET description = '' WHERE customer_id = %(id)s",
     "UPDATE mirrored_customers SET digest = NULL, problem = left(problem, 0) || %(erased)s WHERE customer_id = %(id)s",
-    *(f"DELETE FROM {table} WHERE customer_id = %(id)s" for table in ("contacts", "customer_keys", "source_rows")),
+    # An invoice's number can be made from a name, and its link opens a page that shows one.
+    "UPDATE invoices SET number = NULL, url = NULL, failure_reason = NULL WHERE customer_id = %(id)s",
+    """UPDATE invoice_lines SET description = ''
+       WHERE invoice_id IN (SELECT id FROM invoices WHERE customer_id = %(id)s)""",
+    *(
+        f"DELETE FROM {table} WHERE customer_id = %(id)s"
+        for table in ("contacts", "customer_keys", "source_rows", "facts")
+    ),
 )
 _CONTACT = (
     """WITH gone AS (DELETE FROM contacts WHERE lower(email) = ANY(%(own)s) RETURNING customer_id, email)
@@ -88,7 +97,8 @@ _MENTIONS = (
        WHERE id = ANY(%(mentioning)s) AND identity -> 'candidates' ? %(id)s""",
     _struck("messages", _OTHERS, "subject", "body"),
     _struck("proposals", _OTHERS, "summary", "reply", "override_reason", "void_reason", "kept_reply"),
-    _struck("proposals", _OTHERS, "left_open", kind="text[]"),
+    _struck("proposals", _OTHERS, "left_open", "reasons", "warnings", kind="text[]"),
+    _struck("actions", _OTHERS, "problem"),
     _struck("approvals", f"proposal_id IN (SELECT id FROM proposals WHERE {_OTHERS})", "reply", "note"),
     _struck("events", _OTHERS, "data", kind="jsonb"),
     _struck("eval_cases", _OTHERS, "body", kind="jsonb"),
@@ -133,6 +143,8 @@ async def blank(conn: Connection, found: Findings, channels: Sequence[Channel]) 
         await conn.execute(statement, values)
 
     anything = re.compile(str(values["anything"]), re.IGNORECASE)
+    await strike_fields(conn, found.ticket_ids, lambda _: ERASED)
+    await strike_fields(conn, found.mentioning, partial(anything.sub, ERASED))
     for mail_id in found.set_aside_mentioning:
         if text := (await read_set_aside(conn, mail_id)).decode(errors="surrogateescape"):
             content = anything.sub(ERASED, text).encode(errors="surrogateescape")

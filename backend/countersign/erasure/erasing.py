@@ -50,14 +50,17 @@ async def _erase(conn: Connection, subject: Subject, settings: Settings) -> Find
     # From here on no proposal can name them and nobody can pick them, so no ticket is missed.
     await conn.execute("SELECT FROM customers WHERE id = %s FOR UPDATE", (subject.customer_id,))
     found = await finding.find(conn, subject)
-    concerned = await _lock(conn, found.ticket_ids)
+    concerned = await _lock(conn, [*found.ticket_ids, *found.named_by_an_action])
     await finding.require_no_open_action(conn, found)
     await _forget_answers({subject.customer_id, *concerned}, settings)
     if found.is_empty:
         return found
 
     for ticket_id in found.ticket_ids:
-        await _void(conn, await tickets.read(conn, ticket_id))
+        await _void(conn, await tickets.read(conn, ticket_id), "The ticket is being erased.")
+    for ticket_id in found.named_by_an_action:
+        if await _void(conn, await tickets.read(conn, ticket_id), "It names a person who is being erased."):
+            await tickets.move(conn, ticket_id, "hand_over", Step(step="void", message="A person takes it from here."))
     await blanking.blank(conn, found, all_channels(settings))
     for ticket_id in found.ticket_ids:
         await _close(conn, ticket_id)
@@ -98,10 +101,12 @@ async def _forget_answers(customer_ids: set[str | None], settings: Settings) -> 
         raise SetupError(f"Nothing was erased. {error}") from None
 
 
-async def _void(conn: Connection, ticket: Ticket) -> None:
-    why = "The ticket is being erased."
-    if not await voiding.void(conn, ticket, "erased", why):
-        await results.stop(conn, await actions.of_proposal(conn, ticket.proposal_id), why)
+async def _void(conn: Connection, ticket: Ticket, why: str) -> bool:
+    """Whether the whole proposal was voided. If a part of it has been done, only the rest is."""
+    if await voiding.void(conn, ticket, "erased", why):
+        return True
+    await results.stop(conn, await actions.of_proposal(conn, ticket.proposal_id), why)
+    return False
 
 
 async def _restart_runs(conn: Connection, customer_id: str) -> None:

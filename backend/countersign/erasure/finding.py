@@ -25,7 +25,15 @@ _MENTIONING = f"""
        OR {_holds_an_address("quoted")} OR {_holds_an_address("subject")}
     UNION SELECT ticket_id FROM deliveries WHERE (is_copy AND address = ANY(%(own)s)) OR {_holds_an_address("problem")}
     UNION SELECT p.ticket_id FROM approvals a JOIN proposals p ON p.id = a.proposal_id
-    WHERE {_holds_an_address("note")}
+    WHERE {_holds_an_address("note")} OR {_holds_an_address("a.actions::text")}
+    -- Staff may have typed it into an action's fields, and a warning may quote another ticket's action.
+    UNION SELECT ticket_id FROM proposals WHERE {_holds_an_address("concat_ws(' ', actions, kept_actions, warnings)")}
+"""
+
+_NAMED_BY_AN_ACTION = """
+    SELECT t.id FROM tickets t JOIN proposals p ON p.id = t.proposal_id
+    WHERE t.id = ANY(%(mentioning)s) AND t.id <> ALL(%(tickets)s)
+      AND jsonb_path_query_array(p.actions, '$[*].fields.*')::text ~* %(anything)s
 """
 
 _THEIRS = """
@@ -76,6 +84,7 @@ class Findings:
     tickets: list[DictRow]  # Erased whole.
     stray_messages: list[int]  # Theirs, on other people's tickets, such as an absence notice.
     mentioning: list[UUID]  # Other people's tickets that hold one of their addresses, or have them as a candidate.
+    named_by_an_action: list[UUID]  # Those of them whose present proposal has them in an action's fields.
     as_a_candidate: list[int]  # The numbers of the tickets on which they were only a candidate.
     past_tickets: list[str]
     set_aside: list[UUID]
@@ -123,6 +132,7 @@ async def find(conn: Connection, subject: Subject) -> Findings:
                 values,
             ),
             mentioning=list({*values["mentioning"], *(row["id"] for row in as_a_candidate)} - {*values["tickets"]}),
+            named_by_an_action=await _column(conn, _NAMED_BY_AN_ACTION, values),
             as_a_candidate=[row["number"] for row in as_a_candidate],
             past_tickets=await _column(conn, _PAST_TICKETS, values),
             set_aside=theirs,
@@ -143,12 +153,12 @@ async def any_found_them(conn: Connection, ticket_ids: list[UUID], customer_id: 
 
 
 async def require_no_open_action(conn: Connection, found: Findings) -> None:
-    """Money that may be moving has to be settled by someone who can still read the ticket."""
+    """An action that may be having its effect has to be settled by someone who can still read the ticket."""
     rows = await fetch_all(
         conn,
         """SELECT a.kind, a.state, a.with_a_person, t.number FROM actions a JOIN tickets t ON t.id = a.ticket_id
            WHERE a.state IN ('sent', 'unknown') AND a.ticket_id = ANY(%s) ORDER BY t.number""",
-        (found.ticket_ids,),
+        ([*found.ticket_ids, *found.named_by_an_action],),
     )
     if rows:
         causes = " ".join(
