@@ -5,21 +5,25 @@ from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
 
 from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
 from countersign.api.fields import Body, OptionalNote, OptionalShort, Prose, Short
 from countersign.api.idempotency import Write
-from countersign.approvals import decisions, reverting, staff_proposals, undoing
-from countersign.domain.actions import TERM_NAMES, ActionKind
+from countersign.approvals import decisions, reverting, revising, staff_proposals, undoing
+from countersign.domain.actions import CLASSES, ActionKind
+from countersign.domain.invoices import Part
 from countersign.domain.remedies import MOST_ACTIONS, RemedyKind
 from countersign.errors import Invalid
 from countersign.views.choices import Choice, read_choices
 from countersign.views.preview import Preview, read_preview
+from countersign.views.steps import ProposalCheck, check_proposal
 from countersign.views.tickets import TicketView, read_ticket
 
 router = APIRouter(prefix="/tickets/{ticket_id}", tags=["Decisions"])
+
+TermValue = OptionalShort | StrictBool | int
 
 
 class OnProposal(Body):
@@ -41,19 +45,22 @@ class Terms(BaseModel):
     """An action's terms. `GET /choices` gives the ones to send, which may be more than are listed here."""
 
     model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[str, Short | int | None]
+    __pydantic_extra__: dict[str, TermValue]
 
+    action: RemedyKind
     amount: Short | None = Field(None, description="By default, all that is owed.")
     charge_id: OptionalShort = None
     plan: OptionalShort = None
     incident_id: OptionalShort = None
     outage_hours: Annotated[Decimal, Field(gt=0, le=10_000, decimal_places=2)] | None = None
+    part: Part | None = Field(None, description="Of a refund: lines of the charge's invoice, or its tax.")
+    fields: dict[Short, Short | int] | None = Field(None, description="Of one of the company's own actions.")
 
     @model_validator(mode="after")
     def _has_no_unknown_term(self) -> Self:
-        # A mistyped `amount` must not propose the whole sum.
-        for name in self.model_extra or ():
-            if name not in TERM_NAMES:
+        # A mistyped `amount`, or `quantity` for `units`, must not propose the whole sum.
+        for name, value in (self.model_extra or {}).items():
+            if not any(each.takes(name) and (value is None or each.kind == self.action) for each in CLASSES):
                 raise Invalid("invalid_request", f'The field "{name[:60]}" is not known here.')
         return self
 
@@ -63,7 +70,6 @@ class LaterAction(Terms):
 
 
 class NewProposal(Terms):
-    action: RemedyKind
     then: list[LaterAction] = Field([], max_length=MOST_ACTIONS - 1, description="Further actions, in order.")
     replaces: UUID | None = Field(None, description="The proposal that is waiting, if one is.")
     reply: Prose | None = None
@@ -77,6 +83,18 @@ class NewProposal(Terms):
             raise Invalid("no_first_action", "Further actions can follow only an action.")
         hands_over = self.action == "escalate"
         return staff_proposals.StaffProposal(actions, hands_over, self.replaces, self.reply, self.override_reason)
+
+
+class Revision(OnProposal):
+    place: Annotated[int, Field(ge=0)] = Field(description="Of the action in the proposal, from 0.")
+    drop: StrictBool = False
+    terms: dict[Short, TermValue] | None = Field(None, description="New values for fields of the step's `form`.")
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if self.drop == (self.terms is not None):
+            raise Invalid("invalid_request", 'Give either "drop": true, or "terms".')
+        return self
 
 
 @router.post("/decision")
@@ -115,8 +133,21 @@ async def propose(ticket_id: UUID, body: NewProposal, caller: Agent, conn: Conn,
     return await read_ticket(conn, ticket_id)
 
 
+@router.post("/proposal-check")
+async def check_a_proposal(ticket_id: UUID, body: NewProposal, _: Agent, conn: Conn) -> ProposalCheck:
+    """What proposing this would come to, with anything that stands in its way. Changes nothing."""
+    return await check_proposal(conn, ticket_id, body.as_staff_proposal())
+
+
+@router.post("/revision")
+async def revise(ticket_id: UUID, body: Revision, caller: Agent, conn: Conn, write: Write) -> TicketView:
+    """Drop an action of the waiting proposal, or change its terms. A new proposal then waits in its place."""
+    await write.once(lambda: revising.revise(conn, ticket_id, body.proposal_id, body.place, body.terms, caller))
+    return await read_ticket(conn, ticket_id)
+
+
 @router.post("/actions/{action_id}/revert")
 async def revert_action(ticket_id: UUID, action_id: UUID, caller: Agent, conn: Conn, write: Write) -> TicketView:
-    """Propose the action that undoes a credit, plan change, suspension or reactivation."""
+    """Propose the action that undoes one that was carried out, where there is one."""
     await write.once(lambda: reverting.revert(conn, ticket_id, action_id, caller))
     return await read_ticket(conn, ticket_id)

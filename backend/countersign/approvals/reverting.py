@@ -45,7 +45,9 @@ async def opposite_of(conn: Connection, done: ActionRecord, ticket: Ticket, fact
     action, before = done.action, done.standing_before
     opposite = action.opposite(before, reverted["entry_id"])
     if opposite is None:
-        raise Conflict("not_revertible", f"A {action.title.lower()} cannot be taken back.")
+        raise Conflict(
+            "not_revertible", f"{'This' if action.reversible else 'A'} {action.title.lower()} cannot be taken back."
+        )
     left = action.money and Money(action.money.minor - reverted["minor"], action.money.currency)
     if reverted["times"] and not (left and left.minor):
         raise Conflict("not_revertible", "This action has already been reverted.")
@@ -53,6 +55,6 @@ async def opposite_of(conn: Connection, done: ActionRecord, ticket: Ticket, fact
         raise Conflict("proposal_open", "A proposal is waiting. Decide it first.")
     if ticket.customer_id != done.customer_id:
         raise Conflict("not_revertible", "The ticket now belongs to another customer.")
-    if action.money is None and facts.account.customer.standing != action.applied_to(before):
+    if not action.still_stands(before, done.finished_at or facts.now, facts.standing):
         raise Conflict("not_revertible", "The account has changed since. Propose the change that you want.")
     return with_amount(opposite, left)

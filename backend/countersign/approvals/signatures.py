@@ -16,7 +16,7 @@ from countersign.domain.invariants import PAID_NOBODY, Case, the_reply_is_backed
 from countersign.domain.money import Money
 from countersign.domain.options import Options
 from countersign.domain.policy import Policy
-from countersign.domain.remedies import Remedy
+from countersign.domain.remedies import Remedy, arranged
 from countersign.domain.risk import lead_needed_for, money_anomalies
 from countersign.errors import Invalid
 from countersign.oversight import trust
@@ -63,6 +63,10 @@ async def signature_for(
     # A second approver is shown, and signs, the proposal as the first one left it.
     shown = record.as_signed(earlier[-1] if earlier else None)
     remedy = shown.remedy if amount is None else _lowered(record.remedy, amount)
+    if amount is not None and facts and arranged(remedy.actions, facts) != remedy:
+        raise Invalid(
+            "changes_the_others", "A lower amount changes another action too. Change this one's terms instead."
+        )
     draft, warnings = (shown.reply if reply is None else reply.strip()), tuple[str, ...]()
     if draft != shown.reply:
         warnings = await run_on_ledger(facts, _faults_of_edited_reply, draft, record, handbook, facts)
@@ -145,9 +149,7 @@ def _lowered(remedy: Remedy, amount: str) -> Remedy:
     if not remedy.amounts:
         raise Invalid("no_amount", f"A {remedy.kind} has no amount. Leave it out.")
     if len(remedy.amounts) > 1:
-        raise Invalid(
-            "several_amounts", "This proposal has several amounts. Propose it again with those that you want."
-        )
+        raise Invalid("several_amounts", "This proposal has several amounts. Change the terms of one action instead.")
     (proposed,) = remedy.amounts
     lower = Money.parse(amount, proposed.currency)
     if lower.minor == 0:

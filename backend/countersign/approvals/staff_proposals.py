@@ -1,7 +1,7 @@
 """Proposals that people write. They pass the same invariants and wait at the same gate as the agent's."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from countersign.company.accounts import read_facts, run_on_ledger
@@ -12,11 +12,13 @@ from countersign.domain.facts import Facts
 from countersign.domain.invariants import Case, Proposal, enforce
 from countersign.domain.options import Options
 from countersign.domain.policy import Policy
-from countersign.domain.remedies import Remedy
+from countersign.domain.remedies import Remedy, arranged
 from countersign.errors import Conflict, Invalid
+from countersign.language.replies import standard_draft
 from countersign.oversight import audit, trust
 from countersign.postgres.pools import Connection
 from countersign.records import proposals, tickets
+from countersign.records.proposals import ProposalRecord
 from countersign.records.steps import by
 from countersign.records.tickets import Ticket
 from countersign.tickets import permissions
@@ -44,12 +46,22 @@ async def propose(conn: Connection, ticket_id: UUID, wanted: StaffProposal, acto
             raise Conflict("proposal_changed", "`replaces` must name the proposal that is waiting, if one is. Reload.")
         rules = await in_force(conn)
         facts = await facts_of(conn, ticket.id, str(ticket.customer_id), rules.policy)
-        remedy = Remedy(tuple(_action(kind, terms, facts) for kind, terms in wanted.actions), wanted.hands_over)
-        if len({action.target for action in remedy.actions}) < len(remedy.actions):
-            raise Invalid("repeated_action", "The proposal holds the same action twice.")
+        remedy = remedy_of(wanted, facts)
         # An override is kept only where it lifts something, since it makes the proposal need a lead.
         reason = wanted.override_reason if any(found.obstacle for found in remedy.assess(facts)) else None
         await put_at_the_gate(conn, ticket, remedy, wanted.reply, actor, rules, facts, override_reason=reason)
+
+
+def remedy_of(wanted: StaffProposal, facts: Facts) -> Remedy:
+    actions = [_action(kind, terms, facts) for kind, terms in wanted.actions]
+    remedy = replace(arranged(actions, facts), hands_over=wanted.hands_over)
+    require_distinct(remedy)
+    return remedy
+
+
+def require_distinct(remedy: Remedy) -> None:
+    if len({action.target for action in remedy.actions}) < len(remedy.actions):
+        raise Invalid("repeated_action", "The proposal holds the same action twice.")
 
 
 def _action(kind: ActionKind, terms: Mapping[str, object], facts: Facts) -> Action:
@@ -70,6 +82,7 @@ async def put_at_the_gate(
     *,
     override_reason: str | None = None,
     reverts_action_id: UUID | None = None,
+    revises: ProposalRecord | None = None,
 ) -> None:
     """For a locked ticket. It replaces the proposal that waits there, if one does."""
     assessed = tuple(remedy.assess(facts, override=override_reason is not None))
@@ -79,6 +92,8 @@ async def put_at_the_gate(
             raise Invalid(found.obstacle, " ".join(found.reasons) + hint)
     remedy = Remedy(tuple(found.action for found in assessed), remedy.hands_over)
     draft = Proposal(remedy, ticket.customer_id, f"{remedy}.", reply, uses_account=remedy.mutates or reply is not None)
+    if revises:
+        draft = _in_place_of(revises, draft, ticket)
     case = Case(
         facts,
         Options(assessed),
@@ -88,7 +103,7 @@ async def put_at_the_gate(
         by_staff=True,
     )
     replaced = ticket.proposal_id if await proposals.move(conn, ticket.proposal_id, "replace") else None
-    if replaced:
+    if replaced and not revises:
         await trust.note(conn, ticket.id, (await proposals.read(conn, replaced)).proposal, "denied")
     proposal_id = await proposals.insert(
         conn,
@@ -96,6 +111,7 @@ async def put_at_the_gate(
         await run_on_ledger(facts, enforce, draft, case),
         rules,
         ticket.words,
+        repeats=revises,
         author_id=actor.id,
         override_reason=override_reason,
         reverts_action_id=reverts_action_id,
@@ -113,3 +129,11 @@ async def put_at_the_gate(
         override_digest=tickets.digest(ticket.salt, override_reason),
         **audit.terms(remedy, ticket.customer_id),
     )
+
+
+def _in_place_of(earlier: ProposalRecord, draft: Proposal, ticket: Ticket) -> Proposal:
+    """A revision keeps the warnings. Its reply starts afresh, since the old one may speak of what is now not done."""
+    warnings = earlier.proposal.warnings
+    if earlier.reply != standard_draft(earlier.remedy, ticket.words):
+        warnings += (f"The draft was for other terms, so it was set aside. Keep what still holds: “{earlier.reply}”",)
+    return replace(draft, warnings=warnings, left_open=earlier.proposal.left_open)

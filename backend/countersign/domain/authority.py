@@ -48,13 +48,31 @@ def needs_of(
     elif facts and remedy.unpaid_rows_behind(facts):
         because = RESTS_ON_A_TRIAL
     elif unrated := [each.currency for each in sums if not policy.has_rate(each.currency)]:
-        because = f"Until {unrated[0]} is added under [rates] in policy.toml, the amount is above every limit"
+        because = _lacks_a_rate(unrated[0])
     elif worth > rules.agent_limit:
         because = f"{policy.rounded(worth)}{counted} is above an agent's limit of {policy.money(rules.agent_limit)}"
+    elif moves := _why_the_monthly_difference_needs_a_lead(remedy, policy):
+        because = moves
     else:
         own_reasons = [action.why_a_lead(facts) for action in remedy.actions] if facts else []
         because = next(filter(None, own_reasons), flagged if remedy.mutates else None)
     return Needs(2 if two else 1, because)
+
+
+def _why_the_monthly_difference_needs_a_lead(remedy: Remedy, policy: Policy) -> str | None:
+    """A rise does not offset a fall, or two large changes could pass as none."""
+    differences = filter(None, (action.monthly_difference() for action in remedy.actions))
+    sizes = [Money(abs(each.minor), each.currency) for each in differences if each.minor]
+    if unrated := [each.currency for each in sizes if not policy.has_rate(each.currency)]:
+        return _lacks_a_rate(unrated[0])
+    worth, limit = policy.worth(*sizes), policy.approval.agent_limit
+    if worth <= limit:
+        return None
+    return f"It moves {policy.rounded(worth)} a month, which is above an agent's limit of {policy.money(limit)}"
+
+
+def _lacks_a_rate(currency: str) -> str:
+    return f"Until {currency} is added under [rates] in policy.toml, the amount is above every limit"
 
 
 def _counted_with(remedy: Remedy, facts: Facts | None) -> tuple[list[Money], str]:

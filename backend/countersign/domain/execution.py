@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import timedelta
-from typing import Any, Literal
+from datetime import datetime, timedelta
+from typing import Any, Literal, cast
 
-from countersign.domain.actions import ActionKind
+from countersign.domain.actions import Action, ActionKind, from_stored
 from countersign.domain.ledger import Standing
 from countersign.domain.money import Money
-from countersign.domain.policy import ExecutorChoices
+from countersign.domain.policy import ExecutorChoices, Policy
 
 ExecutorName = Literal["ledger", "stripe", "webhook", "manual"]
 
@@ -43,6 +43,13 @@ class Order:
     customer_reference: str | None = None  # The provider's ids, where they are not ours.
     charge_reference: str | None = None
     terms: Mapping[str, Any] = field(default_factory=dict)  # All of the action's, as the API shows them.
+    stored_action: Mapping[str, Any] | None = None  # None in an order that was sent before this was kept.
+    invoice_id: str | None = None  # The one that the charge paid.
+    at: datetime | None = None  # When it was first sent. A change is prorated as of then.
+
+    @property
+    def action(self) -> Action | None:
+        return from_stored(self.stored_action) if self.stored_action else None
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,7 @@ class Outcome:
     result: Result
     reference: str | None = None
     problem: str | None = None  # In words for staff.
+    proration: Money | None = None  # What the provider put on the next invoice, if it says.
 
     @property
     def settles(self) -> bool:
@@ -61,14 +69,24 @@ def is_only_a_trial(choices: ExecutorChoices, *, allowed: bool, connected: bool)
     return allowed and not connected and choices == ExecutorChoices()
 
 
-def executor_for(
-    kind: ActionKind, choices: ExecutorChoices, *, trial: bool, gave_the_credit: ExecutorName | None = None
-) -> ExecutorName:
+def executor_for(chosen: str | None, *, trial: bool, gave_the_credit: ExecutorName | None = None) -> ExecutorName:
     """A credit is taken back where it was given: anywhere else, the reversal would be a new debt."""
     if trial and gave_the_credit in (None, "ledger"):
         return "ledger"
-    chosen: ExecutorName | None = gave_the_credit or getattr(choices, kind, None)
-    return "manual" if chosen is None or chosen == "ledger" else chosen
+    executor = gave_the_credit or cast(ExecutorName | None, chosen)
+    return "manual" if executor is None or executor == "ledger" else executor
+
+
+def executor_of(
+    action: Action, policy: Policy, *, trial: bool, gave_the_credit: ExecutorName | None = None
+) -> ExecutorName:
+    is_local = trial and action.has_a_local_effect
+    return executor_for(action.chosen_executor(policy), trial=is_local, gave_the_credit=gave_the_credit)
+
+
+def executors_of(kind: type[Action], policy: Policy, *, trial: bool) -> set[ExecutorName]:
+    """All that may be asked to carry out an action of this kind."""
+    return {executor_for(chosen, trial=trial and kind.has_a_local_effect) for chosen in kind.executors_in(policy)}
 
 
 def after_an_open_answer(attempts: int, harmless: int) -> timedelta | Literal["failed", "person"]:

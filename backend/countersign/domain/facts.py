@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from fractions import Fraction
 from functools import cached_property
 
 from countersign.domain.duplicates import duplicates_in
@@ -57,7 +56,7 @@ class Facts:
     def knows_the_price(self) -> bool:
         """False on a plan that has left the policy, and where the list price is not in the currency that is paid."""
         standing = self.standing
-        if standing.subscriptions:
+        if self.goes_by_subscriptions(standing):
             paid_for = [each for each in standing.running if each.is_paid_for]
             is_modelled = all(each.item.unit_amount and not each.unsupported for each in paid_for)
             return is_modelled and len({each.currency for each in paid_for}) <= 1
@@ -92,12 +91,13 @@ class Facts:
             and not any(is_for_incident(credit, incident) for incident in self.incidents or ())
         ]
 
+    def goes_by_subscriptions(self, standing: Standing) -> bool:
+        """Stripe's are mirrored even where the company lists none. An amount that it states then comes first."""
+        return bool(standing.subscriptions) and (self.lists_subscriptions or standing.monthly_amount is None)
+
     def monthly_amount_of(self, standing: Standing) -> Money:
-        """With subscriptions: the plans and add-ons that are paid for, after discount and before tax."""
-        if standing.subscriptions:
-            paid_for = [each for each in standing.running if each.is_paid_for]
-            exact = sum((each.exact_monthly() or Fraction(0) for each in paid_for), Fraction(0))
-            return Money.nearest(exact, (paid_for or standing.subscriptions)[-1].currency)
+        if self.goes_by_subscriptions(standing) and (paid := standing.paid_monthly):
+            return paid
         if standing.monthly_amount is None and standing.plan in self.policy.plans:
             return self.policy.price(standing.plan)
         return standing.monthly_amount or Money(0, self.policy.currency)

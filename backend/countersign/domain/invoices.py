@@ -7,6 +7,8 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
+from pydantic import ConfigDict, with_config
+
 from countersign.domain.money import Money
 from countersign.domain.subscriptions import Period
 
@@ -32,6 +34,8 @@ class Line:
         return self.quantity or 1
 
 
+# A mistyped `units` must not return the whole line.
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class LineUnits:
     line_id: str

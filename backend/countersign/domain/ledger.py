@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal, Self
 
@@ -21,13 +22,30 @@ _SPOKEN_FOR = ("completed", "pending", "approved")
 
 
 @dataclass(frozen=True)
-class Standing:
-    """The part of an account that an action can change."""
-
+class AccountState:
     plan: str
     status: AccountStatus
     monthly_amount: Money | None = None  # None: the plan's list price.
+
+
+@dataclass(frozen=True)
+class Standing(AccountState):
+    """The part of an account that an action can change."""
+
     subscriptions: tuple[Subscription, ...] = ()  # Oldest first, with those that have ended.
+
+    @property
+    def state(self) -> AccountState:
+        return AccountState(self.plan, self.status, self.monthly_amount)
+
+    @property
+    def paid_monthly(self) -> Money | None:
+        """For its plans and add-ons, after discount and before tax. None if it has no subscription."""
+        if not self.subscriptions:
+            return None
+        paid_for = [each for each in self.subscriptions if each.is_paid_for]
+        exact = sum((each.exact_monthly() or Fraction(0) for each in paid_for), Fraction(0))
+        return Money.nearest(exact, (paid_for or self.subscriptions)[-1].currency)
 
     @property
     def running(self) -> tuple[Subscription, ...]:

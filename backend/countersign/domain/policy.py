@@ -21,6 +21,7 @@ Words = Annotated[str, Field(min_length=1)]
 Name = Annotated[str, Field(pattern="^[A-Za-z][A-Za-z0-9_-]*$", max_length=64)]
 Language = Annotated[str, Field(pattern="^[a-z]{2}$")]
 ContactRole = Literal["owner", "billing", "member"]
+FieldType = Literal["email", "text", "integer"] | Annotated[tuple[Words, ...], Field(min_length=1)]
 
 # A blank in a sentence that the company wrote, as in "Hi {first_name},".
 BLANK = re.compile(r"\{([\w-]+)\}")
@@ -81,7 +82,7 @@ class OwnAction(_Section):
     title: Words
     description: str = ""
     examples: tuple[str, ...] = ()
-    fields: dict[Name, Literal["email", "text", "integer"] | Annotated[tuple[Words, ...], Field(min_length=1)]] = {}
+    fields: dict[Name, FieldType] = {}
     may_ask: tuple[ContactRole, ...] = ("owner", "billing")
     approver: Literal["agent", "lead"] = "agent"
     executor: Literal["manual", "webhook"] = "manual"

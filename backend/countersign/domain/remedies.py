@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Literal, Self, cast
 
 from countersign.domain.actions import (
@@ -9,13 +10,14 @@ from countersign.domain.actions import (
     ActionKind,
     MoneyAction,
     Option,
+    Refund,
     assess,
     from_stored,
     payout_of,
     to_stored,
 )
 from countersign.domain.facts import Facts
-from countersign.domain.ledger import Account, Entry, EntryKind, Standing
+from countersign.domain.ledger import Entry, EntryKind, Standing
 from countersign.domain.money import Money
 
 RemedyKind = Literal[ActionKind, "escalate", "resolve"]
@@ -56,7 +58,7 @@ class Remedy:
 
     @property
     def reversible(self) -> bool:
-        return all(action.reversible for action in self.actions)
+        return all(action.can_be_reverted for action in self.actions)
 
     @property
     def amounts(self) -> list[Money]:
@@ -66,19 +68,23 @@ class Remedy:
     def payouts(self) -> list[Money]:
         return list(filter(None, map(payout_of, self.actions)))
 
-    def applied_to(self, standing: Standing) -> Standing:
+    def applied_to(self, standing: Standing, at: datetime) -> Standing:
         for action in self.actions:
-            standing = action.applied_to(standing)
+            standing = action.applied_to(standing, at)
         return standing
 
     def assess(self, facts: Facts, *, override: bool = False) -> Iterator[Option]:
         """Each action is judged on the account as the ones before it leave it."""
+        return (found for found, _ in self.assess_in_turn(facts, override=override))
+
+    def assess_in_turn(self, facts: Facts, *, override: bool = False) -> Iterator[tuple[Option, Facts]]:
+        """Each assessment, with the facts that it was made on."""
         earlier: Action | None = None
         for action in self.actions:
             facts = _after(earlier, facts) if earlier else facts
             found = assess(action, facts, override=override)
-            yield found
-            earlier = found.action
+            yield found, facts
+            earlier = found.action if found.obstacle in (None, "no_rate") else None
 
     def unpaid_rows_behind(self, facts: Facts) -> list[Entry]:
         return [row for action in self.actions for row in action.rows_behind(facts) if row.paid_nobody]
@@ -94,15 +100,27 @@ ESCALATE = Remedy(hands_over=True)
 RESOLVE = Remedy()
 
 
+def arranged(actions: Sequence[Action], facts: Facts) -> Remedy:
+    """The actions as one proposal: each as the others make it, and money last, since that cannot be taken back."""
+    fitted = [action.beside([other for other in actions if other is not action], facts) for action in actions]
+    return Remedy.of(*sorted(fitted, key=lambda action: isinstance(action, MoneyAction)))
+
+
 def _after(action: Action, facts: Facts) -> Facts:
-    account = facts.account
-    customer, entries = (
-        replace(account.customer, standing=action.applied_to(account.customer.standing)),
-        account.entries,
-    )
+    account, entries = facts.account, facts.account.entries
+    customer = replace(account.customer, standing=action.applied_to(facts.standing, facts.now))
     if isinstance(action, MoneyAction) and action.amount:
-        kind = cast(EntryKind, action.kind)
+        kind, part = cast(EntryKind, action.kind), action.part if isinstance(action, Refund) else None
         entries += (
-            Entry(action.target, kind, "approved", action.amount, action.description, facts.now, action.entry_id),
+            Entry(
+                action.target,
+                kind,
+                "approved",
+                action.amount,
+                action.description,
+                facts.now,
+                action.entry_id,
+                part=part,
+            ),
         )
-    return replace(facts, account=Account(customer, entries))
+    return replace(facts, account=replace(account, customer=customer, entries=entries))

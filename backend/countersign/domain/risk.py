@@ -40,7 +40,7 @@ def sensitivity_margin(remedy: Remedy, proof: Proof, policy: Policy) -> Decimal:
     """1 where nothing is at stake, and below 0 where a flag is due."""
     yardstick = policy.approval.agent_limit or policy.refunds.max_amount or 1
     exposure = sum(
-        (policy.worth(action.money) / yardstick if action.money else 1) * (_REVERSIBLE if action.reversible else 1)
+        (policy.worth(action.money) / yardstick if action.money else 1) * (_REVERSIBLE if action.can_be_reverted else 1)
         for action in remedy.actions
     )
     return 1 - exposure * (_UNPROVEN if proof == "claimed" else Decimal(1)) / policy.guard.max_exposure

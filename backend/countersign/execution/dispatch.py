@@ -2,12 +2,12 @@
 
 from uuid import UUID
 
-from countersign.company.accounts import read_customer
+from countersign.company.accounts import read_standing
 from countersign.company.handbook import in_force
 from countersign.company.sources.refresher import Refresher, SourceDown
 from countersign.company.trial import is_a_trial
-from countersign.domain.actions import MoneyAction, public_terms
-from countersign.domain.execution import ExecutorName, Order, Outcome, executor_for
+from countersign.domain.actions import MoneyAction, public_terms, to_stored
+from countersign.domain.execution import ExecutorName, Order, Outcome, executor_of
 from countersign.execution import attempts, holds, local_ledger, rechecks, results, watching
 from countersign.execution.executors import SETTING_OF, Executors
 from countersign.oversight import audit
@@ -113,7 +113,7 @@ async def _check_and_mark_sent(
     if await rechecks.void_if_outdated(conn, record):
         return
 
-    executor = await _executor_of(conn, record)
+    executor = await _choose_executor(conn, record)
     if executor in SETTING_OF and executor not in executors:
         lacking = f"The execute workers lack {SETTING_OF[executor]}. This goes on once they have it."
         return await holds.hold(conn, record, Hold("no_executor", lacking))
@@ -123,20 +123,19 @@ async def _check_and_mark_sent(
         await audit.record(conn, audit.SYSTEM, "action.sent", record.ticket_id, action_id=record.id, executor=executor)
 
 
-async def _executor_of(conn: Connection, record: ActionRecord) -> ExecutorName:
+async def _choose_executor(conn: Connection, record: ActionRecord) -> ExecutorName:
     gave = None
     if record.reverts_action_id and record.action.money:
         gave = (await actions.read(conn, record.reverts_action_id)).executor
-    choices = (await in_force(conn)).policy.executors
-    return executor_for(record.action.kind, choices, trial=await is_a_trial(conn), gave_the_credit=gave)
+    return executor_of(record.action, (await in_force(conn)).policy, trial=await is_a_trial(conn), gave_the_credit=gave)
 
 
 async def _order(conn: Connection, record: ActionRecord) -> Order:
     action, terms = record.action, public_terms(record.action)
     entry_id = action.entry_id if isinstance(action, MoneyAction) else None
-    before = (await read_customer(conn, record.customer_id)).standing
+    before = (await read_standing(conn, record.customer_id, (await in_force(conn)).policy)).as_of(record.read_at)
     customer = await fetch_one(conn, "SELECT stripe_id FROM customers WHERE id = %s", (record.customer_id,))
-    entry = await fetch_optional(conn, "SELECT reference FROM billing WHERE id = %s", (entry_id,))
+    entry = await fetch_optional(conn, "SELECT reference, invoice_id FROM billing WHERE id = %s", (entry_id,))
     return Order(
         id=str(record.id),
         ticket_id=str(record.ticket_id),
@@ -144,11 +143,14 @@ async def _order(conn: Connection, record: ActionRecord) -> Order:
         customer_id=record.customer_id,
         description=action.description,
         before=before,
-        after=action.applied_to(before),
+        after=action.applied_to(before, record.read_at),
         amount=action.money,
         charge_id=entry_id,
         incident_id=terms["incident_id"],
         customer_reference=customer["stripe_id"],
         charge_reference=entry["reference"] if entry else None,
         terms=terms,
+        stored_action=to_stored(action),
+        invoice_id=entry["invoice_id"] if entry else None,
+        at=record.read_at,
     )

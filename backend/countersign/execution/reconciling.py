@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from countersign.company.handbook import in_force
 from countersign.company.trial import is_a_trial
 from countersign.domain.actions import CLASSES
-from countersign.domain.execution import executor_for
+from countersign.domain.execution import executors_of
 from countersign.errors import SetupError
 from countersign.oversight import audit
 from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
@@ -125,8 +125,10 @@ async def beyond_reach(conn: Connection) -> list[int]:
     """The numbers of the tickets whose action may have been done where we cannot ask: by a backend, or by hand."""
     handbook = (await in_force(conn)).handbook
     trial = await is_a_trial(conn)
-    executors = {each.kind: executor_for(each.kind, handbook.policy.executors, trial=trial) for each in CLASSES}
-    kinds = [each.kind for each in CLASSES if each.staff_may_propose and executors[each.kind] in ("webhook", "manual")]
+    proposable = [each for each in CLASSES if each.staff_may_propose]
+    kinds = [
+        each.kind for each in proposable if executors_of(each, handbook.policy, trial=trial) & {"webhook", "manual"}
+    ]
     rows = await fetch_all(
         conn,
         f"""SELECT t.number FROM tickets t LEFT JOIN proposals p ON p.id = t.proposal_id

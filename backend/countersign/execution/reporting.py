@@ -99,10 +99,12 @@ async def _tell_the_customer(
     for each in finished:
         await actions.update(conn, each, told="done")
     what_was_done = " ".join(
-        done(each.action, each.finished_at or each.read_at, words, pending=each.pending) for each in finished
+        done(each.action, each.finished_at or each.read_at, words, pending=each.pending, proration=each.proration)
+        for each in finished
     )
     if news != "done":
-        return await replies.offer(conn, ticket.id, paragraphs(words.say("reply.handed_over"), what_was_done), to)
+        so_far = what_was_done and f"{what_was_done} {words.say('done.not_the_rest')}"
+        return await replies.offer(conn, ticket.id, paragraphs(words.say("reply.handed_over"), so_far), to)
     signed = await fetch_one(
         conn, "SELECT reply FROM approvals WHERE proposal_id = %s AND final", (record.proposal_id,)
     )

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from countersign.company.accounts import read_customer
 from countersign.company.sources.own_entries import merge_mirrored_copies
 from countersign.domain.execution import Outcome, pause_before_looking
+from countersign.execution import accounts
 from countersign.oversight import audit
 from countersign.postgres.pools import Connection
 from countersign.records import actions, tickets
@@ -17,6 +17,12 @@ from countersign.records.steps import Step
 async def finish(conn: Connection, record: ActionRecord, outcome: Outcome, *, on_a_persons_word: bool = False) -> None:
     """End a locked action that is `sent` or `unknown`, with an outcome that settles it."""
     has_failed, pending = outcome.result == "failed", outcome.result == "pending"
+    # A person does a task when they get to it. Anything else takes effect as of its first call.
+    at = (
+        record.read_at
+        if record.executor == "manual" or record.sent_order is None
+        else record.order.at or record.read_at
+    )
     await actions.move(
         conn,
         record,
@@ -25,6 +31,7 @@ async def finish(conn: Connection, record: ActionRecord, outcome: Outcome, *, on
         reference=outcome.reference,
         problem=outcome.problem,
         with_a_person=False,
+        proration=None if has_failed else outcome.proration or record.action.proration(at),
         check_at=next_look(record, is_paid=not pending) if record.is_watched and not has_failed else None,
     )
     # What a person typed could be anything. It matches no mirrored row, and the audit log holds nobody's words.
@@ -35,7 +42,7 @@ async def finish(conn: Connection, record: ActionRecord, outcome: Outcome, *, on
     if record.action.money:
         await write_entry(conn, record, outcome)
     else:
-        await _change_account(conn, record)
+        await accounts.apply(conn, record.customer_id, record.action, at)
     word = "Pending" if pending else "Done"
     await record_step_and_audit(conn, record, "action.done", word, outcome, pending=pending or None)
 
@@ -77,9 +84,10 @@ async def write_entry(conn: Connection, record: ActionRecord, outcome: Outcome) 
     await conn.execute(
         """INSERT INTO billing (
                id, status, reference,
-               customer_id, kind, amount_minor, currency, description, occurred_at, refunds_id, action_id
+               customer_id, kind, amount_minor, currency, description, occurred_at, refunds_id, action_id, part
            )
-           SELECT %s, %s, %s, customer_id, kind, amount_minor, currency, description, now(), charge_id, id
+           SELECT %s, %s, %s, customer_id, kind, amount_minor, currency, description, now(), charge_id, id,
+                  terms -> 'part'
            FROM actions WHERE id = %s ON CONFLICT (id) DO NOTHING""",
         (
             entry_id_of(record),
@@ -90,12 +98,3 @@ async def write_entry(conn: Connection, record: ActionRecord, outcome: Outcome) 
     )
     if record.executor != "ledger":
         await merge_mirrored_copies(conn, [record.customer_id])
-
-
-async def _change_account(conn: Connection, record: ActionRecord) -> None:
-    after = record.action.applied_to((await read_customer(conn, record.customer_id)).standing)
-    price = after.monthly_amount
-    await conn.execute(
-        "UPDATE customers SET plan = %s, status = %s, monthly_minor = %s, monthly_currency = %s WHERE id = %s",
-        (after.plan, after.status, price and price.minor, price and price.currency, record.customer_id),
-    )

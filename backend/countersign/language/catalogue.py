@@ -11,6 +11,7 @@ from babel.dates import format_date
 from babel.numbers import get_decimal_symbol
 
 from countersign.domain.money import Money
+from countersign.domain.sentences import Sentence
 
 DEFAULT_LANGUAGE = "en"
 FILES = {file.stem: file for file in sorted(Path(__file__).with_name("catalogues").glob("*.toml"))}
@@ -25,6 +26,8 @@ class Catalogue:
         return self.sentences[key].format_map({name: self._spelled(value) for name, value in values.items()})
 
     def _spelled(self, value: object) -> object:
+        if isinstance(value, Sentence):
+            return self.say(value.key, **value.values)
         if isinstance(value, datetime):
             return format_date(value.astimezone(UTC).date(), self.sentences["formats.date"], locale=self.language)
         if isinstance(value, Money):

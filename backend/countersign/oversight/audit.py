@@ -30,5 +30,5 @@ async def record_action(conn: Connection, actor_id: str, event: str, about: Acti
 
 
 def terms(remedy: Remedy, customer_id: str | None) -> dict[str, object]:
-    """The first action's. Each later one gets entries of its own once it is approved."""
-    return {"action": remedy.kind, "customer_id": customer_id, **public_terms(remedy.first)}
+    """The first action's, but for its `fields`, which are a person's words. Each later one gets entries of its own."""
+    return {"action": remedy.kind, "customer_id": customer_id, **public_terms(remedy.first), "fields": None}

@@ -1,7 +1,7 @@
 """An action's row. This, and not a checkpoint, says whether it ran. Its customer's lock stands for its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from datetime import datetime, timedelta
 from typing import Literal, TypedDict, Unpack
 from uuid import UUID
@@ -14,6 +14,7 @@ from countersign.domain.actions import Action, MoneyAction, from_stored, to_stor
 from countersign.domain.execution import ExecutorName, Order
 from countersign.domain.ledger import Standing
 from countersign.domain.lifecycles import ACTION, ActionEvent, ActionState, IllegalMove
+from countersign.domain.money import Money
 from countersign.domain.plain_data import from_plain, to_plain
 from countersign.domain.remedies import Remedy
 from countersign.errors import NotFound
@@ -63,6 +64,7 @@ class ActionRecord:
     pending: bool  # The provider has taken the refund, and not yet paid it.
     reference: str | None
     problem: str | None
+    proration: Money | None  # What it put on the next invoice.
     finished_at: datetime | None
     told: News | None  # The last news of it that its ticket had.
 
@@ -117,6 +119,7 @@ class Changes(TypedDict, total=False):
     pending: bool
     reference: str | None
     problem: str | None
+    proration: Money | None
     told: News
 
 
@@ -162,10 +165,10 @@ async def insert_all(
                    description, standing_before, seen_messages, not_before
                )
                SELECT id, ticket_id, customer_id, reverts_action_id, %s, %s, %s, %s, %s, now() + %s
-               FROM proposals WHERE id = %s RETURNING not_before""",
+               FROM proposals WHERE id = %s RETURNING not_before, approved_at""",
             (place, Jsonb(to_stored(action)), action.description, Jsonb(to_plain(standing)), seen, undo, proposal.id),
         )
-        standing = action.applied_to(standing)
+        standing = action.applied_to(standing, row["approved_at"])
     due: datetime = row["not_before"]
     return due
 
@@ -189,8 +192,8 @@ async def move(conn: Connection, record: ActionRecord, event: ActionEvent, **cha
 
 
 async def _write(conn: Connection, record: ActionRecord, columns: list[str], changes: Changes) -> None:
-    order = changes.get("sent_order")
-    values = {**changes, "id": record.id, "state": record.state, "sent_order": order and Jsonb(to_plain(order))}
+    as_json = {name: Jsonb(to_plain(value)) for name, value in changes.items() if is_dataclass(value)}
+    values = {**changes, **as_json, "id": record.id, "state": record.state}
     query = f"UPDATE actions SET {', '.join(columns)} WHERE id = %(id)s AND state = %(state)s"
     if not (await conn.execute(query, values)).rowcount:
         raise IllegalMove(f"The action is no longer {record.state}.")

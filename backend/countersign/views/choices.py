@@ -7,7 +7,8 @@ from pydantic import Field, JsonValue
 from countersign.company.accounts import run_on_ledger
 from countersign.company.handbook import in_force
 from countersign.domain.actions import CLASSES, Action, MoneyAction, assess, public_terms
-from countersign.domain.actions.base import Assessment, FormField, StaffChoice
+from countersign.domain.actions.base import Assessment, StaffChoice
+from countersign.domain.actions.forms import FormField
 from countersign.domain.facts import Facts
 from countersign.postgres.pools import Connection
 from countersign.records import proposals, tickets
@@ -17,9 +18,9 @@ from countersign.views.terms import ActionTerms, terms_of
 
 
 class Choice(ActionTerms):
-    name: str = Field(description="Its line in a list.")
-    proposes: dict[str, JsonValue] = Field(description="Send this as the proposal, with the values of `fields` added.")
-    fields: list[FormField]
+    title: str = Field(description="Its line in a list.")
+    proposes: dict[str, JsonValue] = Field(description="Send this as the proposal, with the values of `form` added.")
+    form: list[FormField]
     obstacle: str | None
     overridable: bool
     reasons: list[str]
@@ -41,15 +42,15 @@ def _choices(facts: Facts, about: tuple[str | None, ...]) -> list[Choice]:
 
 
 def _view(choice: StaffChoice[Action], facts: Facts) -> Choice:
-    found = Assessment(choice.action) if choice.needs_its_fields else assess(choice.action, facts)
-    owed = found.action.money
-    amount = [FormField("amount", f"Amount in {owed.currency}", "decimal", owed.decimal)] if owed else []
-    preset = {name: value for name, value in public_terms(choice.action).items() if value is not None}
+    found = Assessment(choice.action) if choice.needs_its_form else assess(choice.action, facts)
+    form = found.action.form(facts)
+    terms = public_terms(choice.action).items()
+    preset = {name: value for name, value in terms if value is not None and all(name != each.name for each in form)}
     return Choice(
         **terms_of(found.action),
-        name=choice.name,
+        title=choice.title,
         proposes={"action": choice.action.kind, **preset},
-        fields=[*amount, *choice.fields],
+        form=list(form),
         obstacle=found.obstacle,
         overridable=found.lead_may_override,
         reasons=list(found.reasons),

@@ -95,8 +95,8 @@ async def _read(conn: Connection, ticket_id: UUID, actor: Actor) -> tuple[Eviden
         if ticket.status == "awaiting_approval" and ticket.proposal_id:
             record = await proposals.read(conn, ticket.proposal_id)
             outdated = record.id if voiding.why_no_longer_valid(record, facts) else None
-            preview = preview_of(
-                ticket, record, await signature_for(conn, ticket, record, actor, handbook, facts), facts
+            preview = await preview_of(
+                conn, ticket, record, await signature_for(conn, ticket, record, actor, handbook, facts), facts
             )
         candidates = await read_customers(conn, ticket.identity.candidates[:20] if ticket.identity else ())
         history = await read_history(conn, ticket, actor, facts)

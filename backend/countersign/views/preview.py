@@ -18,6 +18,7 @@ from countersign.records import proposals, tickets
 from countersign.records.tickets import Ticket
 from countersign.tickets.replies import recipient
 from countersign.views.base import Permission, View
+from countersign.views.steps import StepView, read_steps
 from countersign.views.terms import ActionTerms, each_action, remedy_terms
 
 
@@ -33,6 +34,7 @@ class Preview(ActionTerms):
 
     proposal_id: UUID
     actions: list[ActionTerms]
+    steps: list[StepView]
     terms: str = Field(description="Send it with the decision, so that you sign only what you were shown.")
     draft: str = Field(description="The part of the reply that can be edited.")
     outcome: str = Field(description="The sentence that code adds once the action is done.")
@@ -62,20 +64,23 @@ async def read_preview(
     handbook = (await in_force(conn)).handbook
     facts = await facts_of(conn, ticket, handbook)
     signature = await signature_for(conn, ticket, record, actor, handbook, facts, amount=amount, reply=reply)
-    return preview_of(ticket, record, signature, facts)
+    return await preview_of(conn, ticket, record, signature, facts)
 
 
-def preview_of(ticket: Ticket, record: proposals.ProposalRecord, signature: Signature, facts: Facts | None) -> Preview:
+async def preview_of(
+    conn: Connection, ticket: Ticket, record: proposals.ProposalRecord, signature: Signature, facts: Facts | None
+) -> Preview:
     remedy, change = signature.remedy, dict[str, StandingView | None](before=None, after=None)
     if facts and any(action.money is None for action in remedy.actions):
         before = facts.account.customer.standing
-        change = {"before": _standing(before, facts), "after": _standing(remedy.applied_to(before), facts)}
+        change = {"before": _standing(before, facts), "after": _standing(remedy.applied_to(before, facts.now), facts)}
     return Preview.model_validate(
         remedy_terms(remedy)
         | change
         | {
             "proposal_id": record.id,
             "actions": each_action(remedy),
+            "steps": await read_steps(conn, remedy, facts, override=record.overridden) if facts else [],
             "terms": signature.terms,
             "draft": signature.draft,
             "outcome": outcome(remedy, datetime.now(UTC), ticket.words),

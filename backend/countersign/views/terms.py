@@ -7,8 +7,9 @@ from pydantic import ConfigDict, Field
 from countersign.company.handbook import in_force
 from countersign.company.trial import is_a_trial
 from countersign.domain.actions import CLASSES, Action, MoneyAction, public_terms
-from countersign.domain.execution import ExecutorName, executor_for
+from countersign.domain.execution import ExecutorName, executors_of
 from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy, RemedyKind
+from countersign.domain.subscriptions import Interval, When
 from countersign.postgres.pools import Connection
 from countersign.views.base import View
 
@@ -24,6 +25,13 @@ class ActionTerms(View):
     charge_id: str | None
     plan: str | None
     incident_id: str | None
+    subscription_id: str | None
+    when: When | None
+    quantity: int | None
+    interval: Interval | None
+    days: int | None
+    name: str | None = Field(description="Of one of the company's own actions.")
+    fields: dict[str, str | int] | None
     label: str = Field(description="The action in words.")
     instruction: str = Field(description="What a person must do, where no executor does it.")
     target: str = Field(description="What it is done to. It stays the same when only the amount changes.")
@@ -54,11 +62,11 @@ class KindView(View):
     changes_something: bool = False
     reversible: bool = Field(False, description="Whether it can be reverted once it is carried out.")
     pays: int = Field(0, description="1 if it pays the customer, -1 if it takes money back, and otherwise 0.")
-    executor: ExecutorName | None = Field(None, description="Null if there is none, or it is the reverted action's.")
+    executor: ExecutorName | None = Field(None, description="Null if there is none, or it depends on the action.")
 
 
 async def read_kinds(conn: Connection) -> list[KindView]:
-    choices, trial = (await in_force(conn)).policy.executors, await is_a_trial(conn)
+    policy, trial = (await in_force(conn)).policy, await is_a_trial(conn)
     kinds = [
         KindView(
             kind=each.kind,
@@ -67,8 +75,12 @@ async def read_kinds(conn: Connection) -> list[KindView]:
             changes_something=True,
             reversible=each.reversible,
             pays=(1 if each.pays_the_customer else -1) if issubclass(each, MoneyAction) else 0,
-            executor=executor_for(each.kind, choices, trial=trial) if each.staff_may_propose else None,
+            executor=_only(executors_of(each, policy, trial=trial)) if each.staff_may_propose else None,
         )
         for each in CLASSES
     ]
     return [*kinds, KindView(kind=ESCALATE.kind, title="Escalation"), KindView(kind=RESOLVE.kind, title="Answer")]
+
+
+def _only(executors: set[ExecutorName]) -> ExecutorName | None:
+    return next(iter(executors)) if len(executors) == 1 else None

@@ -17,7 +17,7 @@ from countersign.domain.actions import (
     public_terms,
     to_stored,
 )
-from countersign.domain.ledger import Standing
+from countersign.domain.ledger import AccountState, Standing
 from countersign.domain.policy import ExecutorChoices
 from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
 from countersign.errors import Invalid
@@ -25,7 +25,7 @@ from countersign.language.catalogue import catalogue_for
 from countersign.language.replies import done
 from tests.builders import NOW, charge, facts, incident, usd
 
-ACTIVE, CANCELLED = Standing("studio", "active"), Standing("studio", "cancelled", usd("33"))
+ACTIVE, CANCELLED = Standing("studio", "active"), AccountState("studio", "cancelled", usd("33"))
 FIVE = usd("5")
 # Each with its description, its instruction, and what the customer is told.
 EXAMPLES = {
@@ -99,8 +99,8 @@ def test_the_api_shows_every_kinds_terms():
     ],
 )
 def test_a_revert_puts_the_account_back_exactly(action, before, after):
-    assert action.applied_to(before) == after
-    assert action.opposite(before, None).applied_to(after) == before
+    assert action.applied_to(before, NOW) == after
+    assert action.opposite(before, None).applied_to(after, NOW) == before
 
 
 @pytest.mark.parametrize("action", EXAMPLES, ids=str)
@@ -126,7 +126,7 @@ def test_a_credit_is_taken_back_by_its_row():
 )
 def test_what_staff_can_choose_from(incidents, credits):
     known = facts(charge("a"), incidents=incidents)
-    names = {each.kind: [choice.name for choice in each.choices(known, known.account.charges)] for each in CLASSES}
+    names = {each.kind: [choice.title for choice in each.choices(known, known.account.charges)] for each in CLASSES}
     assert (names["refund"], names["credit"]) == (["Refund a: 40.00 USD, 2030-06-18, Studio plan"], credits)
     assert (len(names["tier_change"]), names["suspend"], names["credit_reversal"]) == (3, ["Suspend the account"], [])
 
@@ -171,7 +171,7 @@ def test_each_action_is_judged_as_those_before_it_leave_the_account():
 def test_a_remedy_reads_in_order_and_comes_back_from_storage():
     both = Remedy.of(Suspend(), Refund("a", amount=FIVE))
     assert (str(both), both.kind) == ("Suspend the account; then refund 5.00 USD of charge a", "suspend")
-    assert (both.first, both.applied_to(ACTIVE).status, RESOLVE.first) == (Suspend(), "suspended", None)
+    assert (both.first, both.applied_to(ACTIVE, NOW).status, RESOLVE.first) == (Suspend(), "suspended", None)
     assert (str(ESCALATE), str(RESOLVE)) == ("Hand the ticket to a person", "Answer, with nothing to carry out")
     for each in (both, ESCALATE, RESOLVE):
         assert Remedy.from_stored(each.kind, each.to_stored()) == each

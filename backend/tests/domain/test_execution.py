@@ -31,7 +31,7 @@ NONE, STRIPE = ExecutorChoices(), ExecutorChoices(refund="stripe", credit="strip
 )
 def test_the_local_ledger_stands_in_only_while_nothing_is_real(kind, choices, connected, gave, expected):
     trial = is_only_a_trial(choices, allowed=True, connected=connected)
-    assert executor_for(kind, choices, trial=trial, gave_the_credit=gave) == expected
+    assert executor_for(getattr(choices, kind, None), trial=trial, gave_the_credit=gave) == expected
 
 
 def test_the_local_ledger_must_be_asked_for():

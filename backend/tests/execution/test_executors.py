@@ -396,7 +396,7 @@ async def test_after_a_restore_a_forgotten_refund_is_not_paid_again(pay):
 @pytest.fixture
 def refunds_by(monkeypatch):
     """Stands for another `[executors]` in the policy."""
-    return lambda executor: monkeypatch.setattr(dispatch, "executor_for", lambda *_, **__: executor)
+    return lambda executor: monkeypatch.setattr(dispatch, "executor_of", lambda *_, **__: executor)
 
 
 def refunding_elsewhere(pay):

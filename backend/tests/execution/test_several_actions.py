@@ -186,7 +186,7 @@ async def test_each_choice_can_be_proposed_as_the_api_describes_it(pay):
     assert {"refund", "credit", "tier_change", "suspend"} <= {each["action"] for each in possible} <= kinds
     waiting = None
     for choice in possible:
-        filled = {field["name"]: field["value"] for field in choice["fields"]}
+        filled = {field["name"]: field["value"] for field in choice["form"]}
         proposal = (await pay.app.owner.do(ticket, "proposals", **choice["proposes"], **filled, replaces=waiting))[
             "proposal"
         ]

@@ -5,20 +5,58 @@ from dataclasses import replace
 from typing import Any, Literal, assert_never, get_args
 
 from countersign.domain.actions.base import Assessment, MoneyAction
+from countersign.domain.actions.cancel import Cancel
 from countersign.domain.actions.credit import Credit
 from countersign.domain.actions.credit_reversal import CreditReversal
+from countersign.domain.actions.custom import Custom
+from countersign.domain.actions.extend_trial import ExtendTrial
 from countersign.domain.actions.reactivate import Reactivate
 from countersign.domain.actions.refund import Refund
+from countersign.domain.actions.subscription_change import SubscriptionChange
 from countersign.domain.actions.suspend import Suspend
 from countersign.domain.actions.tier_change import TierChange
 from countersign.domain.facts import Facts
 from countersign.domain.money import Money
 from countersign.domain.plain_data import from_plain, to_plain
 
-__all__ = ["Credit", "CreditReversal", "MoneyAction", "Reactivate", "Refund", "Suspend", "TierChange"]
+__all__ = [
+    "Cancel",
+    "Credit",
+    "CreditReversal",
+    "Custom",
+    "ExtendTrial",
+    "MoneyAction",
+    "Reactivate",
+    "Refund",
+    "SubscriptionChange",
+    "Suspend",
+    "TierChange",
+]
 
-Action = Refund | Credit | CreditReversal | TierChange | Suspend | Reactivate
-ActionKind = Literal["refund", "credit", "credit_reversal", "tier_change", "suspend", "reactivate"]
+Action = (
+    Refund
+    | Credit
+    | CreditReversal
+    | TierChange
+    | Suspend
+    | Reactivate
+    | Cancel
+    | SubscriptionChange
+    | ExtendTrial
+    | Custom
+)
+ActionKind = Literal[
+    "refund",
+    "credit",
+    "credit_reversal",
+    "tier_change",
+    "suspend",
+    "reactivate",
+    "cancel",
+    "subscription_change",
+    "extend_trial",
+    "custom",
+]
 
 
 def class_of(kind: ActionKind) -> type[Action]:
@@ -35,6 +73,14 @@ def class_of(kind: ActionKind) -> type[Action]:
             return Suspend
         case "reactivate":
             return Reactivate
+        case "cancel":
+            return Cancel
+        case "subscription_change":
+            return SubscriptionChange
+        case "extend_trial":
+            return ExtendTrial
+        case "custom":
+            return Custom
         case _:
             assert_never(kind)
 
@@ -48,9 +94,11 @@ Option = Assessment[Action]
 
 def assess(action: Action, facts: Facts, *, override: bool = False) -> Option:
     """Judge an action. A lead's override lifts the obstacles that say so, and nothing else."""
+    found: Option = Assessment(action)
     if facts.account.customer.erased:
-        erased: Option = Assessment(action)
-        return erased.refused("wrong_status", "This customer has been erased, so nothing is done here for them.")
+        return found.refused("wrong_status", "This customer has been erased, so nothing is done here for them.")
+    if action.kind in facts.policy.never_propose:
+        return found.refused("not_offered", f"The policy says never to propose a {action.title.lower()}.")
     return action.assess(facts, override=override)
 
 

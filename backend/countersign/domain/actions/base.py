@@ -1,16 +1,19 @@
 """What every kind of action must say about itself. There is no default for what is owed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields, replace
+from datetime import datetime
 from typing import ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import ValidationError
 
+from countersign.domain.actions.forms import Effect, FormField
 from countersign.domain.facts import Facts
 from countersign.domain.ledger import Entry, Standing
 from countersign.domain.money import Money
 from countersign.domain.plain_data import from_plain
+from countersign.domain.policy import Policy
 from countersign.domain.sentences import Sentence
 from countersign.errors import Invalid
 
@@ -42,23 +45,12 @@ class Assessment(Generic[A_co]):
 
 
 @dataclass(frozen=True)
-class FormField:
-    """A term that staff fill in when they propose the action."""
-
-    name: str
-    label: str
-    type: Literal["decimal", "integer", "text"]
-    value: str = ""
-
-
-@dataclass(frozen=True)
 class StaffChoice(Generic[A_co]):
     """One line in the list of what staff can propose."""
 
-    name: str
+    title: str
     action: A_co
-    fields: tuple[FormField, ...] = ()  # Besides the amount, which any action that moves money has.
-    needs_its_fields: bool = False  # It cannot be assessed until they are filled in.
+    needs_its_form: bool = False  # It cannot be assessed until that is filled in.
 
 
 @dataclass(frozen=True)
@@ -68,14 +60,24 @@ class BaseAction(ABC):
     kind: ClassVar[str]
     title: ClassVar[str]
     topic: ClassVar[Topic | None] = None
-    reversible: ClassVar[bool] = False
+    reversible: ClassVar[bool] = False  # Some of the kind are. `can_be_reverted` speaks for one.
     staff_may_propose: ClassVar[bool] = True
+    has_a_local_effect: ClassVar[bool] = True  # Otherwise it goes to its executor even in a trial.
+    worked_out: ClassVar[tuple[str, ...]] = ()  # The fields that only code sets. The API neither shows nor takes them.
 
     # What is owed
 
     @abstractmethod
     def assess(self, facts: Facts, *, override: bool) -> Assessment[Self]:
         """Called for the proposal, again at its approval, and again before it is sent."""
+
+    def beside(self, others: Sequence["BaseAction"], facts: Facts) -> Self:
+        """As it is to be in one proposal with these."""
+        return self
+
+    def returns_the_period_of(self, subscription_id: str, facts: Facts) -> bool:
+        """Whether it gives back what was paid for that subscription's current period."""
+        return False
 
     @property
     def subject(self) -> str:
@@ -98,14 +100,38 @@ class BaseAction(ABC):
         """Earlier sums that count with it against the limits, and what to call them."""
         return [], ""
 
+    def monthly_difference(self) -> Money | None:
+        """By how much it moves what a subscription costs a month."""
+        return None
+
     def why_a_lead(self, facts: Facts) -> str | None:
         """A reason of this kind's own that an agent may not approve it."""
         return None
 
     # What it does
 
-    def applied_to(self, standing: Standing) -> Standing:
+    def applied_to(self, standing: Standing, at: datetime) -> Standing:
         return standing
+
+    def proration(self, at: datetime) -> Money | None:
+        """What it puts on the next invoice, if it is done at that moment."""
+        return None
+
+    def chosen_executor(self, policy: Policy) -> str | None:
+        return getattr(policy.executors, self.kind, None)
+
+    @classmethod
+    def executors_in(cls, policy: Policy) -> set[str | None]:
+        """Every executor that the policy chooses for this kind."""
+        return {getattr(policy.executors, cls.kind, None)}
+
+    @property
+    def can_be_reverted(self) -> bool:
+        return self.reversible
+
+    def still_stands(self, before: Standing, at: datetime, now: Standing) -> bool:
+        """Whether what it changed is as it left it, so that its opposite would undo nothing else."""
+        return self.applied_to(before, at).state == now.state
 
     @abstractmethod
     def opposite(self, before: Standing, entry_id: str | None) -> "BaseAction | None":
@@ -128,6 +154,13 @@ class BaseAction(ABC):
         """For the ledger row that it writes, and for the executor."""
         return self.label
 
+    def effect(self, facts: Facts) -> Effect | None:
+        """By default, what it does to the account's plan and status."""
+        before, after = facts.standing, self.applied_to(facts.standing, facts.now)
+        if before == after:
+            return None
+        return Effect(f"{before.plan}, {before.status}", f"{after.plan}, {after.status}")
+
     @abstractmethod
     def done_sentence(self) -> Sentence:
         """For the customer, once it is done. The catalogue is also given `date`."""
@@ -137,6 +170,10 @@ class BaseAction(ABC):
 
     # How staff propose it
 
+    def form(self, facts: Facts) -> tuple[FormField, ...]:
+        """The terms that staff can change, filled in as they are."""
+        return ()
+
     @classmethod
     @abstractmethod
     def choices(cls, facts: Facts, charges: Iterable[Entry]) -> Iterator[StaffChoice[Self]]:
@@ -144,8 +181,13 @@ class BaseAction(ABC):
 
     @classmethod
     def term_names(cls) -> tuple[str, ...]:
-        """The terms that the API shows and takes. Only a revert sets `restores`."""
-        return tuple(term.name for term in fields(cls) if term.name != "restores")
+        """The terms that the API shows."""
+        return tuple(term.name for term in fields(cls) if term.name not in cls.worked_out)
+
+    @classmethod
+    def takes(cls, term: str) -> bool:
+        """Whether `from_terms` reads it."""
+        return term in cls.term_names()
 
     @classmethod
     def from_terms(cls, terms: Mapping[str, object], facts: Facts) -> Self:
@@ -177,14 +219,21 @@ class MoneyAction(BaseAction):
         """The ledger row that its own row returns."""
         return None
 
+    def still_stands(self, before: Standing, at: datetime, now: Standing) -> bool:
+        return True
+
+    def form(self, facts: Facts) -> tuple[FormField, ...]:
+        owed = self.amount
+        return (FormField("amount", f"Amount in {owed.currency}", "decimal", owed.decimal),) if owed else ()
+
     @abstractmethod
     def currency(self, facts: Facts) -> str:
         """In which an amount that staff type is meant."""
 
     def _within(self, found: Assessment[Self], owed: Money) -> Assessment[Self]:
         """Give an action with no amount all that is owed, and refuse any amount that is not a part of that."""
-        amount = self.amount or owed
-        found = replace(found, action=replace(self, amount=amount))
+        amount = found.action.amount or owed
+        found = replace(found, action=replace(found.action, amount=amount))
         if amount.currency != owed.currency or not 0 < amount.minor <= owed.minor:
             return found.refused("too_much", f"The amount must be above zero and at most {owed}.")
         return found

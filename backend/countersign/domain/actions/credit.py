@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
+from fractions import Fraction
 from typing import ClassVar, Literal, Self
 
-from countersign.domain.actions.base import Assessment, FormField, MoneyAction, StaffChoice
+from countersign.domain.actions.base import Assessment, MoneyAction, StaffChoice
 from countersign.domain.actions.credit_reversal import CreditReversal
+from countersign.domain.actions.forms import FormField
 from countersign.domain.facts import Facts, is_for_incident, mentions_an_outage
 from countersign.domain.ledger import Entry, Standing
 from countersign.domain.money import Money
+from countersign.domain.policy import CreditRules
 from countersign.domain.sentences import Sentence
 from countersign.errors import Invalid
 
@@ -38,7 +41,7 @@ class Credit(MoneyAction):
 
     def _goodwill(self, facts: Facts, override: bool) -> Assessment[Self]:
         limit = facts.policy.money(facts.policy.credits.goodwill_max)
-        earlier = [entry for entry in facts.account.payouts if entry.kind == "credit"]
+        earlier = [entry for entry in facts.account.payouts if entry.kind == "credit" and not entry.refunds_id]
         found = Assessment(self, (f"A goodwill credit is at most {limit}.",), f"{len(earlier)} earlier credits")
         if earlier:
             found = found.noting(f"The last credit was {earlier[-1].amount}, on {earlier[-1].occurred_at:%Y-%m-%d}.")
@@ -61,6 +64,8 @@ class Credit(MoneyAction):
         incident = next((listed for listed in facts.incidents or () if listed.id == self.incident_id), None)
         if incident is None:
             return found.refused("unknown_outage", "No such outage is listed.")
+        if incident.only_for and not facts.account.has_fact(incident.only_for):
+            return found.refused("not_affected", f"Incident {incident.id} hit only accounts with {incident.only_for}.")
         if incident.hours is None:
             return found.refused("outage_ongoing", f"Incident {incident.id} has not ended.")
         found = found.noting(
@@ -78,13 +83,27 @@ class Credit(MoneyAction):
     ) -> Assessment[Self]:
         """`ended_at` is None where only the ticket tells of the outage, which then ended before the request."""
         rules, first_payment = facts.policy.credits, facts.account.first_payment
-        reached = [step for step in rules.outage if hours >= step.from_hours]
-        percent = max(reached, key=lambda step: step.from_hours).percent if reached else 0
-        if not percent:
+        standing = facts.standing
+        running = standing.running if facts.goes_by_subscriptions(standing) else ()
+        paid_for = [each for each in running if each.is_paid_for]
+        # An add-on earns the share that its plan does.
+        percents = [_percent(hours, standing.plan_of(each).item.plan, rules) for each in paid_for]
+        percents = percents or [_percent(hours, standing.plan, rules)]
+        if not any(percents):
+            if any(hours >= step.from_hours and step.percent for step in rules.outage if step.plans):
+                return found.refused("not_on_this_plan", "The policy gives no credit for it on this plan.")
             return found.refused("outage_too_short", "The policy gives no credit for an outage of that length.")
         if not facts.knows_the_price:
             return found.refused("unknown_plan", "What the customer pays a month is unknown. Set their monthly_amount.")
-        owed = facts.monthly_amount.percent(Decimal(percent))
+        owed = facts.monthly_amount.percent(percents[0])
+        if paid_for:
+            shares = (
+                (each.exact_monthly() or 0) * Fraction(percent)
+                for each, percent in zip(paid_for, percents, strict=True)
+            )
+            owed = Money.nearest(sum(shares, Fraction(0)) / 100, owed.currency)
+        elif any(each.status == "trialing" for each in running):
+            return found.refused("on_a_trial", "The account is on a trial, which earns no credit.")
         if not owed.minor:
             return found.refused("pays_nothing", "The customer pays nothing a month, so there is nothing to credit.")
         if ended_at and facts.as_of - ended_at > timedelta(days=rules.claim_within_days):
@@ -95,6 +114,7 @@ class Credit(MoneyAction):
         if ended_at is None:
             earliest = facts.earliest_outage_end
             found = found.noting(f"It earns nothing if it ended before {earliest:%Y-%m-%d}. Check when it was.")
+        percent = "% and ".join(map(str, dict.fromkeys(percents)))
         found = found.noting(f"{percent}% of {facts.monthly_amount} a month is {owed}.")
         return self._within(replace(found, basis=f"owed {owed}"), owed)
 
@@ -134,14 +154,18 @@ class Credit(MoneyAction):
     def done_sentence(self) -> Sentence:
         return Sentence("done.credit", {"amount": self.amount})
 
+    def form(self, facts: Facts) -> tuple[FormField, ...]:
+        if self.outage_hours is None:
+            return super().form(facts)
+        return (FormField("outage_hours", "Hours of outage", "decimal", str(self.outage_hours or "")),)
+
     @classmethod
     def choices(cls, facts: Facts, charges: Iterable[Entry]) -> Iterator[StaffChoice[Self]]:
         for incident in facts.incidents or ():
             yield StaffChoice(f"Credit for outage {incident.id}", cls(incident.id))
         yield StaffChoice("Goodwill credit", cls())
         if facts.incidents is None:
-            hours = FormField("outage_hours", "Hours of outage", "decimal")
-            yield StaffChoice("Credit for an outage", cls(), (hours,), needs_its_fields=True)
+            yield StaffChoice("Credit for an outage", cls(outage_hours=Decimal(0)), needs_its_form=True)
 
     @classmethod
     def from_terms(cls, terms: Mapping[str, object], facts: Facts) -> Self:
@@ -153,6 +177,12 @@ class Credit(MoneyAction):
 
     def currency(self, facts: Facts) -> str:
         return facts.monthly_amount.currency if self.is_for_an_outage else facts.policy.currency
+
+
+def _percent(hours: Decimal, plan: str, rules: CreditRules) -> Decimal:
+    reached = [step for step in rules.outage if hours >= step.from_hours and (step.plans is None or plan in step.plans)]
+    # Of two steps that start together, the one that names the plan holds.
+    return max(reached, key=lambda step: (step.from_hours, bool(step.plans))).percent if reached else Decimal(0)
 
 
 def _hours(hours: Decimal) -> str:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from countersign.domain.actions import ActionKind
 from countersign.domain.execution import Order, Outcome
 from countersign.domain.ledger import Standing
+from countersign.domain.subscriptions import Item, Subscription
 from countersign.integrations.signed_post import Endpoint, NoAnswer
 
 _MAX_DETAIL = 300
@@ -103,7 +104,45 @@ def _terms(order: Order) -> dict[str, object]:
         "incident_id": order.incident_id,
         "before": _account(order.before),
         "after": _account(order.after),
+        # An order that was first sent without these is sent again just as it was.
+        **(_subscription_terms(order) if order.stored_action else {}),
     }
+
+
+def _subscription_terms(order: Order) -> dict[str, object]:
+    """Each subscription that the action changes, before and after, so that the backend has nothing to work out."""
+    action = order.action
+    proration = action.proration(order.at) if action and order.at else None
+    pairs = zip(order.before.subscriptions, order.after.subscriptions, strict=True)
+    return {
+        "invoice_id": order.invoice_id,
+        "subscriptions": [
+            {"before": _subscription(old), "after": _subscription(new)} for old, new in pairs if old != new
+        ],
+        "proration": proration and proration.decimal,
+    }
+
+
+def _subscription(subscription: Subscription) -> dict[str, object]:
+    times = {
+        "period_start": subscription.period.start,
+        "period_end": subscription.period.end,
+        "trial_end": subscription.trial_end,
+        "cancel_at": subscription.cancel_at,
+    }
+    return {
+        "id": subscription.id,
+        "status": subscription.status,
+        "currency": subscription.currency,
+        **_item(subscription.item),
+        **{name: moment and moment.isoformat() for name, moment in times.items()},
+        "scheduled": subscription.scheduled and _item(subscription.scheduled),
+    }
+
+
+def _item(item: Item) -> dict[str, object]:
+    price = item.unit_amount and item.unit_amount.decimal
+    return {"plan": item.plan, "quantity": item.quantity, "interval": item.interval, "unit_amount": price}
 
 
 def _account(standing: Standing) -> dict[str, object]:

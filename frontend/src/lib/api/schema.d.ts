@@ -449,6 +449,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tickets/{ticket_id}/proposal-check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check A Proposal
+         * @description What proposing this would come to, with anything that stands in its way. Changes nothing.
+         */
+        post: operations["check_a_proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{ticket_id}/revision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Revise
+         * @description Drop an action of the waiting proposal, or change its terms. A new proposal then waits in its place.
+         */
+        post: operations["revise"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tickets/{ticket_id}/actions/{action_id}/revert": {
         parameters: {
             query?: never;
@@ -460,7 +500,7 @@ export interface paths {
         put?: never;
         /**
          * Revert Action
-         * @description Propose the action that undoes a credit, plan change, suspension or reactivation.
+         * @description Propose the action that undoes one that was carried out, where there is one.
          */
         post: operations["revert_action"];
         delete?: never;
@@ -1294,7 +1334,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -1305,6 +1345,25 @@ export interface components {
             plan: string | null;
             /** Incident Id */
             incident_id: string | null;
+            /** Subscription Id */
+            subscription_id: string | null;
+            /** When */
+            when: ("now" | "period_end") | null;
+            /** Quantity */
+            quantity: number | null;
+            /** Interval */
+            interval: ("month" | "year") | null;
+            /** Days */
+            days: number | null;
+            /**
+             * Name
+             * @description Of one of the company's own actions.
+             */
+            name: string | null;
+            /** Fields */
+            fields: {
+                [key: string]: string | number;
+            } | null;
             /**
              * Label
              * @description The action in words.
@@ -1329,7 +1388,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -1340,6 +1399,25 @@ export interface components {
             plan: string | null;
             /** Incident Id */
             incident_id: string | null;
+            /** Subscription Id */
+            subscription_id: string | null;
+            /** When */
+            when: ("now" | "period_end") | null;
+            /** Quantity */
+            quantity: number | null;
+            /** Interval */
+            interval: ("month" | "year") | null;
+            /** Days */
+            days: number | null;
+            /**
+             * Name
+             * @description Of one of the company's own actions.
+             */
+            name: string | null;
+            /** Fields */
+            fields: {
+                [key: string]: string | number;
+            } | null;
             /**
              * Label
              * @description The action in words.
@@ -1626,7 +1704,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -1637,6 +1715,25 @@ export interface components {
             plan: string | null;
             /** Incident Id */
             incident_id: string | null;
+            /** Subscription Id */
+            subscription_id: string | null;
+            /** When */
+            when: ("now" | "period_end") | null;
+            /** Quantity */
+            quantity: number | null;
+            /** Interval */
+            interval: ("month" | "year") | null;
+            /** Days */
+            days: number | null;
+            /**
+             * Name
+             * @description Of one of the company's own actions.
+             */
+            name: string | null;
+            /** Fields */
+            fields: {
+                [key: string]: string | number;
+            } | null;
             /**
              * Label
              * @description The action in words.
@@ -1653,19 +1750,19 @@ export interface components {
              */
             target: string;
             /**
-             * Name
+             * Title
              * @description Its line in a list.
              */
-            name: string;
+            title: string;
             /**
              * Proposes
-             * @description Send this as the proposal, with the values of `fields` added.
+             * @description Send this as the proposal, with the values of `form` added.
              */
             proposes: {
                 [key: string]: components["schemas"]["JsonValue"];
             };
-            /** Fields */
-            fields: components["schemas"]["FormField"][];
+            /** Form */
+            form: components["schemas"]["FormField"][];
             /** Obstacle */
             obstacle: string | null;
             /** Overridable */
@@ -1973,7 +2070,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Unchanged */
             unchanged: number;
             /** Edited */
@@ -2089,6 +2186,24 @@ export interface components {
              * @description Replaces the draft. Code still adds what was done.
              */
             reply?: string | null;
+        };
+        /** EffectView */
+        EffectView: {
+            /** Before */
+            before: string;
+            /** After */
+            after: string;
+            /**
+             * Takes Effect At
+             * @description Null: at once.
+             */
+            takes_effect_at: string | null;
+            /** @description For each `interval`, after discount and before tax. */
+            new_amount: components["schemas"]["Sum"] | null;
+            /** Interval */
+            interval: ("month" | "year") | null;
+            /** @description What goes on the next invoice if it is done now. Below zero: a credit. */
+            proration: components["schemas"]["Sum"] | null;
         };
         /** EntryView */
         EntryView: {
@@ -2274,12 +2389,31 @@ export interface components {
              * Type
              * @enum {string}
              */
-            type: "decimal" | "integer" | "text";
+            type: "decimal" | "integer" | "text" | "email" | "choice";
             /**
              * Value
              * @default
              */
             value: string;
+            /**
+             * Options
+             * @default []
+             */
+            options: components["schemas"]["FormOption"][];
+            /**
+             * Optional
+             * @default false
+             */
+            optional: boolean;
+        } & {
+            [key: string]: unknown;
+        };
+        /** FormOption */
+        FormOption: {
+            /** Value */
+            value: string;
+            /** Label */
+            label: string;
         } & {
             [key: string]: unknown;
         };
@@ -2491,7 +2625,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            kind: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Title */
             title: string;
             /**
@@ -2518,12 +2652,17 @@ export interface components {
             pays: number;
             /**
              * Executor
-             * @description Null if there is none, or it is the reverted action's.
+             * @description Null if there is none, or it depends on the action.
              */
             executor: ("ledger" | "stripe" | "webhook" | "manual") | null;
         };
         /** LaterAction */
         LaterAction: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom";
             /**
              * Amount
              * @description By default, all that is owed.
@@ -2537,13 +2676,17 @@ export interface components {
             incident_id?: string | null;
             /** Outage Hours */
             outage_hours?: number | string | null;
+            /** @description Of a refund: lines of the charge's invoice, or its tax. */
+            part?: components["schemas"]["Part"] | null;
             /**
-             * Action
-             * @enum {string}
+             * Fields
+             * @description Of one of the company's own actions.
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate";
+            fields?: {
+                [key: string]: string | number;
+            } | null;
         } & {
-            [key: string]: string | number | null;
+            [key: string]: string | null | boolean | number;
         };
         /** LaterMessageView */
         LaterMessageView: {
@@ -2638,6 +2781,13 @@ export interface components {
              * Format: date-time
              */
             arrived_at: string;
+        };
+        /** LineUnits */
+        LineUnits: {
+            /** Line Id */
+            line_id: string;
+            /** Units */
+            units?: number | null;
         };
         /** LineView */
         LineView: {
@@ -2793,7 +2943,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Currency */
             currency: string;
             /** Amount */
@@ -2844,7 +2994,7 @@ export interface components {
              * Action
              * @description The right action. By default, the one that was approved.
              */
-            action?: ("refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve") | null;
+            action?: ("refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve") | null;
         };
         /** NewKey */
         NewKey: {
@@ -2884,6 +3034,11 @@ export interface components {
         /** NewProposal */
         NewProposal: {
             /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
+            /**
              * Amount
              * @description By default, all that is owed.
              */
@@ -2896,11 +3051,15 @@ export interface components {
             incident_id?: string | null;
             /** Outage Hours */
             outage_hours?: number | string | null;
+            /** @description Of a refund: lines of the charge's invoice, or its tax. */
+            part?: components["schemas"]["Part"] | null;
             /**
-             * Action
-             * @enum {string}
+             * Fields
+             * @description Of one of the company's own actions.
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            fields?: {
+                [key: string]: string | number;
+            } | null;
             /**
              * Then
              * @description Further actions, in order.
@@ -2920,7 +3079,7 @@ export interface components {
              */
             override_reason?: string | null;
         } & {
-            [key: string]: string | number | null;
+            [key: string]: string | null | boolean | number;
         };
         /** NewReply */
         NewReply: {
@@ -2967,7 +3126,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -2978,6 +3137,25 @@ export interface components {
             plan: string | null;
             /** Incident Id */
             incident_id: string | null;
+            /** Subscription Id */
+            subscription_id: string | null;
+            /** When */
+            when: ("now" | "period_end") | null;
+            /** Quantity */
+            quantity: number | null;
+            /** Interval */
+            interval: ("month" | "year") | null;
+            /** Days */
+            days: number | null;
+            /**
+             * Name
+             * @description Of one of the company's own actions.
+             */
+            name: string | null;
+            /** Fields */
+            fields: {
+                [key: string]: string | number;
+            } | null;
             /**
              * Label
              * @description The action in words.
@@ -3135,6 +3313,24 @@ export interface components {
             items: components["schemas"]["TicketView"][];
             /** Next Cursor */
             next_cursor: string | null;
+        };
+        /**
+         * Part
+         * @description Which part of its invoice a refund returns: some lines with their tax and discount, or the tax alone.
+         */
+        Part: {
+            /**
+             * Lines
+             * @default []
+             */
+            lines?: components["schemas"]["LineUnits"][];
+            /**
+             * Tax
+             * @default false
+             */
+            tax?: boolean;
+        } & {
+            [key: string]: unknown;
         };
         /** Passage */
         Passage: {
@@ -3393,7 +3589,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -3404,6 +3600,25 @@ export interface components {
             plan: string | null;
             /** Incident Id */
             incident_id: string | null;
+            /** Subscription Id */
+            subscription_id: string | null;
+            /** When */
+            when: ("now" | "period_end") | null;
+            /** Quantity */
+            quantity: number | null;
+            /** Interval */
+            interval: ("month" | "year") | null;
+            /** Days */
+            days: number | null;
+            /**
+             * Name
+             * @description Of one of the company's own actions.
+             */
+            name: string | null;
+            /** Fields */
+            fields: {
+                [key: string]: string | number;
+            } | null;
             /**
              * Label
              * @description The action in words.
@@ -3426,6 +3641,8 @@ export interface components {
             proposal_id: string;
             /** Actions */
             actions: components["schemas"]["ActionTerms"][];
+            /** Steps */
+            steps: components["schemas"]["StepView"][];
             /**
              * Terms
              * @description Send it with the decision, so that you sign only what you were shown.
@@ -3473,13 +3690,21 @@ export interface components {
             /** Yearly Price */
             yearly_price?: string | null;
         };
+        /** ProposalCheck */
+        ProposalCheck: {
+            /**
+             * Steps
+             * @description In the order in which they would be done.
+             */
+            steps: components["schemas"]["StepView"][];
+        };
         /** ProposalView */
         ProposalView: {
             /**
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -3490,6 +3715,25 @@ export interface components {
             plan: string | null;
             /** Incident Id */
             incident_id: string | null;
+            /** Subscription Id */
+            subscription_id: string | null;
+            /** When */
+            when: ("now" | "period_end") | null;
+            /** Quantity */
+            quantity: number | null;
+            /** Interval */
+            interval: ("month" | "year") | null;
+            /** Days */
+            days: number | null;
+            /**
+             * Name
+             * @description Of one of the company's own actions.
+             */
+            name: string | null;
+            /** Fields */
+            fields: {
+                [key: string]: string | number;
+            } | null;
             /**
              * Label
              * @description The action in words.
@@ -3579,7 +3823,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve";
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Amount */
             amount: string | null;
             /** Currency */
@@ -3590,6 +3834,25 @@ export interface components {
             plan: string | null;
             /** Incident Id */
             incident_id: string | null;
+            /** Subscription Id */
+            subscription_id: string | null;
+            /** When */
+            when: ("now" | "period_end") | null;
+            /** Quantity */
+            quantity: number | null;
+            /** Interval */
+            interval: ("month" | "year") | null;
+            /** Days */
+            days: number | null;
+            /**
+             * Name
+             * @description Of one of the company's own actions.
+             */
+            name: string | null;
+            /** Fields */
+            fields: {
+                [key: string]: string | number;
+            } | null;
             /**
              * Label
              * @description The action in words.
@@ -3896,6 +4159,31 @@ export interface components {
             /** Verified */
             verified: boolean;
         };
+        /** Revision */
+        Revision: {
+            /**
+             * Proposal Id
+             * Format: uuid
+             */
+            proposal_id: string;
+            /**
+             * Place
+             * @description Of the action in the proposal, from 0.
+             */
+            place: number;
+            /**
+             * Drop
+             * @default false
+             */
+            drop?: boolean;
+            /**
+             * Terms
+             * @description New values for fields of the step's `form`.
+             */
+            terms?: {
+                [key: string]: string | null | boolean | number;
+            } | null;
+        };
         /** Salutations */
         Salutations: {
             /** Greeting */
@@ -4117,6 +4405,82 @@ export interface components {
              */
             customer_id?: string | null;
         };
+        /** StepView */
+        StepView: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
+            /** Amount */
+            amount: string | null;
+            /** Currency */
+            currency: string | null;
+            /** Charge Id */
+            charge_id: string | null;
+            /** Plan */
+            plan: string | null;
+            /** Incident Id */
+            incident_id: string | null;
+            /** Subscription Id */
+            subscription_id: string | null;
+            /** When */
+            when: ("now" | "period_end") | null;
+            /** Quantity */
+            quantity: number | null;
+            /** Interval */
+            interval: ("month" | "year") | null;
+            /** Days */
+            days: number | null;
+            /**
+             * Name
+             * @description Of one of the company's own actions.
+             */
+            name: string | null;
+            /** Fields */
+            fields: {
+                [key: string]: string | number;
+            } | null;
+            /**
+             * Label
+             * @description The action in words.
+             */
+            label: string;
+            /**
+             * Instruction
+             * @description What a person must do, where no executor does it.
+             */
+            instruction: string;
+            /**
+             * Target
+             * @description What it is done to. It stays the same when only the amount changes.
+             */
+            target: string;
+            effect: components["schemas"]["EffectView"] | null;
+            /**
+             * Form
+             * @description The terms that a revision can change.
+             */
+            form: components["schemas"]["FormField"][];
+            /** Reversible */
+            reversible: boolean;
+            /**
+             * Executor
+             * @description Null for a reversal, which goes where its credit was given.
+             */
+            executor: ("ledger" | "stripe" | "webhook" | "manual") | null;
+            /**
+             * Reasons
+             * @description The arithmetic, then any obstacle in words.
+             */
+            reasons: string[];
+            /** Obstacle */
+            obstacle: string | null;
+            /** Overridable */
+            overridable: boolean;
+        } & {
+            [key: string]: unknown;
+        };
         /** SubscriptionRules */
         SubscriptionRules: {
             /**
@@ -4186,6 +4550,13 @@ export interface components {
             parent_id: string | null;
             /** @description What it becomes at `period_end`. */
             scheduled: components["schemas"]["ScheduledChange"] | null;
+        };
+        /** Sum */
+        Sum: {
+            /** Amount */
+            amount: string;
+            /** Currency */
+            currency: string;
         };
         /** Taking */
         Taking: {
@@ -4749,7 +5120,7 @@ export interface operations {
                 assignee?: string | null;
                 customer_id?: string | null;
                 intent?: ("billing" | "technical" | "account" | "general") | null;
-                action?: ("refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "escalate" | "resolve") | null;
+                action?: ("refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve") | null;
                 flagged?: boolean | null;
                 taken?: boolean | null;
                 /** @description Not done yet, or taken, assigned or written to since. */
@@ -5240,6 +5611,78 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewProposal"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TicketView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_a_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProposal"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposalCheck"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revise: {
+        parameters: {
+            query?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Revision"];
             };
         };
         responses: {
