@@ -55,7 +55,7 @@ def _screen_with(rule_files: tuple[tuple[str, str], ...]) -> Screen:
 def _library_of(doc: Doc) -> Library:
     library = _libraries.get(doc)
     if library is None:
-        public, internal = ([doc.body], []) if doc.public else ([], [doc.body])
+        public, internal = ([doc.body, doc.url or ""], []) if doc.public else ([], [doc.body])
         library = _libraries[doc] = Library.of(public=public, internal=internal)
     return library
 

@@ -7,7 +7,9 @@ from weakref import WeakValueDictionary
 
 import yaml
 
+from countersign.company.docs import html_page
 from countersign.company.docs.markdown import Section, sections_of
+from countersign.company.files.tables.cells import BadCell, parse_url
 from countersign.errors import SetupError
 
 _OPENING = re.compile(r"\s*^---[ \t]*$", re.MULTILINE)
@@ -23,6 +25,8 @@ class Doc:
     public: bool
     body: str  # Markdown, without the front matter and without comments, which are notes between authors.
     sections: list[Section] = field(compare=False, repr=False)
+    url: str | None = None  # Where it is published.
+    notes: tuple[str, ...] = ()  # What was passed over in it.
 
 
 # The docs that some handbook still holds, so that an edit costs only the file that was edited.
@@ -30,21 +34,34 @@ _in_use: WeakValueDictionary[tuple[str, str], Doc] = WeakValueDictionary()
 
 
 def parse_doc(source: str, text: str) -> Doc:
-    """A doc is internal unless its front matter says `audience: public`."""
+    """A doc is internal unless its front matter, or an HTML page's head, gives the audience `public`."""
     if known := _in_use.get((source, text)):
         return known
     fields, body = _split_front_matter(source, text)
-    body = _without_comments(body).strip("\n")
+    if source.lower().endswith(html_page.SUFFIXES):
+        page = html_page.read_page(source, body)
+        fields, body, last_title = _with_head(source, fields, page), page.markdown, page.title
+    else:
+        body, last_title = _without_comments(body).strip("\n"), ""
     sections = sections_of(body)
-    title = fields.get("title") or _title_in(sections) or _title_from(source)
-    doc = _in_use[source, text] = Doc(source, title, fields.get("audience", "").lower() == "public", body, sections)
+    title = fields.get("title") or _title_in(sections) or last_title or _title_from(source)
+    audience, url, notes = fields.get("audience", "internal"), None, []
+    if audience.lower() not in ("public", "internal"):
+        notes.append(f"{source} is internal, since its audience is {audience!r}. Write public or internal.")
+    # Not an error: a site's generator may keep a path under this name.
+    try:
+        url = parse_url(fields["url"]) if fields.get("url") else None
+    except BadCell as error:
+        notes.append(f"{source} has no link, since {error}")
+    doc = _in_use[source, text] = Doc(source, title, audience.lower() == "public", body, sections, url, tuple(notes))
     return doc
 
 
-def unknown_audience(source: str, text: str) -> str | None:
-    """An audience that is neither of ours. It may be a slip for `public`, and the doc is internal all the same."""
-    audience = _split_front_matter(source, text)[0].get("audience", "internal")
-    return None if audience.lower() in ("public", "internal") else audience
+def _with_head(source: str, fields: dict[str, str], page: html_page.Page) -> dict[str, str]:
+    audiences = {each.lower() for each in (*page.audiences, *([fields["audience"]] if "audience" in fields else []))}
+    if len(audiences) > 1:
+        raise SetupError(f"{source} gives more than one audience. Keep one.")
+    return {"audience": min(audiences, default="internal"), "url": page.url or ""} | fields
 
 
 def _split_front_matter(source: str, text: str) -> tuple[dict[str, str], str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from countersign.company.docs.articles import Doc
+from countersign.company.docs.markdown import Section
 from countersign.company.docs.passages import Passage
 
 # Paragraphs share a passage up to this many characters. The models blur more than that.
@@ -17,7 +18,7 @@ _BREAKS = [re.compile(place) for place in (r"(?<=\n)(?=\S)", r"(?<=\n)", r"(?<=\
 
 def passages_of(doc: Doc) -> list[Passage]:
     return [
-        Passage(doc.source, doc.title, " > ".join(h for h in section.headings if h != doc.title), text, doc.public)
+        Passage(doc.source, doc.title, _heading(section, doc), text, doc.public, url=doc.url)
         for section in doc.sections
         for text in _cut(section.blocks)
     ]
@@ -26,6 +27,10 @@ def passages_of(doc: Doc) -> list[Passage]:
 def with_headings(passage: Passage) -> str:
     """The text to match against. A section seldom repeats the subject that its headings give."""
     return ". ".join(filter(None, (passage.title, passage.heading, passage.text)))
+
+
+def _heading(section: Section, doc: Doc) -> str:
+    return " > ".join(heading for heading in section.headings if heading != doc.title)
 
 
 def _cut(blocks: list[str]) -> list[str]:

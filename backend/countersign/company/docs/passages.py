@@ -11,3 +11,4 @@ class Passage:
     text: str
     public: bool  # Only a public passage may be quoted to a customer.
     score: float = 0.0  # How well it fits the ticket that it was found for, from 0 to 1.
+    url: str | None = None  # Where the article is published.

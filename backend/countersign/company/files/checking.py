@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from countersign.company.docs.articles import parse_doc, unknown_audience
+from countersign.company.docs.articles import parse_doc
 from countersign.company.files.folder import find, readable_handbook_files
 from countersign.company.files.policy_file import POLICY_FILE, parse_policy
 from countersign.company.files.problems import Problems
@@ -39,9 +39,8 @@ def check_folder(folder: Path) -> CheckedFolder:
     for name, text in files.items():
         with _collected(problems):
             if name.startswith("docs/"):
-                parse_doc(name, text)
-                if (audience := unknown_audience(name, text)) is not None:
-                    problems.note(f"{name} is internal, since its audience is {audience!r}. Write public or internal.")
+                for note in parse_doc(name, text).notes:
+                    problems.note(note)
             elif name.startswith("rules/"):
                 load_rules({name: text})
     handbook = None

@@ -1,9 +1,11 @@
 """Finds the files of a company folder, and reads the policy, source, docs and rules as text."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from countersign.company.docs import html_page
 from countersign.company.files.decoding import encoding_of, read_lines
 from countersign.company.files.policy_file import POLICY_FILE
 from countersign.company.files.problems import Problems
@@ -15,7 +17,10 @@ MAX_FILE_BYTES = 1_000_000
 MAX_TOTAL_BYTES = 20_000_000
 MAX_FILES = 5_000
 
-_SUFFIXES = {"docs": (".md",), "rules": (".yaml", ".yml")}
+_SUFFIXES = {"docs": (".md", *html_page.SUFFIXES), "rules": (".yaml", ".yml")}
+_PARTS_OF_A_PAGE = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".css", ".js", ".woff", ".woff2")
+_TOOLS_FOLDERS = ("__macosx", "@eadir", "$recycle.bin", "lost+found", "node_modules")
+_BACKUP = re.compile(r"\.(bak|backup|orig)(\.|$)|\.sync-conflict-|conflicted copy", re.IGNORECASE)
 # Each file's digest and text. The folder is read every few seconds, and decoding is most of that work.
 _decoded: dict[Path, tuple[bytes | None, str]] = {}
 
@@ -82,14 +87,51 @@ def _handbook_paths(folder: Path, problems: Problems) -> Iterator[tuple[str, Pat
         yield SOURCE_FILE, source
     for section, suffixes in _SUFFIXES.items():
         subfolder = find(folder, section)
-        for path in entries(subfolder) if subfolder else ():
-            name = f"{section}/{path.name}"
-            if not name.isprintable():
+        if subfolder is None:
+            continue
+        paths = _articles_under(subfolder, problems) if section == "docs" else entries(subfolder)
+        for path in paths:
+            name = f"{section}/{path.relative_to(subfolder).as_posix()}"
+            if path.suffix.lower() not in suffixes:
+                problems.note(f"{name!r} is not read. Only {' and '.join(suffixes[:2])} files in {section}/ are.")
+            elif not name.isprintable():
                 problems.add(f"{name!a} has a name that is not plain UTF-8. Rename it.")
-            elif path.suffix.lower() in suffixes:
-                yield name, path
             else:
-                problems.note(f"{name} is not read. Only {section}/*{suffixes[0]} is.")
+                yield name, path
+
+
+def _articles_under(docs: Path, problems: Problems) -> Iterator[Path]:
+    """With whatever else lies there, but for copies of an article and the parts of its page."""
+    real = docs.resolve()
+    pending, seen = [docs], {real, *real.parents}  # A link may lead back up.
+    for folder in pending:
+        try:
+            paths = entries(folder)
+        except SetupError as error:
+            if folder == docs:
+                raise
+            problems.note(str(error))
+            continue
+        names = {path.name.lower() for path in paths}
+        for path in paths:
+            name, suffix = path.name.lower(), path.suffix.lower()
+            if folder == docs and suffix == ".md" and not Path(path).is_dir():
+                yield path
+            elif _is_a_copy(name, names):
+                problems.note(f"{path.relative_to(docs.parent).as_posix()!r} is taken for a copy, and is not read.")
+            elif not Path(path).is_dir():
+                if suffix not in _PARTS_OF_A_PAGE:
+                    yield path
+            elif name not in _TOOLS_FOLDERS and (real := path.resolve()) not in seen:
+                seen.add(real)
+                pending.append(path)
+
+
+def _is_a_copy(name: str, beside: set[str]) -> bool:
+    """A backup, a page that was made from the Markdown beside it, or the folder that a browser saves with a page."""
+    stem, _, suffix = name.rpartition(".")
+    is_of_a_page = name.endswith("_files") and any(name[:-6] + each in beside for each in html_page.SUFFIXES)
+    return is_of_a_page or bool(_BACKUP.search(name)) or (f".{suffix}" in html_page.SUFFIXES and f"{stem}.md" in beside)
 
 
 def _text_of(path: Path, name: str) -> str:

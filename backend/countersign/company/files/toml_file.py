@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -33,12 +34,20 @@ _FIXES = {
     "bool_parsing": "Write true or false.",
     "bool_type": "Write true or false.",
     "string_type": "Write text in double quotes.",
-    "string_pattern_mismatch": 'Write a currency code of three capital letters, such as "USD".',
+    "string_too_short": "Write some text.",
     "zoneinfo_str": 'Write a time zone by region and city, such as "Europe/Berlin", or "UTC".',
     "tuple_type": "Write a list: [...] for values, or a [[double-bracketed]] heading for each table.",
     "model_type": "Write a table: a [heading] with keys under it.",
     "dict_type": "Write a table: a [heading] with keys under it.",
 }
+_PATTERN_FIXES = {
+    "^[A-Z]{3}$": 'Write a currency code of three capital letters, such as "USD".',
+    "^[a-z]{2}$": "Write a language's code of two small letters, such as de.",
+}
+_OR_A_LIST = ', or a list of allowed values, such as ["a", "b"]'
+_NAME_FIX = "Write a name of letters, digits, _ and -, starting with a letter."
+# What pydantic adds to a key's path, to say which of its types was tried.
+_LABEL = re.compile(r"\[key\]|(literal|tuple)\[.*\]")
 
 
 @dataclass(frozen=True)
@@ -76,10 +85,24 @@ class TomlFile(Generic[Model]):
 
     def _causes(self, error: ValidationError) -> list[ErrorDetails]:
         """A mistyped key is also reported as missing, which would only be noise."""
-        mistakes = error.errors()
+        mistakes = self._one_for_each_key(error.errors())
         unknown = [mistake["loc"] for mistake in mistakes if mistake["type"] == "extra_forbidden"]
         meant = {(*path[:-1], self._closest_key(path)) for path in unknown}
         return [mistake for mistake in mistakes if not (mistake["type"] == "missing" and mistake["loc"] in meant)]
+
+    def _one_for_each_key(self, mistakes: list[ErrorDetails]) -> list[ErrorDetails]:
+        by_key: dict[KeyPath, ErrorDetails] = {}
+        for mistake in mistakes:
+            path = tuple(takewhile(lambda part: not _LABEL.fullmatch(str(part)), mistake["loc"]))
+            mistake["loc"] = path
+            if (first := by_key.setdefault(path, mistake)) is mistake:
+                continue
+            if first["type"] == "string_pattern_mismatch" and self._keys_at(path[:-1]):
+                # Neither one of the table's keys, nor like the further ones that it may have.
+                first["type"] = "extra_forbidden"
+            elif first["type"] == "literal_error" and not first["msg"].endswith(_OR_A_LIST):
+                first["msg"] += _OR_A_LIST
+        return list(by_key.values())
 
     def _describe(self, mistake: ErrorDetails) -> str:
         path, cause = mistake["loc"], mistake["msg"].removeprefix("Value error, ")
@@ -91,6 +114,9 @@ class TomlFile(Generic[Model]):
             cause = f"this is missing. Add it{f' under [{_dotted(path[:-1])}]' if path[:-1] else ''}."
         elif mistake["type"] == "extra_forbidden":
             cause = f"there is no such key. {self._advice_on_unknown_key(path)}"
+        elif mistake["type"] == "string_pattern_mismatch":
+            fix = _PATTERN_FIXES.get(mistake["ctx"]["pattern"], _NAME_FIX)
+            cause = f"{str(mistake['input'])[:40]!r} does not fit here. {fix}"
         elif mistake["type"] in _FIXES:
             cause = f"{str(mistake['input'])[:40]!r} does not fit here. {_FIXES[mistake['type']]}"
         else:
@@ -114,7 +140,8 @@ class TomlFile(Generic[Model]):
     def _keys_at(self, path: KeyPath) -> list[str]:
         node = schema = self.model.model_json_schema()
         for part in path:
-            node = node.get("properties", {}).get(part) or node.get("items") or node.get("additionalProperties") or {}
+            others = node.get("items"), *node.get("patternProperties", {}).values(), node.get("additionalProperties")
+            node = next(filter(None, (node.get("properties", {}).get(part), *others)), {})
             if "$ref" in node:
                 node = schema["$defs"][node["$ref"].rpartition("/")[2]]
         return list(node.get("properties", ()))

@@ -3,9 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from countersign.company.docs.articles import parse_doc
+from countersign.company.docs.cutting import passages_of
 from countersign.company.files.checking import check_folder
 from countersign.company.files.new_folder import write_starter
+from countersign.company.handbook import Handbook
+from countersign.domain.reply_check import Backing, faults_in
 from countersign.errors import SetupError
+from tests.company_folders import POLICY
 
 FRAGMENTS = ["---\n", "audience: ", "public", "internal", "title: ", "\n", "\r\n", "# ", "'", "[", "- ", "*a", "\x00"]
 TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=4), max_size=14).map("".join)
@@ -29,6 +33,21 @@ def test_a_doc_is_its_title_its_audience_and_its_body():
 def test_the_audience_is_read_however_it_is_typed(text):
     doc = parse_doc("docs/a.md", text)
     assert (doc.public, doc.body) == (True, "Text")
+
+
+@pytest.mark.parametrize(("audience", "may_be_sent"), [("public", True), ("internal", False)])
+def test_an_articles_url_reaches_its_passages_and_a_reply_may_hold_a_public_one(audience, may_be_sent):
+    url = "https://help.acme.example/late_fees?lang=en"
+    handbook = Handbook.of({"policy.toml": POLICY, "docs/a.md": f"---\naudience: {audience}\nurl: {url}\n---\nText"})
+    assert [passage.url for passage in passages_of(handbook.docs[0])] == [url]
+    assert (faults_in(f"See {url}.", Backing(handbook.library)) == []) is may_be_sent
+
+
+@pytest.mark.parametrize("url", ["/help/fees/", "javascript:alert(1)"])
+def test_a_url_that_is_no_link_is_noted_and_the_article_still_opens(url):
+    doc = parse_doc("docs/a.md", f"---\nurl: {url}\n---\nText")
+    assert (doc.url, doc.body) == (None, "Text")
+    assert "is not a link" in doc.notes[0]
 
 
 def test_check_notes_a_misspelt_audience(tmp_path):

@@ -9,7 +9,7 @@ from countersign.errors import SetupError
 
 def write(folder, files):
     for name, data in {"policy.toml": b"p", **files}.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
     return folder
 
@@ -23,6 +23,25 @@ def test_files_come_decoded_with_plain_line_ends_and_no_nul(tmp_path):
 def test_litter_and_other_kinds_of_file_are_left_out(tmp_path):
     litter = ["._a.md", ".#a.md", "~$a.md", "a.md~", "#a.md#", ".DS_Store", "Thumbs.db", "logo.png"]
     assert list(read_handbook_files(write(tmp_path, {f"docs/{name}": b"\x81" for name in litter}))) == ["policy.toml"]
+
+
+def test_articles_are_read_from_subfolders_and_as_html(tmp_path):
+    names = ["docs/a.md", "docs/page.HTML", "docs/billing/a.md", "docs/billing/vat/b.htm"]
+    write(tmp_path, dict.fromkeys([*names, "rules/old/r.yaml"], b"x"))
+    (tmp_path / "docs/billing/up").symlink_to("../..")
+    (tmp_path / "docs/billing/vat/again").symlink_to("..")
+    assert set(read_handbook_files(tmp_path)) == {"policy.toml", *names}
+
+
+def test_a_folder_with_no_further_articles_reads_as_its_top_level_markdown(tmp_path):
+    others = [
+        *(".git/a.md", "sub/.obsidian/a.md", "__MACOSX/a.md", "node_modules/x/readme.md", "sub.bak/a.md", "old~/a.md"),
+        *("sub/a.md~", "sub/a.md.bak", "sub/a.orig.md", "sub/.a.md.swp", "sub/a (conflicted copy).md"),
+        *("a.bak.html", "a.html", "a_files/frame.html", "images/\udce9.png", "sub/\udce9.pdf"),
+    ]
+    write(tmp_path, {"docs/a.md": b"a", "docs/b.bak.md": b"b"} | {f"docs/{name}": b"\x81" for name in others})
+    (tmp_path / "docs/sub/gone").symlink_to("nothing")
+    assert read_handbook_files(tmp_path) == {"policy.toml": "p", "docs/a.md": "a", "docs/b.bak.md": "b"}
 
 
 @pytest.mark.parametrize("subfolder", ["", "missing"])

@@ -55,6 +55,53 @@ def test_optional_tables_are_checked_too(added, expected):
     assert mistake.startswith(f"policy.toml, {expected}")
 
 
+OWN = "[actions.unlock]\ntitle = 'Unlock'\n"
+STEP = "[[credits.outage]]\nfrom_hours = 1\npercent = 5\n"
+GOLD = "[plans.gold]\nprice = 9\n"
+
+
+@pytest.mark.parametrize(
+    ("added", "expected"),
+    [
+        (STEP + "plans = ['pro']", "20, credits.outage.plans: 'pro' is not a plan. Write one of free, Pro."),
+        (STEP + "plans = []", "20, credits.outage.plans: this step is for no plan."),
+        (STEP + STEP + "plans = ['Pro']", "21, credits.outage.from_hours: two steps start at 1 hours for one plan"),
+        (GOLD + "min_seats = 3", "19, plans.gold.min_seats: this plan is not sold by the seat."),
+        (GOLD + "title = 'Free'", "17, plans.gold: 'Free' also names the plan free."),
+        (GOLD + "prices.USD = { price = 8 }", "19, plans.gold.prices.USD: price and yearly_price are in USD already."),
+        (GOLD + "prices.eur = { price = 8 }", "19, plans.gold.prices.eur: 'eur' does not fit here. Write a currency"),
+        (GOLD + "prices.EUR = { yearly = 8 }", "19, plans.gold.prices.EUR.yearly: there is no such key. Did you mean"),
+        (OWN + "done = 'Hi {who}.'", "19, actions.unlock.done: nothing fills {who}"),
+        (OWN + "fields.who = 'text'\ndone = '{{who}}'", "20, actions.unlock.done: nothing fills {{who}}"),
+        (OWN + "fields.who = 'mail'", "19, actions.unlock.fields.who: it must be 'email', 'text' or 'integer', or a"),
+        (OWN + "fields.who = [1, 2]", "19, actions.unlock.fields.who: it must be 'email', 'text' or 'integer', or a"),
+        (OWN + "example = ['x']", "19, actions.unlock.example: there is no such key. Did you mean examples?"),
+        (OWN + "may_ask = []", "19, actions.unlock.may_ask: nobody may ask for it."),
+        (OWN.replace("unlock", "refund"), "17, actions.refund: Countersign has an action of this name."),
+        (OWN.replace("unlock", "'a b'"), "17, actions.a b: 'a b' does not fit here. Write a name of letters"),
+        ("[voice]\ngreting = 'Hi'", "18, voice.greting: there is no such key. Did you mean greeting?"),
+        ("[voice]\nde.greeting = 'Hallo {name}'", "18, voice.de.greeting: nothing fills {name}"),
+        ("[voice]\nge.greeting = 'Hallo'", "18, voice.ge: this is no language's code."),
+        ("[voice]\ngerman.greeting = 'Hallo'", "18, voice.german: 'german' does not fit here. Write a language's code"),
+        ("[voice]\nsignature = '{agent}'", "18, voice.signature: nothing fills {agent}"),
+        ("never_propose = ['suspend']", "17, refunds.never_propose: there is no such key. Move it above the first"),
+    ],
+)
+def test_a_mistake_about_subscriptions_the_voice_or_an_own_action_has_its_line(added, expected):
+    (mistake,) = mistakes_in(POLICY + added)
+    assert mistake.startswith(f"policy.toml, line {expected}")
+
+
+def test_never_propose_names_actions_of_either_sort():
+    assert parse_policy(f"never_propose = ['suspend', 'unlock']\n{POLICY}{OWN}").never_propose == ("suspend", "unlock")
+    (mistake,) = mistakes_in(f"\nnever_propose = ['pause']\n{POLICY}")
+    assert mistake.startswith("policy.toml, line 2, never_propose: 'pause' is no action. Write any of refund, ")
+
+
+def test_steps_for_different_plans_may_start_at_the_same_hour():
+    assert len(parse_policy(f"{POLICY}{STEP}plans = ['Pro']\n{STEP}plans = ['free']").credits.outage) == 2
+
+
 def test_every_mistake_is_reported_at_once():
     assert len(mistakes_in(POLICY.replace("= 30", "= 'x'").replace("USD", "dollars"))) == 2
 
