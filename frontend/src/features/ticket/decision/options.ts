@@ -3,14 +3,14 @@ import type { Schemas } from "@/lib/api/types";
 /** One line in the list of what can be proposed. */
 export type Option = Pick<
   Schemas["Choice"],
-  "name" | "proposes" | "fields" | "amount" | "obstacle" | "overridable" | "reasons"
+  "title" | "proposes" | "form" | "amount" | "obstacle" | "overridable" | "reasons"
 >;
 
-const PLAIN = { fields: [], amount: null, obstacle: null, overridable: false, reasons: [] };
+const PLAIN = { form: [], amount: null, obstacle: null, overridable: false, reasons: [] };
 
 export const WITHOUT_ACTION: Option[] = [
-  { ...PLAIN, name: "Answer, with nothing to carry out", proposes: { action: "resolve" } },
-  { ...PLAIN, name: "Hand the ticket to a person", proposes: { action: "escalate" } },
+  { ...PLAIN, title: "Answer, with nothing to carry out", proposes: { action: "resolve" } },
+  { ...PLAIN, title: "Hand the ticket to a person", proposes: { action: "escalate" } },
 ];
 
 export const groupOf = ({ obstacle, overridable }: Option) =>

@@ -12,7 +12,13 @@ import { groupOf, GROUPS, type Option, WITHOUT_ACTION } from "./options";
 import { useOlderCharge } from "./use-older-charge";
 import { whyNotStill } from "./why-not-still";
 
-const INPUT_MODES = { decimal: "decimal", integer: "numeric", text: "text" } as const;
+const INPUT_MODES = {
+  decimal: "decimal",
+  integer: "numeric",
+  text: "text",
+  email: "email",
+  choice: "text",
+} as const;
 
 // Keeps a term's name apart from those of the form's own fields.
 const controlOf = ({ name }: Schemas["FormField"]) => `term.${name}`;
@@ -30,7 +36,7 @@ function OptionFields({ option, override, draft }: FieldsProps) {
       {option.reasons.length > 0 && (
         <Notice tone={option.obstacle ? "warn" : "neutral"}>{option.reasons.join(" ")}</Notice>
       )}
-      {option.fields.map((field) => (
+      {option.form.map((field) => (
         <TextField
           key={field.name}
           label={field.label}
@@ -73,7 +79,7 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
   const older = useOlderCharge(ticket.id, olderId);
   const propose = usePropose(ticket.id, draft.discard);
   const options = [...(older.data ?? choices.data ?? []), ...WITHOUT_ACTION];
-  const chosen = options.find((option) => option.name === draft.fields.choice);
+  const chosen = options.find((option) => option.title === draft.fields.choice);
 
   function submit(field: (name: string) => string) {
     if (!chosen) return;
@@ -81,7 +87,7 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
     propose.mutate(
       {
         ...chosen.proposes,
-        ...Object.fromEntries(chosen.fields.map((each) => [each.name, given(controlOf(each))])),
+        ...Object.fromEntries(chosen.form.map((each) => [each.name, given(controlOf(each))])),
         replaces: opened?.proposal_id,
         override_reason: given("override"),
         reply: given("reply"),
@@ -107,9 +113,9 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
       <SelectField
         label="Action"
         hint="It waits for approval like any other proposal."
-        value={chosen?.name ?? ""}
+        value={chosen?.title ?? ""}
         onChange={(event) => {
-          const cleared = options.flatMap(({ fields }) => fields).map((each) => [controlOf(each), undefined]);
+          const cleared = options.flatMap(({ form }) => form).map((each) => [controlOf(each), undefined]);
           draft.change({ ...Object.fromEntries(cleared), choice: event.target.value });
           propose.reset();
         }}
@@ -122,8 +128,8 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
             members.length > 0 && (
               <optgroup key={group} label={group}>
                 {members.map((option) => (
-                  <option key={option.name} value={option.name}>
-                    {option.name}
+                  <option key={option.title} value={option.title}>
+                    {option.title}
                   </option>
                 ))}
               </optgroup>

@@ -17,7 +17,7 @@ export function AccountCards({ evidence }: { evidence: Evidence }) {
     <>
       <SubscriptionsCard
         customer={customer}
-        inQuestion={actions.map(({ subscription_id }) => subscription_id as string | null)}
+        inQuestion={actions.map(({ subscription_id }) => subscription_id)}
       />
       <LedgerCard evidence={evidence} />
       <InvoicesCard
