@@ -49,6 +49,9 @@ def serving(answer: Callable[[Request], Reply | None]) -> Iterator[str]:
         def do_GET(self) -> None:
             self.do_POST()
 
+        def do_DELETE(self) -> None:
+            self.do_POST()
+
         def log_message(self, format: str, *args: object) -> None:
             return
 
