@@ -7,6 +7,7 @@ from functools import partial
 from countersign.access.tokens import hash_of
 from countersign.channels import deliveries
 from countersign.channels.protocol import Channel, Erasure
+from countersign.company.erased_rows import blank_facts_and_invoices
 from countersign.erasure.action_fields import strike_fields
 from countersign.erasure.finding import Findings, read_set_aside
 from countersign.erasure.subjects import pattern_of
@@ -24,14 +25,7 @@ _ACCOUNT = (
     "UPDATE customers SET name = '', email = '', company = '' WHERE id = %(id)s",
     "UPDATE billing SET description = '' WHERE customer_id = %(id)s",
     "UPDATE mirrored_customers SET digest = NULL, problem = left(problem, 0) || %(erased)s WHERE customer_id = %(id)s",
-    # An invoice's number can be made from a name, and its link opens a page that shows one.
-    "UPDATE invoices SET number = NULL, url = NULL, failure_reason = NULL WHERE customer_id = %(id)s",
-    """UPDATE invoice_lines SET description = ''
-       WHERE invoice_id IN (SELECT id FROM invoices WHERE customer_id = %(id)s)""",
-    *(
-        f"DELETE FROM {table} WHERE customer_id = %(id)s"
-        for table in ("contacts", "customer_keys", "source_rows", "facts")
-    ),
+    *(f"DELETE FROM {table} WHERE customer_id = %(id)s" for table in ("contacts", "customer_keys", "source_rows")),
 )
 _CONTACT = (
     """WITH gone AS (DELETE FROM contacts WHERE lower(email) = ANY(%(own)s) RETURNING customer_id, email)
@@ -141,6 +135,7 @@ async def blank(conn: Connection, found: Findings, channels: Sequence[Channel]) 
     details = _CONTACT if subject.customer_id is None else _ACCOUNT
     for statement in (*details, *_TICKETS, *_THE_REST, *_MENTIONS):
         await conn.execute(statement, values)
+    await blank_facts_and_invoices(conn)
 
     anything = re.compile(str(values["anything"]), re.IGNORECASE)
     await strike_fields(conn, found.ticket_ids, lambda _: ERASED)

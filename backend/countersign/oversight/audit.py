@@ -23,6 +23,8 @@ async def record(conn: Connection, actor_id: str, event: str, ticket_id: UUID | 
 
 
 async def record_action(conn: Connection, actor_id: str, event: str, about: ActionRecord, **data: object) -> None:
+    if public_terms(about.action)["fields"]:
+        data.pop("reference", None)  # A backend may answer with one of them, such as the address that it removed.
     its_terms = terms(Remedy.of(about.action), about.customer_id)
     await record(
         conn, actor_id, event, about.ticket_id, action_id=about.id, proposal_id=about.proposal_id, **its_terms, **data

@@ -42,7 +42,8 @@ def _choices(facts: Facts, about: tuple[str | None, ...]) -> list[Choice]:
 
 
 def _view(choice: StaffChoice[Action], facts: Facts) -> Choice:
-    found = Assessment(choice.action) if choice.needs_its_form else assess(choice.action, facts)
+    is_open = choice.needs_its_form and not facts.account.customer.erased
+    found = Assessment(choice.action) if is_open else assess(choice.action, facts)
     form = found.action.form(facts)
     terms = public_terms(choice.action).items()
     preset = {name: value for name, value in terms if value is not None and all(name != each.name for each in form)}

@@ -18,6 +18,21 @@ from tests.mail_servers import mail_settings, smtp_server
 from tests.service import running, write_company
 from tests.stepwise import Stepwise
 
+POLICY = f"""{POLICY_TEXT}
+[executors]
+refund = "webhook"
+
+[actions.remove_member]
+title = "Remove a member"
+fields = {{ email = "email", why = "text", desk = "integer" }}
+executor = "webhook"
+done = "We have removed {{email}}."
+
+[actions.call_back]
+title = "Call somebody back"
+fields = {{ who = "text" }}
+"""
+
 
 @dataclass(frozen=True)
 class PayingOffice(Office):
@@ -26,7 +41,7 @@ class PayingOffice(Office):
 
 @pytest.fixture(scope="session")
 async def office(new_database, engines, tmp_path_factory):
-    folder = write_company(tmp_path_factory.mktemp("company"), f'{POLICY_TEXT}[executors]\nrefund = "webhook"\n')
+    folder = write_company(tmp_path_factory.mktemp("company"), POLICY)
     backend = Backend()
     with serving(backend.answer) as url:
         async with (

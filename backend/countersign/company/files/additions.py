@@ -6,6 +6,7 @@ from pathlib import Path
 
 from psycopg import sql
 
+from countersign.company.erased_rows import blank_facts_and_invoices
 from countersign.company.files import added_columns
 from countersign.company.files.copying import analyze, copy_records, loading, print_progress
 from countersign.company.files.folder import find, read_source
@@ -26,14 +27,6 @@ _STORED = {
     "invoice": "SELECT id, customer_id, currency, total_minor AS minor FROM invoices",
 }
 _ROWS_PER_FETCH = 5_000
-# The files may still hold what has been erased here.
-_ERASE_AGAIN = """
-    DELETE FROM facts WHERE customer_id IN (SELECT customer_id FROM erased_customers);
-    UPDATE invoices SET number = NULL, url = NULL, failure_reason = NULL
-    WHERE customer_id IN (SELECT customer_id FROM erased_customers);
-    UPDATE invoice_lines SET description = ''
-    WHERE invoice_id IN (SELECT id FROM invoices JOIN erased_customers USING (customer_id))
-"""
 
 
 async def load_additions(owner: Connection, folder: Path, policy: Policy) -> None:
@@ -75,7 +68,7 @@ async def _load(owner: Connection, folder: Path, policy: Policy, problems: Probl
             await _remember_stored(owner, register, mirrored)
             for table in tables:
                 await copy_records(owner, (each for each in records_in(table, register, policy) if not problems.count))
-        await owner.execute(_ERASE_AGAIN)
+        await blank_facts_and_invoices(owner)  # The files may still hold what has been erased here.
     loaded = [table.name.lower() for table in tables]
     for column in await added_columns.unread(owner):
         if problems.count or (column.name == "invoice_id" and not has_invoices):

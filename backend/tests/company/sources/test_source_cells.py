@@ -1,12 +1,16 @@
+import contextlib
 from datetime import UTC
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from countersign.company.files.source_selects import SHAPES
 from countersign.company.files.tables.cells import BadCell
-from countersign.company.sources.cells import parse_amount_cell, parse_time_cell, typed
+from countersign.company.sources.cells import parse_amount_cell, parse_time_cell, read_amount, typed
+from countersign.company.sources.subscription_rows import SubscriptionReader
 from countersign.domain.money import Money
+from tests.builders import POLICY
 
 
 @given(st.integers(0, 10**14 - 1), st.sampled_from(["USD", "JPY", "KWD"]), st.integers(0, 40))
@@ -35,3 +39,35 @@ def test_what_is_not_a_time_is_refused(text):
 def test_a_cell_that_would_break_a_query_is_refused(text, kind):
     with pytest.raises(BadCell):
         typed(text, kind, UTC)
+
+
+@given(st.integers(-(10**13), 10**13), st.sampled_from(["USD", "JPY", "KWD"]))
+def test_a_total_keeps_its_sign_in_either_unit(minor, currency):
+    money = Money(minor, currency)
+    for row in ({"total": money.decimal}, {"total_minor": str(minor)}):
+        assert read_amount(row, "total", currency, signed=True) == money
+
+
+WHOLE = {
+    "subscriptions": {"id": "s", "plan": "studio", "status": "active", "interval": "month"}
+    | {"period_start": "2030-06-01", "period_end": "2030-07-01"},
+    "invoices": {"id": "i", "status": "paid", "issued_at": "2030-06-01", "total": "40"},
+    "invoice_lines": {"id": "l", "invoice_id": "i", "kind": "plan", "amount": "40"},
+}
+CELLS = [(table, column) for table in WHOLE for column in SHAPES[table].known]
+
+
+@given(st.sampled_from(CELLS), st.none() | st.text(max_size=12) | st.text("-.019eE :+T", max_size=25))
+def test_any_cell_is_refused_or_gives_rows_that_agree_and_fit_their_columns(cell, text):
+    rows = {table: [row | ({cell[1]: text} if table == cell[0] else {})] for table, row in WHOLE.items()}
+    reader = SubscriptionReader(POLICY, UTC, POLICY.plan_names(), add_ons_stand_alone=False)
+    with contextlib.suppress(BadCell):
+        (subscription,) = reader.subscriptions("c", rows["subscriptions"])
+        (invoice,) = reader.invoices("c", rows["invoices"])
+        (line,) = reader.lines([invoice], rows["invoice_lines"])
+        assert subscription.period_start <= subscription.period_end
+        assert 0 <= subscription.quantity < 2**31
+        assert 0 <= subscription.discount_percent <= 100
+        assert (subscription.unit_minor or 0) >= 0
+        assert line.amount_minor == invoice.total_minor
+        assert not any("\x00" in value for value in (*subscription, *invoice, *line) if isinstance(value, str))
