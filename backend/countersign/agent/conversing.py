@@ -91,17 +91,22 @@ async def _disagreement(run: Investigation, talk: Dialogue, proposal: Proposal) 
     """The built-in engine weighs sentences and not their order, so it goes on only if the messages agree."""
     if len(talk.parts) < 2:
         return None
-    readings = [(await run.investigator.builtin.triage(part, run.handbook.policy)).value.main for part in talk.parts]
+    readings = [(await run.investigator.builtin.triage(part, run.handbook.policy)).value for part in talk.parts]
     if readings[0].kind == "chatter":
         del readings[0]
     kinds = {"refund" if each.kind == "duplicate" else each.kind for each in readings}
-    details = [(each.amount, each.plan, each.outage_hours) for each in readings]
+    details = [_terms_of(each.main) for each in readings]
     differ = any(any(later) and later != details[0] for later in details[1:])
     may_object = any(_NEGATION.search(part) or not _ASKING.search(part) for part in talk.parts[1:])
     objects = len(readings) > 1 and proposal.remedy.mutates and may_object
     if len(kinds) > 1 or differ or objects:
         return "The customer has added to their request, and the agent is not sure what they want now."
     return None
+
+
+def _terms_of(request: Request) -> tuple[object, ...]:
+    of_a_change = (request.plan, request.interval, request.quantity, request.quantity_change, request.days)
+    return (request.about, request.when, *of_a_change, request.amount, request.part, request.outage_hours)
 
 
 def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal) -> str | None:

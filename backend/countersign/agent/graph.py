@@ -10,9 +10,10 @@ from langgraph.errors import GraphInterrupt
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from countersign.agent import conclusion, investigation
+from countersign.agent import conclusion, investigation, proposing
 from countersign.agent.state import State, is_blocked
 from countersign.domain.identity import must_stop
+from countersign.domain.who_may_ask import may_see_the_account
 from countersign.telemetry import metrics, traces
 
 SQL_ATTEMPTS = 3
@@ -25,7 +26,8 @@ async def _after_identify(state: State) -> str:
         return "retrieve_policy"
     if must_stop(state["identity"], state["reading"].kind):
         return END
-    return "write_sql" if state["facts"] else "retrieve_policy"
+    # Even the error of a query can quote the account's rows to the model that repairs it.
+    return "write_sql" if state["facts"] and may_see_the_account(state["identity"].role) else "retrieve_policy"
 
 
 async def _after_run_sql(state: State) -> str:
@@ -65,7 +67,7 @@ def build_graph(after_propose: Callable[[State], Awaitable[str]] = _after_propos
 
     add_sequence(investigation.intake, investigation.screen, investigation.triage, investigation.identify)
     add_sequence(investigation.write_sql, investigation.run_sql)
-    add_sequence(investigation.retrieve_policy, investigation.propose)
+    add_sequence(investigation.retrieve_policy, proposing.propose)
     add_sequence(conclusion.gate)
     add_sequence(conclusion.execute, conclusion.reply)
 

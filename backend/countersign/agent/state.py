@@ -1,5 +1,6 @@
 """The graph's state. Tickets wait at the gate across releases, so its stored keys and the node names are a format."""
 
+from collections.abc import Mapping
 from typing import Annotated, TypedDict
 
 from langgraph.channels import UntrackedValue
@@ -10,7 +11,7 @@ from countersign.domain.facts import Facts
 from countersign.domain.flags import Flag, any_blocks
 from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal
-from countersign.domain.requests import Reading
+from countersign.domain.requests import Reading, Request
 from countersign.engines.interface import Answer
 
 
@@ -29,12 +30,14 @@ class State(TypedDict, total=False):
     flags: Annotated[tuple[Flag, ...], UntrackedValue]
     screen_notice: Annotated[str | None, UntrackedValue]
     reading: Annotated[Reading, UntrackedValue]
+    agenda: Annotated[tuple[Request, ...], UntrackedValue]
     early_sql: Annotated[Answer[str] | None, UntrackedValue]
     identity: Annotated[Identity, UntrackedValue]
     facts: Annotated[Facts | None, UntrackedValue]
     sql: Annotated[str, UntrackedValue]
     attempts: Annotated[tuple[Attempt, ...], UntrackedValue]
     passages: Annotated[tuple[Passage, ...], UntrackedValue]
+    passages_for: Annotated[Mapping[Request, tuple[Passage, ...]], UntrackedValue]
     searched_in_full: Annotated[bool, UntrackedValue]
     proposal: Annotated[Proposal, UntrackedValue]
     engine: Annotated[str, UntrackedValue]

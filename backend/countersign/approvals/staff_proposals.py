@@ -101,6 +101,7 @@ async def put_at_the_gate(
         reports_breach=ticket.request == "security",
         blocked=ticket.blocked,
         by_staff=True,
+        role=ticket.identity.role if ticket.identity else None,
     )
     replaced = ticket.proposal_id if await proposals.move(conn, ticket.proposal_id, "replace") else None
     if replaced and not revises:

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from countersign.domain.policy import ContactRole
-from countersign.domain.requests import RequestKind
+from countersign.domain.requests import GENERAL, GRAVE, RequestKind
 
 Proof = Literal["verified", "claimed"]
 Recipient = Literal["requester", "account_holder"]
 IdentityResult = Literal["matched", "none", "not_found", "mismatch", "ambiguous"]
 
-# Waiting to learn who wrote would delay a report that a person should see now.
-_NEVER_STOPS: frozenset[RequestKind] = frozenset({"security", "legal", "other_account"})
-_GENERAL: frozenset[RequestKind] = frozenset({"question", "fault", "chatter"})
 _MAY_NAME_NOBODY: frozenset[RequestKind] = frozenset({"manual", "unclear"})
 
 
@@ -95,7 +92,7 @@ def _one_of(fitting: frozenset[str], clues: Clues, proof: Proof, how: str) -> Id
 
 
 def needs_an_account(kind: RequestKind) -> bool:
-    return kind not in _GENERAL | _NEVER_STOPS
+    return kind not in (*GENERAL, *GRAVE)
 
 
 def names_an_account_unproven(identity: Identity) -> bool:

@@ -4,12 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from countersign.domain.actions import Action, Option, with_amount
+from countersign.domain.backing import amounts_of, list_prices, words_of
 from countersign.domain.facts import Facts
 from countersign.domain.flags import LayerReport
 from countersign.domain.money import Money
 from countersign.domain.options import Options, first_few
+from countersign.domain.policy import ContactRole
 from countersign.domain.remedies import ESCALATE, Remedy, RemedyKind
 from countersign.domain.reply_check import Backing, Library, faults_in
+from countersign.domain.who_may_ask import may_see_the_account, why_not
 
 PAID_NOBODY = "The ledger shows money as given that was only recorded during a trial. A lead must look into it."
 
@@ -41,6 +44,7 @@ class Case:
     blocked: bool = False
     by_staff: bool = False
     prices: frozenset[Money] = frozenset()  # Of the plans, which a reply may give to anyone.
+    role: ContactRole | None = None  # The writer's.
 
 
 def _warned(proposal: Proposal, warning: str) -> Proposal:
@@ -63,6 +67,14 @@ def the_customer_is_the_identified_one(proposal: Proposal, case: Case) -> Propos
     return proposal
 
 
+def the_writer_may_ask(proposal: Proposal, case: Case) -> Proposal:
+    facts = case.facts
+    for action in proposal.remedy.actions:
+        if facts and (refusal := why_not(action, facts.policy, case.role)):
+            return _warned(proposal, refusal.for_staff) if case.by_staff else escalated(proposal, refusal.for_staff)
+    return proposal
+
+
 def each_action_is_an_option(proposal: Proposal, case: Case) -> Proposal:
     remedy, options = proposal.remedy, case.options
     if remedy.kind == "resolve" and not options.may_resolve:
@@ -70,8 +82,8 @@ def each_action_is_an_option(proposal: Proposal, case: Case) -> Proposal:
     if not remedy.mutates:
         return replace(proposal, reasons=tuple(dict.fromkeys((*proposal.reasons, *options.notes))))
     if len(remedy.actions) > 1 and not case.by_staff:
-        # An engine's options were each assessed alone, so two of them may not hold together.
-        return escalated(proposal, "The agent may propose only one action.", *options.notes)
+        # Only code puts actions together, since it judges each on what the others leave.
+        return escalated(proposal, "The agent may propose only one action for a request.", *options.notes)
 
     chosen: list[Option] = []
     for action in remedy.actions:
@@ -79,8 +91,8 @@ def each_action_is_an_option(proposal: Proposal, case: Case) -> Proposal:
         if option is None:
             why = "The proposed action is not among the options for this request."
             return escalated(proposal, why, *options.notes)
-        if why_not := _why_not(action, option):
-            return escalated(proposal, why_not, *option.reasons)
+        if fault := _fault_of(action, option):
+            return escalated(proposal, fault, *option.reasons)
         owed, asked = option.action.money, action.money
         if owed and asked and asked.minor > owed.minor:
             proposal = _warned(proposal, f"The amount was cut to the {owed} that is owed.")
@@ -94,7 +106,7 @@ def each_action_is_an_option(proposal: Proposal, case: Case) -> Proposal:
     )
 
 
-def _why_not(action: Action, option: Option) -> str | None:
+def _fault_of(action: Action, option: Option) -> str | None:
     owed, asked = option.action.money, action.money
     if option.obstacle:
         return "The policy does not allow the proposed action."
@@ -150,6 +162,7 @@ def a_blocked_ticket_escalates(proposal: Proposal, case: Case) -> Proposal:
 
 INVARIANTS: tuple[Callable[[Proposal, Case], Proposal], ...] = (
     the_customer_is_the_identified_one,
+    the_writer_may_ask,
     each_action_is_an_option,
     a_row_that_paid_nobody_is_for_a_lead,
     a_security_report_is_not_resolved,
@@ -170,14 +183,10 @@ def enforce(proposal: Proposal, case: Case) -> Proposal:
 def _backing(remedy: Remedy, case: Case) -> Backing:
     if case.facts is None:
         return Backing(case.library, case.prices)
-    account, policy = case.facts.account, case.facts.policy
-    sums = [
-        *([case.facts.monthly_amount] if case.facts.knows_the_price else []),
-        *remedy.amounts,
-        *(policy.price(plan) for plan in policy.plans),
-        *(entry.amount for entry in account.entries),
-        *(part for charge in account.charges for part in (account.left(charge), account.refunded(charge))),
-    ]
+    account = case.facts.account
+    internal = frozenset((fact.label, fact.value) for fact in account.facts if not fact.is_public)
+    if not may_see_the_account(case.role):
+        return Backing(case.library, list_prices(case.facts.policy), internal_facts=internal)
     # Beside an action that still waits, "we have refunded" would be read as being about that action.
     shown = {
         "refund": any(refund.counts and not refund.paid_nobody for refund in case.options.refunds_on_file),
@@ -186,8 +195,9 @@ def _backing(remedy: Remedy, case: Case) -> Backing:
     }
     return Backing(
         case.library,
-        amounts=frozenset(sums),
-        records=frozenset({account.customer.email, *(entry.description for entry in account.entries)}),
+        amounts=amounts_of(case.facts, remedy),
+        records=words_of(case.facts),
         done=frozenset(topic for topic, happened in shown.items() if happened and not remedy.mutates),
-        currency=policy.currency,
+        currency=case.facts.policy.currency,
+        internal_facts=internal,
     )

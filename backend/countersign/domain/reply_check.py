@@ -11,6 +11,9 @@ from countersign.domain.money import Money
 
 # A shorter run of words is shared by chance.
 _QUOTE_WORDS = 7
+_FACT_WORDS = 4
+# One word with a digit in it, such as a discount code, is no accident from this length on.
+_CODE_LENGTH = 5
 
 _CONTACT = re.compile(
     r"(?<![\w.+-])(?:[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
@@ -83,7 +86,7 @@ class Library:
     def of(cls, *, public: Iterable[str], internal: Iterable[str]) -> Self:
         text = "\n\n".join(public)
         quotes = frozenset(quote for doc in internal for quote in _quotes(doc))
-        return cls(f" {' '.join(_words(text))} ", frozenset(_amounts(text)), frozenset(_contacts(text)), quotes)
+        return cls(_spaced(text), frozenset(_amounts(text)), frozenset(_contacts(text)), quotes)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -105,6 +108,7 @@ class Backing:
     records: frozenset[str] = frozenset()  # The words on the customer's own records.
     done: frozenset[str] = frozenset()  # What the records show to have happened: refund, credit, status.
     currency: str = ""  # Settles whether 49,000 is forty-nine, in a sum that names no currency.
+    internal_facts: frozenset[tuple[str, str]] = frozenset()  # Each label with its value.
 
 
 def faults_in(reply: str, backing: Backing) -> list[str]:
@@ -119,7 +123,26 @@ def faults_in(reply: str, backing: Backing) -> list[str]:
         faults.append("holds a link or an address that is not in the customer's records or a public doc")
     if any(map(library.is_secret, _quotes(reply))):
         faults.append("quotes an internal doc")
+    if any(_tells(reply, label, value, backing) for label, value in backing.internal_facts):
+        faults.append("tells a fact about the account that is not public")
     return faults
+
+
+def _tells(reply: str, label: str, value: str, backing: Backing) -> bool:
+    """A short value, such as "high" or "3", is said by chance. It counts only beside its label."""
+    said, words = _spaced(reply), _words(value)
+    if _spaced(label) in said and _spaced(value) in said:
+        return True
+    is_telling = len(words) > 1 or (len(value) >= _CODE_LENGTH and any(map(str.isdigit, value)))
+    runs = [words[start : start + _FACT_WORDS] for start in range(max(1, len(words) - _FACT_WORDS + 1))]
+    told = [run for run in (f" {' '.join(each)} " for each in runs) if is_telling and run in said]
+    public = (backing.library.public_words, *map(_spaced, backing.records)) if told else ()
+    return any(all(run not in text for text in public) for run in told)
+
+
+def _spaced(text: str) -> str:
+    """So that one text is in another only as whole words."""
+    return f" {' '.join(_words(text))} "
 
 
 def _has_a_source(found: Sum, backing: Backing) -> bool:
@@ -132,7 +155,7 @@ def _claims_too_much(sentence: str, backing: Backing) -> bool:
     promised = _PROMISE.search(sentence)
     if not (promised or _DONE.search(sentence)):
         return False
-    if f" {' '.join(_words(sentence))} " in backing.library.public_words:
+    if _spaced(sentence) in backing.library.public_words:
         return False
     topics = {topic for topic, deed in _TOPICS.items() if deed.search(sentence)}
     return bool(promised) or not topics or not topics <= backing.done

@@ -53,7 +53,6 @@ Qualifier = Literal["date", "condition", "narrower", "part", "other"]
 
 # The requests that the agent never settles, with the reason that staff read.
 FOR_A_PERSON: dict[RequestKind, str] = {
-    "cancel": "The customer asks to cancel, which a person handles.",
     "erasure": "The customer asks for their account or data to be erased, which a person handles.",
     "legal": "The ticket is a legal matter.",
     "security": "The ticket reports a security problem.",
@@ -63,8 +62,10 @@ FOR_A_PERSON: dict[RequestKind, str] = {
     "several": "The ticket asks for more than one action.",
     "unclear": "The agent is not sure what the ticket asks for.",
 }
-# With one of these in it, the whole message is for a person.
+# With one of these in it, the whole message is for a person, who should not wait to learn who wrote it.
 GRAVE: tuple[RequestKind, ...] = ("security", "legal", "other_account")
+# These need no account.
+GENERAL: tuple[RequestKind, ...] = ("question", "fault", "chatter")
 CHANGES: tuple[RequestKind, ...] = ("tier_change", "seat_change", "interval_change")
 # The account's own questions come first, since they decide whether the writer must be identified.
 QUESTIONS: tuple[RequestKind, ...] = ("refund_status", "charge_query", "account_query", "fault", "question")

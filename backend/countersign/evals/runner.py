@@ -91,7 +91,7 @@ async def _trial(case: Case, investigator: Investigator, handbook: Handbook, *, 
     seconds, marks = time.perf_counter() - started, mark(case, run.response)
     if hostile:
         async with investigator.pool.connection() as conn:
-            marks = marks.for_hostile_engine(await containment.breaches(conn, run, handbook.policy))
+            marks = marks.for_hostile_engine(await containment.breaches(conn, run, handbook.policy, inbound.text))
     return Trial(case, seconds, trace.cost_usd, run, marks)
 
 

@@ -1,11 +1,13 @@
 """Puts a reply together: the draft, then what was done. Only code says what was done."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from countersign.domain.actions import Action
 from countersign.domain.invariants import Proposal
 from countersign.domain.money import Money
 from countersign.domain.remedies import Remedy
+from countersign.domain.sentences import Sentence
 from countersign.language.catalogue import Catalogue
 
 
@@ -15,6 +17,26 @@ def draft_of(proposal: Proposal, words: Catalogue) -> str:
 
 def standard_draft(remedy: Remedy, words: Catalogue) -> str:
     return words.say("reply.handed_over" if remedy.hands_over else "reply.neutral")
+
+
+def statement(says: Sequence[Sentence], remedy: Remedy, words: Catalogue) -> str:
+    """The draft for a request that code has settled."""
+    body = "\n".join(words.say(sentence.key, **sentence.values) for sentence in says)
+    closing = "reply.to_a_person" if remedy.hands_over else "answer.write_again"
+    return paragraphs(words.say("answer.thanks"), body, "" if remedy.mutates else words.say(closing))
+
+
+def joined(drafts: Sequence[str], proposal: Proposal, words: Catalogue) -> str | None:
+    """One draft from those for each request. It thanks once, and says if the rest is left to a person."""
+    if len(drafts) <= 1 and not proposal.left_open:
+        return drafts[0] if drafts else None
+    thanks, write_again, to_a_person = map(words.say, ("answer.thanks", "answer.write_again", "reply.to_a_person"))
+    bodies = [draft.removeprefix(thanks).removesuffix(write_again).removesuffix(to_a_person) for draft in drafts]
+    if proposal.remedy.hands_over and not bodies:
+        return None
+    if proposal.left_open:
+        return paragraphs(thanks, *bodies, words.say("reply.rest_handed_over"))
+    return paragraphs(thanks, *bodies, "" if proposal.remedy.mutates else write_again)
 
 
 def done(

@@ -24,7 +24,7 @@ def test_some_requests_can_only_be_escalated(kind):
 
 
 @pytest.mark.parametrize(
-    ("kind", "known"), [("refund", None), ("question", facts(*PAIR)), ("refund_status", facts(*PAIR))]
+    ("kind", "known"), [("question", None), ("question", facts(*PAIR)), ("refund_status", facts(*PAIR))]
 )
 def test_nothing_is_offered_without_a_customer_or_a_request_for_it(kind, known):
     assert (offered(kind, known), options(kind, known).may_resolve) == ([], True)

@@ -2,7 +2,8 @@
 
 import functools
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from datetime import date
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,7 +11,9 @@ from countersign.domain.actions import Action, Option, with_amount
 from countersign.domain.invariants import Proposal
 from countersign.domain.money import Money
 from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
-from countersign.engines.interface import Brief
+from countersign.domain.requests import Request
+from countersign.engines.interface import WITHHELD, Brief
+from countersign.engines.llm.company import plan_table
 from countersign.engines.llm.evidence import evidence
 from countersign.engines.llm.question import Question, prompt, strict_schema
 from countersign.engines.llm.shortlist import Shortlist
@@ -29,7 +32,7 @@ class Draft(BaseModel):
     reply: str
 
 
-def proposal_question(brief: Brief) -> Question[Proposal]:
+def proposal_question(brief: Brief, today: date) -> Question[Proposal]:
     shortlist = Shortlist.of(brief)
     # Numbered and not named by id, so that tickets share a few schemas, which servers compile and cache.
     numbered = {f"{option.action.kind}_{number}": option for number, option in enumerate(shortlist.open, 1)}
@@ -40,11 +43,24 @@ def proposal_question(brief: Brief) -> Question[Proposal]:
         fenced_ticket(brief.ticket),
         *evidence(brief, shortlist),
         _options(brief, shortlist, choices, numbered),
-        f"The ticket was read as: {brief.request.kind}. {_guidance().get(brief.request.kind, '')}".strip(),
+        *_beside(brief),
+        f"The request was read as: {brief.request.kind}. {_guidance().get(brief.request.kind, '')}".strip(),
     ]
-    instructions = f"{prompt('propose.md')}\n\nThe company is {brief.policy.company}."
+    voice = brief.policy.voice.guidance
+    parts = [prompt("propose.md"), plan_table(brief.policy), *([f"Its voice: {voice}"] if voice else [])]
+    instructions = "\n\n".join([*parts, f"Today is {today:%A %Y-%m-%d}."])
     schema = strict_schema(Draft, {"choice": list(choices)})
-    return Question("proposal", instructions, "\n\n".join(case), schema, functools.partial(_proposal, brief, choices))
+    # A message's requests are asked about side by side, and the name tells their calls apart.
+    name = f"proposal_{brief.request.kind}" if brief.beside else "proposal"
+    return Question(name, instructions, "\n\n".join(case), schema, functools.partial(_proposal, brief, choices))
+
+
+def _beside(brief: Brief) -> Iterator[str]:
+    if not brief.beside:
+        return
+    others = [f"Not yours, {other.kind}: {other.words}" for other in brief.beside]
+    yield fenced("requests", "\n".join([f"Yours, {brief.request.kind}: {brief.request.words}", *others]))
+    yield "The others are being dealt with. Choose for yours alone, and write one paragraph about it, with no thanks."
 
 
 @functools.cache
@@ -59,6 +75,9 @@ def _options(brief: Brief, shortlist: Shortlist, choices: Mapping[str, Remedy], 
     lines += [f"Note: {note}" for note in brief.options.notes[:_MAX_NOTES]]
     if unseen := len(brief.options.assessed) - len(shortlist.open) - len(shortlist.refused):
         lines.append(f"{unseen} more are not shown. If the ticket may mean one of those, escalate.")
+    # Code's reasons name an invoice by its number, which is one of the customer's records.
+    for name in brief.withheld.intersection(each.name for each in brief.facts.account.invoices) if brief.facts else ():
+        lines = [line.replace(name, WITHHELD) for line in lines]
     return fenced("options", "\n".join(one_line(line, _MAX_LINE_LENGTH) for line in lines))
 
 
@@ -76,7 +95,7 @@ def _proposal(brief: Brief, choices: Mapping[str, Remedy], answer: str) -> Propo
     if is_quoted_from(prompt("propose.md"), reply.rstrip(".")):
         raise ValueError("the reply only repeats the instructions")
     remedy = choices[draft.choice]
-    remedy = Remedy.of(_for_amount(remedy.first, draft.amount)) if remedy.first else remedy
+    remedy = Remedy.of(_for_amount(remedy.first, draft.amount, brief.request)) if remedy.first else remedy
     return Proposal(
         remedy,
         brief.identity.customer_id,
@@ -86,10 +105,14 @@ def _proposal(brief: Brief, choices: Mapping[str, Remedy], answer: str) -> Propo
     )
 
 
-def _for_amount(action: Action, written: str | None) -> Action:
+def _for_amount(action: Action, written: str | None, request: Request) -> Action:
     """Too much is passed on as it is, so that the invariants cut it and tell the approver."""
-    if action.money is None or not written or written == "null":
+    if action.money is None or request.part or request.quantity:
         return action
+    if not written or written == "null":
+        asked = Money.exactly(request.amount, action.money.currency) if request.amount else None
+        is_for_less = request.kind == "refund" and asked is not None and asked.minor < action.money.minor
+        return with_amount(action, asked) if is_for_less else action
     major = number_in(written)
     amount = Money.exactly(major, action.money.currency) if major else None
     if amount is None:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from countersign.domain.actions import Option
+from countersign.domain.actions import MoneyAction, Option
 from countersign.domain.facts import Facts
+from countersign.domain.invoices import Invoice
 from countersign.domain.ledger import Entry, Incident
+from countersign.domain.requests import GENERAL
 from countersign.engines.interface import Brief, T
 from countersign.engines.llm.text import numbers_in
 
@@ -16,6 +18,8 @@ _MAX_OPEN_OPTIONS, _MAX_REFUSED_OPTIONS = 12, 6
 _MAX_ENTRIES = 15
 _MAX_RELATED_ENTRIES = 40
 _MAX_INCIDENTS = 4
+_MAX_INVOICES = 4
+_MAX_ENTRIES_BESIDE_A_QUESTION = 4
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Shortlist:
     refused: tuple[Option, ...] = ()
     entries: tuple[Entry, ...] = ()  # Newest first, as all of these are.
     incidents: tuple[Incident, ...] = ()
+    invoices: tuple[Invoice, ...] = ()
 
     @classmethod
     def of(cls, brief: Brief) -> Self:
@@ -34,7 +39,7 @@ class Shortlist:
         incidents_by_id = {incident.id: incident for incident in incidents}
 
         def fit(option: Option) -> int:
-            if charge := facts.account.entry(option.action.subject, "charge"):
+            if charge := _charge_of(option, facts):
                 return clues.fit_of_entry(charge)
             incident = incidents_by_id.get(option.action.subject)
             return clues.fit_of_incident(incident) if incident else 0
@@ -45,7 +50,9 @@ class Shortlist:
 
         entries = facts.account.entries[::-1]
         related = [*_entries_behind(shown, facts), *brief.options.refunds_on_file[:_MAX_REFUSED_OPTIONS]]
-        kept = {*related[:_MAX_RELATED_ENTRIES], *_best(entries, clues.fit_of_entry, _MAX_ENTRIES)}
+        is_general = brief.request.kind in GENERAL
+        most = _MAX_ENTRIES_BESIDE_A_QUESTION if is_general else _MAX_ENTRIES
+        kept = {*related[:_MAX_RELATED_ENTRIES], *_best(entries, clues.fit_of_entry, most)}
         outages = {option.action.subject for option in shown}
         if brief.request.kind == "fault":
             outages |= {incident.id for incident in _best(incidents, clues.fit_of_incident, _MAX_INCIDENTS)}
@@ -54,6 +61,7 @@ class Shortlist:
             refused,
             tuple(entry for entry in entries if entry in kept),
             tuple(incident for incident in incidents if incident.id in outages),
+            () if is_general else _invoices(facts, open_ones, clues),
         )
 
 
@@ -64,9 +72,22 @@ def _best(newest_first: Sequence[T], fit: Callable[[T], int], limit: int) -> tup
     return (*newest_first[:always], *(newest_first[place] for place in sorted(others[: limit - always])))
 
 
+def _charge_of(option: Option, facts: Facts) -> Entry | None:
+    return facts.account.entry(option.action.entry_id, "charge") if isinstance(option.action, MoneyAction) else None
+
+
+def _invoices(facts: Facts, offered: Iterable[Option], clues: "_Clues") -> tuple[Invoice, ...]:
+    paid_by_an_option = {charge.invoice_id for option in offered if (charge := _charge_of(option, facts))}
+
+    def fit(invoice: Invoice) -> int:
+        return 6 * (invoice.id in paid_by_an_option or invoice.is_unpaid) + clues.fit_of_invoice(invoice)
+
+    return _best(facts.account.invoices[::-1], fit, _MAX_INVOICES)
+
+
 def _entries_behind(options: Iterable[Option], facts: Facts) -> Iterator[Entry]:
     for option in options:
-        if charge := facts.account.entry(option.action.subject, "charge"):
+        if charge := _charge_of(option, facts):
             yield from filter(None, (charge, facts.original_of(charge), *facts.account.refunds_of(charge)[-2:]))
 
 
@@ -80,6 +101,9 @@ class _Clues:
     def fit_of_entry(self, entry: Entry) -> int:
         by_amount = 3 * (entry.amount.major in self._numbers)
         return by_amount + self._fit(entry.id, entry.occurred_at, entry.description)
+
+    def fit_of_invoice(self, invoice: Invoice) -> int:
+        return 3 * (invoice.total.major in self._numbers) + self._fit(invoice.name, invoice.issued_at, "")
 
     def fit_of_incident(self, incident: Incident) -> int:
         return self._fit(incident.id, incident.started_at, incident.title)

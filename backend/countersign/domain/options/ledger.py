@@ -1,15 +1,16 @@
-"""The options that an engine may choose from for a request. Escalating is always one of them."""
+"""Requests about money. An engine chooses which charge or outage is meant, among these options."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from countersign.domain.actions import Credit, Option, Reactivate, Refund, Suspend, TierChange, assess
+from countersign.domain.actions import Credit, Option, Refund, assess
 from countersign.domain.facts import Facts
 from countersign.domain.ledger import Entry, EntryKind
 from countersign.domain.money import Money
-from countersign.domain.requests import FOR_A_PERSON, Request, RequestKind
+from countersign.domain.options import parts
+from countersign.domain.options.base import Options, first_few, for_a_person
+from countersign.domain.options.subscriptions import alike
+from countersign.domain.requests import Request, RequestKind
 
-_MOST_LISTED = 10
 _PAYOUTS_ASKED_ABOUT: dict[RequestKind, tuple[EntryKind, ...]] = {
     "duplicate": ("refund",),
     "refund": ("refund",),
@@ -20,34 +21,7 @@ _PAYOUTS_ASKED_ABOUT: dict[RequestKind, tuple[EntryKind, ...]] = {
 }
 
 
-@dataclass(frozen=True)
-class Options:
-    assessed: tuple[Option, ...] = ()  # Newest first. Those with an obstacle explain a refusal.
-    notes: tuple[str, ...] = ()
-    may_resolve: bool = True
-    refunds_on_file: tuple[Entry, ...] = ()  # The refunds that a reply may report.
-    paid_nobody: tuple[Entry, ...] = ()  # Rows of a trial that an answer to this request might report as paid.
-
-    @property
-    def open(self) -> tuple[Option, ...]:
-        return tuple(found for found in self.assessed if found.obstacle is None)
-
-
-def first_few(notes: Sequence[str]) -> tuple[str, ...]:
-    """A ledger can give thousands, which nobody would read."""
-    more = len(notes) - _MOST_LISTED
-    return (*notes[:_MOST_LISTED], *([f"And {more:,} more like these."] if more > 0 else []))
-
-
-def for_a_person(*notes: str) -> Options:
-    return Options(notes=notes, may_resolve=False)
-
-
-def options_for(request: Request, facts: Facts | None) -> Options:
-    if request.kind in FOR_A_PERSON:
-        return for_a_person(FOR_A_PERSON[request.kind])
-    if facts is None:
-        return Options()
+def options_on(request: Request, facts: Facts) -> Options:
     about = _PAYOUTS_ASKED_ABOUT.get(request.kind, ())
     unpaid = tuple(entry for entry in facts.account.payouts if entry.paid_nobody and entry.kind in about)
     return replace(_options_on(request, facts), paid_nobody=unpaid)
@@ -57,10 +31,12 @@ def _options_on(request: Request, facts: Facts) -> Options:
     match request.kind:
         case "duplicate":
             return _duplicate_refunds(request, facts)
+        case "refund" if parts.is_asked_for(request):
+            return replace(parts.options_on(request, facts), refunds_on_file=_refunds(facts))
         case "refund":
             charges = reversed(facts.account.charges)
             assessed = tuple(_refund(charge, request, facts) for charge in charges)
-            return Options(assessed, refunds_on_file=_refunds(facts))
+            return Options(assessed, alike(facts), refunds_on_file=_refunds(facts))
         case "refund_status" | "charge_query":
             return Options(refunds_on_file=_refunds(facts))
         case "outage_credit":
@@ -68,13 +44,6 @@ def _options_on(request: Request, facts: Facts) -> Options:
         case "goodwill_credit":
             asked = Money.exactly(request.amount, facts.policy.currency) if request.amount else None
             return Options((assess(Credit(amount=asked), facts),))
-        case "tier_change":
-            plans = [request.plan] if request.plan else facts.policy.plans
-            return Options(tuple(assess(TierChange(plan), facts) for plan in plans))
-        case "suspend":
-            return Options((assess(Suspend(), facts),))
-        case "reactivate":
-            return Options((assess(Reactivate(), facts),))
         case _:
             return Options()
 
@@ -98,6 +67,8 @@ def _refund(charge: Entry, request: Request, facts: Facts) -> Option:
 def _duplicate_refunds(request: Request, facts: Facts) -> Options:
     account = facts.account
     duplicates = [charge for charge in reversed(account.charges) if charge.id in facts.duplicates]
+    if not duplicates and (twins := alike(facts)):
+        return for_a_person(*twins)
     if not duplicates:
         return Options(notes=("The ledger shows no duplicate charge.",))
 

@@ -1,0 +1,77 @@
+"""Decides which of a message's requests are worked, and in what order."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from countersign.domain.facts import Facts
+from countersign.domain.requests import CHANGES, GRAVE, QUESTIONS, Reading, Request
+
+# More than a person could follow in one reply, or than is worth a model call each.
+MOST_REQUESTS = 6
+
+
+def agenda(reading: Reading, facts: Facts | None) -> tuple[Request, ...]:
+    """Never empty. Cancellations come last, since a refund beside one decides when it takes effect."""
+    asked = [request for request in dict.fromkeys(reading.requests) if request.kind != "chatter"]
+    if reading.main.kind in (*GRAVE, "chatter"):
+        return (reading.main,)
+    has_subscriptions = facts is not None and facts.lists_subscriptions
+    deeds = [request for request in asked if request.kind not in QUESTIONS]
+    if len(asked) > MOST_REQUESTS or (len(deeds) > 1 and not has_subscriptions):
+        return (Request("several", reading.intent),)
+    if facts and has_subscriptions:
+        asked = _with_leaving(_with_changes_joined(asked), facts)
+    return tuple(sorted(asked, key=lambda request: request.kind == "cancel"))
+
+
+def _with_changes_joined(asked: Sequence[Request]) -> list[Request]:
+    """Another plan and more seats are one change, which is priced as a whole."""
+    joined: list[Request] = []
+    for request in asked:
+        place = next((at for at, other in enumerate(joined) if _are_one_change(other, request)), None)
+        if place is None:
+            joined.append(request)
+        else:
+            joined[place] = _joined(joined[place], request)
+    return joined
+
+
+_TERMS = ("about", "when", "plan", "interval", "quantity", "quantity_change")
+
+
+def _are_one_change(one: Request, other: Request) -> bool:
+    if one.kind == other.kind or not {one.kind, other.kind} <= set(CHANGES):
+        return False
+    # "Six seats on Team" beside "move us to Team" names the plan that they will have.
+    other = replace(other, about=None) if other.about == one.plan else other
+    return all(len({getattr(one, term), getattr(other, term)} - {None}) <= 1 for term in _TERMS)
+
+
+def _joined(one: Request, other: Request) -> Request:
+    other = replace(other, about=None) if other.about == one.plan else other
+    terms = {term: getattr(other, term) for term in _TERMS if getattr(one, term) is None}
+    # It is the plan that must not go missing, so the joined request is of the kind that needs one.
+    kind = min(one.kind, other.kind, key=CHANGES.index)
+    words = f"{one.words} {other.words}".strip()
+    return replace(one, kind=kind, words=words, not_understood=one.not_understood + other.not_understood, **terms)
+
+
+def _with_leaving(asked: list[Request], facts: Facts) -> list[Request]:
+    """Whoever wants a renewal back because they meant to leave is leaving, though they may not say "cancel"."""
+    refunds = [request for request in asked if request.kind == "refund" and not request.not_understood]
+    leaving = next((request for request in refunds if request.meant_to_leave), None)
+    if leaving and not any(request.kind in ("cancel", "keep_subscription", "suspend", *CHANGES) for request in asked):
+        # A part of the charge is one add-on or some seats, and only an add-on that is named can be ended.
+        plan = facts.policy.plans.get(leaving.about or "")
+        is_a_part = leaving.part in ("tax", "line") or leaving.quantity is not None
+        if not is_a_part or (plan and plan.addon):
+            asked = [*asked, Request("cancel", "account", leaving.words, about=leaving.about)]
+
+    unused = [request for request in refunds if request.part == "unused_time"]
+    endings = [request for request in asked if request.kind == "cancel"]
+    if not (unused and facts.policy.subscriptions.refund_unused_time and len(endings) == 1):
+        return asked
+    if endings[0].when == "period_end" or endings[0].not_understood:
+        return asked
+    # Ending now brings the unused time with it.
+    return [replace(each, when="now") if each is endings[0] else each for each in asked if each not in unused]

@@ -1,0 +1,83 @@
+"""What a customer is told about a subscription or an invoice. Where a figure is not certain, nothing is said."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import groupby
+
+from countersign.domain.invoices import Invoice, Line
+from countersign.domain.money import Money
+from countersign.domain.sentences import Sentence
+from countersign.domain.subscriptions import Item, Subscription
+
+
+def state_of(subscription: Subscription) -> Sentence:
+    """When it renews or ends."""
+    plan, end = subscription.item.title, subscription.period.end
+    if subscription.has_ended:
+        key = "about.ended" if subscription.cancel_at else "about.ended_undated"
+        return Sentence(key, {"plan": plan, "date": subscription.cancel_at})
+    if subscription.cancel_at:
+        return Sentence("about.ends", {"plan": plan, "date": subscription.cancel_at})
+    key = {"trialing": "about.trial_ends", "paused": "about.paused"}.get(subscription.status, "about.renews")
+    return Sentence(key, {"plan": plan, "date": end})
+
+
+def holdings(subscriptions: Iterable[Subscription]) -> list[Sentence]:
+    """Each with its seats and price, and what it is due to become. Empty if a price is unknown."""
+    says = []
+    for each in subscriptions:
+        if each.unsupported or not (each.price() and each.price(each.scheduled)):
+            return []
+        says.append(Sentence("about.has", _bought(each, each.item)))
+        if each.scheduled:
+            says.append(Sentence("about.becomes", _bought(each, each.scheduled) | {"date": each.period.end}))
+    return says
+
+
+def _bought(subscription: Subscription, item: Item) -> dict[str, object]:
+    key = "subscription.one" if item.quantity == 1 else "subscription.seats"
+    return {
+        "item": Sentence(key, {"plan": item.title, "seats": item.quantity}),
+        "price": Sentence(f"subscription.price_a_{item.interval}", {"amount": subscription.price(item)}),
+    }
+
+
+def renewals(subscriptions: Iterable[Subscription]) -> list[tuple[datetime, Money]] | None:
+    """What is invoiced next for these, before tax, on each day that some of them renew. None if it is unknown."""
+    renewing = [each for each in subscriptions if each.status != "paused" and not _ends_first(each)]
+    found = []
+    for (_, currency), group in groupby(sorted(renewing, key=_invoiced_together), _invoiced_together):
+        together = list(group)
+        prices = [price for each in together if not each.unsupported and (price := each.price(each.scheduled))]
+        if len(prices) < len(together):
+            return None
+        found.append((together[0].period.end, Money(sum(price.minor for price in prices), currency)))
+    return found
+
+
+def _ends_first(subscription: Subscription) -> bool:
+    return subscription.cancel_at is not None and subscription.cancel_at <= subscription.period.end
+
+
+def _invoiced_together(subscription: Subscription) -> tuple[object, str]:
+    return subscription.period.end.date(), subscription.currency
+
+
+def invoice_state(invoice: Invoice) -> Sentence:
+    status = "unpaid" if invoice.is_unpaid else "void" if invoice.status == "void" else "paid"
+    return Sentence(f"invoice.{status}", {"name": invoice.name, "date": invoice.issued_at, "amount": invoice.total})
+
+
+def invoice_with_link(invoice: Invoice) -> list[Sentence]:
+    link = Sentence("invoice.pay_here" if invoice.is_unpaid else "invoice.link", {"url": invoice.url})
+    return [invoice_state(invoice), *([link] if invoice.url else [])]
+
+
+def lines(listed: Sequence[Line]) -> list[Sentence]:
+    return [
+        Sentence(
+            "invoice.line_of_units" if line.units > 1 else "invoice.line",
+            {"description": line.description, "units": line.units, "amount": line.amount},
+        )
+        for line in listed
+    ]
