@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 from typing import get_args
 
@@ -17,13 +18,14 @@ from countersign.domain.actions import (
     public_terms,
     to_stored,
 )
+from countersign.domain.execution import Order, executors_of
 from countersign.domain.ledger import AccountState, Standing
 from countersign.domain.policy import ExecutorChoices
 from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
 from countersign.errors import Invalid
 from countersign.language.catalogue import catalogue_for
 from countersign.language.replies import done
-from tests.builders import NOW, charge, facts, incident, usd
+from tests.builders import NOW, POLICY, charge, facts, incident, usd
 
 ACTIVE, CANCELLED = Standing("studio", "active"), AccountState("studio", "cancelled", usd("33"))
 FIVE = usd("5")
@@ -101,6 +103,7 @@ def test_the_api_shows_every_kinds_terms():
 def test_a_revert_puts_the_account_back_exactly(action, before, after):
     assert action.applied_to(before, NOW) == after
     assert action.opposite(before, None).applied_to(after, NOW) == before
+    assert (action.still_stands(before, NOW, after), action.still_stands(before, NOW, before)) == (True, False)
 
 
 @pytest.mark.parametrize("action", EXAMPLES, ids=str)
@@ -144,6 +147,27 @@ def test_what_staff_can_choose_from(incidents, credits):
 )
 def test_staffs_terms_become_an_action(kind, terms, expected):
     assert str(class_of(kind).from_terms(terms, facts(charge("e", currency="EUR")))) == expected
+
+
+def test_what_staff_see_of_the_older_kinds():
+    assert (TierChange("agency").effect(facts()).after, Suspend().effect(facts()).after) == (
+        "agency at 400.00 USD a month",
+        "studio, suspended",
+    )
+    assert Reactivate().effect(facts(status="suspended")).after == "studio, active"
+    forms = [each.form(facts()) for each in (Suspend(), Credit(amount=FIVE), Credit(outage_hours=Decimal(3)))]
+    assert [[(field.name, field.value) for field in form] for form in forms] == [
+        [],
+        [("amount", "5.00")],
+        [("outage_hours", "3")],
+    ]
+    assert Credit(amount=FIVE).still_stands(ACTIVE, NOW, Standing("agency", "suspended"))
+
+
+def test_an_order_gives_its_action_and_a_kind_its_executors():
+    order = Order("1", "2", "suspend", "c1", "", ACTIVE, ACTIVE)
+    assert (order.action, replace(order, stored_action=to_stored(Suspend())).action) == (None, Suspend())
+    assert [executors_of(Refund, POLICY, trial=trial) for trial in (True, False)] == [{"ledger"}, {"manual"}]
 
 
 def test_typed_hours_give_way_to_a_listed_incident():

@@ -115,13 +115,13 @@ async def test_what_was_done_before_an_unknown_outcome_is_said_once(pay, done):
     ticket = await pay.manual.ask(HOW_TO, await pay.customer())
     ticket = await pay.app.owner.do(ticket, "proposals", action="credit", amount="5.00", then=[UPGRADE])
     (await pay.app.owner.decide(ticket)).raise_for_status()
-    pay.backend.script.extend([Reply(500, {})] * 9)
+    pay.stripe.faults.extend(["error"] * 9)
     assert (await pay.until_it_rests(ticket))["status"] == "needs_attention"
     _, unknown = await actions_of(pay, ticket)
     (await pay.app.owner.post(f"actions/{unknown['id']}/settlement", done=done)).raise_for_status()
     await pay.until_it_rests(ticket)
     told = " ".join(await pay.replies(ticket))
-    assert (told.count("we added a credit of 5.00 USD"), told.count(MOVED)) == (1, int(done))
+    assert (told.count("we added a credit of 5.00 USD"), told.count(MOVED)) == (int(done), 1)
 
 
 async def test_the_customer_hears_of_each_refund_that_is_returned(pay):

@@ -192,7 +192,7 @@ class BaseAction(ABC):
     @classmethod
     def from_terms(cls, terms: Mapping[str, object], facts: Facts) -> Self:
         """Terms of other kinds are ignored. A missing one is blank, so that the assessment names what is wrong."""
-        blanks = {term.name: "" for term in fields(cls) if term.default is MISSING}
+        blanks = {term.name: "" for term in fields(cls) if term.default is term.default_factory is MISSING}
         given = {name: terms[name] for name in cls.term_names() if terms.get(name) is not None}
         try:
             return from_plain(cls, blanks | given)
