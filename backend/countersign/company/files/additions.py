@@ -1,6 +1,7 @@
 """Loads the files and columns that a running company has added: each once, and all or nothing."""
 
-from collections.abc import Collection
+import contextlib
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from countersign.company.files import added_columns
 from countersign.company.files.copying import analyze, copy_records, loading, print_progress
 from countersign.company.files.folder import find, read_source
 from countersign.company.files.problems import Problems
+from countersign.company.files.tables.cells import BadCell, parse_id
 from countersign.company.files.tables.reading import LINES_WITHOUT_INVOICES, open_table, records_in
-from countersign.company.files.tables.seen_ids import Seen, SeenIds, seen_ids
+from countersign.company.files.tables.seen_ids import LEFT_OUT, Seen, SeenIds, seen_ids
 from countersign.company.files.tables.table import Table
 from countersign.domain.policy import Policy
 from countersign.errors import SetupError
@@ -66,6 +68,7 @@ async def _load(owner: Connection, folder: Path, policy: Policy, problems: Probl
     if tables and not problems.count:
         with seen_ids() as register:
             await _remember_stored(owner, register, mirrored)
+            register.add_stored("customer", ((each, Seen(LEFT_OUT)) for each in _customers_in(folder, policy, now)))
             for table in tables:
                 await copy_records(owner, (each for each in records_in(table, register, policy) if not problems.count))
         await blank_facts_and_invoices(owner)  # The files may still hold what has been erased here.
@@ -77,6 +80,15 @@ async def _load(owner: Connection, folder: Path, policy: Policy, problems: Probl
         if (table := table_for(column.table, Problems())) and await column.load(owner, table, problems):
             loaded.append(f"{column.table}.csv's {column.name}")
     return loaded
+
+
+def _customers_in(folder: Path, policy: Policy, now: datetime) -> Iterator[str]:
+    """A fresh export has customers who came after the first start. Naming one of them is no mistake."""
+    with contextlib.suppress(SetupError):
+        path = find(folder, "customers.csv")
+        for row in open_table(path, policy.csv, now, Problems(), has_invoices=False) if path else ():
+            with contextlib.suppress(BadCell):
+                yield parse_id(row["id"])
 
 
 async def _has_rows(owner: Connection, table: str) -> bool:

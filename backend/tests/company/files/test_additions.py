@@ -3,7 +3,7 @@ import pytest
 from countersign.company.files.additions import load_additions
 from countersign.company.files.load import load_company
 from countersign.company.files.policy_file import parse_policy
-from tests.company_folders import BILLING, CHARGE, INVOICES, LINES, POLICY, SUBSCRIPTIONS, rows, write_folder
+from tests.company_folders import BILLING, CHARGE, CUSTOMERS, INVOICES, LINES, POLICY, SUBSCRIPTIONS, rows, write_folder
 
 ACME = parse_policy(POLICY)
 CONTACTS = "customer_id,name,email{}\n1,Al Ng,al@a.example{}\n"
@@ -102,6 +102,19 @@ async def test_a_stored_charge_cannot_take_another_customers_invoice(running, tm
     billing = NEW["billing"].replace(",i1", ",i2")
     await load_additions(running, write_folder(tmp_path, **NEW | {"invoices": invoices, "billing": billing}), ACME)
     assert "billing.csv, line 2, column invoice_id: 'i2' belongs to customer 2" in capsys.readouterr().err
+
+
+async def test_the_rows_of_a_customer_who_came_since_the_first_start_are_left_out(running, tmp_path, capsys):
+    newcomer = {
+        "customers": CUSTOMERS + "3,Cy,,,pro,active\n",
+        "subscriptions": SUBSCRIPTIONS + "s3,3,pro,active,month,1 day ago,in 29 days,USD\n",
+        "invoices": INVOICES + "i3,3,paid,1 day ago,5,s3,USD\n",
+        "invoice_lines": LINES + "l3,i3,plan,Pro,5,\n",
+        "facts": NEW["facts"] + "3,Region,US,\n",
+    }
+    await load_additions(running, write_folder(tmp_path, **NEW | newcomer), ACME)
+    assert await rows(running, STATE) == AFTER
+    assert "invoices.csv: a row of a customer who was not there at the first start" in capsys.readouterr().err
 
 
 async def test_what_was_erased_does_not_come_back(running, tmp_path):

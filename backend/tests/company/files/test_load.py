@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from countersign.company.files.checking import check_folder
 from countersign.company.files.load import load_company
 from countersign.company.files.new_folder import STARTER
 from countersign.company.files.policy_file import parse_policy
@@ -25,6 +26,7 @@ async def test_the_folders_that_ship_load(owner, folder):
     policy = parse_policy((folder / "policy.toml").read_text(encoding="utf-8"))
     assert await load_company(owner, folder, policy)
     assert await rows(owner, "SELECT name, lists_incidents FROM company") == [(policy.company, True)]
+    assert check_folder(folder).notes == []
 
 
 async def test_rows_are_stored_with_the_keys_that_find_them(owner, tmp_path):

@@ -6,7 +6,7 @@ from datetime import datetime
 from countersign.company.files.tables.cells import folded, parse_id, parse_url
 from countersign.company.files.tables.numbers import parse_units
 from countersign.company.files.tables.records import InvoiceRecord, LineRecord
-from countersign.company.files.tables.seen_ids import DRAFT, Seen, SeenIds
+from countersign.company.files.tables.seen_ids import LEFT_OUT, Seen, SeenIds
 from countersign.company.files.tables.table import Row, Table
 from countersign.company.files.tables.words import INVOICE_STATUS, LINE_KIND
 from countersign.domain.money import Money
@@ -16,11 +16,14 @@ def read_invoices(table: Table, register: SeenIds, currency: str | None) -> Iter
     """`currency` is that of a row that names none, and has no subscription."""
     for row in table:
         invoice_id = row.read("id", parse_id)
-        if folded(row["status"]) in (DRAFT, "ready"):
-            register.claim("invoice", invoice_id, row, Seen(DRAFT))
+        if folded(row["status"]) in ("draft", "ready"):
+            register.claim("invoice", invoice_id, row, Seen(LEFT_OUT))
             row.note("a draft is left out, with its lines.")
             continue
         customer_id, status = register.customer_of(row), row.read("status", INVOICE_STATUS)
+        if customer_id is None:  # So neither are its lines loaded.
+            register.claim("invoice", invoice_id, row, Seen(LEFT_OUT))
+            continue
         subscription_id = row.optional("subscription_id", parse_id, None)
         subscription = register.known("subscription", subscription_id)
         total = row.signed_money("total", (subscription and subscription.currency) or currency)
@@ -53,7 +56,7 @@ def read_invoice_lines(table: Table, register: SeenIds) -> Iterator[LineRecord]:
     for row in table:
         line_id, invoice_id = row.read("id", parse_id), row.read("invoice_id", parse_id)
         invoice = register.known("invoice", invoice_id)
-        if invoice and invoice.kind == DRAFT:
+        if invoice and invoice.kind == LEFT_OUT:
             continue
         kind = row.read("kind", LINE_KIND)
         amount = row.signed_money("amount", invoice.currency if invoice else None)

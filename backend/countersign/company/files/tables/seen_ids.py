@@ -10,7 +10,7 @@ from countersign.company.files.tables.cells import parse_id, quoted
 from countersign.company.files.tables.table import Row
 from countersign.errors import SetupError
 
-DRAFT = "draft"
+LEFT_OUT = "left out"  # The kind of a row that is in its file, and is not loaded.
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
@@ -114,22 +114,25 @@ class SeenIds:
 
     def customer_of(self, row: Row) -> str | None:
         customer_id = row.read("customer_id", parse_id)
+        if (self.known("customer", customer_id) or _NOTHING_MORE).kind == LEFT_OUT:
+            row.note("a row of a customer who was not there at the first start is left out.")
+            return None
         return customer_id if customer_id and self.check_link(row, "customer", customer_id) else None
 
     def check_link(self, row: Row, noun: str, named_id: str, own: Seen = _NOTHING_MORE) -> bool:
         """Reports a row whose `<noun>_id` names what is not there, or is not of its customer and currency."""
-        if cause := self.fault_in_link(noun, named_id, own):
+        if cause := self._fault_in_link(noun, named_id, own):
             row.report(f"{noun}_id", cause)
         return cause is None
 
-    def fault_in_link(self, noun: str, named_id: str, own: Seen) -> str | None:
+    def _fault_in_link(self, noun: str, named_id: str, own: Seen) -> str | None:
         named = self.known(noun, named_id)
         if named is None:
             where = self.has_all.get(noun)
-            fix = "Correct it, or add it there." if where and "." in where else "Correct it, or remove the row."
+            fix = "Correct it, or add it there." if where == f"{noun}s.csv" else "Correct it, or remove the row."
             return where and f"{quoted(named_id)} is not in {where}. {fix}"
-        if named.kind == DRAFT:
-            return f"{quoted(named_id)} is a draft. Correct its status, or clear this cell."
+        if named.kind == LEFT_OUT:
+            return f"{quoted(named_id)} is a draft, or has no customer. Correct its row, or clear this cell."
         if own.customer_id and named.customer_id and own.customer_id != named.customer_id:
             return f"{quoted(named_id)} belongs to customer {named.customer_id}. Correct one of the two rows."
         if own.currency and named.currency and own.currency != named.currency:

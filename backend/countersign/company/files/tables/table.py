@@ -27,7 +27,8 @@ T = TypeVar("T")
 MAX_CELL_LENGTH = 1_000_000
 csv.field_size_limit(MAX_CELL_LENGTH)
 
-_TOTAL_OR_COMMENT = re.compile(r"(grand |sub-?)?totals?:?|sum|# .*", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|ergebnis|totaal|totale|somme|summa):?", re.IGNORECASE)
+_SUM = re.compile(r"\W{0,4}[0-9][0-9.,'’\s]*\W{0,3}")
 _FORMULA_FOR_TEXT = re.compile(r'="(.*)"')
 _INVISIBLE_AT_AN_EDGE = "\u200b\u200e\u200f\u2060"
 
@@ -81,7 +82,7 @@ class Table:
             filled = list(filter(None, cells))
             if not filled or cells == headings:
                 continue
-            if len(filled) <= 2 and _is_remark(filled):
+            if _is_remark(filled):
                 problems.note(f"{self.name}, line {line}: {quoted(filled[0])} is taken for a remark and left out.")
             elif any(cells[width:]):
                 self.read_in_full = False
@@ -206,5 +207,9 @@ def _clean(cell: str) -> str:
 def _is_remark(filled: list[str]) -> bool:
     """A total, a comment, a footer or a rule. A whole record with the wrong delimiter is none of these."""
     first = filled[0]
+    if _TOTAL.fullmatch(first):
+        return len(filled) <= 2 or all(map(_SUM.fullmatch, filled[1:]))
+    if len(filled) > 1:
+        return len(filled) == 2 and first.startswith("# ")
     is_prose = " " in first and "@" not in first and len(re.findall(r"[,;\t|]", first)) < 3
-    return bool(_TOTAL_OR_COMMENT.fullmatch(first)) or (len(filled) == 1 and (is_prose or not folded(first)))
+    return is_prose or first.startswith("# ") or not folded(first)

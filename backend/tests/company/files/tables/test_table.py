@@ -21,6 +21,7 @@ RECORD = BillingRecord("b1", "1", "charge", "completed", 4900, "USD", "Pro", dat
         pytest.param("sep=^\n" + CLEAN.replace(",", "^"), id="sep line"),
         pytest.param(f'Billing "report,,\n,,\n\n{BILLING},,,\n{CHARGE}\n', id="title and blank rows"),
         pytest.param(CLEAN + BILLING + "Total,,,,49.00\nMade by Books 4\n```\n", id="header again, total and footer"),
+        pytest.param(CLEAN + 'Summe,,,3,"-1.049,00 €",,,12\n', id="a total of several columns"),
         pytest.param(CLEAN.replace(",", " , "), id="padding"),
         pytest.param(CLEAN.replace(",\n", "\n"), id="last empty cell dropped"),
         pytest.param(CLEAN.replace("b1,1", '="b1",1.0'), id="ids as tools write them"),
