@@ -91,6 +91,7 @@ class AmountReader:
         return marks
 
 
+@lru_cache(maxsize=256)
 def currency_named_in(text: str) -> str | None:
     """The code in an amount such as "49.00 EUR"."""
     parts = _match(text)
@@ -98,6 +99,7 @@ def currency_named_in(text: str) -> str | None:
     return next((sign.upper() for sign in signs if is_currency(sign)), None)
 
 
+@lru_cache(maxsize=256)
 def is_negative(text: str) -> bool:
     return bool((parts := _match(text)) and _negative_marks(parts))
 

@@ -23,6 +23,10 @@ _CLOCK = re.compile(
     (?:[ ]?(?P<sign>[-+])(?P<hours>[0-9]{1,2}) (?::?(?P<minutes>[0-5][0-9]))? (?:[ ]UTC)? )?$""",
     re.IGNORECASE | re.VERBOSE,
 )
+# What most exports write, and what `fromisoformat` reads several times faster than `_CLOCK` and `possible_days`.
+_ISO = re.compile(
+    r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ](?:[01][0-9]|2[0-3]):[0-9]{2}:[0-9]{2}(?:Z|[-+][0-9]{2}:[0-5][0-9])?)?"
+)
 _COMPACT_ISO = re.compile(r"(?:19|20)[0-9]{6}(?:T[0-9]{4,6}(?:Z|[-+][0-9]{4})?)?")
 _UNIX_TIME = re.compile(r"(?P<seconds>1[0-9]{9})(?P<milliseconds>[0-9]{3})?")
 _SPREADSHEET_DAYS = re.compile(r"[3-6][0-9]{4}(?:[.,][0-9]+)?")
@@ -66,11 +70,11 @@ class TimeReader:
         return (moment if moment.tzinfo else _in_zone(moment, zone, text)).astimezone(UTC)
 
     def _as_written(self, text: str) -> datetime | None:
+        if _ISO.fullmatch(text) or _COMPACT_ISO.fullmatch(text):
+            return datetime.fromisoformat(text)
         if relative := _RELATIVE.fullmatch(text):
             span = _span(float(relative["count"]), relative["unit"].lower())
             return self._now + span if relative["ahead"] else self._now - span
-        if _COMPACT_ISO.fullmatch(text):
-            return datetime.fromisoformat(text)
         if unix := _UNIX_TIME.fullmatch(text):
             seconds = datetime.fromtimestamp(int(unix["seconds"]), UTC)
             return seconds + timedelta(milliseconds=int(unix["milliseconds"] or 0))
