@@ -1,6 +1,7 @@
 """`make bench`: the service's speed and size against their targets. Run it on an idle Linux machine."""
 
 import argparse
+import contextlib
 import os
 import platform
 import shutil
@@ -16,19 +17,21 @@ from benchmarks.figure import Figure
 from benchmarks.service import Service
 
 
-def _by_customers(folder: Path, sizes: list[int]) -> Iterator[Figure]:
-    p50s, seconds, peaks = [], [], []
-    for size in sizes:
-        with Service(folder / str(size), generated.write_company(folder / f"company-{size}", size)) as service:
+def _by_customers(folder: Path, sizes: list[int], write: Callable[[Path, int], Path], each: str) -> Iterator[Figure]:
+    seconds, peaks, services = [], [], []
+    with contextlib.ExitStack() as stack:
+        for size in sizes:
+            stack.callback(shutil.rmtree, folder / str(size))
+            service = stack.enter_context(Service(folder / f"{size}/home", write(folder / f"{size}/company", size)))
+            services.append(service)
             seconds.append(service.start_seconds)
             peaks.append(service.megabytes("VmHWM"))
-            yield Figure(f"First start, loading {size:,} customers and {3 * size:,} charges", seconds[-1], "s")
+            yield Figure(f"First start, loading {size:,} customers with {each}", seconds[-1], "s")
             yield Figure("  peak memory", peaks[-1], "MB")
-            p50s.append(measures.p50_to_gate(service))
-            yield Figure("  from POST to the gate, p50", p50s[-1], "ms")
+        p50s = measures.p50s_to_gate(services)
+        for size, service, p50 in zip(sizes, services, p50s, strict=True):
+            yield Figure(f"From POST to the gate with {size:,} customers, p50", p50, "ms")
             yield Figure("  tickets a second, 16 clients", measures.tickets_per_second(service), "")
-        shutil.rmtree(service.company)
-        shutil.rmtree(service.home)
     yield Figure(f"Growth of p50 from {sizes[0]:,} to {sizes[-1]:,} customers", p50s[-1] / p50s[0], "x", 1.5)
     yield Figure("Growth of the load's peak memory", peaks[-1] / peaks[0], "x", 1.25)
     if len(sizes) > 2:
@@ -53,7 +56,7 @@ def _by_tickets(folder: Path, tickets: int) -> Iterator[Figure]:
         )
         for name, path in measures.PAGES.items():
             yield Figure(f"  {name}, p50", measures.p50_of_page(service, path), "ms", 100)
-        yield Figure("  from POST to the gate, p50", measures.p50_to_gate(service), "ms")
+        yield Figure("  from POST to the gate, p50", measures.p50s_to_gate([service])[0], "ms")
         streams = measures.open_streams(service, 500)
         yield Figure("Database connections of the API with 500 open streams", streams.connections, "", 11)
         yield Figure("  streams that missed the next event", streams.missed, "", 0)
@@ -63,7 +66,10 @@ def _by_tickets(folder: Path, tickets: int) -> Iterator[Figure]:
 
 
 _PARTS: dict[str, Callable[[Path, Any], Iterator[Figure]]] = {
-    "customers": lambda folder, sizes: _by_customers(folder, sorted(sizes)),
+    "customers": lambda folder, sizes: _by_customers(
+        folder, sorted(sizes), generated.write_company_with_subscriptions, "twelve invoices each"
+    ),
+    "flat": lambda folder, sizes: _by_customers(folder, sorted(sizes), generated.write_company, "three charges each"),
     "tickets": _by_tickets,
     "articles": heavy.by_articles,
     "ledger": heavy.by_ledger,
@@ -73,7 +79,8 @@ _PARTS: dict[str, Callable[[Path, Any], Iterator[Figure]]] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
-    parser.add_argument("--customers", type=int, nargs="*", default=[10_000, 100_000, 1_000_000])
+    parser.add_argument("--customers", type=int, nargs="*", default=[10_000, 100_000], help="with subscriptions")
+    parser.add_argument("--flat", type=int, nargs="*", default=[10_000, 100_000, 1_000_000], help="with none")
     parser.add_argument("--tickets", type=int, default=100_000, help="0 leaves that part out")
     parser.add_argument("--articles", type=int, default=1000, help="of 2 KB each; 0 leaves that part out")
     parser.add_argument("--ledger", type=int, default=50_000, help="one customer's rows; 0 leaves that part out")

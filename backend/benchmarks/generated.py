@@ -1,18 +1,27 @@
 """A company of any size in which everyone was charged twice, and a history of any length."""
 
+import contextlib
 import shutil
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 
+from dateutil.relativedelta import relativedelta
 from psycopg import sql
 
 from benchmarks.service import Service
 from countersign.company.files.policy_file import parse_policy
+from countersign.domain.money import Money
 from countersign.resources import DEMO_COMPANY
 
 COMPLAINT = "My card shows two payments for this month, and I only meant to pay once. Can I have the second back?"
 _SYLLABLES = [first + vowel for first in "bdfgklmnprstvz" for vowel in "aeiou"]
 _REAL_TICKETS = 100
 _HISTORY_DAYS = 90
+_PLAN = "sprout"
+_INVOICES_EACH = 12
+_TAX_PERCENT = Decimal(20)
 
 
 def name_of(number: int) -> str:
@@ -26,17 +35,58 @@ def address_of(number: int) -> str:
 
 
 def write_company(folder: Path, customers: int) -> Path:
-    shutil.copytree(DEMO_COMPANY / "docs", folder / "docs")
-    policy = parse_policy(Path(shutil.copy(DEMO_COMPANY / "policy.toml", folder)).read_text())
-    plan = min((name for name in policy.plans if policy.plans[name].price), key=lambda name: policy.plans[name].price)
-    with (folder / "customers.csv").open("w") as people, (folder / "billing.csv").open("w") as ledger:
-        people.write("id,name,email,company,plan,status\n")
+    """Each customer has a flat monthly price, and three charges."""
+    price = _write_customers(folder, customers)
+    with (folder / "billing.csv").open("w") as ledger:
         ledger.write("id,customer_id,kind,status,amount,currency,description,occurred_at,refunds_id\n")
         for number in range(customers):
-            people.write(f"c{number},{name_of(number)},{address_of(number)},,{plan},active\n")
-            terms = f"c{number},charge,completed,{policy.price(plan).decimal},{policy.currency},Monthly plan"
+            terms = f"c{number},charge,completed,{price.decimal},{price.currency},Monthly plan"
             ledger.writelines(f"c{number}-{days},{terms},{days} days ago,\n" for days in (33, 3, 2))
     return folder
+
+
+def write_company_with_subscriptions(folder: Path, customers: int) -> Path:
+    """Each customer has a subscription and twelve invoices, each with two lines and a charge. The last has two."""
+    price = _write_customers(folder, customers)
+    tax = price.percent(_TAX_PERCENT)
+    total = f"{Money(price.minor + tax.minor, price.currency).decimal},{price.currency}"
+    renewed = datetime.now(UTC).date() - timedelta(days=4)
+    days = [renewed + relativedelta(months=months) for months in range(1 - _INVOICES_EACH, 2)]
+    headers = {
+        "subscriptions": "id,customer_id,plan,status,interval,period_start,period_end",
+        "invoices": "id,number,customer_id,subscription_id,status,total,currency,issued_at,period_start,period_end",
+        "invoice_lines": "id,invoice_id,kind,description,amount",
+        "billing": "id,customer_id,kind,status,amount,currency,description,occurred_at,invoice_id",
+    }
+    with contextlib.ExitStack() as stack:
+        subscriptions, invoices, lines, ledger = files = [
+            stack.enter_context((folder / f"{name}.csv").open("w")) for name in headers
+        ]
+        for file, header in zip(files, headers.values(), strict=True):
+            file.write(f"{header}\n")
+        for number in range(customers):
+            # Each renews at a second of their own, so that the load meets as many different times as a real one.
+            clock = f"T{number % 24:02}:{number // 24 % 60:02}:{number // 1440 % 60:02}Z"
+            times, customer = [f"{day}{clock}" for day in days], f"c{number}"
+            charge = f"{customer},charge,completed,{total},Monthly plan"
+            subscriptions.write(f"s{number},{customer},{_PLAN},active,month,{times[-2]},{times[-1]}\n")
+            for month, (start, end) in enumerate(pairwise(times)):
+                invoice = f"in{number}-{month}"
+                invoices.write(f"{invoice},{invoice.upper()},{customer},s{number},paid,{total},{start},{start},{end}\n")
+                lines.write(f"1,{invoice},plan,Monthly plan,{price.decimal}\n2,{invoice},tax,VAT,{tax.decimal}\n")
+                ledger.write(f"{customer}-{month},{charge},{start},{invoice}\n")
+            ledger.write(f"{customer}-again,{charge},{renewed + timedelta(days=1)}{clock},{invoice}\n")
+    return folder
+
+
+def _write_customers(folder: Path, customers: int) -> Money:
+    """With the demo's policy and docs. Returns the price of the plan that they are all on."""
+    shutil.copytree(DEMO_COMPANY / "docs", folder / "docs")
+    policy = parse_policy(Path(shutil.copy(DEMO_COMPANY / "policy.toml", folder)).read_text())
+    with (folder / "customers.csv").open("w") as people:
+        people.write("id,name,email,company,plan,status\n")
+        people.writelines(f"c{each},{name_of(each)},{address_of(each)},,{_PLAN},active\n" for each in range(customers))
+    return policy.price(_PLAN)
 
 
 def complain(service: Service) -> dict[str, str]:

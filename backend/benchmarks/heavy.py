@@ -32,7 +32,7 @@ def by_articles(folder: Path, articles: int) -> Iterator[Figure]:
         yield Figure(
             f"First start with {articles:,} articles: the first refund", measures.seconds_to_gate(service), "s"
         )
-        yield Figure("  from POST to the gate while they are indexed, p50", measures.p50_to_gate(service), "ms")
+        yield Figure("  from POST to the gate while they are indexed, p50", measures.p50s_to_gate([service])[0], "ms")
         while "12 guests" not in _answer(service):
             if time.perf_counter() - started > 120 + 2 * articles:
                 raise RuntimeError("The question was never answered.")

@@ -3,7 +3,7 @@
 import asyncio
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -20,15 +20,7 @@ PAGES = {
     "Insights, 30 days": "insights?days=30",
     "Insights, 90 days": "insights?days=90",
 }
-
-
-def _p50(work: Callable[[], object], times: int) -> float:
-    milliseconds = []
-    for _ in range(times + 10):
-        started = time.perf_counter()
-        work()
-        milliseconds.append(1000 * (time.perf_counter() - started))
-    return statistics.median(milliseconds[10:])
+_WARM_UP = 10
 
 
 def seconds_to_gate(service: Service) -> float:
@@ -37,12 +29,19 @@ def seconds_to_gate(service: Service) -> float:
     return time.perf_counter() - started
 
 
-def p50_to_gate(service: Service) -> float:
-    return _p50(lambda: complain(service), 100)
+def p50s_to_gate(services: Sequence[Service]) -> list[float]:
+    """The services take turns, so that a change in the machine's speed falls on all of them."""
+    rounds = [[seconds_to_gate(service) for service in services] for _ in range(_WARM_UP + 100)]
+    return [1000 * statistics.median(seconds) for seconds in zip(*rounds[_WARM_UP:], strict=True)]
 
 
 def p50_of_page(service: Service, path: str) -> float:
-    return _p50(lambda: service.get(path), 30)
+    milliseconds = []
+    for _ in range(_WARM_UP + 30):
+        started = time.perf_counter()
+        service.get(path)
+        milliseconds.append(1000 * (time.perf_counter() - started))
+    return statistics.median(milliseconds[_WARM_UP:])
 
 
 def tickets_per_second(service: Service, tickets: int = 320) -> float:
