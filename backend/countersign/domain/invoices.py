@@ -1,7 +1,7 @@
 """An invoice, and what a part of it is worth."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
@@ -120,10 +120,16 @@ class Remainder:
     def share(self, line: Line, units: int) -> Fraction:
         return self.spread * self._weight(line, units)
 
-    def share_of_kinds(self, kinds: Iterable[LineKind]) -> Fraction:
-        wanted = set(kinds)
-        lines = [line for line in self.invoice.lines if line.kind in wanted and line.is_a_purchase]
-        return sum((self.share(line, self.units_of(line)) for line in lines), Fraction(0))
+    def share_kept(self, line: Line, units: int, kinds: Collection[LineKind]) -> Fraction:
+        """How much of that share stays, where lines of these kinds are not refundable."""
+        if line.kind in kinds:
+            return self.share(line, units)
+        keeps_the_tax = "tax" in kinds and not self.tax_went_back
+        return self.invoice.tax * self._weight(line, units) if keeps_the_tax else Fraction(0)
+
+    def all_kept(self, kinds: Collection[LineKind]) -> Fraction:
+        purchases = [line for line in self.invoice.lines if line.is_a_purchase]
+        return sum((self.share_kept(line, self.units_of(line), kinds) for line in purchases), Fraction(0))
 
     @property
     def tax(self) -> Fraction:

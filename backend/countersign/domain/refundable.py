@@ -1,6 +1,6 @@
 """How much of a charge a refund can return: all of it, some lines of its invoice, its tax, or its unused time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from countersign.domain.facts import Facts
@@ -19,6 +19,12 @@ class Refundable:
     most: Money  # With the lines that only a lead's override returns.
     arithmetic: tuple[str, ...] = ()
     part: Part | None = None  # With every line's units filled in.
+    names_what_is_kept: bool = False  # The part itself is not refundable.
+
+    @property
+    def asked(self) -> Money:
+        """What is meant where no amount is given."""
+        return self.most if self.names_what_is_kept or not self.owed.minor else self.owed
 
 
 def whole(charge: Entry, facts: Facts) -> Refundable:
@@ -31,7 +37,7 @@ def whole(charge: Entry, facts: Facts) -> Refundable:
     if invoice is None or charge.id in facts.duplicates:
         return Refundable(left, left)
     _require_sound(invoice, charge)
-    kept = Money.nearest(facts.account.remainder_of(invoice).share_of_kinds(kinds), left.currency)
+    kept = Money.nearest(facts.account.remainder_of(invoice).all_kept(kinds), left.currency)
     if kept.minor <= 0:
         return Refundable(left, left)
     reason = f"{kept} of invoice {invoice.name} is for {' and '.join(kinds)}, which only a lead's override returns."
@@ -52,7 +58,7 @@ def part_of(charge: Entry, part: Part, facts: Facts) -> Refundable:
     if found.most.minor - left.minor > len(account.refunds_of(charge)):
         raise NotRefundable("more_than_is_left", f"That part is worth {found.most}, and the charge has {left} left.")
     owed, most = (Money(min(each.minor, left.minor), currency) for each in (found.owed, found.most))
-    return Refundable(owed, most, found.arithmetic, found.part)
+    return replace(found, owed=owed, most=most)
 
 
 def unused_time(charge: Entry, facts: Facts) -> Refundable:
@@ -85,13 +91,15 @@ def _tax(invoice: Invoice, facts: Facts) -> Refundable:
         raise NotRefundable("no_tax", f"Invoice {invoice.name} has no tax.")
     if tax.minor <= 0:
         raise NotRefundable("part_returned", f"The tax of invoice {invoice.name} has already gone back.")
+    owed = Money(0, tax.currency) if "tax" in facts.policy.refunds.not_refundable else tax
     return Refundable(
-        tax, tax, (f"The tax of invoice {invoice.name} that has not gone back is {tax}.",), Part(tax=True)
+        owed, tax, (f"The tax of invoice {invoice.name} that has not gone back is {tax}.",), Part(tax=True)
     )
 
 
 def _lines(invoice: Invoice, part: Part, facts: Facts) -> Refundable:
     remainder, currency = facts.account.remainder_of(invoice), invoice.total.currency
+    kinds, names_what_is_kept = facts.policy.refunds.not_refundable, False
     owed = most = Fraction(0)
     chosen, arithmetic = [], []
     for wanted in part.lines:
@@ -106,7 +114,8 @@ def _lines(invoice: Invoice, part: Part, facts: Facts) -> Refundable:
             raise NotRefundable("bad_units", f"From 1 to {left} of the units of line {line.id} can go back.")
         share = remainder.share(line, units)
         most += share
-        owed += 0 if line.kind in facts.policy.refunds.not_refundable else share
+        owed += share - remainder.share_kept(line, units, kinds)
+        names_what_is_kept |= line.kind in kinds
         chosen.append(LineUnits(line.id, units))
         count = f" × {units}/{line.units}" if line.units > 1 else ""
         spread, purchases = Money(remainder.spread, currency), Money(remainder.purchases, currency)
@@ -115,5 +124,9 @@ def _lines(invoice: Invoice, part: Part, facts: Facts) -> Refundable:
             f" ÷ {purchases.decimal} is {Money.nearest(share, currency)}."
         )
     return Refundable(
-        Money.nearest(owed, currency), Money.nearest(most, currency), tuple(arithmetic), Part(tuple(chosen))
+        Money.nearest(owed, currency),
+        Money.nearest(most, currency),
+        tuple(arithmetic),
+        Part(tuple(chosen)),
+        names_what_is_kept,
     )

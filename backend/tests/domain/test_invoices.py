@@ -56,6 +56,7 @@ def owed(action, known, **options):
         (lines("addon", ("plan", 3)), [], "81.00"),
         (TAX, [], "36.00"),
         (lines("usage"), [], "not_refundable"),
+        (lines("addon", "usage"), [], "not_refundable"),
         (lines("addon"), [returned(lines(("addon", 1)), "32.40")], "part_returned"),
         (lines("plan"), [returned(lines(("plan", 3)), "48.60")], "113.40"),
         (lines(("plan", 8)), [returned(lines(("plan", 3)), "48.60")], "bad_units"),
@@ -82,6 +83,11 @@ def owed(action, known, **options):
 )
 def test_what_a_part_of_a_charge_is_worth(part, earlier, expected):
     assert owed(Refund("ch", part), billed(*earlier)) == expected
+
+
+@pytest.mark.parametrize(("part", "expected"), [(None, "180.00"), (lines("addon"), "27.00"), (TAX, "not_refundable")])
+def test_tax_that_is_not_refundable_stays_out_of_every_share(part, expected):
+    assert owed(Refund("ch", part), billed(policy=policy_with(refunds={"not_refundable": ("tax",)}))) == expected
 
 
 def test_only_an_override_returns_a_line_that_is_not_refundable_and_only_if_it_is_asked_for():

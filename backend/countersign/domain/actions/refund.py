@@ -92,8 +92,7 @@ class Refund(MoneyAction):
         found = replace(found, reasons=(*found.reasons, *worth.arithmetic))
         if worth.owed != left:
             found = replace(found, basis=f"{found.basis}; owed {worth.owed}")
-        # Left open, the amount includes what is not refundable only where nothing else is asked for.
-        amount = self.amount or (worth.owed if worth.owed.minor and not self.part else worth.most)
+        amount = self.amount or worth.asked
         found = self._within(replace(found, action=replace(self, amount=amount, part=worth.part)), worth.most)
         if found.obstacle or override or amount.minor <= worth.owed.minor:
             return found
