@@ -1,12 +1,7 @@
-import type { Page } from "@playwright/test";
-
 import type { Ticket } from "../src/lib/api/types";
-import { check } from "./support/accessibility";
+import { check, checkOnceArmed } from "./support/accessibility";
 import type { Desk } from "./support/desk";
-import { approveButton, button, card, expect, queueRows, test } from "./support/test";
-
-const actionsIn = (page: Page, name: string) =>
-  card(page, name).getByRole("list", { name: "Actions" }).getByRole("listitem");
+import { actionsIn, approveButton, button, card, expect, queueRows, test } from "./support/test";
 
 /** A double charge whose waiting proposal is `first`, and then its refund. */
 async function refundAfter(desk: Desk, first: object) {
@@ -28,6 +23,7 @@ test("two actions are approved together, and each has its own outcome", async ({
   await expect(actionsIn(page, "Proposal")).toHaveText([/premium plan/, /Refund 49.00 USD/]);
   await expect(card(page, "Proposal")).toContainText("A refund cannot be taken back.");
   await expect(card(page, "Proposal")).not.toContainText("plan change cannot");
+  await expect(page.getByRole("region", { name: /^(Subscriptions|Invoices|Facts)$/ })).toHaveCount(0);
   await expect(card(page, "Ledger").getByRole("row", { name: /In question/ })).toContainText(
     customer.charges.second,
   );
@@ -36,9 +32,7 @@ test("two actions are approved together, and each has its own outcome", async ({
   await page.getByLabel("Amount in USD").fill("30");
   await expect(actionsIn(page, "Proposal").last()).toContainText("Refund 30.00 USD");
   await expect(card(page, "Proposal")).toContainText("Lowered from 49.00 USD.");
-  // The button fades in once it is armed, and its contrast is too low on the way.
-  await expect(approveButton(page)).toHaveCSS("opacity", "1");
-  await check(page, "a proposal of two actions");
+  await checkOnceArmed(page, "a proposal of two actions");
   await expect(approveButton(page)).toHaveText(/Approve 2 actions/);
   await approveButton(page).click();
 

@@ -18,7 +18,7 @@ from countersign.domain.remedies import MOST_ACTIONS, RemedyKind
 from countersign.errors import Invalid
 from countersign.views.choices import Choice, read_choices
 from countersign.views.preview import Preview, read_preview
-from countersign.views.steps import ProposalCheck, check_proposal
+from countersign.views.steps import ProposalCheck, check_proposal, check_revision
 from countersign.views.tickets import TicketView, read_ticket
 
 router = APIRouter(prefix="/tickets/{ticket_id}", tags=["Decisions"])
@@ -144,6 +144,12 @@ async def revise(ticket_id: UUID, body: Revision, caller: Agent, conn: Conn, wri
     """Drop an action of the waiting proposal, or change its terms. A new proposal then waits in its place."""
     await write.once(lambda: revising.revise(conn, ticket_id, body.proposal_id, body.place, body.terms, caller))
     return await read_ticket(conn, ticket_id)
+
+
+@router.post("/revision-check")
+async def check_a_revision(ticket_id: UUID, body: Revision, _: Agent, conn: Conn) -> ProposalCheck:
+    """What the proposal would become, with anything that stands in its way. Changes nothing."""
+    return await check_revision(conn, ticket_id, body.proposal_id, body.place, body.terms)
 
 
 @router.post("/actions/{action_id}/revert")

@@ -109,6 +109,15 @@ async def read(conn: Connection, proposal_id: UUID) -> ProposalRecord:
     return record_from(row)
 
 
+async def read_open(conn: Connection, ticket_id: UUID, proposal_id: UUID) -> ProposalRecord:
+    """Without a lock, for working out what a decision or a revision would do."""
+    record = await read(conn, proposal_id)
+    if record.ticket_id != ticket_id:
+        raise not_this_tickets()
+    record.require_open()
+    return record
+
+
 def not_this_tickets() -> Conflict:
     return Conflict("wrong_proposal", "That proposal is not this ticket's. Reload the ticket.")
 

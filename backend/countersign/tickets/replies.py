@@ -70,7 +70,7 @@ async def _voice(conn: Connection) -> Voice:
         return Voice()
 
 
-async def _letter(conn: Connection, ticket_id: UUID, text: str, to: Recipient | None = None) -> str:
+async def as_a_letter(conn: Connection, ticket_id: UUID, text: str, to: Recipient | None = None) -> str:
     """In the company's voice. With no recipient it greets nobody by name."""
     voice = await _voice(conn)
     if voice == Voice(guidance=voice.guidance):
@@ -87,7 +87,7 @@ async def record(conn: Connection, ticket_id: UUID, text: str, to: Recipient, *,
         return await _keep(conn, ticket_id, text, "Shadow mode: the reply was not sent.")
     if to == "account_holder" and (draft := (await fetch_one(conn, _ACKNOWLEDGEMENTS, (ticket_id,)))["unsent_draft"]):
         await send_acknowledgement(conn, ticket_id, draft)
-    letter = await _letter(conn, ticket_id, text, to)
+    letter = await as_a_letter(conn, ticket_id, text, to)
     await messages.insert(
         conn, ticket_id, "reply", body=letter, recipient=to, **({"author_id": author.id} if author else {})
     )
@@ -123,7 +123,7 @@ async def acknowledge(conn: Connection, ticket_id: UUID, words: Catalogue) -> li
 
 
 async def send_acknowledgement(conn: Connection, ticket_id: UUID, text: str, sender: Actor | None = None) -> Step:
-    letter = await _letter(conn, ticket_id, text)
+    letter = await as_a_letter(conn, ticket_id, text)
     await messages.insert(conn, ticket_id, "reply", body=letter, recipient="requester", acknowledges=True)
     message = "Told the requester that answers go to the account's address."
     return Step(step="reply", message=message, actor=sender.name if sender else None)

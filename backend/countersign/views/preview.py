@@ -12,11 +12,11 @@ from countersign.domain.authority import Actor
 from countersign.domain.facts import Facts
 from countersign.domain.identity import Recipient
 from countersign.domain.ledger import AccountStatus, Standing
-from countersign.language.replies import outcome
+from countersign.language.replies import outcome, paragraphs
 from countersign.postgres.pools import Connection
 from countersign.records import proposals, tickets
 from countersign.records.tickets import Ticket
-from countersign.tickets.replies import recipient
+from countersign.tickets.replies import as_a_letter, recipient
 from countersign.views.base import Permission, View
 from countersign.views.steps import StepView, read_steps
 from countersign.views.terms import ActionTerms, each_action, remedy_terms
@@ -38,6 +38,7 @@ class Preview(ActionTerms):
     terms: str = Field(description="Send it with the decision, so that you sign only what you were shown.")
     draft: str = Field(description="The part of the reply that can be edited.")
     outcome: str = Field(description="The sentence that code adds once the action is done.")
+    letter: str = Field(description="The whole reply, with the greeting and the signature.")
     to: Recipient
     denial_reply: str | None = Field(description="What a denial sends if the person writes nothing. Null: nothing.")
     warnings: list[str]
@@ -57,10 +58,7 @@ async def facts_of(conn: Connection, ticket: Ticket, handbook: Handbook) -> Fact
 async def read_preview(
     conn: Connection, ticket_id: UUID, proposal_id: UUID, actor: Actor, *, amount: str | None, reply: str | None
 ) -> Preview:
-    ticket, record = await tickets.read(conn, ticket_id), await proposals.read(conn, proposal_id)
-    if record.ticket_id != ticket_id:
-        raise proposals.not_this_tickets()
-    record.require_open()
+    ticket, record = await tickets.read(conn, ticket_id), await proposals.read_open(conn, ticket_id, proposal_id)
     handbook = (await in_force(conn)).handbook
     facts = await facts_of(conn, ticket, handbook)
     signature = await signature_for(conn, ticket, record, actor, handbook, facts, amount=amount, reply=reply)
@@ -74,17 +72,23 @@ async def preview_of(
     if facts and any(action.money is None for action in remedy.actions):
         before = facts.account.customer.standing
         change = {"before": _standing(before, facts), "after": _standing(remedy.applied_to(before, facts.now), facts)}
+    steps = await read_steps(conn, remedy, facts, override=record.overridden) if facts else []
+    if record.reverts_action_id:
+        steps = [step.model_copy(update={"form": []}) for step in steps]
+    done = outcome(remedy, datetime.now(UTC), ticket.words)
+    to = recipient(uses_account=signature.uses_account, proof=ticket.proof)
     return Preview.model_validate(
         remedy_terms(remedy)
         | change
         | {
             "proposal_id": record.id,
             "actions": each_action(remedy),
-            "steps": await read_steps(conn, remedy, facts, override=record.overridden) if facts else [],
+            "steps": steps,
             "terms": signature.terms,
             "draft": signature.draft,
-            "outcome": outcome(remedy, datetime.now(UTC), ticket.words),
-            "to": recipient(uses_account=signature.uses_account, proof=ticket.proof),
+            "outcome": done,
+            "letter": await as_a_letter(conn, ticket.id, paragraphs(signature.draft, done), to),
+            "to": to,
             "denial_reply": decisions.denial_reply(ticket, record),
             "warnings": signature.warnings,
             "approve": Permission.unless(signature.why_not),

@@ -1,11 +1,12 @@
 """Each action of a proposal as its approver weighs it: what changes, when, and at what price."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from uuid import UUID
 
 from pydantic import Field
 
-from countersign.approvals import staff_proposals
+from countersign.approvals import revising, staff_proposals
 from countersign.approvals.staff_proposals import StaffProposal
 from countersign.company.accounts import run_on_ledger
 from countersign.company.handbook import in_force
@@ -19,7 +20,7 @@ from countersign.domain.remedies import Remedy
 from countersign.domain.subscriptions import Interval
 from countersign.errors import Conflict
 from countersign.postgres.pools import Connection
-from countersign.records import tickets
+from countersign.records import proposals, tickets
 from countersign.views.base import View
 from countersign.views.terms import ActionTerms, terms_of
 
@@ -45,7 +46,6 @@ class EffectView(View):
 class StepView(ActionTerms):
     effect: EffectView | None
     form: list[FormField] = Field(description="The terms that a revision can change.")
-    reversible: bool
     executor: ExecutorName | None = Field(description="Null for a reversal, which goes where its credit was given.")
     reasons: list[str] = Field(description="The arithmetic, then any obstacle in words.")
     obstacle: str | None
@@ -74,13 +74,20 @@ async def check_proposal(conn: Connection, ticket_id: UUID, wanted: StaffProposa
     return ProposalCheck(steps=await read_steps(conn, remedy, facts, override=wanted.override_reason is not None))
 
 
+async def check_revision(
+    conn: Connection, ticket_id: UUID, proposal_id: UUID, place: int, terms: Mapping[str, object] | None
+) -> ProposalCheck:
+    record = await proposals.read_open(conn, ticket_id, proposal_id)
+    remedy, facts = await revising.revised(conn, record, place, terms, (await in_force(conn)).policy)
+    return ProposalCheck(steps=await read_steps(conn, remedy, facts, override=record.overridden))
+
+
 def _step(found: Option, facts: Facts, trial: bool) -> StepView:
     action = found.action
     return StepView(
         **terms_of(action),
         effect=None if found.obstacle else _effect(action, facts),
         form=list(action.form(facts)),
-        reversible=action.can_be_reverted,
         executor=executor_of(action, facts.policy, trial=trial) if action.staff_may_propose else None,
         reasons=list(found.reasons),
         obstacle=found.obstacle,

@@ -32,6 +32,7 @@ class ActionTerms(View):
     days: int | None
     name: str | None = Field(description="Of one of the company's own actions.")
     fields: dict[str, str | int] | None
+    reversible: bool = Field(description="Whether it could be reverted once it is carried out.")
     label: str = Field(description="The action in words.")
     instruction: str = Field(description="What a person must do, where no executor does it.")
     target: str = Field(description="What it is done to. It stays the same when only the amount changes.")
@@ -45,6 +46,7 @@ def remedy_terms(remedy: Remedy) -> dict[str, Any]:
     """The first action's terms, and words for all of them."""
     return public_terms(remedy.first) | {
         "action": remedy.kind,
+        "reversible": remedy.reversible,
         "label": str(remedy),
         "instruction": " ".join(action.instruction for action in remedy.actions),
         "target": " ".join(action.target for action in remedy.actions) or remedy.kind,

@@ -96,7 +96,6 @@ class ProposalView(ActionTerms):
     guard: list[LayerReport] = Field(description="Each of the five layers' reasons. Empty on what staff wrote.")
     by_staff: bool
     override_reason: str | None
-    reversible: bool = Field(description="Whether it could be reverted once it is carried out.")
     created_at: datetime
     expires_at: datetime
 
@@ -181,7 +180,6 @@ def proposal_view(record: ProposalRecord, signed: Remedy, live_warnings: Sequenc
             "guard": proposal.guard,
             "by_staff": record.author_id is not None,
             "override_reason": record.override_reason,
-            "reversible": signed.reversible,
             "created_at": record.created_at,
             "expires_at": record.expires_at,
         }

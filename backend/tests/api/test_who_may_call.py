@@ -42,6 +42,7 @@ MAY_CALL = {
     "GET people": READERS,
     "POST tickets/{ticket_id}/decision": AGENTS,
     "POST tickets/{ticket_id}/preview": AGENTS,
+    "POST tickets/{ticket_id}/revision-check": AGENTS,
     "POST tickets/{ticket_id}/undo": AGENTS,
     "POST tickets/{ticket_id}/proposals": AGENTS,
     "POST tickets/{ticket_id}/actions/{action_id}/revert": AGENTS,

@@ -1,7 +1,10 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 
 import { expect, type Page } from "@playwright/test";
 import type * as Axe from "axe-core";
+
+import { approveButton } from "./test";
 
 declare const axe: typeof Axe;
 
@@ -10,10 +13,18 @@ const AXE_SOURCE = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js
 // The themes differ only in colour.
 const THEMES = { light: {}, dark: { runOnly: ["color-contrast", "link-in-text-block"] } };
 
+async function keepAPicture(page: Page, folder: string, screen: string) {
+  await page.evaluate(() => (document.documentElement.dataset.theme = "light"));
+  const path = join(folder, `${page.viewportSize()?.width}-${screen.replace(/\W+/g, "-")}.png`);
+  const fullPage = (await page.getByRole("dialog").count()) === 0;
+  await page.screenshot({ path, fullPage, animations: "disabled" });
+}
+
 /** Checks the page as it stands: it must fit the screen, and axe must find nothing serious in light or dark. */
 export async function check(page: Page, screen: string) {
   await expect(page.getByRole("heading", { level: 1 })).toBeAttached();
   await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+  if (process.env.E2E_SCREENSHOTS) await keepAPicture(page, process.env.E2E_SCREENSHOTS, screen);
   expect
     .soft(await page.evaluate(() => document.documentElement.scrollWidth), `width of ${screen}`)
     .toBe(page.viewportSize()?.width);
@@ -35,4 +46,10 @@ export async function check(page: Page, screen: string) {
       )
       .toEqual([]);
   }
+}
+
+/** Approve fades in once it is armed, and its contrast is too low on the way. */
+export async function checkOnceArmed(page: Page, screen: string) {
+  await expect(approveButton(page)).toHaveCSS("opacity", "1");
+  await check(page, screen);
 }

@@ -37,4 +37,6 @@ export const test = base.extend<{ ownerToken: string | undefined; desk: Desk }>(
 export const card = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 export const approveButton = (page: Page) => page.getByRole("button", { name: /^Approve / });
+export const actionsIn = (page: Page, name: string) =>
+  card(page, name).getByRole("list", { name: "Actions" }).locator("> li");
 export const queueRows = (page: Page) => page.getByRole("list", { name: "Tickets" }).getByRole("listitem");

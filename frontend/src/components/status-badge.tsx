@@ -35,7 +35,7 @@ export function TicketMarks({ ticket }: { ticket: Ticket }) {
   );
 }
 
-const ROLES: Record<Customer["contacts"][number]["role"], Label> = {
+export const ROLES: Record<Customer["contacts"][number]["role"], Label> = {
   owner: ["Owner", "neutral"],
   billing: ["Billing contact", "neutral"],
   member: ["Member", "warn"],

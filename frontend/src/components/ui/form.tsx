@@ -12,6 +12,8 @@ interface Props {
   request: { isPending: boolean; isSuccess?: boolean; error: ApiError | null };
   /** Why it cannot be submitted for now. It can still be filled in. */
   whyNot?: string | null;
+  /** What is filled in would be refused, and the form already says why. */
+  isRefused?: boolean;
   /** `field` gives the value of a named control, or "" if it is absent or unticked. */
   onSubmit: (field: (name: string) => string) => void;
   children?: ReactNode;
@@ -28,8 +30,9 @@ function refuseBlank(form: HTMLFormElement) {
   return !form.reportValidity();
 }
 
-export function Form({ submitLabel, request, whyNot, onSubmit, children }: Props) {
-  const isBlocked = useCountdown(request.error?.retryAt) > 0 || request.isPending || Boolean(whyNot);
+export function Form({ submitLabel, request, whyNot, isRefused, onSubmit, children }: Props) {
+  const isBlocked =
+    useCountdown(request.error?.retryAt) > 0 || request.isPending || Boolean(whyNot) || isRefused;
   return (
     <form
       className="space-y-3.5"

@@ -41,6 +41,9 @@ function Row({ ticket, isTicked, onToggle }: { ticket: Proposed; isTicked: boole
             </span>
           ))}
         </span>
+        {ticket.proposal.actions.some(({ amount }) => amount === null) && (
+          <span className="col-span-2 col-start-2 text-xs">{ticket.proposal.label}</span>
+        )}
         {ticket.proposal.warnings.map((warning) => (
           <span key={warning} className="col-span-2 col-start-2 text-xs text-warn">
             {warning}

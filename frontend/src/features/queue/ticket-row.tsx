@@ -14,7 +14,7 @@ import type { Ticket } from "@/lib/api/types";
 function Proposed({ proposal }: { proposal: NonNullable<Ticket["proposal"]> }) {
   const kinds = useKinds();
   return partsOf(proposal).map((terms) => (
-    <span key={terms.target} className="block truncate">
+    <span key={terms.target} title={terms.label} className="block truncate">
       {kindTitle(kinds, terms.action)}{" "}
       <span className="font-medium text-ink tabular-nums">{briefTerms(terms)}</span>
     </span>
@@ -42,7 +42,7 @@ export function TicketRow({ ticket, search, checkbox }: Props) {
       {checkbox}
       <Link
         to={{ pathname: `/tickets/${ticket.id}`, search }}
-        className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 -outline-offset-2 @4xl:grid-cols-[12rem_minmax(0,1fr)_11rem_8rem_2rem]"
+        className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 -outline-offset-2 @4xl:grid-cols-[12rem_minmax(0,1fr)_15rem_8rem_2rem]"
       >
         <span className="truncate">
           <span className="mr-1 inline-block min-w-7 text-xs text-muted tabular-nums">#{ticket.number}</span>{" "}

@@ -73,6 +73,12 @@ export const useChoices = (id: string) =>
     gcTime: 0,
   });
 
+export const checkProposal = (id: string, body: Schemas["NewProposal"]) =>
+  unwrap(api.POST("/api/v1/tickets/{ticket_id}/proposal-check", { ...on(id), body }));
+
+export const checkRevision = (id: string, body: Schemas["Revision"]) =>
+  unwrap(api.POST("/api/v1/tickets/{ticket_id}/revision-check", { ...on(id), body }));
+
 export const useIsChanging = (id: string) => useIsMutating({ mutationKey: keys.ticket(id) }) > 0;
 
 /**
@@ -122,6 +128,14 @@ export const usePropose = (id: string, then?: () => void) =>
     id,
     (body: Schemas["NewProposal"]) =>
       unwrap(api.POST("/api/v1/tickets/{ticket_id}/proposals", { ...on(id), body })),
+    then,
+  );
+
+export const useRevise = (id: string, then?: () => void) =>
+  useGateChange(
+    id,
+    (body: Schemas["Revision"]) =>
+      unwrap(api.POST("/api/v1/tickets/{ticket_id}/revision", { ...on(id), body })),
     then,
   );
 

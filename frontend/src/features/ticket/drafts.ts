@@ -7,6 +7,7 @@ export const DRAFT_NAMES = {
   note: "Note",
   deny: "Denial",
   propose: "Proposal",
+  revise: "Changed terms",
   vouch: "Contact's name",
   settle: "Result of an action",
 };

@@ -2,7 +2,7 @@ import type { Middleware } from "openapi-fetch";
 
 import { allDrafts, discardDraft, saveDraft } from "../drafts";
 
-const WRITES = /^\/api\/v1\/((tickets|actions)\b(?!.*\/preview$)|(people|keys)$)/;
+const WRITES = /^\/api\/v1\/((tickets|actions)\b(?!.*(\/preview|-check)$)|(people|keys)$)/;
 // After this long, the same words are meant as a new write.
 const RETRY_WITHIN_MS = 60 * 60 * 1000;
 

@@ -489,6 +489,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tickets/{ticket_id}/revision-check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check A Revision
+         * @description What the proposal would become, with anything that stands in its way. Changes nothing.
+         */
+        post: operations["check_a_revision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tickets/{ticket_id}/actions/{action_id}/revert": {
         parameters: {
             query?: never;
@@ -1365,6 +1385,11 @@ export interface components {
                 [key: string]: string | number;
             } | null;
             /**
+             * Reversible
+             * @description Whether it could be reverted once it is carried out.
+             */
+            reversible: boolean;
+            /**
              * Label
              * @description The action in words.
              */
@@ -1418,6 +1443,11 @@ export interface components {
             fields: {
                 [key: string]: string | number;
             } | null;
+            /**
+             * Reversible
+             * @description Whether it could be reverted once it is carried out.
+             */
+            reversible: boolean;
             /**
              * Label
              * @description The action in words.
@@ -1734,6 +1764,11 @@ export interface components {
             fields: {
                 [key: string]: string | number;
             } | null;
+            /**
+             * Reversible
+             * @description Whether it could be reverted once it is carried out.
+             */
+            reversible: boolean;
             /**
              * Label
              * @description The action in words.
@@ -2428,7 +2463,7 @@ export interface components {
              * Sensitive Columns
              * @default []
              */
-            sensitive_columns?: ("customers.name" | "customers.email" | "customers.company" | "billing.description" | "tickets.subject" | "tickets.body")[];
+            sensitive_columns?: ("customers.name" | "customers.email" | "customers.company" | "billing.description" | "tickets.subject" | "tickets.body" | "invoices.number" | "invoices.url" | "invoices.failure_reason" | "invoice_lines.description" | "facts.label" | "facts.value")[];
             /**
              * Batch After
              * @default 50
@@ -3157,6 +3192,11 @@ export interface components {
                 [key: string]: string | number;
             } | null;
             /**
+             * Reversible
+             * @description Whether it could be reverted once it is carried out.
+             */
+            reversible: boolean;
+            /**
              * Label
              * @description The action in words.
              */
@@ -3349,6 +3389,8 @@ export interface components {
              * @default 0
              */
             score: number;
+            /** Url */
+            url: string | null;
         };
         /** PasswordChange */
         PasswordChange: {
@@ -3620,6 +3662,11 @@ export interface components {
                 [key: string]: string | number;
             } | null;
             /**
+             * Reversible
+             * @description Whether it could be reverted once it is carried out.
+             */
+            reversible: boolean;
+            /**
              * Label
              * @description The action in words.
              */
@@ -3658,6 +3705,11 @@ export interface components {
              * @description The sentence that code adds once the action is done.
              */
             outcome: string;
+            /**
+             * Letter
+             * @description The whole reply, with the greeting and the signature.
+             */
+            letter: string;
             /**
              * To
              * @enum {string}
@@ -3735,6 +3787,11 @@ export interface components {
                 [key: string]: string | number;
             } | null;
             /**
+             * Reversible
+             * @description Whether it could be reverted once it is carried out.
+             */
+            reversible: boolean;
+            /**
              * Label
              * @description The action in words.
              */
@@ -3800,11 +3857,6 @@ export interface components {
             /** Override Reason */
             override_reason: string | null;
             /**
-             * Reversible
-             * @description Whether it could be reverted once it is carried out.
-             */
-            reversible: boolean;
-            /**
              * Created At
              * Format: date-time
              */
@@ -3853,6 +3905,11 @@ export interface components {
             fields: {
                 [key: string]: string | number;
             } | null;
+            /**
+             * Reversible
+             * @description Whether it could be reverted once it is carried out.
+             */
+            reversible: boolean;
             /**
              * Label
              * @description The action in words.
@@ -4442,6 +4499,11 @@ export interface components {
                 [key: string]: string | number;
             } | null;
             /**
+             * Reversible
+             * @description Whether it could be reverted once it is carried out.
+             */
+            reversible: boolean;
+            /**
              * Label
              * @description The action in words.
              */
@@ -4462,8 +4524,6 @@ export interface components {
              * @description The terms that a revision can change.
              */
             form: components["schemas"]["FormField"][];
-            /** Reversible */
-            reversible: boolean;
             /**
              * Executor
              * @description Null for a reversal, which goes where its credit was given.
@@ -5693,6 +5753,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TicketView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_a_revision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Revision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposalCheck"];
                 };
             };
             /** @description A refusal or an error. Branch on `code`. */

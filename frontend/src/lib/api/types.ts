@@ -7,6 +7,7 @@ export type Status = Ticket["status"];
 export type Evidence = Schemas["Evidence"];
 export type Preview = Schemas["Preview"];
 export type Terms = Schemas["ActionTerms"];
+export type Step = Schemas["StepView"];
 export type Recipient = Preview["to"];
 export type Action = Schemas["ActionView"];
 export type Message = Schemas["MessageView"];

@@ -6,8 +6,8 @@ import { discardDraft, draftsOf } from "@/lib/drafts";
 import { useTicketDialog } from "../dialogs";
 import { DRAFT_NAMES } from "../drafts";
 
-// These fields are chosen from a list, not typed.
-const CHOICES = ["choice", "to"];
+// The fields whose names start so are chosen from a list, not typed.
+const CHOICES = ["choice", "to", "role"];
 
 /** What was typed into a dialog and not sent. The dialog itself may be out of reach by now. */
 export function UnsentCard({ ticketId }: { ticketId: string }) {
@@ -15,7 +15,7 @@ export function UnsentCard({ ticketId }: { ticketId: string }) {
   const unsent = Object.entries(DRAFT_NAMES).flatMap(([form, title]) =>
     drafts.flatMap(([name, fields]) => {
       const texts = Object.entries(fields).filter(
-        ([field, text]) => text?.trim() && !CHOICES.includes(field),
+        ([field, text]) => text?.trim() && !CHOICES.includes(field.split(".")[0] ?? ""),
       );
       return name.startsWith(`${draftsOf(ticketId)}${form}/`) && texts.length > 0
         ? { name, title, texts }

@@ -1,4 +1,5 @@
-import { TextField } from "@/components/ui/fields";
+import { ROLES } from "@/components/status-badge";
+import { SelectField, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import type { Customer, Evidence } from "@/lib/api/types";
 
@@ -17,6 +18,7 @@ export function VouchForm({
   const draft = useTicketDraft(ticket.id, "vouch");
   const vouch = useVouch(ticket.id, draft.discard);
   const email = ticket.requester?.email;
+  const role = (draft.fields.role ?? "billing") as keyof typeof ROLES;
   return (
     <Form
       submitLabel="Vouch"
@@ -24,7 +26,7 @@ export function VouchForm({
       whyNot={permissions.vouch?.why_not}
       onSubmit={(field) =>
         vouch.mutate(
-          { customer_id: customer.id, save_as_contact: field("name").trim() || null },
+          { customer_id: customer.id, save_as_contact: field("name").trim() || null, role },
           { onSuccess: onDone },
         )
       }
@@ -40,6 +42,19 @@ export function VouchForm({
           hint="Give their name to let this address write for the account from now on."
           {...draft.bind("name")}
         />
+      )}
+      {email && draft.fields.name?.trim() && (
+        <SelectField
+          label="Their role"
+          hint="A member may not ask about money or subscriptions."
+          {...draft.bind("role", role)}
+        >
+          {Object.entries(ROLES).map(([value, [name]]) => (
+            <option key={value} value={value}>
+              {name}
+            </option>
+          ))}
+        </SelectField>
       )}
     </Form>
   );

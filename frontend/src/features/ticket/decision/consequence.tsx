@@ -2,20 +2,18 @@ import { useQuery } from "@tanstack/react-query";
 
 import { LocalLedgerNotice } from "@/components/local-ledger-notice";
 import { Notice } from "@/components/ui/notice";
-import { cannotBeTakenBack, kindTitle } from "@/lib/actions";
+import { cannotBeTakenBack } from "@/lib/actions";
 import { statusQuery } from "@/lib/api/company";
 import { useKinds } from "@/lib/api/kinds";
-import type { Preview, Terms, Ticket } from "@/lib/api/types";
+import type { Preview, Step, Ticket } from "@/lib/api/types";
 import { EXECUTOR_NAMES } from "@/lib/labels";
 
-function Executors({ actions }: { actions: Terms[] }) {
-  const kinds = useKinds();
-  return [...new Set(actions.map(({ action }) => action))].map((action) => {
-    const executor = kinds.find(({ kind }) => kind === action)?.executor;
-    if (!executor) return null;
-    const it = actions.length > 1 ? `the ${kindTitle(kinds, action).toLowerCase()}` : "it";
+function Executors({ steps }: { steps: Step[] }) {
+  return steps.map(({ target, executor }, place) => {
+    if (!executor || executor === "ledger") return null;
+    const it = steps.length > 1 ? `action ${place + 1}` : "it";
     return (
-      <p key={action} className="text-muted">
+      <p key={target} className="text-muted">
         {executor === "manual"
           ? `Once approved, ${it} is a task for a person to do by hand.`
           : `Once approved, ${it} is carried out by ${EXECUTOR_NAMES[executor]}.`}
@@ -26,7 +24,7 @@ function Executors({ actions }: { actions: Terms[] }) {
 
 /** What approving will really do, said right above the button. */
 export function Consequence({ ticket, preview }: { ticket: Ticket; preview: Preview }) {
-  const { action, actions } = preview;
+  const { action, actions, steps } = preview;
   const irreversible = cannotBeTakenBack(useKinds(), actions);
   const status = useQuery(statusQuery).data;
   if (ticket.shadow) {
@@ -58,8 +56,8 @@ export function Consequence({ ticket, preview }: { ticket: Ticket; preview: Prev
   return (
     <>
       {shadowHoldsIt}
-      <LocalLedgerNotice />
-      {status?.local_ledger === false && <Executors actions={actions} />}
+      {steps.some(({ executor }) => !executor || executor === "ledger") && <LocalLedgerNotice />}
+      <Executors steps={steps} />
       {irreversible && <p className="font-medium">{irreversible}</p>}
     </>
   );

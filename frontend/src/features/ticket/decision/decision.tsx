@@ -53,7 +53,7 @@ export function Decision({ evidence, proposed, approvals, edits, isLocked, onEdi
       <ReplyFigure
         evidence={evidence}
         to={preview.to}
-        text={`${preview.draft}\n\n${preview.outcome}`.trim()}
+        text={preview.letter}
         aside={
           mayDecide && (
             <Button variant="quiet" hotkey="r" className="-my-1.5 -mr-2.5" onClick={() => onEdit("reply")}>

@@ -3,10 +3,10 @@ import type { Schemas } from "@/lib/api/types";
 /** One line in the list of what can be proposed. */
 export type Option = Pick<
   Schemas["Choice"],
-  "title" | "proposes" | "form" | "amount" | "obstacle" | "overridable" | "reasons"
+  "title" | "proposes" | "form" | "amount" | "charge_id" | "obstacle" | "overridable" | "reasons"
 >;
 
-const PLAIN = { form: [], amount: null, obstacle: null, overridable: false, reasons: [] };
+const PLAIN = { form: [], amount: null, charge_id: null, obstacle: null, overridable: false, reasons: [] };
 
 export const WITHOUT_ACTION: Option[] = [
   { ...PLAIN, title: "Answer, with nothing to carry out", proposes: { action: "resolve" } },

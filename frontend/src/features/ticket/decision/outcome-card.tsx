@@ -10,6 +10,7 @@ import { holdOn } from "../hold";
 import { HistoryEntry } from "../record/history-entry";
 import { waitingDraft } from "../thread/thread";
 import { WrittenSince } from "../thread/written-since";
+import { LeftOpen } from "./left-open";
 import { ProposeButton } from "./propose-button";
 import { UndoButton } from "./undo-button";
 
@@ -29,6 +30,7 @@ export function OutcomeCard({ evidence }: { evidence: LoadedEvidence }) {
         ) : (
           <p className="text-muted">Nothing was proposed.</p>
         )}
+        {item && ticket.status !== "closed" && <LeftOpen proposal={item.proposal} />}
         {hold && <Notice tone="warn">{hold}</Notice>}
         {ticket.shadow && <Notice tone="accent">Shadow ticket: nothing on it is sent or carried out.</Notice>}
         {isUndelivered && (

@@ -55,7 +55,12 @@ export function ProposalCard({ evidence, hasChanged }: Props) {
       {waiting && ticket.proposal && edits.preview && (
         <>
           <LastWord evidence={evidence} unlessListed />
-          <ProposalTerms proposal={ticket.proposal} preview={edits.preview} />
+          <ProposalTerms
+            proposal={ticket.proposal}
+            preview={edits.preview}
+            mayRevise={evidence.permissions.propose?.allowed === true}
+            isLocked={hasChanged || isChanging}
+          />
           <GuardLayers key={ticket.proposal.id} reports={ticket.proposal.guard} />
         </>
       )}

@@ -1,40 +1,22 @@
-import { ArrowRight } from "lucide-react";
-
-import { Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { soleAmount } from "@/lib/actions";
 import type { Preview, Schemas, Terms } from "@/lib/api/types";
-import { formatPrice, humanise } from "@/lib/format";
 
-type Standing = Schemas["StandingView"];
+import { ActionSteps, Reasons } from "./action-steps";
+import { LeftOpen } from "./left-open";
+import { ReviseButtons } from "./revise-buttons";
 
-const ASPECTS: [name: string, read: (standing: Standing) => string][] = [
-  ["Plan", ({ plan }) => humanise(plan)],
-  ["Status", ({ status }) => humanise(status)],
-  ["Each month", formatPrice],
-];
-
-function Change({ from, to }: { from: string; to: string }) {
-  if (from === to) return from;
-  return (
-    <span className="inline-flex items-center gap-1.5">
-      <span className="text-muted">{from}</span>
-      <ArrowRight role="img" aria-label="becomes" className="size-3.5 text-muted" />
-      <span className="font-semibold">{to}</span>
-    </span>
-  );
-}
-
-/** The action, its arithmetic and its warnings, all in the server's words. */
-export function ProposalTerms({
-  proposal,
-  preview,
-}: {
+interface Props {
   proposal: Schemas["ProposalView"];
   preview: Preview;
-}) {
-  const { before, after } = preview;
-  const arithmetic = proposal.reasons.filter((reason) => !proposal.warnings.includes(reason));
+  mayRevise: boolean;
+  isLocked: boolean;
+}
+
+/** The actions, their arithmetic and the warnings, all in the server's words. */
+export function ProposalTerms({ proposal, preview, mayRevise, isLocked }: Props) {
+  const { steps } = preview;
+  const said = [...proposal.warnings, ...steps.flatMap(({ reasons }) => reasons)];
   const warnings = [...new Set([...proposal.warnings, ...preview.warnings])];
   const proposed = soleAmount(proposal.proposed_actions);
   const isAsProposed = ({ actions }: { actions: Terms[] }) =>
@@ -46,42 +28,25 @@ export function ProposalTerms({
     !proposal.reasons.includes(proposal.summary);
   return (
     <>
-      <div>
-        <div className="text-lg leading-snug font-semibold tracking-tight">
-          {preview.actions.length > 1 ? (
-            <ol aria-label="Actions" className="list-decimal pl-6">
-              {preview.actions.map(({ target, label }) => (
-                <li key={target}>{label}</li>
-              ))}
-            </ol>
-          ) : (
-            <p>{preview.label}</p>
-          )}
-        </div>
-        {proposed && !isAsProposed(preview) && (
-          <p className="text-warn">
-            Lowered from {proposed.amount} {proposed.currency}.
-          </p>
-        )}
-        {summarySaysMore && <p className="mt-0.5 text-muted">{proposal.summary}</p>}
-      </div>
-      {arithmetic.length > 0 && (
-        <ul aria-label="Reasons" className="list-disc space-y-1 pl-4 marker:text-edge">
-          {arithmetic.map((reason) => (
-            <li key={reason}>{reason}</li>
-          ))}
-        </ul>
+      {steps.length > 0 ? (
+        <ActionSteps
+          steps={steps}
+          prominent
+          buttonsFor={(step, place) =>
+            mayRevise && <ReviseButtons opened={preview} step={step} place={place} disabled={isLocked} />
+          }
+        />
+      ) : (
+        <p className="text-lg leading-snug font-semibold tracking-tight">{preview.label}</p>
       )}
-      {before && after && (
-        <div className="rounded-md border px-3 py-2">
-          <Facts
-            rows={ASPECTS.map(([name, read]) => [
-              name,
-              <Change key={name} from={read(before)} to={read(after)} />,
-            ])}
-          />
-        </div>
+      {proposed && !isAsProposed(preview) && (
+        <p className="text-warn">
+          Lowered from {proposed.amount} {proposed.currency}.
+        </p>
       )}
+      {summarySaysMore && <p className="text-muted">{proposal.summary}</p>}
+      <Reasons reasons={proposal.reasons.filter((reason) => !said.includes(reason))} />
+      <LeftOpen proposal={proposal} />
       {proposal.override_reason && (
         <Notice tone="warn">Overrides the policy: {proposal.override_reason}</Notice>
       )}

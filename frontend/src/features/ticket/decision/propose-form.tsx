@@ -1,68 +1,24 @@
+import { Plus } from "lucide-react";
 import { useState } from "react";
 
+import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
-import { SelectField, TextArea, TextField } from "@/components/ui/fields";
+import { TextArea, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import type { Evidence, Permission, Preview, Schemas } from "@/lib/api/types";
+import type { Evidence, Preview, Schemas } from "@/lib/api/types";
 
-import { useChoices, usePropose } from "../api";
+import { checkProposal, useChoices, usePropose } from "../api";
 import { useTicketDraft } from "../drafts";
-import { groupOf, GROUPS, type Option, WITHOUT_ACTION } from "./options";
+import { ActionPicker, choose, titleIn } from "./action-picker";
+import { LiveCheck, useLiveCheck } from "./live-check";
+import { WITHOUT_ACTION } from "./options";
+import { termsIn } from "./term-fields";
 import { useOlderCharge } from "./use-older-charge";
 import { whyNotStill } from "./why-not-still";
 
-const INPUT_MODES = {
-  decimal: "decimal",
-  integer: "numeric",
-  text: "text",
-  email: "email",
-  choice: "text",
-} as const;
-
-// Keeps a term's name apart from those of the form's own fields.
-const controlOf = ({ name }: Schemas["FormField"]) => `term.${name}`;
-
-interface FieldsProps {
-  option: Option;
-  override: Permission | undefined;
-  draft: ReturnType<typeof useTicketDraft>;
-}
-
-function OptionFields({ option, override, draft }: FieldsProps) {
-  const canBeOverridden = option.overridable || option.amount !== null;
-  return (
-    <>
-      {option.reasons.length > 0 && (
-        <Notice tone={option.obstacle ? "warn" : "neutral"}>{option.reasons.join(" ")}</Notice>
-      )}
-      {option.form.map((field) => (
-        <TextField
-          key={field.name}
-          label={field.label}
-          inputMode={INPUT_MODES[field.type]}
-          {...draft.bind(controlOf(field), field.value)}
-          required
-        />
-      ))}
-      {canBeOverridden && override?.allowed && (
-        <TextField
-          label="Reason to override the policy"
-          hint="Needed only to go past the refund window or a limit."
-          {...draft.bind("override")}
-          required={option.overridable}
-        />
-      )}
-      {option.overridable && override?.why_not && <Notice>{override.why_not}</Notice>}
-      <TextArea
-        label="Reply (optional)"
-        hint="A sentence that says what was done is added to it."
-        {...draft.bind("reply")}
-        rows={3}
-      />
-    </>
-  );
-}
+// One for each action that a proposal can hold.
+const SLOTS = [0, 1, 2];
 
 interface Props {
   evidence: Evidence;
@@ -78,31 +34,50 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
   const [olderId, setOlderId] = useState("");
   const older = useOlderCharge(ticket.id, olderId);
   const propose = usePropose(ticket.id, draft.discard);
-  const options = [...(older.data ?? choices.data ?? []), ...WITHOUT_ACTION];
-  const chosen = options.find((option) => option.title === draft.fields.choice);
 
-  function submit(field: (name: string) => string) {
-    if (!chosen) return;
-    const given = (key: string) => field(key).trim() || undefined;
-    propose.mutate(
-      {
-        ...chosen.proposes,
-        ...Object.fromEntries(chosen.form.map((each) => [each.name, given(controlOf(each))])),
-        replaces: opened?.proposal_id,
-        override_reason: given("override"),
-        reply: given("reply"),
-      } as Schemas["NewProposal"],
-      { onSuccess: onDone },
+  const actions = older.data ?? choices.data ?? [];
+  const startsWithAnAction = actions.some(({ title }) => title === titleIn(draft, 0));
+  const isInUse = (slot: number) => slot === 0 || (startsWithAnAction && titleIn(draft, slot) !== undefined);
+  const freeSlot = SLOTS.find((slot) => !isInUse(slot));
+  const pickers = SLOTS.filter(isInUse).map((slot) => {
+    const options = slot === 0 ? [...actions, ...WITHOUT_ACTION] : actions;
+    const chosen = options.find(({ title }) => title === titleIn(draft, slot));
+    const terms = chosen && termsIn({ form: chosen.form, draft, slot });
+    return { slot, options, chosen, action: chosen && terms && { ...chosen.proposes, ...terms } };
+  });
+
+  const asksForAReason =
+    permissions.override?.allowed &&
+    pickers.some(
+      ({ chosen }) => chosen && (chosen.overridable || chosen.amount !== null || chosen.charge_id),
     );
-  }
+  const [first, ...then] = pickers.map(({ action }) => action);
+  const override_reason = (asksForAReason && draft.fields.override?.trim()) || undefined;
+  const proposal = pickers.every(({ action }) => action)
+    ? ({ ...first, then, override_reason } as Schemas["NewProposal"])
+    : undefined;
+  const check = useLiveCheck(ticket.id, startsWithAnAction ? proposal : undefined, checkProposal);
+  const needsAnOverride = check.steps.some(({ overridable }) => overridable);
 
   return (
     <Form
       submitLabel="Propose"
       request={propose}
+      isRefused={check.isRefused}
       whyNot={whyNotStill(opened, evidence) ?? permissions.propose?.why_not}
-      onSubmit={submit}
+      onSubmit={(field) =>
+        proposal &&
+        propose.mutate(
+          {
+            ...proposal,
+            replaces: opened?.proposal_id,
+            reply: field("reply").trim() || undefined,
+          } as Schemas["NewProposal"],
+          { onSuccess: onDone },
+        )
+      }
     >
+      <p className="text-muted">It waits for approval like any other proposal.</p>
       {customer?.next_cursor && (
         <TextField
           label="Id of an older charge (optional)"
@@ -110,35 +85,43 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
           onBlur={(event) => setOlderId(event.target.value.trim())}
         />
       )}
-      <SelectField
-        label="Action"
-        hint="It waits for approval like any other proposal."
-        value={chosen?.title ?? ""}
-        onChange={(event) => {
-          const cleared = options.flatMap(({ form }) => form).map((each) => [controlOf(each), undefined]);
-          draft.change({ ...Object.fromEntries(cleared), choice: event.target.value });
-          propose.reset();
-        }}
-        required
-      >
-        <option value="">{choices.isPending ? "Loading…" : "Choose…"}</option>
-        {GROUPS.map((group) => {
-          const members = options.filter((option) => groupOf(option) === group);
-          return (
-            members.length > 0 && (
-              <optgroup key={group} label={group}>
-                {members.map((option) => (
-                  <option key={option.title} value={option.title}>
-                    {option.title}
-                  </option>
-                ))}
-              </optgroup>
-            )
-          );
-        })}
-      </SelectField>
+      <div className="space-y-3.5" onChange={() => propose.isError && propose.reset()}>
+        {pickers.map(({ slot, options, chosen }, place) => (
+          <ActionPicker
+            key={slot}
+            slot={slot}
+            label={place === 0 ? "Action" : `Action ${place + 1}`}
+            options={options}
+            chosen={chosen}
+            isLoading={choices.isPending}
+            draft={draft}
+          />
+        ))}
+      </div>
+      {startsWithAnAction && freeSlot !== undefined && (
+        <Button onClick={() => choose(draft, freeSlot, "")}>
+          <Plus /> Add another action
+        </Button>
+      )}
       <ErrorNotice error={choices.error ?? older.error} />
-      {chosen && <OptionFields option={chosen} draft={draft} override={permissions.override} />}
+      <LiveCheck {...check} />
+      {asksForAReason && (
+        <TextField
+          label="Reason to override the policy"
+          hint="Needed only to go past the refund window or a limit."
+          {...draft.bind("override")}
+          required={needsAnOverride && check.isCurrent}
+        />
+      )}
+      {needsAnOverride && permissions.override?.why_not && <Notice>{permissions.override.why_not}</Notice>}
+      {pickers[0]?.chosen && (
+        <TextArea
+          label="Reply (optional)"
+          hint="A sentence that says what was done is added to it."
+          {...draft.bind("reply")}
+          rows={3}
+        />
+      )}
     </Form>
   );
 }

@@ -1,7 +1,7 @@
 import { ShieldCheck, ShieldQuestionMark } from "lucide-react";
 import { Link } from "react-router";
 
-import { AccountBadge } from "@/components/status-badge";
+import { AccountBadge, RoleBadge } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import type { Evidence } from "@/lib/api/types";
@@ -14,6 +14,8 @@ import { TicketDialogButton } from "../dialogs";
 export function CustomerCard({ evidence }: { evidence: Evidence }) {
   const { ticket, customer, permissions } = evidence;
   if (!customer) return null;
+  const address = ticket.requester?.email?.toLowerCase();
+  const writer = customer.contacts.find(({ email }) => email.toLowerCase() === address);
   return (
     <Card
       title="Customer"
@@ -42,6 +44,7 @@ export function CustomerCard({ evidence }: { evidence: Evidence }) {
             <ShieldQuestionMark /> Only claimed
           </Badge>
         )}
+        {ticket.identity?.role && <RoleBadge role={ticket.identity.role} />}
         <p className="min-w-32 flex-1 py-1.5">{ticket.identity?.how}</p>
         <div className="-mr-2 ml-auto flex">
           {permissions.vouch?.allowed && (
@@ -61,6 +64,12 @@ export function CustomerCard({ evidence }: { evidence: Evidence }) {
           )}
         </div>
       </div>
+      {writer && (
+        <p className="text-muted">
+          From the address of <bdi className="font-medium text-ink">{writer.name || writer.email}</bdi>
+          {ticket.identity?.role === "member" && ", who may not ask about money or subscriptions"}.
+        </p>
+      )}
     </Card>
   );
 }

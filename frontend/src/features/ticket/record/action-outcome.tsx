@@ -71,22 +71,39 @@ export function ActionOutcome({ ticketId, action }: { ticketId: string; action: 
   );
 }
 
+/** Once one has failed or been stopped: how many of them happened. */
+function Shortfall({ actions }: { actions: Action[] }) {
+  if (!actions.some(({ state }) => state === "failed" || state === "void")) return null;
+  const done = actions.filter(({ state }) => state === "done").length;
+  return (
+    <Notice tone="bad">
+      {done === 0 ? "None" : `Only ${done}`} of the {actions.length} actions {done > 1 ? "were" : "was"} done.
+    </Notice>
+  );
+}
+
 /** The actions of a proposal that has several, in order, each with its own state. */
 export function ActionList({ ticketId, actions }: { ticketId: string; actions: Action[] }) {
   return (
-    <ol aria-label="Actions" className="divide-y rounded-md border">
-      {actions.map((action) => {
-        const [state, tone] = progressOf({ state: "approved" }, action);
-        return (
-          <li key={action.id} className="space-y-1.5 px-3 py-2">
-            <div className="flex items-baseline justify-between gap-3">
-              <p className="font-medium">{action.label}</p>
-              <Badge tone={tone}>{state}</Badge>
-            </div>
-            {!needsAPerson(action) && <ActionOutcome ticketId={ticketId} action={action} />}
-          </li>
-        );
-      })}
-    </ol>
+    <>
+      <Shortfall actions={actions} />
+      <ol aria-label="Actions" className="divide-y rounded-md border">
+        {actions.map((action) => {
+          const [state, tone] =
+            action.state === "void"
+              ? (["Not done", "warn"] as const)
+              : progressOf({ state: "approved" }, action);
+          return (
+            <li key={action.id} className="space-y-1.5 px-3 py-2">
+              <div className="flex items-baseline justify-between gap-3">
+                <p className="font-medium">{action.label}</p>
+                <Badge tone={tone}>{state}</Badge>
+              </div>
+              {!needsAPerson(action) && <ActionOutcome ticketId={ticketId} action={action} />}
+            </li>
+          );
+        })}
+      </ol>
+    </>
   );
 }

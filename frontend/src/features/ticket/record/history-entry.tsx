@@ -23,7 +23,7 @@ export function HistoryEntry({
     <div className="space-y-1.5">
       <div className="flex items-baseline justify-between gap-3">
         <p className={cx(prominent ? "text-lg leading-snug font-semibold tracking-tight" : "font-medium")}>
-          {proposal.label}
+          {actions.length > 1 ? `${actions.length} actions` : proposal.label}
         </p>
         <Badge tone={tone}>{state}</Badge>
       </div>
