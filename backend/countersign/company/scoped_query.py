@@ -58,7 +58,13 @@ class ScopedQueries:
         try:
             checked = check_select(sql, tables)
         except SqlRefused as refusal:
-            return Attempt(sql[:_MAX_STORED_SQL_LENGTH], error=str(refusal))
+            error = str(refusal)
+            try:
+                # Again, so that its advice names the optional views that the company has. Only a refusal pays for that.
+                check_select(sql, await self.to_describe(tables))
+            except SqlRefused as advised:
+                error = str(advised)
+            return Attempt(sql[:_MAX_STORED_SQL_LENGTH], error=error)
         async with self.confined_to(customer_id, hidden) as conn:
             return replace(await read_only(conn, with_tables(checked, tables)), sql=checked)
 

@@ -137,3 +137,9 @@ async def test_a_further_table_takes_the_place_of_the_view_of_its_name(manual):
         ["subscriptions", "invoice_lines", "facts", "invoices"],
         theirs,
     )
+
+
+async def test_a_refusal_names_the_views_that_the_company_has(manual):
+    await subscribe(manual.app, customer := await manual.app.customer(), "word")
+    refused = await manual.investigator.queries.run("SELECT * FROM bills", customer)
+    assert "incidents, subscriptions, invoices, invoice_lines, facts, with no schema" in refused.error

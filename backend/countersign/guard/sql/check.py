@@ -12,7 +12,7 @@ from countersign.guard.sql.growth import check_growth
 from countersign.guard.sql.names import check_names
 from countersign.guard.sql.refusal import SqlRefused
 from countersign.guard.sql.syntax import check_syntax
-from countersign.guard.sql.views import ALL_VIEWS, Views
+from countersign.guard.sql.views import VIEWS, Views
 from countersign.guard.text import storable
 
 MAX_ROWS = 50
@@ -44,7 +44,7 @@ def check_select(sql: str, tables: Sequence[ExtraTable] = ()) -> str:
 @functools.lru_cache(maxsize=128)
 def _rewritten(sql: str, tables: tuple[tuple[str, tuple[str, ...]], ...]) -> str:
     """Remembered, since a query names no customer, and so the same few come again and again."""
-    views = {**ALL_VIEWS, **dict(tables)}  # A further table takes the place of a view that has its name.
+    views = {**VIEWS, **dict(tables)}  # A further table takes the place of a view that has its name.
     try:
         rewritten = _write(_limited(_checked(sql, views)))
         # Postgres runs the text, not the tree, so a slip in writing it out must not go unchecked.

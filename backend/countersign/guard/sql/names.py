@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from countersign.guard.sql.refusal import SqlRefused
-from countersign.guard.sql.views import Views
+from countersign.guard.sql.views import ALL_VIEWS, Views
 
 _MAX_SOURCES = 16
 _MAX_STARS = 10
@@ -17,13 +17,14 @@ _BARE_FUNCTIONS = {"user", "current_role", "current_catalog", "current_schema", 
 
 
 def check_names(query: exp.Query, views: Views) -> None:
+    """`views` are those that a refusal names. The optional ones may be read even if they are not among them."""
     advice = f"Read only from {', '.join(views)}, with no schema."
     sources = [clause.this for clause in query.find_all(exp.From, exp.Join)]
     stars = [star for star in query.find_all(exp.Star) if not isinstance(star.parent, exp.Count)]
     if len(sources) > _MAX_SOURCES or len(stars) > _MAX_STARS:
         raise SqlRefused("The query reads too many tables. Write a simpler one.")
     for table in query.find_all(exp.Table):
-        _check_table(table, views, advice)
+        _check_table(table, {**ALL_VIEWS, **views}, advice)
     for source in sources:
         _check_source(source, advice)
     for column in query.find_all(exp.Column):
