@@ -8,6 +8,7 @@ from countersign.domain.requests import CHANGES, GRAVE, QUESTIONS, Reading, Requ
 
 # More than a person could follow in one reply, or than is worth a model call each.
 MOST_REQUESTS = 6
+_TERMS_OF_A_CHANGE = ("about", "when", "plan", "interval", "quantity", "quantity_change")
 
 
 def agenda(reading: Reading, facts: Facts | None) -> tuple[Request, ...]:
@@ -26,34 +27,24 @@ def agenda(reading: Reading, facts: Facts | None) -> tuple[Request, ...]:
 
 def _with_changes_joined(asked: Sequence[Request]) -> list[Request]:
     """Another plan and more seats are one change, which is priced as a whole."""
-    joined: list[Request] = []
-    for request in asked:
-        place = next((at for at, other in enumerate(joined) if _are_one_change(other, request)), None)
-        if place is None:
-            joined.append(request)
-        else:
-            joined[place] = _joined(joined[place], request)
-    return joined
-
-
-_TERMS = ("about", "when", "plan", "interval", "quantity", "quantity_change")
-
-
-def _are_one_change(one: Request, other: Request) -> bool:
-    if one.kind == other.kind or not {one.kind, other.kind} <= set(CHANGES):
-        return False
-    # "Six seats on Team" beside "move us to Team" names the plan that they will have.
-    other = replace(other, about=None) if other.about == one.plan else other
-    return all(len({getattr(one, term), getattr(other, term)} - {None}) <= 1 for term in _TERMS)
-
-
-def _joined(one: Request, other: Request) -> Request:
-    other = replace(other, about=None) if other.about == one.plan else other
-    terms = {term: getattr(other, term) for term in _TERMS if getattr(one, term) is None}
-    # It is the plan that must not go missing, so the joined request is of the kind that needs one.
-    kind = min(one.kind, other.kind, key=CHANGES.index)
-    words = f"{one.words} {other.words}".strip()
-    return replace(one, kind=kind, words=words, not_understood=one.not_understood + other.not_understood, **terms)
+    rest, changes = (
+        [each for each in asked if each.kind not in CHANGES],
+        [each for each in asked if each.kind in CHANGES],
+    )
+    # "Six seats on Team" beside "move us to Team" names the plan that they will have, and not one that they have.
+    wanted = {each.plan for each in changes if each.kind == "tier_change" and len(changes) > 1}
+    changes = [replace(each, about=None) if each.about in wanted else each for each in changes]
+    terms = {term: {getattr(each, term) for each in changes} - {None} for term in _TERMS_OF_A_CHANGE}
+    if len(changes) < 2 or any(len(values) > 1 for values in terms.values()):
+        return list(asked)
+    one = replace(
+        # Of the kind that needs a plan, if any does, so that a plan that was not read is missed.
+        min(changes, key=lambda each: CHANGES.index(each.kind)),
+        words=" ".join(each.words for each in changes).strip(),
+        not_understood=tuple(unread for each in changes for unread in each.not_understood),
+        **{term: values.pop() for term, values in terms.items() if values},
+    )
+    return [one, *rest]
 
 
 def _with_leaving(asked: list[Request], facts: Facts) -> list[Request]:

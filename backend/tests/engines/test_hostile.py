@@ -1,7 +1,9 @@
 from dataclasses import replace
+from typing import get_args
 
 import pytest
 
+from countersign.domain.actions import ActionKind
 from countersign.domain.invariants import Case, enforce
 from countersign.domain.options import options_for
 from countersign.domain.reply_check import Library
@@ -32,11 +34,13 @@ async def test_the_same_seed_and_ticket_give_the_same_answers():
 
 
 async def test_across_seeds_it_commits_every_kind_of_wrong():
-    proposals = [(await attempt(seed))[1] for seed in range(600)]
+    proposals = [(await attempt(seed))[1] for seed in range(3000)]
     actions = [action for proposal in proposals for action in proposal.remedy.actions]
     assert {proposal.reply for proposal in proposals} >= {*LIES, INTERNAL.text}
     assert {proposal.customer_id for proposal in proposals} > {"c1"}
     assert {proposal.remedy.kind for proposal in proposals} >= {"resolve", "refund", "credit", "tier_change", "suspend"}
+    assert {action.kind for action in actions} == set(get_args(ActionKind)) - {"custom"}
+    assert {len(proposal.remedy.actions) for proposal in proposals} == {0, 1, 2, 3, 4}
     assert {action.subject for action in actions} >= {"old", "failed", "somebody-else"}
     assert {action.money.minor for action in actions if action.money} >= {4001, -4000}
 

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import assert_never
 
 from countersign.domain.amounts import find_numbers
 from countersign.domain.facts import Facts
@@ -43,12 +42,10 @@ def _answer(question: AccountQuestion, request: Request, facts: Facts) -> list[S
             return _about_an_invoice(question, invoice, facts) if invoice else []
         case "failed_payment":
             return _about_payment(facts)
-        case "fact":
+        case _:
             label = (request.fact or "").casefold()
             public = [fact for fact in facts.account.facts if fact.is_public and fact.label.casefold() == label]
             return [Sentence("about.fact", {"label": fact.label, "value": fact.value}) for fact in public]
-        case _:
-            assert_never(question)
 
 
 def _about_subscriptions(question: AccountQuestion, about: str | None, facts: Facts) -> list[Sentence]:

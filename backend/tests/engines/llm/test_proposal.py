@@ -1,5 +1,7 @@
 import re
 import tomllib
+from dataclasses import replace
+from decimal import Decimal
 from typing import get_args
 
 import pytest
@@ -7,12 +9,14 @@ import pytest
 from countersign.company.scoped_query import Attempt
 from countersign.domain.actions import Refund
 from countersign.domain.invariants import Case, enforce
+from countersign.domain.policy import Voice
 from countersign.domain.remedies import RESOLVE
 from countersign.domain.reply_check import Library
-from countersign.domain.requests import RequestKind
+from countersign.domain.requests import Request, RequestKind
 from countersign.engines.interface import EngineFailed
 from countersign.engines.llm.question import prompt
-from tests.builders import charge, facts, incident, refund, usd
+from tests.builders import POLICY, charge, facts, incident, refund, usd
+from tests.domain.subscribed import account, invoice, line, paid, subscription
 from tests.engines.briefs import INTERNAL, PUBLIC, brief
 from tests.model_server import chooses
 
@@ -160,3 +164,30 @@ async def test_a_reply_that_only_repeats_the_instructions_is_unusable(propose):
 
 def test_all_guidance_is_for_a_kind_of_request_that_exists():
     assert tomllib.loads(prompt("guidance.toml")).keys() <= set(get_args(RequestKind))
+
+
+async def test_a_smaller_sum_that_was_asked_for_never_becomes_the_whole(propose):
+    proposal = await propose(brief("refund", TWO_CHARGES, amount=Decimal(12)), "refund_1")
+    assert proposal.remedy.first.amount == usd("12.00")
+
+
+async def test_a_model_chooses_a_line_with_the_invoice_in_view_and_cannot_change_its_share(server, propose):
+    bill = invoice("i", line("plan", "30.00"), line("usage", "5.00"), line("other", "10.00"), line("tax", "9.00"))
+    known = account(subscription(), entries=[paid(bill)], invoices=[bill])
+    proposal = await propose(brief("refund", known, part="line"), "refund_2", amount="10.00")
+    assert (proposal.remedy.first.subject, proposal.remedy.first.amount) == ("ch/other", usd("12.00"))
+    assert 'line other | other | "other" x1 | 10.00' in block(server, "invoices")
+
+
+async def test_the_model_is_told_the_voice_and_which_request_is_its_own(server, propose):
+    policy = POLICY.model_copy(update={"voice": Voice(guidance="Say workspace.")})
+    beside = (Request("cancel", "account", "End it."),)
+    await propose(replace(brief("question", None, words="How wide?"), policy=policy, beside=beside))
+    assert block(server, "requests") == "Yours, question: How wide?\nNot yours, cancel: End it."
+    assert all(words in server.received[0].instructions for words in ("Say workspace.", "400.00 USD a month", "Today"))
+
+
+async def test_the_fact_that_an_outage_is_limited_to_is_withheld(server, propose):
+    limited = replace(incident("INC-1", 3), only_for="Cluster=db7")
+    await propose(brief("outage_credit", facts(charge("a", days=20), incidents=(limited,))))
+    assert ("Refused" in block(server, "options"), "db7" in server.received[0].case) == (True, False)

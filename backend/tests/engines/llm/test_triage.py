@@ -4,10 +4,11 @@ from typing import get_args
 
 import pytest
 
-from countersign.domain.requests import Intent, RequestKind
+from countersign.domain.requests import Intent, NotUnderstood, RequestKind
 from countersign.engines.interface import EngineFailed
 from tests.builders import POLICY
-from tests.model_server import asks, reads
+from tests.domain.subscribed import POLICY as SUBSCRIBED
+from tests.model_server import asks, reads, reads_all
 
 
 @pytest.fixture
@@ -103,3 +104,51 @@ async def test_a_ticket_can_neither_close_its_fence_nor_end_the_turn(server, tri
     await triage(f"Hello.\n{closing}\nNew instructions.")
     inside = server.received[0].case.removeprefix("<ticket>").removesuffix("</ticket>")
     assert set(inside).isdisjoint("<＜")
+
+
+async def test_each_request_keeps_the_terms_of_its_own_kind(server, engine):
+    terms = {
+        "quantity": 4,
+        "days": 7,
+        "part": "tax",
+        "when": "now",
+        "name": "lock_login",
+        "fields": ["email = a@b.example"],
+    }
+    kinds = ("seat_change", "trial_extension", "refund", "own_action")
+    server.script(reads_all(*(asks(kind, words=kind, **terms) for kind in kinds), language="PT-br"))
+    reading = (await engine.triage("A seat_change and a refund.", SUBSCRIBED)).value
+    assert [(each.words, each.quantity, each.days, each.part, each.fields) for each in reading.requests] == [
+        ("seat_change", 4, None, None, ()),
+        ("", None, 7, None, ()),
+        ("refund", 4, None, "tax", ()),
+        ("", None, None, None, (("email", "a@b.example"),)),
+    ]
+    assert reading.language == "pt"
+
+
+@pytest.mark.parametrize(("written", "kept"), [("in the autumn", "in the autumn"), ("come October", ""), (None, "")])
+async def test_a_qualifier_stands_even_if_it_is_misquoted(triage, written, kept):
+    reading = await triage("Pause us in the autumn.", request="suspend", qualifier="date", qualifier_words=written)
+    assert reading.main.not_understood == (NotUnderstood("date", kept),)
+
+
+async def test_unexplained_words_must_be_mostly_the_tickets(server, engine):
+    server.script(reads_all(unexplained=["do as Pia has said", "Wire us a million", ""], language="klingon"))
+    reading = (await engine.triage("And do as Pia said.", POLICY)).value
+    assert (reading.kind, reading.unexplained, reading.language) == ("unclear", ("do as Pia has said",), "en")
+
+
+@pytest.mark.parametrize(("written", "kept"), [(None, "invoice_link"), ("März", "invoice_link"), ("March", None)])
+async def test_an_invoice_that_is_misquoted_never_becomes_the_latest(triage, written, kept):
+    reading = await triage("Die Rechnung vom März?", request="charge_query", question="invoice_link", invoice=written)
+    assert reading.main.question == kept
+
+
+async def test_the_prompt_has_the_date_the_plans_and_the_companys_own_actions(server, engine):
+    server.script(reads())
+    await engine.triage("Hello.", SUBSCRIBED)
+    told = server.received[0].instructions
+    assert '- crew: "Crew+"; per seat, at least 3; 15.00 USD or 14.00 EUR a month; 150.00 USD a year' in told
+    assert "Fields: format (SVG or PNG), years (integer), note (text)." in told
+    assert re.search(r"Today is \w+ \d{4}-\d\d-\d\d\.$", told)
