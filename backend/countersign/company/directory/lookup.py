@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from countersign.company.accounts import read_customers
-from countersign.company.directory import contacts
 from countersign.company.directory.keys import (
     KeyKind,
     company_words,
@@ -250,13 +249,15 @@ async def _names_on(conn: Connection, customer_ids: Sequence[str]) -> dict[str, 
     """For each account its company's name, then its holder's, then its contacts'."""
     if not customer_ids:
         return {}
-    names = {
-        customer.id: [company_words(customer.company), name_words(customer.name)]
-        for customer in await read_customers(conn, customer_ids)
+    rows = await fetch_all(
+        conn,
+        """SELECT id, company, name, ARRAY(SELECT name FROM contacts WHERE customer_id = c.id ORDER BY name) AS contacts
+           FROM unnest(%s::text[]) AS wanted JOIN customers c ON c.id = wanted""",
+        (list(set(customer_ids)),),
+    )
+    return {
+        row["id"]: [company_words(row["company"]), *map(name_words, (row["name"], *row["contacts"]))] for row in rows
     }
-    for contact in await contacts.of(conn, customer_ids):
-        names[contact.customer_id].append(name_words(contact.name))
-    return names
 
 
 def _names_a_stranger(mentions: Mentions, anchored: frozenset[str], names: dict[str, list[list[str]]]) -> bool:
