@@ -7,7 +7,7 @@ from functools import partial
 
 from langgraph.runtime import Runtime
 
-from countersign.agent import conversing, escalations, identifying, screening
+from countersign.agent import conversing, doubted_records, escalations, identifying, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.approvals import activity
@@ -54,6 +54,7 @@ async def propose(state: State, runtime: Runtime[Investigation]) -> State:
     flags = tuple(dict.fromkeys((*state["flags"], *work.flags)))
 
     proposal = identifying.warn_or_escalate_if_records_unreliable(proposal, flags)
+    proposal = await doubted_records.warn_or_escalate_if_in_doubt(run, proposal)
     proposal = escalations.escalate_if_the_request_may_be_unread(
         proposal, request, has_unread_text=run.inbound.has_unread_text
     )

@@ -1,6 +1,7 @@
 """Asks again, just before an action is sent, whether it is still owed and still wanted."""
 
 from countersign.approvals import concerns
+from countersign.company.sources.doubts import why_refunds_are_newly_in_doubt
 from countersign.domain.actions import assess
 from countersign.execution import results
 from countersign.postgres.pools import Connection
@@ -14,7 +15,10 @@ async def why_no_longer_valid(conn: Connection, record: ActionRecord) -> str | N
     proposal = await proposals.read(conn, record.proposal_id)
     facts = await voiding.facts_for(conn, proposal, before_action=record.position)
     assessed = [assess(record.action, facts, override=proposal.overridden)] if facts else []
-    return voiding.why_changed(assessed, proposal.proposal.bases[record.place :])
+    why = voiding.why_changed(assessed, proposal.proposal.bases[record.place :])
+    if why is None and record.action.topic == "refund":
+        return await why_refunds_are_newly_in_doubt(conn, record.customer_id, proposal.created_at)
+    return why
 
 
 async def why_to_ask_again(conn: Connection, record: ActionRecord) -> str | None:

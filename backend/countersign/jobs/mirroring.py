@@ -4,14 +4,14 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from countersign.company.handbook import Tampered, in_force
 from countersign.company.sources import read_requests, refreshing
-from countersign.company.sources.passes import Outcome, mapping_digest, run_pass
+from countersign.company.sources.passes import Outcome, run_pass
 from countersign.company.sources.refresher import Refresher, SourceDown
 from countersign.company.sources.systems import Systems
-from countersign.integrations.source_rows import SourceFailed
+from countersign.integrations.source_rows import Catalogue, SourceFailed
 from countersign.jobs.chores import repeating
 from countersign.oversight import connections
 from countersign.postgres.advisory import Lock, take_lock, try_lock
@@ -36,6 +36,7 @@ class Mirror:
     pool: Pool
     settings: Settings
     _has_tried: bool = False
+    _catalogue: Catalogue = field(default_factory=dict)
 
     async def systems(self) -> Systems | None:
         """None without a source. With one, it also records that a source is connected."""
@@ -44,7 +45,7 @@ class Mirror:
             if handbook.source is None:
                 return None
             await connections.connect(conn, "source")
-        return Systems(handbook.source, handbook.policy, self.settings)
+        return Systems(handbook.source, handbook.policy, self.settings, self._catalogue)
 
     async def refresh(self, customer_id: str) -> None:
         try:
@@ -71,14 +72,14 @@ class Mirror:
             if await try_lock(conn, Lock.MIRROR_PASS, for_the_session=True) and await self._is_due(conn, systems):
                 self._has_tried = True
                 with contextlib.suppress(SourceFailed):
-                    await _reported_pass(conn, systems)
+                    await _reported_pass(conn, systems, everything=False)
 
     async def pass_now(self, systems: Systems) -> Outcome:
-        """Waits for a pass that is under way. Raises `SourceFailed`."""
+        """Reads everything, after any pass that is under way. Raises `SourceFailed`."""
         systems.require_settings()
         async with self._own_connection() as conn:
             await take_lock(conn, Lock.MIRROR_PASS, for_the_session=True)
-            return await _reported_pass(conn, systems)
+            return await _reported_pass(conn, systems, everything=True)
 
     async def answer_requests(self) -> None:
         """For as long as there is a source."""
@@ -123,7 +124,7 @@ class Mirror:
         interval = float(self.settings.source_interval)
         # A worker that has just started may have been given what the last pass lacked.
         retry = float(min(interval, _RETRY_FAILED_PASS_SECONDS) if self._has_tried else 0)
-        row = await fetch_one(conn, _IS_DUE, {"mapping": mapping_digest(systems), "interval": interval, "retry": retry})
+        row = await fetch_one(conn, _IS_DUE, {"mapping": systems.mapping_digest, "interval": interval, "retry": retry})
         return bool(row["due"])
 
     @contextlib.asynccontextmanager
@@ -134,9 +135,9 @@ class Mirror:
             yield conn
 
 
-async def _reported_pass(conn: Connection, systems: Systems) -> Outcome:
+async def _reported_pass(conn: Connection, systems: Systems, *, everything: bool) -> Outcome:
     try:
-        outcome = await run_pass(conn, systems)
+        outcome = await run_pass(conn, systems, everything=everything)
     except SourceFailed as failure:
         await _record(conn, systems, str(failure), failed=True)
         raise
@@ -153,7 +154,7 @@ async def _reported_pass(conn: Connection, systems: Systems) -> Outcome:
 async def _record(conn: Connection, systems: Systems, problem: str | None, *, failed: bool) -> None:
     async with conn.transaction():
         await conn.execute(
-            "UPDATE mirror SET mapping = %s, passed_at = now(), failed = %s", (mapping_digest(systems), failed)
+            "UPDATE mirror SET mapping = %s, passed_at = now(), failed = %s", (systems.mapping_digest, failed)
         )
         if not failed:
             await connections.report(conn, "source")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from countersign.postgres.pools import Connection, fetch_optional
 
-# Its action has reserved the money, and has no row yet. A source can list a credit that is taken back only as a charge.
+# Its action has reserved the money, and has no row yet. A source may list a credit that is taken back as a charge.
 _UNDER_WAY = """
     DELETE FROM billing theirs USING actions a
     WHERE theirs.customer_id = ANY(%(ids)s) AND theirs.action_id IS NULL
       AND a.id = theirs.claims_action AND a.state IN ('sent', 'unknown') AND a.customer_id = theirs.customer_id
-      AND a.currency = theirs.currency AND (a.kind = 'credit_reversal') = (theirs.kind = 'charge')
+      AND a.currency = theirs.currency AND (a.kind = 'credit_reversal') = (theirs.kind IN ('charge', 'credit_reversal'))
 """
 
 # Ours is the row that stays, since its description names the incident that a credit was for. It takes over all that
@@ -27,7 +27,7 @@ _MERGE = """
         DELETE FROM billing theirs USING own
         WHERE theirs.customer_id = ANY(%(ids)s) AND theirs.action_id IS NULL
           AND (own.customer_id, own.currency) = (theirs.customer_id, theirs.currency)
-          AND (own.kind = 'credit_reversal') = (theirs.kind = 'charge')
+          AND (own.kind = 'credit_reversal') = (theirs.kind IN ('charge', 'credit_reversal'))
           AND (own.action_id = theirs.claims_action
                OR (own.kind = theirs.kind AND own.reference IN (theirs.id, theirs.reference)))
           AND (own.status <> 'failed' OR theirs.status = 'failed' OR own.stripe_decides)
@@ -58,6 +58,13 @@ _MERGE = """
     FROM merged m
     WHERE b.id = m.id AND (b.reference, b.refunds_id, b.amount_minor, b.status, b.claims_action)
         IS DISTINCT FROM (m.reference, m.refunds_id, m.amount_minor, m.status, m.action_id)
+"""
+
+# A credit of ours that was taken back at the source is named there by the id of the copy that has been merged away.
+_POINT_REVERSALS_AT_OURS = """
+    UPDATE billing theirs SET refunds_id = own.id FROM billing own
+    WHERE theirs.customer_id = ANY(%(ids)s) AND theirs.kind = 'credit_reversal' AND theirs.action_id IS NULL
+      AND own.customer_id = theirs.customer_id AND own.action_id IS NOT NULL AND own.reference = theirs.refunds_id
 """
 
 # Each row of ours, with each row of theirs that could be its copy.
@@ -101,10 +108,12 @@ async def merge_mirrored_copies(conn: Connection, customer_ids: Sequence[str]) -
     """Call this in the transaction that writes mirrored rows or one of ours, with the customers locked."""
     customers = {"ids": list(customer_ids)}
     await conn.execute(_UNDER_WAY, customers)
-    await conn.execute(_MERGE, customers)
     # Rows of ours that are alike all want the same one of theirs, so they take turns.
-    while (await conn.execute(_ADOPT, customers)).rowcount:
+    while True:
+        await conn.execute(_POINT_REVERSALS_AT_OURS, customers)
         await conn.execute(_MERGE, customers)
+        if not (await conn.execute(_ADOPT, customers)).rowcount:
+            return
 
 
 async def why_one_may_count_twice(conn: Connection, customer_id: str) -> str | None:

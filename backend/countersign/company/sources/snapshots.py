@@ -38,7 +38,7 @@ from countersign.company.sources.systems import MAX_BILLING_ROWS_PER_CUSTOMER, M
 from countersign.domain.ledger import Standing
 from countersign.domain.policy import Policy
 from countersign.guard.text import storable
-from countersign.integrations.source_rows import UNREADABLE, Row, SourceFailed
+from countersign.integrations.source_rows import DOUBTS, UNREADABLE, Row, SourceFailed
 
 NO_PLAN = "none"
 _REVERSAL = "credit_reversal"
@@ -78,6 +78,7 @@ class Snapshot:
     invoices: list[InvoiceRecord] | None = None
     lines: list[LineRecord] | None = None
     facts: list[FactRecord] | None = None
+    doubts: list[Row] | None = None
     unasked: frozenset[str] = frozenset()  # Tables that came with the payments, though source.toml does not name them.
     unsaid: frozenset[str] = frozenset()  # Of `cancel_at` and `scheduled`, those that the source has no column for.
     contacts: list[ContactRecord] = field(default_factory=list)
@@ -131,6 +132,7 @@ class Reader:
             whole.invoices = reader.invoices(found.id, rows["invoices"])
             if "invoice_lines" in rows:
                 whole.lines = reader.lines(whole.invoices, rows["invoice_lines"])
+        whole.doubts = rows.get(DOUBTS)
         whole.unasked = frozenset(rows.keys() - self.source.origins.keys())
         self._check_references(whole)
         return whole

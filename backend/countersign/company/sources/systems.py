@@ -1,20 +1,18 @@
 """Reads rows from wherever `source.toml` says they are, and joins Stripe's money to the database's accounts."""
 
 import contextlib
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from countersign.company.files.source_file import SOURCE_FILE, Source
+from countersign.company.handbook import digest_of
 from countersign.company.sources.spool import Spool
+from countersign.company.sources.stripe_side import StripeSide
 from countersign.domain.policy import Policy
 from countersign.integrations.postgres_source import SETTING, Database, Select, open_database
-from countersign.integrations.source_rows import UNREADABLE, Row, SourceFailed
+from countersign.integrations.source_rows import Catalogue, Row, SourceFailed
 from countersign.settings import PREFIX, Settings
-
-if TYPE_CHECKING:
-    from countersign.integrations.stripe_source import StripeSource
 
 # One customer's rows, by table. A table that is left out stays as it is in the mirror.
 Rows = dict[str, list[Row]]
@@ -24,9 +22,6 @@ MAX_ROWS = 5_000  # Of one customer in any other table, and of all incidents.
 MAX_CUSTOMERS_PER_ADDRESS = 5
 
 _PASS_STATEMENT_SECONDS = 600
-_PASS_ATTEMPTS, _FRESH_ATTEMPTS = 6, 2
-_STRIPE_ACCOUNTS = "accounts at Stripe"
-_NOT_AT_STRIPE: list[Row] = [{UNREADABLE: "Stripe has no customer with this account's stripe_id."}]
 
 
 def limit_of(table: str) -> int:
@@ -57,6 +52,18 @@ class Systems:
     source: Source
     policy: Policy
     settings: Settings
+    catalogue: Catalogue = field(default_factory=dict)  # Give one that outlives this, to spare Stripe's ration.
+
+    @cached_property
+    def mapping_digest(self) -> str:
+        """A digest of everything but their rows that decides what the mirror holds."""
+        policy = self.policy.model_dump(mode="json", include={"currency", "plans", "csv"})
+        return digest_of([self.source.model_dump(mode="json"), policy])
+
+    @cached_property
+    def stripe(self) -> StripeSide:
+        self.require_settings()
+        return StripeSide(self.source, self.policy, self.settings, self.catalogue)
 
     @property
     def uses_stripe(self) -> bool:
@@ -70,7 +77,7 @@ class Systems:
         if missing := " and ".join(name for name, is_missing in needs.items() if is_missing):
             raise SourceFailed(f"{SOURCE_FILE} needs {missing}. Set that for every execute worker.")
 
-    async def read_one(self, customer_id: str) -> tuple[Rows, list[Row] | None]:
+    async def read_one(self, customer_id: str, *, patiently: bool = False) -> tuple[Rows, list[Row] | None]:
         """The customer's rows, and the incidents if the source lists any."""
         rows: Rows = {}
         if self.source.selects:
@@ -84,12 +91,8 @@ class Systems:
                         else database.with_ids(select, columns, _key_of(table), owners, _limit_of(table))
                     )
         if self.uses_stripe:
-            async with self.stripe() as stripe:
-                if self.source.stripe.customers:
-                    rows["customers"] = [found] if (found := await stripe.customer(customer_id)) else []
-                if self.source.stripe.billing:
-                    ledger = await stripe.ledger(stripe_id) if (stripe_id := _stripe_id(rows)) else []
-                    rows["billing"] = _NOT_AT_STRIPE if ledger is None else ledger
+            stripe_id = customer_id if self.source.stripe.customers else stripe_id_in(rows)
+            rows |= await self.stripe.read_one(stripe_id, patiently=patiently)
         # A column of numbers takes 007 for 7.
         rows["customers"] = [row for row in rows["customers"] if row["id"] == customer_id]
         return rows, rows.pop("incidents", None)
@@ -104,7 +107,7 @@ class Systems:
                         row[key] for row in await database.with_email(select, [key], email, MAX_CUSTOMERS_PER_ADDRESS)
                     )
         if self.source.stripe.customers:
-            async with self.stripe() as stripe:
+            async with self.stripe.opened() as stripe:
                 ids += await stripe.ids_with_email(email, MAX_CUSTOMERS_PER_ADDRESS)
         return list(dict.fromkeys(filter(None, ids)))[:MAX_CUSTOMERS_PER_ADDRESS]
 
@@ -120,37 +123,17 @@ class Systems:
                         continue
                     async for rows in database.stream(select, columns):
                         spool.add(table, _key_of(table), rows)
-        if self.uses_stripe:
-            await self._spool_stripe(spool)
         return incidents
 
-    async def _spool_stripe(self, spool: Spool) -> None:
-        wanted = self.source.stripe
-        async with self.stripe(_PASS_ATTEMPTS) as stripe:
-            async for customer, has_balance in stripe.customers():
-                spool.add(_STRIPE_ACCOUNTS, "id", [{"id": customer["id"]}])
-                if wanted.customers:
-                    spool.add("customers", "id", [customer])
-                # Credits take a request for each customer. One that is used up comes with the next fresh read.
-                if wanted.billing and has_balance:
-                    spool.add("billing", "customer_id", await stripe.credits(str(customer["id"])))
-            if wanted.billing:
-                async for row in stripe.payments():
-                    spool.add("billing", "customer_id", [row])
-
-    def spooled(self, spool: Spool, customer_id: str) -> Rows:
-        tables = (table for table in self.source.origins if table != "incidents")
+    def spooled(self, spool: Spool, customer_id: str, *, with_stripe: bool) -> Rows:
+        tables = dict.fromkeys(["customers", *(table for table in self.source.selects if table != "incidents")])
         rows: Rows = {}
         for table in tables:
             owners, limit = _owners_in(table, customer_id, rows), _limit_of(table)
             rows[table] = list(islice((row for owner in owners for row in spool.rows(table, owner, limit)), limit))
-        if self.source.stripe.billing:
-            if not (stripe_id := _stripe_id(rows)):
-                rows["billing"] = []
-            elif spool.has(_STRIPE_ACCOUNTS, stripe_id):
-                rows["billing"] = spool.rows("billing", stripe_id, _limit_of("billing"))
-            else:
-                rows["billing"] = _NOT_AT_STRIPE
+        # An account that is not at Stripe is known whole without asking.
+        if self.uses_stripe and (with_stripe or not stripe_id_in(rows)):
+            rows |= self.stripe.spooled(spool, stripe_id_in(rows))
         return rows
 
     async def described(self, database: Database, table: str) -> tuple[Select, list[str]]:
@@ -166,16 +149,6 @@ class Systems:
         url = self.settings.source_database_url.get_secret_value()
         return open_database(url, timeout_seconds or self.settings.source_timeout)
 
-    @contextlib.asynccontextmanager
-    async def stripe(self, attempts: int = _FRESH_ATTEMPTS) -> AsyncIterator["StripeSource"]:
-        # Slow to import, so only those who use it pay.
-        from countersign.integrations.stripe_account import open_stripe
-        from countersign.integrations.stripe_source import StripeSource
 
-        self.require_settings()
-        async with open_stripe(self.settings) as client:
-            yield StripeSource(client, self.policy.plan_names(), attempts)
-
-
-def _stripe_id(rows: Rows) -> str:
+def stripe_id_in(rows: Rows) -> str:
     return (rows["customers"][0]["stripe_id"] or "").strip() if rows["customers"] else ""

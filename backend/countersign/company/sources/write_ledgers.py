@@ -8,6 +8,8 @@ from countersign.postgres.pools import Connection
 
 BILLING = OwnedRows("billing", "Billing row", Entry, Entry._fields, theirs="t.action_id IS NULL")
 
+_OF_THE_BALANCE = ("credit", "credit_reversal")
+
 
 async def write_ledgers(
     conn: Connection, snapshots: Sequence[Snapshot], yielding: set[str], *, keep_credits: bool
@@ -18,5 +20,5 @@ async def write_ledgers(
     stored = await BILLING.stored(conn, ids)
     if keep_credits:
         listed = {entry.id for entry in entries}
-        stored = {key: entry for key, entry in stored.items() if entry.kind != "credit" or key in listed}
+        stored = {key: entry for key, entry in stored.items() if entry.kind not in _OF_THE_BALANCE or key in listed}
     return await BILLING.replace(conn, stored, entries, yielding - ids)

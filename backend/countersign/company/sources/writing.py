@@ -26,12 +26,14 @@ _STANDING = """(plan, status, monthly_minor, monthly_currency)::text || coalesce
     (SELECT md5(string_agg(s::text, '' ORDER BY s.id)) FROM subscriptions s WHERE s.customer_id = c.id), ''
 )"""
 _RECORD = f"""
-    INSERT INTO mirrored_customers AS m (customer_id, digest, standing, fresh_at, gone, problem)
-    SELECT customer_id, digest, {_STANDING}, fresh_at, gone, problem
-    FROM jsonb_populate_recordset(NULL::mirrored_customers, %s) JOIN customers c ON id = customer_id
+    INSERT INTO mirrored_customers AS m (customer_id, digest, standing, fresh_at, gone, problem, doubts)
+    SELECT customer_id, digest, {_STANDING}, fresh_at, gone, problem,
+           coalesce(new.doubts, (SELECT doubts FROM mirrored_customers WHERE customer_id = new.customer_id), '[]')
+    FROM jsonb_populate_recordset(NULL::mirrored_customers, %s) AS new JOIN customers c ON id = customer_id
     ON CONFLICT (customer_id) DO UPDATE SET
         digest = excluded.digest, standing = excluded.standing, fresh_at = coalesce(excluded.fresh_at, m.fresh_at),
-        gone = excluded.gone, problem = excluded.problem
+        gone = excluded.gone, problem = excluded.problem, doubts = excluded.doubts,
+        doubted_at = CASE WHEN excluded.doubts <@ m.doubts THEN m.doubted_at ELSE now() END
 """
 _DIGESTS = f"""
     SELECT customer_id, digest FROM mirrored_customers m JOIN customers c ON id = customer_id
@@ -61,6 +63,12 @@ async def clock(conn: Connection) -> datetime:
 async def stored_digests(conn: Connection, ids: Sequence[str]) -> dict[str, str | None]:
     """Of those customers whose rows are still as the mirror wrote them, with no change or end that has come due."""
     return {row["customer_id"]: row["digest"] for row in await fetch_all(conn, _DIGESTS, (list(ids),))}
+
+
+async def changed_here(conn: Connection) -> set[str]:
+    """The customers whose account or subscriptions are no longer as the mirror wrote them."""
+    query = "SELECT customer_id FROM mirrored_customers JOIN customers c ON id = customer_id WHERE NOT gone"
+    return await _ids(conn, f"{query} AND standing <> {_STANDING}")
 
 
 async def write_customers(
@@ -96,6 +104,7 @@ async def write_customers(
                 "fresh_at": began_at if fresh else None,
                 "gone": each.gone,
                 "problem": problems.get(each.id),
+                "doubts": each.doubts,
             }
             for each in due
         )

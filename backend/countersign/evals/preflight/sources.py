@@ -82,9 +82,17 @@ def _unknown_plans(names: set[str]) -> list[str]:
 
 
 async def _check_stripe(systems: Systems) -> Check:
+    from countersign.integrations.stripe_source.source import ESSENTIAL
+
+    name = "Source: Stripe"
     try:
-        async with systems.stripe() as stripe:
-            await stripe.probe()
+        async with systems.stripe.opened() as stripe:
+            lacking = await stripe.lacking()
     except SourceFailed as failure:
-        return Check("Source: Stripe", "FAIL", str(failure))
-    return Check("Source: Stripe", "ok", "The key can read customers, charges and refunds.")
+        return Check(name, "FAIL", str(failure))
+    if not lacking:
+        return Check(name, "ok", "The key can read all that is mirrored.")
+    lacks = f"The key may not read {', '.join(lacking)}."
+    if systems.source.stripe.subscriptions or ESSENTIAL.intersection(lacking):
+        return Check(name, "FAIL", f"{lacks} Allow that in Stripe's dashboard.")
+    return Check(name, "ok", f"{lacks} The mirror works without, and a person decides what depends on them.")

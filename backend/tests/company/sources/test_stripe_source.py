@@ -1,78 +1,32 @@
 """A deployment with no customers.csv: accounts from its database or from Stripe, and money from Stripe."""
 
-import contextlib
 import time
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
 import pytest
 from pydantic import SecretStr
 
-from countersign.cli import wiring
 from countersign.company.files.source_file import parse_source
 from countersign.company.sources import refreshing
 from countersign.company.sources.refresher import SourceDown
 from countersign.evals.preflight.sources import check_sources
-from countersign.execution.executors.registry import open_executors
-from countersign.integrations import stripe_source
-from countersign.jobs.chores import repeating
 from countersign.jobs.mirroring import Mirror
-from countersign.postgres.pools import open_pool
-from standins.stripe import KEY, Stripe, running_stripe
-from tests.builders import POLICY_TEXT
-from tests.service import COMPLAINT, Service, running
-from tests.stepwise import Stepwise
-from tests.their_database import CUSTOMERS, Theirs, their_database
-
-STRIPE_ALONE = parse_source("[stripe]\ncustomers = true\nbilling = true")
-DAY = 86_400
-
-
-@dataclass(frozen=True)
-class Company:
-    app: Service
-    theirs: Theirs
-    stripe: Stripe
-    mirror: Mirror
-
-    async def account(self):
-        at_stripe = self.stripe.add_customer()["id"]
-        return await self.theirs.account(stripe=at_stripe), at_stripe
-
-    async def sync(self, source=None):
-        systems = await self.mirror.systems()
-        return await self.mirror.pass_now(replace(systems, source=source or systems.source))
-
-    async def ledger(self, customer):
-        query = "SELECT id, kind, status, amount_minor, refunds_id FROM billing WHERE customer_id = %s"
-        return {row.pop("id"): tuple(row.values()) for row in await self.app.sql(query, customer)}
+from standins.stripe import DAY
+from tests.service import COMPLAINT
+from tests.stripe_company import JOINED, NARROW_KEY, STRIPE_ALONE, stripe_company
 
 
 @pytest.fixture(scope="module")
 async def shared(new_database, tmp_path_factory):
     folder = tmp_path_factory.mktemp("company")
-    (folder / "policy.toml").write_text(f'{POLICY_TEXT}\n[executors]\nrefund = "stripe"\n')
-    (folder / "source.toml").write_text(f"{CUSTOMERS}\n[stripe]\nbilling = true\n")
     (folder / "tickets.csv").write_text("id,customer_id,body,opened_at\nT-1,5000,Hello,2026-03-04\n")
-    with running_stripe() as stripe:
-        async with (
-            running(new_database(), folder) as app,
-            their_database(new_database()) as theirs,
-            open_pool(app.roles.executor, size=4) as pool,
-        ):
-            settings = theirs.settings(stripe_key=SecretStr(KEY), stripe_url=stripe.url)
-            yield Company(app, theirs, stripe, Mirror(pool, settings))
+    async with stripe_company(new_database, folder, JOINED) as company:
+        yield company
 
 
 @pytest.fixture
-async def company(shared, monkeypatch):
-    monkeypatch.setattr(stripe_source, "StripeSource", partial(stripe_source.StripeSource, pause_seconds=0))
-    await shared.theirs.sql("DELETE FROM accounts")
-    stripe = shared.stripe
-    for store in (stripe.customers, stripe.charges, stripe.refunds, stripe.balance_transactions, stripe.requests):
-        store.clear()
-    stripe.down = False
-    return shared
+async def company(shared):
+    return await shared.emptied()
 
 
 async def test_past_tickets_wait_for_the_customer_that_the_source_brings(company):
@@ -97,7 +51,7 @@ async def test_every_kind_of_payment_is_read_as_the_money_moved(company, whole):
     waiting = stripe.add_refund("py_bank", 1000, status="requires_action")["id"]
     dropped = stripe.add_refund("ch_part", 1000, status="canceled")["id"]
     credit = stripe.add_balance_transaction(at_stripe, -700)["id"]
-    stripe.add_balance_transaction(at_stripe, 300)
+    taken_back = stripe.add_balance_transaction(at_stripe, 300)["id"]
     stripe.add_balance_transaction(at_stripe, -50, type="unapplied_from_invoice")
 
     await (company.sync() if whole else company.mirror.refresh(customer))
@@ -112,6 +66,7 @@ async def test_every_kind_of_payment_is_read_as_the_money_moved(company, whole):
         waiting: ("refund", "pending", 1000, "py_bank"),
         dropped: ("refund", "failed", 1000, "ch_part"),
         credit: ("credit", "completed", 700, None),
+        taken_back: ("credit_reversal", "completed", 300, credit),
     }
     assert not any(request.startswith("POST") for request in stripe.requests)
     await company.app.sql("DELETE FROM billing WHERE customer_id = %s", customer)
@@ -122,9 +77,7 @@ async def test_a_refund_is_found_however_many_pages_back_its_charge_is(company):
     old = stripe.add_charge(at_stripe, 4000, created=int(time.time()) - 400 * DAY)["id"]
     for _ in range(101):
         stripe.add_refund(old, 10)
-        # As Stripe expands it.
-        stripe.add_charge(at_stripe, 100, refunds={"data": [], "has_more": False})
-    stripe.charges[old]["refunds"] = {"data": list(stripe.refunds.values())[:10], "has_more": True}
+        stripe.add_charge(at_stripe, 100)
     await company.mirror.refresh(customer)
     assert len(await company.ledger(customer)) == 203
     assert (stripe.requests.count("GET /v1/charges"), stripe.requests.count("GET /v1/refunds")) == (2, 2)
@@ -167,16 +120,6 @@ async def test_stripe_down_or_a_wrong_key_stops_a_fresh_read_and_fails_preflight
     assert len(company.stripe.requests) == 2
 
 
-@contextlib.asynccontextmanager
-async def desk_of(company, engines):
-    async with (
-        wiring.open_investigator(company.app.roles, engines) as investigator,
-        open_executors(company.mirror.settings) as executors,
-        repeating(company.mirror.answer_requests),
-    ):
-        yield Stepwise(company.app, investigator, company.mirror.pool, company.mirror, executors)
-
-
 def charge_twice(stripe, at_stripe):
     """Returns the second charge's id."""
     return [stripe.add_charge(at_stripe, 4000, created=int(time.time()) - age * DAY)["id"] for age in (3, 2)][-1]
@@ -187,7 +130,7 @@ async def test_a_person_decides_for_both_accounts_that_share_a_stripe_id(company
     second = await company.theirs.account(stripe=at_stripe)
     charge_twice(company.stripe, at_stripe)
     await company.sync()
-    async with desk_of(company, engines) as desk:
+    async with company.desk(engines) as desk:
         for customer in (first, second):
             ticket = await desk.ask(COMPLAINT, customer)
             assert ticket["proposal"]["action"] == "escalate"
@@ -201,7 +144,7 @@ async def test_a_person_decides_for_both_accounts_that_share_a_stripe_id(company
 async def test_a_person_decides_while_a_row_could_be_our_refund_under_another_id(company, engines, ours_is_listed):
     (customer, at_stripe), stripe = await company.account(), company.stripe
     again = charge_twice(stripe, at_stripe)
-    async with desk_of(company, engines) as desk:
+    async with company.desk(engines) as desk:
         _, ticket = await desk.approved(customer=customer, amount="10.00")
         await desk.conclude(ticket)
         if not ours_is_listed:
@@ -217,7 +160,7 @@ async def test_a_person_decides_while_a_row_could_be_our_refund_under_another_id
 async def test_our_own_refund_comes_back_and_counts_once(company, engines):
     customer, at_stripe = await company.account()
     again = charge_twice(company.stripe, at_stripe)
-    async with desk_of(company, engines) as desk:
+    async with company.desk(engines) as desk:
         _, ticket = await desk.approved(customer=customer)
         assert (await desk.conclude(ticket))["status"] == "executed"
     for read in (company.sync, lambda: company.mirror.refresh(customer)):
@@ -226,15 +169,14 @@ async def test_our_own_refund_comes_back_and_counts_once(company, engines):
 
 
 async def test_customers_can_come_from_stripe_too(company):
-    def subscribed(*subscriptions):
-        return {"data": [{"status": s, "items": {"data": [{"price": price}]}} for s, price in subscriptions]}
-
-    stripe = company.stripe
+    stripe, source = company.stripe, parse_source(STRIPE_ALONE)
     stripe.add_customer("cus_plain", description="Walk In")
-    both = subscribed(("unpaid", {"id": "agency"}), ("past_due", {"id": "price_1", "nickname": "Team Plan"}))
-    stripe.add_customer("cus_both", name="Two Plans", subscriptions=both)
-    stripe.add_customer("cus_lapsed", name="Not Paying", subscriptions=subscribed(("unpaid", {"id": "price_2"})))
-    await company.sync(STRIPE_ALONE)
+    stripe.add_customer("cus_both", name="Two Plans")
+    stripe.add_subscription("cus_both", stripe.add_price("Maps", 40000, id="agency")["id"], status="unpaid")
+    stripe.add_subscription("cus_both", stripe.add_price("Maps", 4000, nickname="Team Plan")["id"], status="past_due")
+    stripe.add_customer("cus_lapsed", name="Not Paying")
+    stripe.add_subscription("cus_lapsed", stripe.add_price("Maps", 100, id="price_2")["id"], status="unpaid")
+    await company.sync(source)
     rows = await company.app.sql("SELECT name, plan, status FROM customers WHERE id = stripe_id ORDER BY id")
     assert [tuple(row.values()) for row in rows] == [
         ("Two Plans", "studio", "active"),
@@ -242,12 +184,41 @@ async def test_customers_can_come_from_stripe_too(company):
         ("Walk In", "hobby", "active"),
     ]
 
-    systems, pool = replace(await company.mirror.systems(), source=STRIPE_ALONE), company.mirror.pool
+    systems, pool = replace(await company.mirror.systems(), source=source), company.mirror.pool
     stripe.add_customer("cus_new", email="new@comer.example")
     assert await refreshing.refresh_requester(pool, systems, ["../charges"], "New@Comer.example") == [
         "../charges",
         "cus_new",
     ]
-    stripe.customers["cus_new"] = {"id": "cus_new", "object": "customer", "deleted": True}
+    stripe.delete_customer("cus_new")
     with pytest.raises(SourceDown, match="no longer have"):
         await refreshing.refresh(pool, systems, "cus_new")
+
+
+async def test_preflight_names_what_the_key_may_not_read_and_fails_only_where_that_is_needed(company):
+    company.stripe.permissions = NARROW_KEY
+    check = next(c for c in await check_sources(company.mirror.settings, company.app.conninfo) if "Stripe" in c.name)
+    assert check.status == "ok"
+    assert "Invoices, Credit notes, Disputes, Events, Coupons, Prices, Products, PaymentIntents." in check.detail
+    company.stripe.permissions = {"customers": "read", "subscriptions": "read"}
+    check = next(c for c in await check_sources(company.mirror.settings, company.app.conninfo) if "Stripe" in c.name)
+    assert (check.status, "Charges and Refunds" in check.detail) == ("FAIL", True)
+
+
+async def test_a_credit_of_ours_that_is_reversed_by_hand_shows_as_taken_back(company, engines):
+    (customer, at_stripe), stripe = await company.account(), company.stripe
+    async with company.desk(engines) as desk:
+        ticket = await desk.ask("I would like to speak to a person about my account.", customer)
+        terms = {"action": "credit", "amount": "12.00", "replaces": ticket["proposal"]["id"]}
+        ticket = await company.app.owner.do(ticket, "proposals", **terms)
+        ticket = (await company.app.owner.decide(ticket)).raise_for_status().json()
+        assert (await desk.conclude(ticket))["status"] == "executed"
+    by_hand = stripe.add_balance_transaction(at_stripe, 1200)["id"]
+    for read in (lambda: company.mirror.refresh(customer), company.sync, lambda: company.mirror.refresh(customer)):
+        await read()
+        ledger = await company.ledger(customer)
+        (ours,) = ledger.keys() - {by_hand}
+        assert ledger == {
+            ours: ("credit", "completed", 1200, None),
+            by_hand: ("credit_reversal", "completed", 1200, ours),
+        }
