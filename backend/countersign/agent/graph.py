@@ -9,6 +9,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.errors import GraphInterrupt
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command
 
 from countersign.agent import conclusion, investigation, proposing
 from countersign.agent.state import State, is_blocked
@@ -19,6 +20,8 @@ from countersign.telemetry import metrics, traces
 SQL_ATTEMPTS = 3
 
 Graph = CompiledStateGraph[State, Any, State, State]
+Node = Callable[..., Awaitable[State | None]]
+Route = Callable[[State], Awaitable[str]]
 
 
 async def _after_identify(state: State) -> str:
@@ -43,7 +46,7 @@ async def _after_gate(state: State) -> str:
     return "execute" if state["verdict"]["carry_out"] else "reply"
 
 
-def _observed(node: Callable[..., Awaitable[State | None]]) -> Callable[..., Awaitable[State | None]]:
+def _observed(node: Node) -> Node:
     seconds = metrics.STEP_SECONDS.labels(node.__name__)
 
     # LangGraph takes the node's name, and what to pass it, from the function inside.
@@ -59,24 +62,38 @@ def _observed(node: Callable[..., Awaitable[State | None]]) -> Callable[..., Awa
     return observed
 
 
-def build_graph(after_propose: Callable[[State], Awaitable[str]] = _after_propose) -> Graph:
+def _routed(node: Node, route: Route) -> Callable[..., Awaitable[Command[str]]]:
+    """A conditional edge does the same, at the cost of copying all of the graph's channels."""
+
+    @functools.wraps(node)
+    async def routed(state: State, **given: object) -> Command[str]:
+        update = await node(state, **given) or State()
+        return Command(update=update, goto=await route(state | update))
+
+    return routed
+
+
+def build_graph(after_propose: Route = _after_propose) -> Graph:
     graph: StateGraph[State, Any, State, State] = StateGraph(State)
 
-    def add_sequence(*nodes: Callable[..., Awaitable[State | None]]) -> None:
-        graph.add_sequence([_observed(node) for node in nodes])
+    def step(node: Node, then: str) -> None:
+        graph.add_node(_observed(node)).add_edge(node.__name__, then)
 
-    add_sequence(investigation.intake, investigation.screen, investigation.triage, investigation.identify)
-    add_sequence(investigation.write_sql, investigation.run_sql)
-    add_sequence(investigation.retrieve_policy, proposing.propose)
-    add_sequence(conclusion.gate)
-    add_sequence(conclusion.execute, conclusion.reply)
+    def fork(node: Node, route: Route, *destinations: str) -> None:
+        graph.add_node(_routed(_observed(node), route), destinations=destinations)
 
     graph.add_edge(START, "intake")
-    graph.add_conditional_edges("identify", _after_identify, ["write_sql", "retrieve_policy", END])
-    graph.add_conditional_edges("run_sql", _after_run_sql, ["write_sql", "retrieve_policy"])
-    graph.add_conditional_edges("propose", after_propose, ["gate", "reply"])
-    graph.add_conditional_edges("gate", _after_gate, ["execute", "reply"])
-    graph.add_edge("reply", END)
+    step(investigation.intake, "screen")
+    step(investigation.screen, "triage")
+    step(investigation.triage, "identify")
+    fork(investigation.identify, _after_identify, "write_sql", "retrieve_policy", END)
+    step(investigation.write_sql, "run_sql")
+    fork(investigation.run_sql, _after_run_sql, "write_sql", "retrieve_policy")
+    step(investigation.retrieve_policy, "propose")
+    fork(proposing.propose, after_propose, "gate", "reply")
+    fork(conclusion.gate, _after_gate, "execute", "reply")
+    step(conclusion.execute, "reply")
+    step(conclusion.reply, END)
     return graph.compile()
 
 
