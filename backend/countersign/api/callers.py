@@ -1,23 +1,21 @@
 """Who is calling: the owner token, an API key, or a person with a session."""
 
 import hmac
-from collections.abc import Awaitable, Callable
 from typing import Annotated
 
 from fastapi import Depends, Request
-from fastapi.security import HTTPBearer
+from fastapi.openapi.models import HTTPBearer
+from fastapi.security.base import SecurityBase
 
 from countersign.access import keys, sessions
 from countersign.access.tokens import hash_of
-from countersign.api.context import Backend, Services
+from countersign.api.context import Backend, backend_of
 from countersign.domain.authority import OWNER_ID, Actor, Role
 from countersign.errors import Forbidden, Unauthenticated
 
 COOKIE = "countersign_session"
 CSRF_HEADER = "X-CSRF-Token"
 OWNER = Actor(OWNER_ID, "owner", "admin")
-
-_bearer = HTTPBearer(auto_error=False, description="The owner token or an API key.")
 
 
 def csrf_token(session_token: str) -> str:
@@ -54,19 +52,26 @@ async def _holder_of(token: str, services: Backend) -> Actor | None:
         return await keys.holder_of(conn, token)
 
 
-def _allowing(*roles: Role) -> Callable[..., Awaitable[Actor]]:
-    async def caller(request: Request, services: Services, _: Annotated[object, Depends(_bearer)]) -> Actor:
-        actor = await authenticate(request, services)
-        if actor.role not in roles:
-            raise Forbidden("role_too_low", f"This needs one of the roles {', '.join(roles)}. Yours is {actor.role}.")
+class _Allowing(SecurityBase):
+    """Both the check and its description in OpenAPI, since each further dependency slows every request."""
+
+    scheme_name = "HTTPBearer"
+    model = HTTPBearer(description="The owner token or an API key.")
+
+    def __init__(self, *roles: Role) -> None:
+        self._roles = roles
+
+    async def __call__(self, request: Request) -> Actor:
+        actor = await authenticate(request, await backend_of(request))
+        if actor.role not in self._roles:
+            roles = ", ".join(self._roles)
+            raise Forbidden("role_too_low", f"This needs one of the roles {roles}. Yours is {actor.role}.")
         return actor
 
-    return caller
 
-
-Anyone = Annotated[Actor, Depends(_allowing("intake", "viewer", "agent", "lead", "admin"))]
-Submitter = Annotated[Actor, Depends(_allowing("intake", "agent", "lead", "admin"))]
-Viewer = Annotated[Actor, Depends(_allowing("viewer", "agent", "lead", "admin"))]
-Agent = Annotated[Actor, Depends(_allowing("agent", "lead", "admin"))]
-Lead = Annotated[Actor, Depends(_allowing("lead", "admin"))]
-Admin = Annotated[Actor, Depends(_allowing("admin"))]
+Anyone = Annotated[Actor, Depends(_Allowing("intake", "viewer", "agent", "lead", "admin"))]
+Submitter = Annotated[Actor, Depends(_Allowing("intake", "agent", "lead", "admin"))]
+Viewer = Annotated[Actor, Depends(_Allowing("viewer", "agent", "lead", "admin"))]
+Agent = Annotated[Actor, Depends(_Allowing("agent", "lead", "admin"))]
+Lead = Annotated[Actor, Depends(_Allowing("lead", "admin"))]
+Admin = Annotated[Actor, Depends(_Allowing("admin"))]

@@ -25,16 +25,16 @@ class Backend:
     database_home: Path | None = None  # None unless the database is the private one.
 
 
-async def _backend(request: Request) -> Backend:
+async def backend_of(request: Request) -> Backend:
     backend: Backend = request.app.state.backend
     return backend
 
 
-Services = Annotated[Backend, Depends(_backend)]
+Services = Annotated[Backend, Depends(backend_of)]
 
 
-async def _connection(services: Services) -> AsyncIterator[Connection]:
-    async with services.pool.connection() as conn:
+async def _connection(request: Request) -> AsyncIterator[Connection]:
+    async with (await backend_of(request)).pool.connection() as conn:
         yield conn
 
 

@@ -18,7 +18,7 @@ from countersign.tickets import intake
 from countersign.views.base import Page
 from countersign.views.evidence import Evidence, read_evidence
 from countersign.views.queue import Counts, QueueFilter, count_tickets, list_tickets
-from countersign.views.tickets import IntakeView, TicketView, read_ticket
+from countersign.views.tickets import IntakeView, TicketView, is_busy, read_ticket
 
 router = APIRouter(tags=["Tickets"])
 
@@ -84,13 +84,16 @@ async def get_ticket(
     """With `wait`, answers once the ticket is no longer queued, working or executing, or when the time is up."""
     deadline = time.monotonic() + wait
     with services.listener.watch(str(ticket_id)) as watch:
+        async with services.pool.connection() as conn:
+            must_wait = wait > 0 and await is_busy(conn, ticket_id, submitted_by=own_only(caller))
         while True:
+            if must_wait:
+                await watch.changes(min(deadline - time.monotonic(), POLL_SECONDS))
             async with services.pool.connection() as conn:
                 ticket = await read_ticket(conn, ticket_id, submitted_by=own_only(caller))
-            left = deadline - time.monotonic()
-            if ticket.status not in BUSY or left <= 0:
+            must_wait = ticket.status in BUSY and time.monotonic() < deadline
+            if not must_wait:
                 return _as_seen_by(caller, ticket)
-            await watch.changes(min(left, POLL_SECONDS))
 
 
 @router.get("/tickets/{ticket_id}/evidence")

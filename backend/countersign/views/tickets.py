@@ -11,7 +11,7 @@ from pydantic import Field
 from countersign.approvals import concerns
 from countersign.domain.flags import Flag, LayerReport
 from countersign.domain.identity import IdentityResult, Proof, Recipient
-from countersign.domain.lifecycles import ProposalState, TicketStatus
+from countersign.domain.lifecycles import BUSY, ProposalState, TicketStatus
 from countersign.domain.policy import ContactRole, Voice
 from countersign.domain.remedies import Remedy
 from countersign.domain.requests import Intent, RequestKind
@@ -227,6 +227,12 @@ async def ticket_views(conn: Connection, rows: Sequence[DictRow]) -> list[Ticket
 async def read_previews(conn: Connection, ticket_ids: Sequence[UUID]) -> list[TicketView]:
     query = SELECT_TICKETS.format(text=PREVIEW, tickets="tickets") + "WHERE t.id = ANY(%s) ORDER BY t.number"
     return await ticket_views(conn, await fetch_all(conn, query, (list(ticket_ids),)))
+
+
+async def is_busy(conn: Connection, ticket_id: UUID, *, submitted_by: str | None = None) -> bool:
+    """Far cheaper than reading the ticket, for those who wait on it."""
+    row = await fetch_optional(conn, "SELECT status, submitted_by FROM tickets WHERE id = %s", (ticket_id,))
+    return row is not None and row["status"] in BUSY and submitted_by in (None, row["submitted_by"])
 
 
 async def read_ticket(conn: Connection, ticket_id: UUID, *, submitted_by: str | None = None) -> TicketView:
