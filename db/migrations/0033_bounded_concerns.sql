@@ -22,3 +22,17 @@ WHERE kind = 'inbound' AND requester_email IS NOT NULL;
 DROP INDEX proposals_of_customer, actions_of_customer;
 CREATE INDEX proposals_of_customer ON proposals (customer_id, state, asked_at) WHERE state IN ('open', 'denied');
 CREATE INDEX actions_of_customer ON actions (customer_id, approved_at);
+
+-- Every ticket asks these. Postgres keeps the plans of PL/pgSQL, and plans a function in SQL at every statement.
+CREATE OR REPLACE FUNCTION shadow_mode_is_on() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT shadow FROM countersign.modes);
+END $$;
+CREATE OR REPLACE FUNCTION review_mode_is_on() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce((SELECT review FROM countersign.modes), countersign.a_channel_is_connected());
+END $$;
+CREATE OR REPLACE FUNCTION a_channel_is_connected() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM countersign.connections WHERE name <> 'source');
+END $$;
