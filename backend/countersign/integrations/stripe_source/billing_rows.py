@@ -122,7 +122,7 @@ def _part(note: Object) -> str | None:
 
 
 def _balance_rows(records: Records) -> Iterator[Row]:
-    """Other types than these two move a balance to or from an invoice, and give the customer nothing."""
+    """Other types than these move a balance to or from an invoice, and give the customer nothing."""
     noted = {note["customer_balance_transaction"] for note in records.credit_notes or ()}
     standing: dict[tuple[str, str], int] = {}  # What has not been taken back of each credit, by its id and currency.
     for entry in reversed(records.balance_transactions):
@@ -130,6 +130,12 @@ def _balance_rows(records: Records) -> Iterator[Row]:
             standing[entry["id"], entry["currency"]] = -entry["amount"]
             if entry["id"] not in noted:
                 yield _row(entry, entry["customer"], "credit", "completed", -entry["amount"])
+        elif entry["amount"] < 0 and entry["type"] == "invoice_overpaid":
+            # Stripe has returned the last payment's excess, so it must not be refunded as a duplicate too.
+            paid = (each["id"] for each in records.attempts.get(entry["invoice"], ()) if each["captured"])
+            yield _row(entry, entry["customer"], "credit", "completed", -entry["amount"]) | {
+                "refunds_id": next(paid, None)
+            }
         elif entry["amount"] > 0 and entry["type"] == "adjustment":
             for place, (credit, share) in enumerate(_taken_back(entry, standing)):
                 # One that was made from here has its row already.

@@ -26,6 +26,9 @@ def doubts_in(records: Records, duplicate_within_days: int) -> Iterator[Doubt]:
         if alike:
             yield _unread(f"Only their invoices show whether {_some(alike)} are duplicates", "Invoices", "refunds")
         yield _unread("A credit note may have returned this money outside Stripe", _FOR_NOTES, "nothing")
+    overpaid = [each["id"] for each in records.balance_transactions if each["type"] == "invoice_overpaid"]
+    if records.invoices is None and overpaid:
+        yield _unread(f"An overpayment went to the balance ({_some(overpaid)})", "Invoices", "refunds")
     if records.credit_notes is None:
         noted = [each["id"] for each in records.invoices or () if each["post_payment_credit_notes_amount"]]
         noted = noted or [each["id"] for each in records.balance_transactions if each["type"] == "credit_note"]

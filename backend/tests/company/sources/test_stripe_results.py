@@ -46,10 +46,14 @@ def ask(shared, customer):
     return proposal_for
 
 
-async def test_two_subscriptions_that_renew_a_day_apart_are_no_duplicates(company, customer, studio, ask):
+async def test_two_subscriptions_that_renew_a_day_apart_are_no_duplicates_and_a_person_sees_both(
+    company, customer, studio, ask
+):
     for days_ago in (33, 34):
         company.stripe.catch_up(company.subscribe(customer, studio, days_ago=days_ago)["id"])
-    assert (await ask(COMPLAINT))["action"] in ("resolve", "escalate")
+    proposal = await ask(COMPLAINT)
+    assert proposal["action"] == "escalate"
+    assert [each in str(proposal["reasons"]) for each in company.stripe.subscriptions] == [True, True]
     facts = await read_facts(company.app.db, customer, (await company.mirror.systems()).policy)
     assert (len(facts.account.charges), facts.duplicates, len(facts.standing.running)) == (4, {}, 2)
     assert not facts.lists_subscriptions

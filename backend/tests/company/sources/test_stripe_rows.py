@@ -231,6 +231,15 @@ async def test_a_credit_note_on_an_invoice_that_the_balance_paid_touches_no_othe
     assert returned(await read()) == [("credit", 2500, None)]
 
 
+async def test_an_overpayment_that_went_to_the_balance_has_returned_the_second_charge(stripe, read):
+    bill = stripe.add_invoice(WHO, ("Training", 4000), at=stripe.now() - DAY)["id"]
+    again = stripe.pay_invoice(bill)["id"]
+    stripe.add_balance_transaction(WHO, -4000, type="invoice_overpaid", invoice=bill)
+    assert returned(await read()) == [("credit", 4000, again)]
+    stripe.permissions = NARROW_KEY
+    assert [doubt["stops"] for doubt in (await read()).doubts if "overpayment" in doubt["why"]] == ["refunds"]
+
+
 async def test_a_debit_takes_back_the_credit_of_its_amount_or_else_what_is_unspent(stripe, read):
     first, second = (stripe.add_balance_transaction(WHO, amount)["id"] for amount in (-700, -300))
     stripe.add_balance_transaction(WHO, 700)
