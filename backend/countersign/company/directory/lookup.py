@@ -17,6 +17,7 @@ from countersign.company.directory.keys import (
 )
 from countersign.company.directory.mentions import Mentions, Name, find_mentions, first_and_last_clauses
 from countersign.company.directory.names import could_be, is_part_of, is_typo_of, variants_of
+from countersign.company.directory.workspaces import named_among
 from countersign.domain.identity import Clues, Identity, Requester, identify
 from countersign.domain.ledger import Customer
 from countersign.postgres.pools import Connection, fetch_all
@@ -103,6 +104,9 @@ async def _sharing_a_mailbox(conn: Connection, email: str) -> frozenset[str]:
 
 async def _identify(conn: Connection, mentions: Mentions, requester: Requester) -> Identity:
     clues = await _exact_clues(conn, mentions, requester)
+    if len(clues.requester) > 1 and not clues.requester & clues.ids:
+        theirs = {each.id: company_words(each.company) for each in await read_customers(conn, list(clues.requester))}
+        clues = replace(clues, requester=named_among(theirs, mentions) or clues.requester)
     identity = identify(clues, verified=requester.verified)
     if identity.result == "matched" and identity.proof == "verified":
         return identity

@@ -85,6 +85,31 @@ async def test_another_customers_company_is_another_account(directory, company, 
     assert identity.mentions_another_account is another
 
 
+@pytest.fixture(scope="module")
+async def bookkeeper(manual):
+    for customer_id, company in {"W1": "Harbour Yoga", "W2": "Harbour Yoga Leeds", "W3": "Second Wind Ltd"}.items():
+        await manual.app.customer(id=customer_id, company=company)
+        await contacts.add(manual.app.db, customer_id, "Ida Brandt", "ida@books.example")
+    return Requester("ida@books.example", verified=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("please cancel the leeds account", "W2"),
+        ("When does Harbour Yoga Leeds renew?", "W2"),
+        ("When does harbour yoga renew?", "W1"),
+        ("Invoice for second wind please\n\nIda Brandt", "W3"),
+        ("This is the second time that I ask. I am in Leeds today.", "ambiguous"),
+        ("Cancel the Leeds one.\n\nIda\nSecond Wind Ltd", "ambiguous"),
+        ("Customer W3, not the Leeds account", "W3"),
+    ],
+)
+async def test_a_workspaces_name_settles_which_of_a_persons_accounts_is_meant(directory, bookkeeper, text, expected):
+    identity = await find_customer(directory, text, bookkeeper)
+    assert (identity.customer_id or identity.result, identity.proof) == (expected, "verified")
+
+
 async def test_a_name_that_very_many_share_still_agrees_with_its_id(manual, directory):
     for customer in [await manual.app.customer(name="John Smith") for _ in range(55)]:
         assert (
