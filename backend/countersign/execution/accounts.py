@@ -10,12 +10,10 @@ from countersign.domain.ledger import Standing
 from countersign.postgres.pools import Connection, fetch_all
 from countersign.records import tickets
 
-# Where the company has a source, that has the last word.
 _WITH_A_CHANGE_DUE = """
-    SELECT DISTINCT customer_id FROM subscriptions s
+    SELECT DISTINCT customer_id FROM subscriptions
     WHERE status <> 'cancelled' AND (cancel_at IS NOT NULL OR scheduled IS NOT NULL)
       AND coalesce(cancel_at, period_end) <= now()
-      AND NOT EXISTS (SELECT FROM mirrored_customers m WHERE m.customer_id = s.customer_id)
     LIMIT 100
 """
 
@@ -28,7 +26,11 @@ async def apply(conn: Connection, customer_id: str, action: Action, at: datetime
 
 async def apply_what_is_due(conn: Connection) -> None:
     """Rules already count such a change from its moment. This brings the rows up to date, for lists and queries."""
-    for row in await fetch_all(conn, _WITH_A_CHANGE_DUE):
+    due = await fetch_all(conn, _WITH_A_CHANGE_DUE)
+    source = (await in_force(conn)).handbook.source if due else None
+    if source and ("subscriptions" in source.origins or source.stripe.billing):
+        return  # The source has the last word on them.
+    for row in due:
         async with conn.transaction():
             await tickets.lock_customer(conn, row["customer_id"])
             stored = await read_standing(conn, row["customer_id"], (await in_force(conn)).policy)

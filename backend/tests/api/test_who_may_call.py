@@ -43,6 +43,8 @@ MAY_CALL = {
     "POST tickets/{ticket_id}/decision": AGENTS,
     "POST tickets/{ticket_id}/preview": AGENTS,
     "POST tickets/{ticket_id}/revision-check": AGENTS,
+    "POST tickets/{ticket_id}/revision": AGENTS,
+    "POST tickets/{ticket_id}/proposal-check": AGENTS,
     "POST tickets/{ticket_id}/undo": AGENTS,
     "POST tickets/{ticket_id}/proposals": AGENTS,
     "POST tickets/{ticket_id}/actions/{action_id}/revert": AGENTS,

@@ -65,7 +65,8 @@ class Credit(MoneyAction):
         if incident is None:
             return found.refused("unknown_outage", "No such outage is listed.")
         if incident.only_for and not facts.account.has_fact(incident.only_for):
-            return found.refused("not_affected", f"Incident {incident.id} hit only accounts with {incident.only_for}.")
+            # The fact may be an internal one, and a model that drafts the reply reads this.
+            return found.refused("not_affected", f"Incident {incident.id} hit only some accounts, and not this one.")
         if incident.hours is None:
             return found.refused("outage_ongoing", f"Incident {incident.id} has not ended.")
         found = found.noting(

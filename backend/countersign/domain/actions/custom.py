@@ -55,7 +55,7 @@ class Custom(BaseAction):
 
     @property
     def subject(self) -> str:
-        """A digest, since targets are kept where erasure does not reach."""
+        """Its fields are a person's words, so only their digest is in it."""
         return f"{self.name}:{_digest({name: str(value).casefold() for name, value in self.fields.items()})}"
 
     def why_a_lead(self, facts: Facts) -> str | None:
