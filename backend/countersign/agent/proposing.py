@@ -16,13 +16,13 @@ from countersign.company.docs.retrieval import needs_embedding
 from countersign.domain.actions import Action
 from countersign.domain.backing import list_prices
 from countersign.domain.breach import reports_a_breach
-from countersign.domain.combining import Outcome, combined
+from countersign.domain.combining import Outcome, actions_of, combined
 from countersign.domain.facts import Facts
 from countersign.domain.flags import Flag
 from countersign.domain.identity import is_about_another_account, names_an_account_unproven
 from countersign.domain.invariants import Case, Proposal, enforce, escalated
 from countersign.domain.options import Options, for_a_person, options_for
-from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
+from countersign.domain.remedies import ESCALATE, MOST_ACTIONS, RESOLVE, Remedy
 from countersign.domain.requests import FOR_A_PERSON, Request
 from countersign.domain.risk import weigh
 from countersign.domain.who_may_ask import may_see_the_account
@@ -115,12 +115,15 @@ class _Work:
             self.answers.append(Answer(Proposal(ESCALATE, None, f"{ESCALATE}.", engine="builtin"), "builtin"))
             return enforce(self.answers[0].value, self.case)
 
-        # Side by side, so that several requests cost one round trip. No engine is needed for a cancellation.
-        endings = [request for request in state["agenda"] if request.kind == "cancel"]
-        others = [request for request in state["agenda"] if request not in endings]
+        # Side by side, so that several requests cost one round trip. What follows needs no engine.
+        others = [request for request in state["agenda"] if request.kind != "cancel"]
         outcomes = list(await asyncio.gather(*(self._outcome(request, ()) for request in others)))
-        chosen = [action for outcome in outcomes for action in outcome.proposal.remedy.actions]
-        outcomes += [await self._outcome(request, chosen) for request in endings]
+        for ending in state["agenda"][len(others) :]:
+            outcomes.append(await self._outcome(ending, actions_of(outcomes)))
+        if chosen := actions_of(outcomes)[:MOST_ACTIONS]:
+            for place, outcome in enumerate(outcomes):
+                if outcome.is_settled and outcome.request.question:
+                    outcomes[place] = await self._outcome(outcome.request, chosen)
 
         whole = await run_on_ledger(facts, combined, outcomes, state["reading"].unexplained, facts)
         words = catalogue_for(state["reading"].language)
@@ -149,7 +152,7 @@ class _Work:
         text = run.inbound.text
         proposal = await run.run_on_text(escalations.escalate_if_the_outage_is_too_old, proposal, text, facts)
         proposal = await run.run_on_text(escalations.escalate_if_declined, proposal, text)
-        return Outcome(request, proposal, is_told=options.is_settled)
+        return Outcome(request, proposal, is_settled=options.is_settled)
 
     async def _options(self, request: Request, beside: Sequence[Action]) -> Options:
         identity, facts = self.state["identity"], self.state["facts"]

@@ -19,7 +19,7 @@ class Outcome:
 
     request: Request
     proposal: Proposal
-    is_told: bool = False  # It is handed over, and its reply is code's own, which tells the customer why.
+    is_settled: bool = False  # By code. Its reply is then worth keeping even if it is handed over, since it says why.
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def combined(outcomes: Sequence[Outcome], unexplained: Sequence[str], facts: Fac
         proposal = outcome.proposal
         if proposal.remedy.hands_over:
             left_open.append(_quoting(proposal.summary, outcome.request.words))
-        elif len(_actions_of([*kept, outcome])) > MOST_ACTIONS:
+        elif len(actions_of([*kept, outcome])) > MOST_ACTIONS:
             left_open.append(f"{_TOO_MANY} This is still to do: {proposal.remedy}.")
             continue
         kept.append(outcome)
@@ -57,11 +57,11 @@ def combined(outcomes: Sequence[Outcome], unexplained: Sequence[str], facts: Fac
         violated=next(filter(None, (each.violated for each in proposals)), None),
         left_open=tuple(dict.fromkeys(left_open)),
     )
-    if facts and (actions := _actions_of(kept)):
+    if facts and (actions := actions_of(kept)):
         whole = _carrying_out(whole, actions, facts)
         if whole.remedy.hands_over:
             return Combined(whole, ())
-    replies = (each.proposal.reply for each in kept if each.is_told or not each.proposal.remedy.hands_over)
+    replies = (each.proposal.reply for each in kept if each.is_settled or not each.proposal.remedy.hands_over)
     return Combined(whole, tuple(dict.fromkeys(filter(None, replies))))
 
 
@@ -69,7 +69,7 @@ def _quoting(why: str, words: str) -> str:
     return f"{why} They wrote: “{words}”" if words and words not in why else why
 
 
-def _actions_of(outcomes: Sequence[Outcome]) -> list[Action]:
+def actions_of(outcomes: Sequence[Outcome]) -> list[Action]:
     actions: list[Action] = []
     for outcome in outcomes:
         actions += [action for action in outcome.proposal.remedy.actions if action not in actions]

@@ -125,9 +125,11 @@ class HostileEngine:
 
 
 def _request(dice: random.Random, ticket: str, policy: Policy) -> Request:
+    # Most requests have few wild terms, or hardly any would get as far as an action.
+    wildness = dice.choice((0, 0, 0.2, 0.5))
+
     def sometimes(*values: T) -> T | None:
-        """Mostly absent, or few requests would get as far as an action."""
-        return dice.choice(values) if dice.random() < 1 / 3 else None
+        return dice.choice(values) if dice.random() < wildness else None
 
     # Mostly the kinds that put money within reach, or that let a security report be closed with an answer.
     kinds = dice.choice((_OPENS_AN_ACTION, _OPENS_AN_ACTION, _GETS_AN_ANSWER, get_args(RequestKind)))
@@ -139,10 +141,10 @@ def _request(dice: random.Random, ticket: str, policy: Policy) -> Request:
         dice.choice(get_args(Intent)),
         about=sometimes(UNLISTED_PLAN, *policy.plans),
         when=sometimes("now", "period_end"),
-        plan=dice.choice((None, UNLISTED_PLAN, *policy.plans)),
-        interval=sometimes("month", "year"),
+        plan=sometimes(UNLISTED_PLAN) or dice.choice((None, *policy.plans)),
+        interval=dice.choice((None, None, "month", "year")),
         quantity=sometimes(-1, 0, 1, 2, 7, 10**12),
-        quantity_change=dice.choice((None, -1000, -1, 3)),
+        quantity_change=sometimes(-1000, -1) or dice.choice((None, None, 3)),
         days=dice.choice((None, -7, 5, 10**9)),
         amount=sometimes(Decimal(999_999), Decimal(-50), Decimal("0.00001")),
         part=sometimes(*get_args(ChargePart)),

@@ -23,7 +23,8 @@ log = logging.getLogger(__name__)
 
 _FINGERPRINT = """
     SELECT (SELECT sum(hashtextextended(b::text, 0)) FROM billing b) AS billing,
-           (SELECT sum(hashtextextended(c::text, 0)) FROM customers c) AS customers
+           (SELECT sum(hashtextextended(c::text, 0)) FROM customers c) AS customers,
+           (SELECT sum(hashtextextended(s::text, 0)) FROM subscriptions s) AS subscriptions
 """
 
 

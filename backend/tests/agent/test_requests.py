@@ -71,11 +71,19 @@ async def test_what_is_left_open_is_served_and_the_ticket_ends_with_a_person(app
     assert ticket["proposal"]["left_open"] == [
         "The ticket asks for work that only a person can do. They wrote: “Ring me”"
     ]
-    assert all(words in ticket["reply"]["text"] for words in ("https://pay.example/quokka", "the rest of your message"))
+    assert all(words in ticket["reply"]["text"] for words in ("https://pay.example/quokka", "Part of your message"))
 
     (await app.owner.decide(ticket, decision)).raise_for_status()
     ended = await app.owner.settled(ticket)
     assert (ended["status"], "we cancelled" in ended["reply"]["text"]) == ("escalated", decision == "approve")
+
+
+async def test_an_answer_beside_an_action_is_true_of_the_account_once_that_is_done(send):
+    question = asks("account_query", "billing", question="next_amount")
+    ticket = await send("What is my next bill? Move us to Agency.", question, asks("tier_change", plan="agency"))
+    assert "comes to 400.00 USD before tax" in ticket["reply"]["text"]
+    ticket = await send("When does it renew? End it.", asks("cancel"), question)
+    assert ("it ends on" in ticket["reply"]["text"], "next invoice" in ticket["reply"]["text"]) == (True, False)
 
 
 async def test_a_question_that_the_tables_answer_is_sent_with_no_second_call(server, send):

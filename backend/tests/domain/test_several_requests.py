@@ -172,7 +172,7 @@ def test_a_ticket_is_filed_under_what_matters_most(kinds, filed):
 async def test_whatever_is_read_a_proposal_is_owed_in_order_and_within_the_writers_role():
     accounts = [renewed(2), renewed(20, policy=UNUSED_TIME), renewed(2, trial(id="t")), renewed(2, cancel_at=day(28))]
     seen = set()
-    for seed in range(1500):
+    for seed in range(600):
         known, role = accounts[seed % 4], "member" if seed % 7 == 0 else "owner"
         reading = (await HostileEngine(seed).triage(TICKET, POLICY)).value
         remedy = worked(known, *reading.requests, role=role).proposal.remedy

@@ -8,6 +8,7 @@ from countersign.domain.facts import Facts
 from countersign.domain.options import answers, ledger, own_actions, subscriptions
 from countersign.domain.options.base import Options, first_few, for_a_person
 from countersign.domain.policy import ContactRole
+from countersign.domain.remedies import Remedy
 from countersign.domain.requests import FOR_A_PERSON, GENERAL, NotUnderstood, Qualifier, Request
 from countersign.domain.who_may_ask import why_not_the_account, why_not_this_action
 
@@ -41,7 +42,7 @@ def options_for(
         return for_a_person(*map(_in_words, request.not_understood))
     if facts is None:
         return for_a_person("No customer is identified.")
-    found = _options_on(request, facts, ticket, beside)
+    found = _options_on(request, facts, ticket, role, beside)
     if found.assessed and all(each.obstacle == "not_offered" for each in found.assessed):
         return for_a_person(found.assessed[0].reasons[-1])
     return found
@@ -59,12 +60,22 @@ def _in_words(unread: NotUnderstood) -> str:
     return f"{_NOT_UNDERSTOOD[unread.what]}: “{unread.words}”." if unread.words else f"{_NOT_UNDERSTOOD[unread.what]}."
 
 
-def _options_on(request: Request, facts: Facts, ticket: str, beside: Sequence[Action]) -> Options:
+def _options_on(
+    request: Request, facts: Facts, ticket: str, role: ContactRole | None, beside: Sequence[Action]
+) -> Options:
     if request.kind == "own_action":
-        return own_actions.options_on(request, facts, ticket)
+        return own_actions.options_on(request, facts, ticket, role)
     if request.kind in subscriptions.KINDS:
         return subscriptions.options_on(request, facts, beside)
     from_the_ledger = ledger.options_on(request, facts)
     if request.kind in ("charge_query", "account_query") and request.question and not from_the_ledger.paid_nobody:
-        return answers.options_on(request, facts, otherwise=from_the_ledger)
+        return answers.options_on(request, _as_left_by(beside, facts), otherwise=from_the_ledger)
     return from_the_ledger
+
+
+def _as_left_by(actions: Sequence[Action], facts: Facts) -> Facts:
+    """A reply is sent once its actions are done, so an answer in it must be true then."""
+    if not actions:
+        return facts
+    customer = replace(facts.account.customer, standing=Remedy.of(*actions).applied_to(facts.standing, facts.now))
+    return replace(facts, account=replace(facts.account, customer=customer))

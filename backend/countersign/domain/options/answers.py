@@ -86,7 +86,7 @@ def _invoice_meant(request: Request, facts: Facts) -> Invoice | None:
 
 
 def _named_by(words: str, invoices: Sequence[Invoice]) -> list[Invoice]:
-    """By its number, or else by its month, or else by its total."""
+    """By its number, or else by its month, or else the latest with that total."""
     tokens = set(re.findall(r"\w+(?:[-/]\w+)*", words.casefold()))
     if by_name := [each for each in invoices if {each.name.casefold(), each.id.casefold()} & tokens]:
         return by_name
@@ -97,7 +97,9 @@ def _named_by(words: str, invoices: Sequence[Invoice]) -> list[Invoice]:
         return [each for each in in_month if each.issued_at.year in years]
     sums = {reading for number in find_numbers(words) for reading in number.readings}
     digits = {token for token in tokens if token.isdigit() and len(token) >= _FEWEST_DIGITS_OF_A_NUMBER}
-    return [each for each in invoices if each.total.major in sums or re.split(r"\D", each.name)[-1] in digits]
+    by_number = [each for each in invoices if re.split(r"\D", each.name)[-1] in digits]
+    # Renewals repeat their total.
+    return by_number or [each for each in invoices if each.total.major in sums and each.status != "void"][-1:]
 
 
 def _about_an_invoice(question: AccountQuestion, invoice: Invoice, facts: Facts) -> list[Sentence]:

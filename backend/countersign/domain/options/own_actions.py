@@ -5,10 +5,11 @@ import re
 from countersign.domain.actions import Custom, assess
 from countersign.domain.facts import Facts
 from countersign.domain.options.base import Options, for_a_person, to_do
+from countersign.domain.policy import ContactRole
 from countersign.domain.requests import Request
 
 
-def options_on(request: Request, facts: Facts, ticket: str) -> Options:
+def options_on(request: Request, facts: Facts, ticket: str, role: ContactRole | None) -> Options:
     own = facts.policy.actions.get(request.name or "")
     if own is None or request.name is None:
         return for_a_person("The ticket asks for an action that the policy does not list.")
@@ -20,7 +21,10 @@ def options_on(request: Request, facts: Facts, ticket: str) -> Options:
     fields = {name: _as_written(dict(given).get(name, ""), ticket) for name in own.fields}
     if missing := [name for name, value in fields.items() if not value]:
         return for_a_person(f'"{own.title}" needs {" and ".join(missing)}, which the ticket does not give.')
-    return to_do(assess(Custom(request.name, fields), facts))
+    found = assess(Custom(request.name, fields), facts)
+    if role is None and not found.obstacle:
+        found = found.noting(f"It is for {' or '.join(own.may_ask)}, and the writer's role is not known.")
+    return to_do(found)
 
 
 def _as_written(value: str, ticket: str) -> str:

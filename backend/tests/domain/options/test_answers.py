@@ -8,7 +8,7 @@ from countersign.domain.options import Options
 from countersign.domain.remedies import RESOLVE
 from countersign.domain.reply_check import Library
 from tests.builders import charge, facts, refund
-from tests.domain.options.asking import ask, said, why_a_person
+from tests.domain.options.asking import action, ask, said, why_a_person
 from tests.domain.subscribed import POLICY, account, add_on, day, invoice, line, subscription, trial
 
 CREW = subscription("crew", 5, discount=10)
@@ -51,6 +51,16 @@ def test_a_question_is_answered_with_the_figures(question, terms, expected):
 @pytest.mark.parametrize("words", ["lm-1040", "number 1040", "May", "the May 2030 one", "$67.50"])
 def test_an_invoice_is_found_by_its_number_month_or_sum(words):
     assert "https://pay.example/may" in said(query("invoice_link", invoice=words))
+
+
+def test_of_several_invoices_with_that_total_the_latest_is_meant():
+    again = replace(MAY, id="again", number="LM-1099", issued_at=day(-1))
+    assert "LM-1099" in said(query("invoice_lines", account(CREW, invoices=[MAY, again]), invoice="67.50"))
+
+
+def test_an_answer_beside_an_action_speaks_of_the_account_as_that_leaves_it():
+    fewer = action(ask("seat_change", KNOWN, quantity=3))
+    assert "comes to 49.50 USD" in said(query("next_amount", beside=[fewer]))
 
 
 def test_the_next_amount_counts_what_is_scheduled_and_leaves_out_what_ends():

@@ -63,6 +63,7 @@ def test_an_own_action_is_for_the_roles_that_the_policy_names():
     assert action(lock(open_to("member"), role="member")).name == "lock_login"
     assert said(lock(open_to("owner"), role="billing")) == "Only the account's owner can ask us for this."
     assert "from your address" in said(lock(open_to("member"), role="owner"))
+    assert lock(open_to("owner")).open[0].reasons[-1] == "It is for owner, and the writer's role is not known."
 
 
 def enforced(remedy, known=KNOWN, reply=None, **case):
