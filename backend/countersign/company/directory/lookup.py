@@ -108,7 +108,8 @@ async def _identify(conn: Connection, mentions: Mentions, requester: Requester) 
         theirs = {each.id: company_words(each.company) for each in await read_customers(conn, list(clues.requester))}
         clues = replace(clues, requester=named_among(theirs, mentions) or clues.requester)
     identity = identify(clues, verified=requester.verified)
-    if identity.result == "matched" and identity.proof == "verified":
+    # For a verified writer, the looser matches below would only be a guess among their own accounts.
+    if identity.proof == "verified":
         return identity
 
     anchored, named = clues.requester | clues.ids | clues.emails, frozenset[str]().union(*clues.names)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from countersign.company.directory.mentions import Mentions
 
@@ -29,7 +30,7 @@ def named_among(companies: Mapping[str, Sequence[str]], mentions: Mentions) -> f
 def _names(clause: list[str], name: list[str], its_own: list[str]) -> bool:
     if _holds(clause, name) or (len(its_own) > 1 and _holds(clause, its_own)):
         return True
-    return any(word in its_own and after in _KINDS_OF_ACCOUNT for word, after in zip(clause, clause[1:], strict=False))
+    return any(word in its_own and after in _KINDS_OF_ACCOUNT for word, after in pairwise(clause))
 
 
 def _holds(words: list[str], run: list[str]) -> bool:
