@@ -1,7 +1,7 @@
 """Runs the graph up to the gate, and on from it."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 from uuid import UUID
 
 from langchain_core.runnables import RunnableConfig
@@ -15,7 +15,6 @@ from countersign.agent.context import Conclusion, Investigation, Investigator
 from countersign.agent.graph import graph_on
 from countersign.agent.state import State, Verdict
 from countersign.agent.trace import Trace
-from countersign.company.handbook import in_force_and_intact
 from countersign.postgres.pools import Pool
 from countersign.records import proposals
 from countersign.records.steps import Step
@@ -50,9 +49,10 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
     start: State = {"run_id": str(run_id)}
     await investigation.index()
     async with investigation.queued_if_long(), investigation.with_triage_started() as context:
-        state = cast(
-            State, await graph_on(saver).ainvoke(start, thread_config(run_id), context=context, durability="exit")
+        output = await graph_on(saver).ainvoke(
+            start, thread_config(run_id), context=context, durability="exit", version="v2"
         )
+    state = output.value
     return Findings(
         reading=state["reading"],
         identity=state["identity"],
@@ -70,12 +70,12 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
 
 async def investigate(investigator: Investigator, run_id: UUID) -> None:
     pool, trace = investigator.pool, Trace()
-    inbound = await runs.read_inbound(pool, run_id)
-    if inbound is None:
+    start = await runs.read_start(pool, run_id)
+    if start is None:
         return
-    async with pool.connection() as conn:
-        rules = await in_force_and_intact(conn)
-        if rules is None:
+    inbound, rules = start
+    if rules is None:
+        async with pool.connection() as conn:
             return await runs.pause(conn, run_id)
 
     async def report_steps(steps: Sequence[Step]) -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Self
 from weakref import WeakKeyDictionary
 
+from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
 from countersign.company.docs.articles import Doc, parse_doc
@@ -110,6 +111,9 @@ _parser = ThreadPoolExecutor(1, thread_name_prefix="handbook")
 # Whether the files hash to the digest, for each write of a stored version.
 _matches_digest: dict[tuple[int, str, str], bool] = {}
 
+# What `in_force_and_intact` needs, as a column of a statement that is made anyway.
+STANDING = "(SELECT to_jsonb(standing) FROM policy_standing AS standing)"
+
 
 def digest_of(files: object) -> str:
     return hashlib.sha256(json.dumps(files, sort_keys=True).encode()).hexdigest()
@@ -117,7 +121,10 @@ def digest_of(files: object) -> str:
 
 async def last_accepted(conn: Connection) -> Accepted | None:
     """None before the first start."""
-    row = await fetch_optional(conn, "SELECT * FROM policy_standing")
+    return await _accepted_from(conn, await fetch_optional(conn, "SELECT * FROM policy_standing"))
+
+
+async def _accepted_from(conn: Connection, row: DictRow | None) -> Accepted | None:
     if row is None:
         return None
     version, digest = row["audited_version"] and int(row["audited_version"]), row["audited_digest"]
@@ -139,9 +146,9 @@ async def in_force(conn: Connection) -> InForce:
     return await _as_accepted(conn, await last_accepted(conn))
 
 
-async def in_force_and_intact(conn: Connection) -> InForce | None:
+async def in_force_and_intact(conn: Connection, standing: DictRow | None) -> InForce | None:
     """None while the stored version is tampered with, even if this process has a true copy."""
-    accepted = await last_accepted(conn)
+    accepted = await _accepted_from(conn, standing)
     return None if accepted and accepted.tampered else await _as_accepted(conn, accepted)
 
 

@@ -39,13 +39,14 @@ _DRAFTED = "Drafted a reply. It has not been sent."
 # Enough to answer the first message, and one more try at naming the account.
 _MOST_ACKNOWLEDGEMENTS = 2
 
+_WAITS = "SELECT shadow OR shadow_mode_is_on() OR review_mode_is_on() AS waits FROM tickets WHERE id = %(id)s"
 _ACKNOWLEDGEMENTS = """
     SELECT count(*) FILTER (WHERE acknowledges AND kind = 'reply') AS sent,
            coalesce(max(id) FILTER (WHERE acknowledges) > max(id) FILTER (WHERE kind = 'inbound'), false) AS is_current,
            CASE WHEN max(id) FILTER (WHERE acknowledges AND kind = 'draft')
                      > coalesce(max(id) FILTER (WHERE kind = 'reply' AND recipient = 'requester'), 0)
                 THEN max(body) FILTER (WHERE acknowledges AND kind = 'draft') END AS unsent_draft
-    FROM messages WHERE ticket_id = %s
+    FROM messages WHERE ticket_id = %(id)s
 """
 
 
@@ -70,9 +71,11 @@ async def _voice(conn: Connection) -> Voice:
         return Voice()
 
 
-async def as_a_letter(conn: Connection, ticket_id: UUID, text: str, to: Recipient | None = None) -> str:
+async def as_a_letter(
+    conn: Connection, ticket_id: UUID, text: str, to: Recipient | None = None, *, voice: Voice | None = None
+) -> str:
     """In the company's voice. With no recipient it greets nobody by name."""
-    voice = await _voice(conn)
+    voice = voice or await _voice(conn)
     if voice == Voice(guidance=voice.guidance):
         return text
     query = f"""SELECT reply_language, coalesce(identity ->> 'proof', 'claimed') AS proof, ({GREETED_NAME}) AS name
@@ -85,7 +88,9 @@ async def record(conn: Connection, ticket_id: UUID, text: str, to: Recipient, *,
     """Send a reply that a person has written or approved. On a shadow ticket it is kept and not sent."""
     if (await fetch_one(conn, "SELECT shadow FROM tickets WHERE id = %s", (ticket_id,)))["shadow"]:
         return await _keep(conn, ticket_id, text, "Shadow mode: the reply was not sent.")
-    if to == "account_holder" and (draft := (await fetch_one(conn, _ACKNOWLEDGEMENTS, (ticket_id,)))["unsent_draft"]):
+    if to == "account_holder" and (
+        draft := (await fetch_one(conn, _ACKNOWLEDGEMENTS, {"id": ticket_id}))["unsent_draft"]
+    ):
         await send_acknowledgement(conn, ticket_id, draft)
     letter = await as_a_letter(conn, ticket_id, text, to)
     await messages.insert(
@@ -96,12 +101,7 @@ async def record(conn: Connection, ticket_id: UUID, text: str, to: Recipient, *,
 
 async def needs_a_person(conn: Connection, ticket_id: UUID) -> bool:
     """Whether a reply that nobody has approved must wait."""
-    row = await fetch_one(
-        conn,
-        "SELECT shadow OR shadow_mode_is_on() OR review_mode_is_on() AS waits FROM tickets WHERE id = %s",
-        (ticket_id,),
-    )
-    return bool(row["waits"])
+    return bool((await fetch_one(conn, _WAITS, {"id": ticket_id}))["waits"])
 
 
 async def offer(conn: Connection, ticket_id: UUID, text: str, to: Recipient = "requester") -> Step:
@@ -111,19 +111,21 @@ async def offer(conn: Connection, ticket_id: UUID, text: str, to: Recipient = "r
     return await record(conn, ticket_id, text, to)
 
 
-async def acknowledge(conn: Connection, ticket_id: UUID, words: Catalogue) -> list[Step]:
+async def acknowledge(conn: Connection, ticket_id: UUID, words: Catalogue, voice: Voice) -> list[Step]:
     """All that an unverified requester who names an account is sent, so that they cannot tell whether it exists."""
-    earlier = await fetch_one(conn, _ACKNOWLEDGEMENTS, (ticket_id,))
+    earlier = await fetch_one(conn, f"SELECT *, ({_WAITS}) AS waits FROM ({_ACKNOWLEDGEMENTS}) AS a", {"id": ticket_id})
     if earlier["is_current"] or earlier["sent"] >= _MOST_ACKNOWLEDGEMENTS:
         return []
     text = words.say("reply.which_account")
-    if await needs_a_person(conn, ticket_id):
+    if earlier["waits"]:
         return [await _keep(conn, ticket_id, text, _DRAFTED, acknowledges=True)]
-    return [await send_acknowledgement(conn, ticket_id, text)]
+    return [await send_acknowledgement(conn, ticket_id, text, voice=voice)]
 
 
-async def send_acknowledgement(conn: Connection, ticket_id: UUID, text: str, sender: Actor | None = None) -> Step:
-    letter = await as_a_letter(conn, ticket_id, text)
+async def send_acknowledgement(
+    conn: Connection, ticket_id: UUID, text: str, sender: Actor | None = None, *, voice: Voice | None = None
+) -> Step:
+    letter = await as_a_letter(conn, ticket_id, text, voice=voice)
     await messages.insert(conn, ticket_id, "reply", body=letter, recipient="requester", acknowledges=True)
     message = "Told the requester that answers go to the account's address."
     return Step(step="reply", message=message, actor=sender.name if sender else None)

@@ -11,7 +11,7 @@ from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
 from countersign.company.docs.passages import Passage
-from countersign.company.handbook import InForce, is_tampered
+from countersign.company.handbook import STANDING, InForce, in_force_and_intact, is_tampered
 from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity, Requester
 from countersign.domain.invariants import Proposal
@@ -70,29 +70,30 @@ class Findings:
     acknowledges: bool = False  # The requester is sent the acknowledgement, and nothing else.
 
 
-async def read_inbound(pool: Pool, run_id: UUID) -> Inbound | None:
-    """None if the run has published, or has lost its right to."""
+async def read_start(pool: Pool, run_id: UUID) -> tuple[Inbound, InForce | None] | None:
+    """None if the run has published, or has lost its right to. No rules while the stored ones are tampered with."""
     async with pool.connection() as conn:
         rows = await fetch_all(
             conn,
-            """SELECT m.*, t.picked_customer_id, t.revision
+            f"""SELECT m.*, t.picked_customer_id, t.revision, {STANDING} AS standing
                FROM runs r JOIN tickets t ON (t.id, t.revision) = (r.ticket_id, r.revision)
                JOIN messages m ON m.ticket_id = t.id AND m.kind = 'inbound'
                WHERE r.id = %s AND r.published_at IS NULL ORDER BY m.id""",
             (run_id,),
         )
-    if not rows:
-        return None
+        if not rows:
+            return None
+        rules = await in_force_and_intact(conn, rows[0]["standing"])
     # With no connection held, since a long conversation waits its turn.
     with one_at_a_time_if(sum(len(row["body"]) for row in rows) > SHORT_TEXT):
         inbound = replace(await off_the_loop_if(len(rows) > 1, inbound_of, rows), is_live=True)
     if rows[0]["revision"] == 1:
-        return inbound
+        return inbound, rules
     ticket_id = rows[0]["ticket_id"]
     async with pool.connection() as conn:
         acknowledged = await conn.execute("SELECT FROM messages WHERE ticket_id = %s AND acknowledges", (ticket_id,))
         voided = await proposals.last_voided(conn, ticket_id)
-    return replace(inbound, voided=voided, was_acknowledged=bool(acknowledged.rowcount))
+    return replace(inbound, voided=voided, was_acknowledged=bool(acknowledged.rowcount)), rules
 
 
 def requester_of(message: DictRow) -> Requester:
@@ -152,7 +153,8 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
         words = catalogue_for(found.reading.language)
         if found.reading.language != ticket["reply_language"]:
             await tickets.note(conn, ticket["id"], reply_language=found.reading.language)
-        acknowledged = await replies.acknowledge(conn, ticket["id"], words) if found.acknowledges else []
+        voice = in_force.policy.voice
+        acknowledged = await replies.acknowledge(conn, ticket["id"], words, voice) if found.acknowledges else []
         if found.proposal is None:
             proposal_id, (event, last) = None, await _ask_who(conn, ticket["id"], found, words)
         else:

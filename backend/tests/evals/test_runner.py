@@ -82,7 +82,8 @@ async def test_a_dry_run_reads_and_answers_a_ticket_as_the_service_does(manual, 
     response = (await dry_run(Investigation(manual.investigator, inbound, handbook, Trace()), InMemorySaver())).response
 
     ticket = await manual.submit(text, customer)
-    assert inbound == await runs.read_inbound(manual.investigator.pool, await manual.run_of(ticket))
+    stored, _ = await runs.read_start(manual.investigator.pool, await manual.run_of(ticket))
+    assert inbound == stored
     ticket = await manual.investigate(ticket)
     assert response.outcome == {"awaiting_approval": "hitl", "resolved": "auto"}[ticket["status"]]
     assert (response.label, response.reply) == (ticket["proposal"]["label"], ticket["reply"]["text"])
