@@ -16,6 +16,7 @@ from tests.service import Service, running
 from tests.stepwise import Stepwise
 from tests.their_database import CUSTOMERS, Theirs, their_database
 
+PAYING_AT_STRIPE = f'{POLICY_TEXT}\n[executors]\nrefund = "stripe"\ncredit = "stripe"\n'
 JOINED = f"{CUSTOMERS}\n[stripe]\nbilling = true\n"
 STRIPE_ALONE = "[stripe]\ncustomers = true\nbilling = true\n"
 # All that a restricted key needed before invoices were read.
@@ -70,8 +71,8 @@ class Company:
 
 
 @contextlib.asynccontextmanager
-async def stripe_company(new_database, folder, source):
-    (folder / "policy.toml").write_text(f'{POLICY_TEXT}\n[executors]\nrefund = "stripe"\ncredit = "stripe"\n')
+async def stripe_company(new_database, folder, source, policy=PAYING_AT_STRIPE):
+    (folder / "policy.toml").write_text(policy)
     (folder / "source.toml").write_text(source)
     with running_stripe() as stripe:
         async with (

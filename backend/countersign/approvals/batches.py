@@ -7,7 +7,7 @@ from countersign.company.handbook import in_force
 from countersign.domain.authority import Actor, needs_of, why_not_approve
 from countersign.errors import Conflict
 from countersign.postgres.pools import Connection, fetch_all
-from countersign.records import proposals
+from countersign.records import proposals, quotes
 from countersign.records.proposals import ProposalRecord
 
 MAX_BATCH = 100
@@ -15,7 +15,7 @@ MAX_BATCH = 100
 _ELIGIBLE = f"""
     SELECT p.* FROM tickets t JOIN proposals p ON p.id = t.proposal_id
     WHERE t.status = 'awaiting_approval' AND t.flags = '[]' AND p.warnings = '{{}}' AND p.kind <> 'escalate'
-      AND p.kept_reply IS NULL AND NOT {concerns.HAS_ANY}
+      AND p.kept_reply IS NULL AND NOT {concerns.HAS_ANY} AND {quotes.GIVE_NO_WARNING}
       -- A batch shows only the first message.
       AND (SELECT count(*) FROM messages WHERE ticket_id = t.id AND kind = 'inbound') = 1
       AND (%(only)s::uuid IS NULL OR p.id = %(only)s)

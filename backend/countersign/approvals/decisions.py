@@ -61,7 +61,7 @@ async def decide(conn: Connection, ticket_id: UUID, decision: Decision, actor: A
 
 def _require_signable(signature: Signature, decision: Decision) -> None:
     if decision.terms not in (None, signature.terms):
-        detail = "Another approver has changed the amount or the reply, or the customer has written. Read it again."
+        detail = "Another approver has changed it, the customer has written, or Stripe has answered. Read it again."
         raise Conflict("terms_changed", detail)
     if signature.why_not:
         raise Forbidden("cannot_approve", signature.why_not)

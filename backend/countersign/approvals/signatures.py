@@ -21,7 +21,9 @@ from countersign.domain.risk import lead_needed_for, money_anomalies
 from countersign.errors import Invalid
 from countersign.oversight import trust
 from countersign.postgres.pools import Connection, fetch_all
+from countersign.records import quotes
 from countersign.records.proposals import Edits, ProposalRecord
+from countersign.records.quotes import Quote
 from countersign.records.tickets import Ticket, digest
 
 _EARLIER_APPROVALS = """
@@ -41,7 +43,9 @@ class Signature:
     signed_by: frozenset[str]  # Those who have already approved these very actions.
     why_not: str | None
     concerns: Concerns
-    terms: str  # Stands for the actions, the draft and the later messages as this person was shown them.
+    quotes: list[Quote]
+    # Stands for the actions, the draft, the later messages and Stripe's refusals as this person was shown them.
+    terms: str
 
     @property
     def is_last(self) -> bool:
@@ -80,6 +84,9 @@ async def signature_for(
     needs, late_warnings = await _needs(conn, ticket, record, remedy, around, handbook.policy, facts)
     signed_by = _still_signed_by(earlier, record, remedy, needs)
     edited = (remedy, draft) != (record.remedy, record.reply)
+    quoted = await quotes.of_proposal(conn, record.id)
+    warnings += tuple(filter(None, (each.warning(remedy) for each in quoted)))
+    refusals = "".join(each.problem or "" for each in quoted)
     return Signature(
         remedy=remedy,
         draft=draft,
@@ -91,7 +98,8 @@ async def signature_for(
         signed_by=signed_by,
         why_not=_lacking_rate(record, remedy, facts) or why_not_approve(actor, needs, signed_by),
         concerns=around,
-        terms=str(digest(ticket.salt, f"{shown.remedy.to_stored()}\n{shown.reply}\n{around.message_ids}")),
+        quotes=quoted,
+        terms=str(digest(ticket.salt, f"{shown.remedy.to_stored()}\n{shown.reply}\n{around.message_ids}{refusals}")),
     )
 
 

@@ -49,7 +49,8 @@ async def _reconcile(settings: Settings, owner: str, *, checked: bool) -> None:
 
     from countersign.execution import reconciling
     from countersign.execution.executors.registry import open_executors
-    from countersign.execution.executors.stripe import StripeExecutor, in_our_words
+    from countersign.execution.executors.stripe.calls import in_our_words
+    from countersign.execution.executors.stripe.executor import StripeExecutor
 
     async with await connect((await live.current_logins(owner)).executor) as conn, open_executors(settings) as known:
         if not (await conn.execute("SELECT FROM stop_switch WHERE restored_at IS NOT NULL")).rowcount:

@@ -46,6 +46,7 @@ class Order:
     stored_action: Mapping[str, Any] | None = None  # None in an order that was sent before this was kept.
     invoice_id: str | None = None  # The one that the charge paid.
     at: datetime | None = None  # When it was first sent. A change is prorated as of then.
+    plan_names: Mapping[str, str] = field(default_factory=dict)  # The policy's, by which a provider's price is found.
 
     @property
     def action(self) -> Action | None:

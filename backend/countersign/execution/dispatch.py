@@ -133,7 +133,8 @@ async def _choose_executor(conn: Connection, record: ActionRecord) -> ExecutorNa
 async def _order(conn: Connection, record: ActionRecord) -> Order:
     action, terms = record.action, public_terms(record.action)
     entry_id = action.entry_id if isinstance(action, MoneyAction) else None
-    before = (await read_standing(conn, record.customer_id, (await in_force(conn)).policy)).as_of(record.read_at)
+    policy = (await in_force(conn)).policy
+    before = (await read_standing(conn, record.customer_id, policy)).as_of(record.read_at)
     customer = await fetch_one(conn, "SELECT stripe_id FROM customers WHERE id = %s", (record.customer_id,))
     entry = await fetch_optional(conn, "SELECT reference, invoice_id FROM billing WHERE id = %s", (entry_id,))
     return Order(
@@ -153,4 +154,5 @@ async def _order(conn: Connection, record: ActionRecord) -> Order:
         stored_action=to_stored(action),
         invoice_id=entry["invoice_id"] if entry else None,
         at=record.read_at,
+        plan_names={} if action.money else policy.plan_names(),
     )

@@ -18,7 +18,8 @@ from countersign.settings import PREFIX
 from countersign.tickets import voiding
 
 if TYPE_CHECKING:
-    from countersign.execution.executors.stripe import Payment, StripeExecutor
+    from countersign.execution.executors.stripe.executor import StripeExecutor
+    from countersign.execution.executors.stripe.payments import Payment
 
 _NOT_YET_SENT = "('queued', 'working', 'needs_identity', 'awaiting_approval')"
 # For clocks that differ, and for what was under way during the backup.
@@ -86,7 +87,7 @@ async def _payments(
               AND starts_with(coalesce(c.stripe_id, c.id), 'cus_')""",
     )
     for customer in waiting:
-        async for credit in stripe.credits_if_known(customer["stripe_id"]):
+        async for credit in stripe.credits_of(customer["stripe_id"]):
             yield customer["id"], None, credit
 
 

@@ -1,4 +1,4 @@
-"""The two tasks. A job can run twice, or twice at once, so both are idempotent."""
+"""The tasks. A job can run twice, or twice at once, so each is idempotent."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from countersign.agent import runner
 from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.identifying import NotYetKnown
 from countersign.company.handbook import Tampered
-from countersign.execution import dispatch, reporting
+from countersign.execution import dispatch, quoting, reporting
 from countersign.tickets import runs
 
 logger = logging.getLogger(__name__)
@@ -59,5 +59,14 @@ def executing(conclusion: Conclusion, *, pause_seconds: float = _RETRY_PAUSE_SEC
         async with conclusion.executor.connection() as conn:
             await dispatch.give_up(conn, UUID(proposal_id))
             await reporting.report(conn, UUID(proposal_id))
+
+    @app.task(name="quote", queue="execute", retry=_RETRY)
+    async def quote(open_proposal_id: str) -> None:
+        try:
+            await quoting.quote(conclusion.executor, conclusion.executors, UUID(open_proposal_id))
+        except _TRANSIENT:
+            raise
+        except Exception:
+            logger.exception("Could not ask Stripe about proposal %s", open_proposal_id)
 
     return app

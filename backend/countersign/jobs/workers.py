@@ -18,7 +18,7 @@ from procrastinate.manager import JobManager
 from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.replay import replay_pending_change
 from countersign.company.handbook import Tampered, in_force
-from countersign.execution import accounts, holds, watching
+from countersign.execution import accounts, holds, quoting, watching
 from countersign.jobs import tasks
 from countersign.jobs.chores import Chore, repeating
 from countersign.postgres.pools import Connection, Pool
@@ -60,7 +60,7 @@ async def _index_docs(investigator: Investigator) -> None:
 
 def execute_worker(conclusion: Conclusion) -> contextlib.AbstractAsyncContextManager[None]:
     executor = conclusion.executor
-    works = (voiding.void_expired, holds.release, watching.queue_due, accounts.apply_what_is_due)
+    works = (voiding.void_expired, holds.release, watching.queue_due, quoting.queue_due, accounts.apply_what_is_due)
     chores = (_with_connection(executor, work) for work in works)
     return _worker(tasks.executing(conclusion), executor, "execute", *chores, concurrency=8)
 

@@ -6,7 +6,8 @@ from uuid import UUID
 
 from countersign.postgres.pools import Connection
 
-# Each queue has one task, of the same name. The names and the arguments are a stored format.
+# Each queue has a task of the same name, and `execute` also has `quote`.
+# The names and the arguments are a stored format.
 Queue = Literal["investigate", "execute"]
 
 # One for each row of `run`, as Procrastinate's `defer` inserts them. In SQL, so that a run and its job are one write.
@@ -32,4 +33,13 @@ async def conclude(conn: Connection, ticket_id: UUID, proposal_id: UUID, not_bef
         """INSERT INTO procrastinate_jobs (queue_name, task_name, lock, args, scheduled_at)
            VALUES ('execute', 'execute', %s, jsonb_build_object('proposal_id', %s::uuid), %s)""",
         (f"execute:{ticket_id}", proposal_id, not_before),
+    )
+
+
+async def quote(conn: Connection, proposal_id: UUID) -> None:
+    """Its argument is not named `proposal_id`, by which a job that carries a proposal out is known."""
+    await conn.execute(
+        """INSERT INTO procrastinate_jobs (queue_name, task_name, args)
+           VALUES ('execute', 'quote', jsonb_build_object('open_proposal_id', %s::uuid))""",
+        (proposal_id,),
     )

@@ -17,6 +17,7 @@ from countersign.errors import Conflict
 from countersign.language.catalogue import Catalogue
 from countersign.language.replies import draft_of
 from countersign.postgres.pools import Connection, fetch_one, fetch_optional
+from countersign.records import quotes
 from countersign.records.columns import insertion
 
 _WHY_CLOSED: dict[ProposalState, str] = {
@@ -194,6 +195,7 @@ async def insert(
         "last_message_id": repeats and repeats.last_message_id,
     }
     proposal_id: UUID = (await fetch_one(conn, query, values))["id"]
+    await quotes.ask_for(conn, proposal_id, proposal.remedy, in_force.policy)
     return proposal_id
 
 

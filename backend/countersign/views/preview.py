@@ -18,7 +18,7 @@ from countersign.records import proposals, tickets
 from countersign.records.tickets import Ticket
 from countersign.tickets.replies import as_a_letter, recipient
 from countersign.views.base import Permission, View
-from countersign.views.steps import StepView, read_steps
+from countersign.views.steps import StepView, read_steps, with_quotes
 from countersign.views.terms import ActionTerms, each_action, remedy_terms
 
 
@@ -83,7 +83,7 @@ async def preview_of(
         | {
             "proposal_id": record.id,
             "actions": each_action(remedy),
-            "steps": steps,
+            "steps": with_quotes(steps, signature.quotes) if steps else [],
             "terms": signature.terms,
             "draft": signature.draft,
             "outcome": done,

@@ -21,6 +21,7 @@ from countersign.domain.subscriptions import Interval
 from countersign.errors import Conflict
 from countersign.postgres.pools import Connection
 from countersign.records import proposals, tickets
+from countersign.records.quotes import Quote
 from countersign.views.base import View
 from countersign.views.terms import ActionTerms, terms_of
 
@@ -41,6 +42,7 @@ class EffectView(View):
     new_amount: Sum | None = Field(description="For each `interval`, after discount and before tax.")
     interval: Interval | None
     proration: Sum | None = Field(description="What goes on the next invoice if it is done now. Below zero: a credit.")
+    previewed_at: datetime | None = Field(description="When Stripe gave that proration. Null: the figure is ours.")
 
 
 class StepView(ActionTerms):
@@ -100,4 +102,14 @@ def _effect(action: Action, facts: Facts) -> EffectView | None:
     if effect is None:
         return None
     sums = {"new_amount": Sum.of(effect.new_amount), "proration": Sum.of(action.proration(facts.now))}
-    return EffectView.model_validate(vars(effect) | sums)
+    return EffectView.model_validate(vars(effect) | sums | {"previewed_at": None})
+
+
+def with_quotes(steps: list[StepView], quotes: list[Quote]) -> list[StepView]:
+    """Stripe's figure takes the place of ours."""
+    shown = list(steps)
+    for quote in quotes:
+        if quote.proration and (effect := steps[quote.place].effect):
+            theirs = effect.model_copy(update={"proration": Sum.of(quote.proration), "previewed_at": quote.answered_at})
+            shown[quote.place] = steps[quote.place].model_copy(update={"effect": theirs})
+    return shown

@@ -1,5 +1,6 @@
 """Subscription schedules, and the renewal, at which their next phase begins."""
 
+import copy
 from dataclasses import dataclass
 
 from standins.stripe.billing import later
@@ -86,9 +87,13 @@ class Schedules(Subscriptions):
             for each in asked:
                 phases.append(self._phase(schedule, each, phases[-1]["end_date"] if phases else start))
             schedule["phases"] = [each for each in schedule["phases"] if each["end_date"] <= start] + phases
+            before = copy.deepcopy(subscription)
             self._enter(schedule, subscription, phases[0])
-            if subscription["status"] == "trialing" and not phases[0]["trial_end"]:
-                self.post_subscription(subscription["id"], {"trial_end": "now"})
+            if params.get("proration_behavior") != "none":
+                lines = self._prorations_between(before, subscription, self._time_of(subscription))
+                self.prorations.setdefault(subscription["id"], []).extend(lines)
+            if subscription["status"] == "trialing" and phases[0]["trial_end"] != subscription["trial_end"]:
+                self.post_subscription(subscription["id"], {"trial_end": phases[0]["trial_end"] or "now"})
         self.edit(schedule, metadata=metadata, end_behavior=params.get("end_behavior", schedule["end_behavior"]))
         ends = schedule["end_behavior"] == "cancel"
         self.edit(subscription, cancel_at=schedule["phases"][-1]["end_date"] if ends else None)

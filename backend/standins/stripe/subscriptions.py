@@ -179,16 +179,15 @@ class Subscriptions(Billing):
             self._change_item(changed, asked, now)
         begun = self._restarted(subscription, changed, params, now)
         self._change_cancellation(changed, params, now)
-        before, after = (
-            {(i["id"], i["price"], i.get("quantity")): i for i in s["items"]} for s in (subscription, changed)
-        )
-        prorations = []
-        if params.get("proration_behavior") != "none":
-            for terms, item in before.items():
-                prorations += self._proration(subscription, item, at, -1) if begun or terms not in after else []
-            for terms, item in after.items():
-                prorations += self._proration(changed, item, at, 1) if not begun and terms not in before else []
-        return changed, prorations, begun
+        if params.get("proration_behavior") == "none":
+            return changed, [], begun
+        # A period that begins now is billed in full, so only the old one is prorated.
+        return changed, self._prorations_between(subscription, changed | ({"items": []} if begun else {}), at), begun
+
+    def _prorations_between(self, was: Object, now: Object, at: int) -> list[Object]:
+        old, new = ({(i["id"], i["price"], i.get("quantity")): i for i in each["items"]} for each in (was, now))
+        unused = [line for terms in old if terms not in new for line in self._proration(was, old[terms], at, -1)]
+        return unused + [line for terms in new if terms not in old for line in self._proration(now, new[terms], at, 1)]
 
     def _change_item(self, subscription: Object, asked: Object, at: int) -> None:
         items = subscription["items"]

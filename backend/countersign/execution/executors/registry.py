@@ -14,7 +14,7 @@ async def open_executors(settings: Settings) -> AsyncIterator[Executors]:
     executors: dict[ExecutorName, Executor] = {}
     async with contextlib.AsyncExitStack() as stack:
         if settings.stripe_key:
-            from countersign.execution.executors.stripe import StripeExecutor
+            from countersign.execution.executors.stripe.executor import StripeExecutor
             from countersign.integrations.stripe_account import open_stripe
 
             client = open_stripe(settings, settings.executor_timeout)

@@ -1,6 +1,7 @@
 """Has the company's own backend carry an action out. `docs/executors.md` describes the protocol."""
 
 import json
+from collections.abc import Set
 from dataclasses import dataclass
 from typing import Annotated, Literal
 from uuid import uuid4
@@ -39,7 +40,7 @@ class WebhookExecutor:
         found = await self._ask_after(order.id, order.kind)
         return found if found.settles else Outcome("no_effect", problem=found.problem)
 
-    async def probe(self) -> str | None:
+    async def probe(self, uses: Set[str]) -> str | None:
         found = await self._ask_after(str(uuid4()), "refund")
         wrong = found.problem or "The backend says that an action that does not exist is done."
         return None if found == _NOT_FOUND else f"{wrong} To action.status for an unknown id it must answer not_found."

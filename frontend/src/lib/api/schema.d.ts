@@ -2239,6 +2239,11 @@ export interface components {
             interval: ("month" | "year") | null;
             /** @description What goes on the next invoice if it is done now. Below zero: a credit. */
             proration: components["schemas"]["Sum"] | null;
+            /**
+             * Previewed At
+             * @description When Stripe gave that proration. Null: the figure is ours.
+             */
+            previewed_at: string | null;
         };
         /** EntryView */
         EntryView: {

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { Schemas, Step } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
-import { formatDate, formatMoney } from "@/lib/format";
+import { formatDate, formatDateTime, formatMoney } from "@/lib/format";
 
 function prorationOf({ amount, currency }: Schemas["Sum"]) {
   const size = formatMoney(amount.replace("-", ""), currency);
@@ -11,14 +11,15 @@ function prorationOf({ amount, currency }: Schemas["Sum"]) {
 }
 
 function Effect({ effect }: { effect: Schemas["EffectView"] }) {
-  const { before, after, takes_effect_at, new_amount, interval, proration } = effect;
+  const { before, after, takes_effect_at, new_amount, interval, proration, previewed_at } = effect;
+  const source = previewed_at ? `, by Stripe's preview of ${formatDateTime(previewed_at)}` : "";
   const rows = {
     Before: before,
     After: after,
     When: takes_effect_at ? formatDate(takes_effect_at) : "Now",
     "New price":
       new_amount && `${formatMoney(new_amount.amount, new_amount.currency)} a ${interval}, before tax`,
-    Proration: proration && prorationOf(proration),
+    Proration: proration && `${prorationOf(proration)}${source}`,
   };
   return (
     <dl className="grid grid-cols-[4.5rem_minmax(0,1fr)] gap-x-2 gap-y-1 rounded-md border px-3 py-2">

@@ -1,0 +1,1 @@
+"""Refunds, balance credits and changes to subscriptions, through Stripe. Start reading at `executor.py`."""
