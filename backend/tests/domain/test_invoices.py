@@ -146,7 +146,9 @@ def test_a_refund_records_its_lines_and_reads_as_a_part():
     action = assess(Refund("ch", lines("plan")), known).action
     assert (action.part, from_stored(to_stored(action))) == (lines(("plan", 10)), action)
     assert action.instruction == "Refund 162.00 USD of charge ch, for 10 of line plan, to its original payment method."
-    assert (action.effect(known).after, Refund("gone").effect(known)) == ("54.00 USD is left", None)
+    description = known.account.invoices[0].line("plan").description
+    assert action.effect(known).after == f"Returned: {description}, 10 of 10. 54.00 USD is left"
+    assert Refund("gone").effect(known) is None
     assert len({action.target, Refund("ch", TAX).target, Refund("ch").target}) == 3
 
 

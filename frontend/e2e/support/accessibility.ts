@@ -17,6 +17,7 @@ async function keepAPicture(page: Page, folder: string, screen: string) {
   await page.evaluate(() => (document.documentElement.dataset.theme = "light"));
   const path = join(folder, `${page.viewportSize()?.width}-${screen.replace(/\W+/g, "-")}.png`);
   const fullPage = (await page.getByRole("dialog").count()) === 0;
+  if (fullPage) await page.evaluate(() => scrollTo(0, 0));
   await page.screenshot({ path, fullPage, animations: "disabled" });
 }
 

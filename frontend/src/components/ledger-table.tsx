@@ -70,7 +70,7 @@ interface Props {
 }
 
 export function LedgerTable({ entries, invoices, marks }: Props) {
-  if (entries.length === 0) return <Empty title="Nothing has been billed" />;
+  if (entries.length === 0) return <Empty title="Nothing has been charged" />;
   const awaitingRefunds = new Set(entries.filter(isUnpaid).map(({ refunds_id }) => refunds_id));
   const invoiceNames = new Map(invoices.map(({ id, number }) => [id, number]));
   return (

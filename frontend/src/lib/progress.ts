@@ -35,6 +35,9 @@ const STATES: Record<Schemas["ProposalView"]["state"] | Action["state"], Label> 
 
 export const needsAPerson = ({ waits_for }: Action) => waits_for === "task" || waits_for === "settlement";
 
+export const stoppedShort = (actions: Action[]) =>
+  actions.some(({ state }) => state === "failed" || state === "void");
+
 /** The action that says how far its proposal has come. It is the last only if all are really done. */
 export const leastAdvanced = <T extends Pick<Action, "state" | "waits_for">>(actions: T[]) =>
   actions.find(({ state }) => state !== "done") ??

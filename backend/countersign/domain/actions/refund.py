@@ -180,7 +180,14 @@ class Refund(MoneyAction):
             return None
         left, invoice = facts.account.left(charge), facts.account.invoice_of(charge)
         of = f"the charge of {charge.occurred_at:%Y-%m-%d}" + (f" (invoice {invoice.name})" if invoice else "")
-        return Effect(f"{left} is left of {of}", f"{Money(left.minor - self.amount.minor, left.currency)} is left")
+        # The label names a line only by its id, which tells the approver little.
+        returned = "".join(
+            f"Returned: {line.description}, {each.units or line.units} of {line.units}. "
+            for each in (self.part.lines if self.part else ())
+            if invoice and (line := invoice.line(each.line_id))
+        )
+        rest = Money(left.minor - self.amount.minor, left.currency)
+        return Effect(f"{left} is left of {of}", f"{returned}{rest} is left")
 
     def done_sentence(self) -> Sentence:
         return Sentence("done.refund", {"amount": self.amount})

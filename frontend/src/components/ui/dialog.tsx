@@ -25,7 +25,7 @@ export function Dialog({ title, onClose, children }: Props) {
       ref={ref}
       aria-labelledby={id}
       onCancel={onClose}
-      className="mx-auto mt-[8dvh] max-h-[84dvh] w-[calc(100%-1.5rem)] max-w-lg rounded-xl border bg-surface p-5 text-sm text-ink shadow-2xl backdrop:bg-[#000]/45"
+      className="mx-auto mt-[8dvh] max-h-[84dvh] w-[calc(100%-1.5rem)] max-w-lg scroll-pb-20 rounded-xl border bg-surface p-5 text-sm text-ink shadow-2xl backdrop:bg-[#000]/45"
     >
       <h2 id={id} className="mb-4 pr-8 text-base font-semibold">
         {title}

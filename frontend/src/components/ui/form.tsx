@@ -12,7 +12,7 @@ interface Props {
   request: { isPending: boolean; isSuccess?: boolean; error: ApiError | null };
   /** Why it cannot be submitted for now. It can still be filled in. */
   whyNot?: string | null;
-  /** What is filled in would be refused, and the form already says why. */
+  /** What is filled in would be refused or change nothing, and the form already shows that. */
   isRefused?: boolean;
   /** `field` gives the value of a named control, or "" if it is absent or unticked. */
   onSubmit: (field: (name: string) => string) => void;
@@ -49,16 +49,19 @@ export function Form({ submitLabel, request, whyNot, isRefused, onSubmit, childr
       }}
     >
       {children}
-      {whyNot && !request.isPending && !request.isSuccess && (
-        <Notice tone="warn" role="alert">
-          {whyNot}
-        </Notice>
-      )}
-      <ErrorNotice error={request.error} />
-      <div className="flex justify-end">
-        <Button type="submit" variant="primary" disabled={isBlocked}>
-          {submitLabel}
-        </Button>
+      {/* In a dialog that is taller than the screen, the button stays in reach. */}
+      <div className="space-y-3.5 in-[dialog]:bg-surface in-[dialog]:sticky in-[dialog]:-bottom-5 in-[dialog]:-mx-1 in-[dialog]:-mt-2.5 in-[dialog]:-mb-5 in-[dialog]:px-1 in-[dialog]:pt-2.5 in-[dialog]:pb-5">
+        {whyNot && !request.isPending && !request.isSuccess && (
+          <Notice tone="warn" role="alert">
+            {whyNot}
+          </Notice>
+        )}
+        <ErrorNotice error={request.error} />
+        <div className="flex justify-end">
+          <Button type="submit" variant="primary" disabled={isBlocked}>
+            {submitLabel}
+          </Button>
+        </div>
       </div>
     </form>
   );

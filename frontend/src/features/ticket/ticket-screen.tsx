@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 
+import { FactsCard } from "@/components/account/facts-card";
+import { SubscriptionsCard } from "@/components/account/subscriptions-card";
 import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import type { Ticket } from "@/lib/api/types";
@@ -13,10 +15,11 @@ import { UnsentCard } from "./casework/unsent-card";
 import { OutcomeCard } from "./decision/outcome-card";
 import { ProposalCard } from "./decision/proposal-card";
 import { TicketDialogs } from "./dialogs";
-import { AccountCards } from "./evidence/account-cards";
 import { CustomerCard } from "./evidence/customer-card";
+import { LedgerCard } from "./evidence/ledger-card";
 import { OtherTicketsCard } from "./evidence/other-tickets-card";
 import { PolicyCard } from "./evidence/policy-card";
+import { TicketInvoices } from "./evidence/ticket-invoices";
 import { EarlierActionsCard } from "./record/earlier-actions-card";
 import { RecordCard } from "./record/record-card";
 import { WorkingCard } from "./record/working-card";
@@ -25,7 +28,7 @@ import { ThreadCard } from "./thread/thread-card";
 import { AcceptTermsContext, useReview } from "./use-review";
 
 function Layout({ evidence }: { evidence: LoadedEvidence }) {
-  const { ticket, preview } = evidence;
+  const { ticket, customer, preview } = evidence;
   const review = useReview(ticket);
   useNewsOfTheCustomer(ticket);
   const unsettled = evidence.history.flatMap((item) =>
@@ -56,7 +59,13 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
             <ThreadCard evidence={evidence} />
             <CustomerCard evidence={evidence} />
             <OtherTicketsCard tickets={evidence.other_tickets} />
-            <AccountCards evidence={evidence} />
+            {customer && (
+              <SubscriptionsCard
+                customer={customer}
+                inQuestion={ticket.proposal?.actions.map(({ subscription_id }) => subscription_id)}
+              />
+            )}
+            <LedgerCard evidence={evidence} />
           </div>
           <div className="space-y-3 lg:row-span-2">
             {unsettled.map(({ item, action }) => (
@@ -69,6 +78,8 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
             <CaseActions evidence={evidence} />
           </div>
           <div className="space-y-3">
+            <TicketInvoices evidence={evidence} />
+            {customer && <FactsCard customer={customer} />}
             <PolicyCard passages={evidence.passages} />
             <RecordCard evidence={evidence} />
           </div>

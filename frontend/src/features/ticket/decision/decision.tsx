@@ -2,7 +2,7 @@ import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Notice } from "@/components/ui/notice";
 import { useCountdown } from "@/hooks/use-countdown";
-import { kindTitle } from "@/lib/actions";
+import { briefTerms, kindTitle } from "@/lib/actions";
 import { type Kind, useKinds } from "@/lib/api/kinds";
 import type { Evidence, Preview, Schemas } from "@/lib/api/types";
 import { formatMoney } from "@/lib/format";
@@ -68,6 +68,13 @@ export function Decision({ evidence, proposed, approvals, edits, isLocked, onEdi
       <ErrorNotice error={edits.error ?? decide.error} />
       <div className="space-y-2">
         <Consequence ticket={ticket} preview={preview} />
+        {preview.actions.length > 1 && (
+          <p className="font-semibold">
+            {preview.actions
+              .map((terms) => `${kindTitle(kinds, terms.action)} ${briefTerms(terms) ?? ""}`)
+              .join(" + ")}
+          </p>
+        )}
         <ApproveButton
           label={approveLabel(preview, kinds, ticket.shadow)}
           disabled={isHeld || !acknowledgement.isGiven || !edits.isCurrent || !preview.approve.allowed}

@@ -15,8 +15,12 @@ interface Props {
 
 /** The actions, their arithmetic and the warnings, all in the server's words. */
 export function ProposalTerms({ proposal, preview, mayRevise, isLocked }: Props) {
-  const { steps } = preview;
-  const said = [...proposal.warnings, ...steps.flatMap(({ reasons }) => reasons)];
+  const said = [...proposal.warnings, ...preview.steps.flatMap(({ reasons }) => reasons)];
+  const unsaid = proposal.reasons.filter((reason) => !said.includes(reason));
+  const isOne = preview.steps.length === 1;
+  const steps = preview.steps.map((step) =>
+    isOne ? { ...step, reasons: [...unsaid, ...step.reasons] } : step,
+  );
   const warnings = [...new Set([...proposal.warnings, ...preview.warnings])];
   const proposed = soleAmount(proposal.proposed_actions);
   const isAsProposed = ({ actions }: { actions: Terms[] }) =>
@@ -45,7 +49,7 @@ export function ProposalTerms({ proposal, preview, mayRevise, isLocked }: Props)
         </p>
       )}
       {summarySaysMore && <p className="text-muted">{proposal.summary}</p>}
-      <Reasons reasons={proposal.reasons.filter((reason) => !said.includes(reason))} />
+      {!isOne && <Reasons reasons={unsaid} />}
       <LeftOpen proposal={proposal} />
       {proposal.override_reason && (
         <Notice tone="warn">Overrides the policy: {proposal.override_reason}</Notice>

@@ -29,12 +29,13 @@ function ReviseForm({ evidence, opened, step, place, drop, onDone }: FormProps) 
   const terms = termsIn({ form: step.form, draft });
   const at = { proposal_id: opened.proposal_id, place };
   const revision = drop ? { ...at, drop } : terms && { ...at, terms };
+  const isAsItWas = step.form.every(({ name, value }) => terms?.[name] === (value || null));
   const check = useLiveCheck(ticket.id, revision, checkRevision);
   return (
     <Form
       submitLabel={drop ? "Drop it" : "Use these terms"}
       request={revise}
-      isRefused={check.isRefused}
+      isRefused={check.isRefused || (!drop && isAsItWas)}
       whyNot={whyNotStill(opened, evidence) ?? permissions.propose?.why_not}
       onSubmit={() => revision && revise.mutate(revision, { onSuccess: onDone })}
     >
@@ -49,7 +50,8 @@ function ReviseForm({ evidence, opened, step, place, drop, onDone }: FormProps) 
 export function ReviseButtons({ disabled, ...props }: Props & { disabled: boolean }) {
   const { opened, step } = props;
   // Edit lowers a sole amount, and keeps the reply.
-  const isForEdit = step === soleAmount(opened.steps) && step.form.every(({ name }) => name === "amount");
+  const isForEdit =
+    step.target === soleAmount(opened.steps)?.target && step.form.every(({ name }) => name === "amount");
   const button = (label: string, title: string, drop: boolean) => (
     <TicketDialogButton
       label={label}

@@ -4,26 +4,40 @@ import { Link } from "react-router";
 import { AccountBadge, RoleBadge } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import type { Evidence } from "@/lib/api/types";
+import type { Customer, Evidence, Ticket } from "@/lib/api/types";
 import { formatPrice, planTitle } from "@/lib/format";
 
 import { CustomerPicker } from "../casework/customer-picker";
 import { VouchForm } from "../casework/vouch-form";
 import { TicketDialogButton } from "../dialogs";
 
+function Writer({ ticket: { identity, requester }, customer }: { ticket: Ticket; customer: Customer }) {
+  if (!identity?.role) return null;
+  const contact = customer.contacts.find(
+    ({ email }) => email.toLowerCase() === requester?.email?.toLowerCase(),
+  );
+  return (
+    <p className="mb-1">
+      From <bdi className="font-medium">{contact ? contact.name || contact.email : customer.name}</bdi>{" "}
+      <RoleBadge role={identity.role} />{" "}
+      {identity.role === "member" && (
+        <span className="text-muted">May not ask about money or subscriptions.</span>
+      )}
+    </p>
+  );
+}
+
 export function CustomerCard({ evidence }: { evidence: Evidence }) {
   const { ticket, customer, permissions } = evidence;
   if (!customer) return null;
-  const address = ticket.requester?.email?.toLowerCase();
-  const writer = customer.contacts.find(({ email }) => email.toLowerCase() === address);
+  const hasOnePrice = customer.monthly_amount !== null && customer.subscription_count === 0;
   return (
     <Card
       title="Customer"
       aside={
         <>
           {planTitle(customer, customer.plan)}
-          {customer.monthly_amount !== null && ` · ${formatPrice(customer)} a month`}{" "}
-          <AccountBadge status={customer.status} />
+          {hasOnePrice && ` · ${formatPrice(customer)} a month`} <AccountBadge status={customer.status} />
         </>
       }
     >
@@ -34,6 +48,7 @@ export function CustomerCard({ evidence }: { evidence: Evidence }) {
         {" · "}
         {[customer.company, customer.email, customer.id].filter(Boolean).join(" · ")}
       </p>
+      <Writer ticket={ticket} customer={customer} />
       <div className="-mb-1.5 flex flex-wrap items-center gap-x-2">
         {ticket.identity?.proof === "verified" ? (
           <Badge tone="good">
@@ -44,7 +59,6 @@ export function CustomerCard({ evidence }: { evidence: Evidence }) {
             <ShieldQuestionMark /> Only claimed
           </Badge>
         )}
-        {ticket.identity?.role && <RoleBadge role={ticket.identity.role} />}
         <p className="min-w-32 flex-1 py-1.5">{ticket.identity?.how}</p>
         <div className="-mr-2 ml-auto flex">
           {permissions.vouch?.allowed && (
@@ -64,12 +78,6 @@ export function CustomerCard({ evidence }: { evidence: Evidence }) {
           )}
         </div>
       </div>
-      {writer && (
-        <p className="text-muted">
-          From the address of <bdi className="font-medium text-ink">{writer.name || writer.email}</bdi>
-          {ticket.identity?.role === "member" && ", who may not ask about money or subscriptions"}.
-        </p>
-      )}
     </Card>
   );
 }

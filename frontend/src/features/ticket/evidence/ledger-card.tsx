@@ -12,6 +12,7 @@ export function LedgerCard({ evidence: { ticket, customer, history } }: { eviden
   if (!customer) return null;
 
   const entries = [...customer.reserved, ...customer.billing];
+  if (entries.length === 0 && customer.subscription_count > 0) return null;
   const marks = markEntries(
     entries,
     ticket.proposal?.actions.map(({ charge_id }) => charge_id) ?? [],

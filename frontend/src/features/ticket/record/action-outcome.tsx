@@ -7,7 +7,7 @@ import { Notice } from "@/components/ui/notice";
 import type { Action } from "@/lib/api/types";
 import { formatMoney } from "@/lib/format";
 import { EXECUTOR_NAMES } from "@/lib/labels";
-import { needsAPerson, progressOf } from "@/lib/progress";
+import { needsAPerson, progressOf, stoppedShort } from "@/lib/progress";
 
 import { useRevert } from "../api";
 
@@ -73,7 +73,7 @@ export function ActionOutcome({ ticketId, action }: { ticketId: string; action: 
 
 /** Once one has failed or been stopped: how many of them happened. */
 function Shortfall({ actions }: { actions: Action[] }) {
-  if (!actions.some(({ state }) => state === "failed" || state === "void")) return null;
+  if (!stoppedShort(actions)) return null;
   const done = actions.filter(({ state }) => state === "done").length;
   return (
     <Notice tone="bad">

@@ -1,7 +1,7 @@
 import { Badge } from "@/components/ui/badge";
 import type { Schemas } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
-import { leastAdvanced, progressOf } from "@/lib/progress";
+import { leastAdvanced, progressOf, stoppedShort } from "@/lib/progress";
 
 import { ActionList, ActionOutcome } from "./action-outcome";
 import { Approvals } from "./approvals";
@@ -18,7 +18,10 @@ export function HistoryEntry({
 }) {
   const { proposal, approvals, actions } = item;
   const action = leastAdvanced(actions);
-  const [state, tone] = progressOf(proposal, action);
+  const [state, tone] =
+    stoppedShort(actions) && actions.some(({ state }) => state === "done")
+      ? (["Partly done", "bad"] as const)
+      : progressOf(proposal, action);
   return (
     <div className="space-y-1.5">
       <div className="flex items-baseline justify-between gap-3">
