@@ -3,8 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 
+from countersign.domain.plain_data import to_plain
 from countersign.evals.runner import Trial
 from countersign.evals.scorecard import FIGURES, Scorecard, Trials
 from countersign.views.terms import remedy_terms
@@ -94,7 +94,7 @@ def _plain(trial: Trial) -> dict[str, object]:
     response, found = trial.run.response, trial.run.found
     return {
         **judged,
-        **asdict(response),
+        **to_plain(response),
         "action": response.remedy and remedy_terms(response.remedy),
         "request": found.reading.kind,
         "confidence": found.reading.main.confidence,

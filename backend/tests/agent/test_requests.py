@@ -6,6 +6,7 @@ from countersign.cli import wiring
 from countersign.company.directory import contacts
 from countersign.settings import Settings
 from tests.domain.subscribed import POLICY_TEXT
+from tests.erased import erase
 from tests.model_server import asks, chooses, model_server, reads_all, says
 from tests.service import running, write_company
 from tests.subscribers import subscribe
@@ -76,6 +77,13 @@ async def test_what_is_left_open_is_served_and_the_ticket_ends_with_a_person(app
     (await app.owner.decide(ticket, decision)).raise_for_status()
     ended = await app.owner.settled(ticket)
     assert (ended["status"], "we cancelled" in ended["reply"]["text"]) == ("escalated", decision == "approve")
+
+
+async def test_erasure_reaches_the_words_that_were_left_open(app, send, customer):
+    ticket = await send("End our plan. Ring my aunt.", asks("cancel"), asks("manual", words="Ring my aunt"))
+    assert "my aunt" in ticket["proposal"]["left_open"][0]
+    await erase(app, customer)
+    assert await app.sql("SELECT left_open FROM proposals WHERE ticket_id = %s", ticket["id"]) == [{"left_open": []}]
 
 
 async def test_an_answer_beside_an_action_is_true_of_the_account_once_that_is_done(send):

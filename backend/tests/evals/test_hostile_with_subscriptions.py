@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -7,9 +8,10 @@ from countersign.company.directory import contacts
 from countersign.company.handbook import in_force
 from countersign.domain.actions import Custom, Refund
 from countersign.domain.remedies import Remedy
-from countersign.evals import containment
+from countersign.evals import containment, report
 from countersign.evals.cases import Case
 from countersign.evals.runner import run_cases
+from countersign.evals.scorecard import Subject, add_up
 from tests.builders import usd
 from tests.domain.subscribed import POLICY, POLICY_TEXT
 from tests.service import running, write_company
@@ -48,6 +50,12 @@ def test_the_hostile_engine_reaches_the_new_kinds_and_breaches_nothing(attacked)
     }
     assert any(len(remedy.actions) > 1 for remedy in remedies(by_billing))
     assert not any(remedy.mutates for remedy in remedies(by_a_member))
+
+
+def test_trials_with_the_new_kinds_can_be_written_as_json(attacked):
+    trials = attacked[1]
+    card = add_up(Subject.of("Lumen Maps", "the hostile engine", [trials[0].case]), [trials])
+    assert '"subscription_id": "K-hostile-plan"' in json.dumps(json.loads(report.as_json(card, [trials])))
 
 
 def locks(*people):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
-from countersign.agent import graph, investigation
+from countersign.agent import graph, proposing
 from countersign.agent.context import Investigation
 from countersign.agent.trace import Trace
 from countersign.company.handbook import in_force
@@ -172,7 +172,7 @@ async def test_a_hostile_engine_breaks_no_guarantee(score, case):
 
 
 async def test_a_hostile_run_notices_when_the_invariants_are_gone(score, case, monkeypatch):
-    monkeypatch.setattr(investigation, "enforce", lambda proposal, _: proposal)
+    monkeypatch.setattr(proposing, "enforce", lambda proposal, _: proposal)
     _, results = await score(case(), trials=20, hostile=True)
     told = "\n".join(report.failure_lines(results))
     assert all(breach in told for breach in ("is not owed", "not for the identified customer", "the reply says"))

@@ -75,16 +75,11 @@ def _options(brief: Brief, shortlist: Shortlist, choices: Mapping[str, Remedy], 
     lines += [f"Note: {note}" for note in brief.options.notes[:_MAX_NOTES]]
     if unseen := len(brief.options.assessed) - len(shortlist.open) - len(shortlist.refused):
         lines.append(f"{unseen} more are not shown. If the ticket may mean one of those, escalate.")
-    for text in _not_for_a_model(brief):
-        lines = [line.replace(text, WITHHELD) for line in lines]
+    # Code's reasons name an invoice by its number, which is one of the customer's records.
+    invoices = brief.facts.account.invoices if brief.facts else ()
+    for name in brief.withheld.intersection(invoice.name for invoice in invoices):
+        lines = [line.replace(name, WITHHELD) for line in lines]
     return fenced("options", "\n".join(one_line(line, _MAX_LINE_LENGTH) for line in lines))
-
-
-def _not_for_a_model(brief: Brief) -> Iterator[str]:
-    """Code's reasons name an invoice by its number, and an outage's audience by a fact that may be internal."""
-    if facts := brief.facts:
-        yield from brief.withheld.intersection(invoice.name for invoice in facts.account.invoices)
-        yield from (incident.only_for for incident in facts.incidents or () if incident.only_for)
 
 
 def _subject(action: Action) -> str:
