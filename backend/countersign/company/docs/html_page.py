@@ -18,7 +18,7 @@ _NOT_THE_ARTICLE = (
 )
 _HIDES = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.IGNORECASE)
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_FOR_PRINT = re.compile(r"@media\s+print\s*\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}", re.IGNORECASE)
+_FOR_PRINT = re.compile(r"@media\s+print\s*\{(?>(?:[^{}]*+\{[^{}]*+\})*)\s*\}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
