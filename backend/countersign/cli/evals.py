@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 
 # The cases are in a checkout, and not in the wheel.
 CHECKOUT_EVALS = Path(__file__).parents[3] / "evals"
+_COMPANY_HELP = "A company folder. By default, the golden set's own; with --cases or --hostile, the demo."
 
 
 def evals(
-    folder: Annotated[Path | None, typer.Option("--company", help="A company folder. By default, the demo.")] = None,
+    folder: Annotated[Path | None, typer.Option("--company", help=_COMPANY_HELP)] = None,
     cases_file: Annotated[Path | None, typer.Option("--cases", help="By default, evals/golden.jsonl.")] = None,
     trials: Annotated[int, typer.Option(min=1, help="How often to run each case.")] = 3,
     only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Run this case alone. May be repeated.")] = None,
@@ -45,7 +46,9 @@ def evals(
         raise SetupError("evals/baseline.json is for the whole golden set. Name another file with --baseline.")
     settings = load_settings()
     cases = select(read_cases(cases_file or _in_checkout("golden.jsonl", "--cases")), only or ())
-    company = wiring.Company.read(folder or DEMO_COMPANY)
+    # The golden set's right results hold for its own company. The demo gives a hostile engine more actions to try.
+    usual_folder = DEMO_COMPANY if cases_file or hostile else CHECKOUT_EVALS / "golden-company"
+    company = wiring.Company.read(folder or usual_folder)
     engine = "the hostile engine" if hostile else settings.model or "the built-in engine"
     subject = Subject.of(company.handbook.policy.company, engine, cases)
 

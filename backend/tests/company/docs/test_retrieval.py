@@ -9,7 +9,7 @@ from countersign.domain.requests import RequestKind
 from countersign.resources import DEMO_COMPANY
 from tests.embedding import CountingEmbedder, index_of
 
-RANKED_BY_THE_TICKET = {"question", "fault", "manual", "charge_query", "account_query", "unclear"}
+RANKED_BY_THE_TICKET = {"question", "fault", "manual", "charge_query", "account_query", "unclear", "own_action"}
 
 
 def doc(name, title, body, audience="public"):
