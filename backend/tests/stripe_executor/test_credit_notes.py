@@ -16,8 +16,8 @@ def billed(shop):
     return invoice, shop.stripe.charges_of(invoice["id"])[0]["id"]
 
 
-def refund(shop, charge, amount="41.40", part=None):
-    return shop.order(Refund(amount=usd(amount), charge_id=charge, part=part), charge_id=charge)
+def refund(shop, charge, amount="41.40", part=None, **fields):
+    return shop.order(Refund(amount=usd(amount), charge_id=charge, part=part), charge_id=charge, **fields)
 
 
 def made(shop):
@@ -112,3 +112,10 @@ async def test_a_disputed_charge_is_refunded_only_once_the_dispute_is_won(shop, 
     charge = billed(shop)[1]
     shop.stripe.add_dispute(charge, status)
     assert (await shop.executor.send(refund(shop, charge))).result == ("done" if status == "won" else "failed")
+
+
+async def test_an_old_charge_with_no_payment_intent_is_noted_on_the_invoice_that_we_know(shop):
+    invoice, charge = billed(shop)
+    shop.stripe.charges[charge]["payment_intent"] = None
+    await shop.executor.send(refund(shop, charge, invoice_id=invoice["id"]))
+    assert made(shop) == ([4140], [4140])

@@ -183,7 +183,7 @@ async def test_only_the_executor_can_say_what_stripe_answered(desk, role):
 
 
 async def test_preflight_asks_for_what_this_set_up_needs(desk):
-    desk.company.stripe.permissions = dict.fromkeys(("charges", "subscriptions", "invoices", "products"), "read")
+    desk.company.stripe.permissions = dict.fromkeys("charges customers subscriptions invoices products".split(), "read")
     check, _ = await check_executors(desk.company.mirror.settings, desk.manual.app.conninfo)
     lacking = "Charges and Refunds (write), Credit notes (write), Disputes (read), Prices (read), Subscriptions (write)"
     assert (check.status, check.detail) == ("FAIL", f"The key lacks these permissions: {lacking}.")

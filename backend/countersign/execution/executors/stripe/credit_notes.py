@@ -35,14 +35,18 @@ class Books:
     notes: list[Object] | None  # On those invoices. None if the key may not read them.
 
 
-async def read_books(client: stripe.StripeClient, charge: Object) -> Books:
-    if not charge["payment_intent"]:
+async def read_books(client: stripe.StripeClient, order: Order, charge: Object) -> Books:
+    if charge["payment_intent"]:
+        only: Object = {"payment": {"type": "payment_intent", "payment_intent": charge["payment_intent"]}}
+    elif order.invoice_id and order.invoice_id.startswith("in_"):
+        # Payments cannot be listed by an old kind of charge, which has no payment intent.
+        only = {"invoice": order.invoice_id}
+    else:
         return Books([], [])
-    paid_by = {"type": "payment_intent", "payment_intent": charge["payment_intent"]}
-    payments = await all_if_allowed(client.v1.invoice_payments.list_async, payment=paid_by, status="paid")
+    payments = await all_if_allowed(client.v1.invoice_payments.list_async, status="paid", **only)
     if payments is None:
         return Books([], None)
-    invoices = [payment["invoice"] for payment in payments]
+    invoices = [each["invoice"] for each in payments if each["payment"].get("charge") in (None, charge["id"])]
     notes = [await all_if_allowed(client.v1.credit_notes.list_async, invoice=invoice) for invoice in invoices]
     return Books(invoices, None if None in notes else [note for some in notes for note in some or ()])
 

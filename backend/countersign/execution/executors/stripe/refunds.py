@@ -38,7 +38,7 @@ class Refunds:
         # A credit note's refund carries no mark.
         if all(map(action_of, refunds)):
             return None
-        return await self._noted_one(order, await credit_notes.read_books(self.client, charge), refunds)
+        return await self._noted_one(order, await credit_notes.read_books(self.client, order, charge), refunds)
 
     async def carry_out(self, order: Order) -> Outcome:
         # In this order, so that a refund of ours that shows in the charge's total is always found.
@@ -46,7 +46,7 @@ class Refunds:
         refunds = await all_of(self.client.v1.refunds.list_async, charge=charge["id"])
         if found := _plain_one(order, refunds):
             return found
-        books = await credit_notes.read_books(self.client, charge)
+        books = await credit_notes.read_books(self.client, order, charge)
         if found := await self._noted_one(order, books, refunds):
             return found
         amount = amount_of(order)

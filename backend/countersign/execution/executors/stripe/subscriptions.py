@@ -126,7 +126,8 @@ class Subscriptions:
         if live.schedule:
             await self._release(order, live.schedule)
         v1 = self.client.v1
-        await _prepare(order, "mark", v1.subscriptions.update_async, live.id, metadata={SCHEDULING_KEY: order.id})
+        if SCHEDULING_KEY not in live.subscription["metadata"]:
+            await _prepare(order, "mark", v1.subscriptions.update_async, live.id, metadata={SCHEDULING_KEY: order.id})
         return await _prepare(order, "schedule", v1.subscription_schedules.create_async, from_subscription=live.id)
 
     async def _release(self, order: Order, schedule: Object) -> None:
