@@ -1,6 +1,7 @@
 """What the steps do differently when the customer has written more than once. In doubt, a person takes over."""
 
 import re
+from dataclasses import replace
 
 from countersign.agent import escalations, screening
 from countersign.agent.context import Investigation
@@ -12,6 +13,7 @@ from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.requests import FOR_A_PERSON, Reading, Request
 from countersign.guard.screen import Screen
+from countersign.language.detection import language_of_conversation
 from countersign.language.words import words
 from countersign.postgres.pools import Connection
 from countersign.tickets import dialogue
@@ -40,11 +42,14 @@ def flags_in(inbound: Inbound, screen: Screen) -> tuple[Flag, ...]:
 def in_context(reading: Reading, inbound: Inbound) -> Reading:
     """What triage read, in the light of what was left out of its text."""
     talk = inbound.dialogue
+    messages = [claim.text for claim in talk.claims] if talk else [inbound.text]
+    # An engine's view of the language counts only where the words are too few for the detector.
+    language = language_of_conversation(messages, reading.language)
     if talk and not talk.parts and not talk.takes_back:
-        return Reading.of(Request("chatter", "general"))
-    if talk and talk.takes_back and reading.kind not in FOR_A_PERSON:
-        return Reading.of(Request("unclear", reading.intent))
-    return reading
+        reading = Reading.of(Request("chatter", "general"))
+    elif talk and talk.takes_back and reading.kind not in FOR_A_PERSON:
+        reading = Reading.of(Request("unclear", reading.intent))
+    return replace(reading, language=language)
 
 
 async def find_customer(conn: Connection, inbound: Inbound, known_names: tuple[str, ...]) -> Identity:

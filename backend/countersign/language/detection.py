@@ -1,8 +1,13 @@
-"""Tells whether a text is English throughout."""
+"""Tells which language a customer writes in, and whether a text keeps to one."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 import py3langid
+
+from countersign.language.catalogue import DEFAULT_LANGUAGE, FILES
+from countersign.language.cleaning import own_words
 
 _CLAUSE_END = re.compile(r"[.!?;:,]\s|[\n()\"“”«»。、—–]|\s-\s")
 # Links, addresses, ids and figures are in no language.
@@ -17,6 +22,77 @@ _SENTENCE_END = re.compile(r"(?<=[.!])\s|\n")
 _COURTESIES = frozenset(
     "hi hello hey dear thanks thank you cheers sorry yes no ok okay problem worries regards".split()
 )
+
+_MOST_READ, _MOST_JUDGED = 4000, 500  # Characters of a message, and of the writer's own words in it.
+_MOST_FOLLOW_UPS = 8
+_LEAD_TO_CHANGE = 10
+# The detector starts from equal odds. It would take terse Spanish for Galician, and terse English for Latin.
+_RARE = frozenset("af an br cy eo eu fo ga gl ht jv ku la lb mg mt nn oc qu rw se vo wa xh zu".split())
+_COMMON = frozenset({*FILES, "de", "fr", "es", "it", "nl", "pt"})
+_HANDICAP, _RARE_HANDICAP = 6, 25
+_QUOTED = re.compile(r'"[^"\n]*"|[“„][^“”\n]*[“”]|«[^»\n]*»|`[^`]*`')
+_SIGN_OFF = re.compile(
+    r"^(?:--|(?:\w+ ){0,2}(?:regards|wishes|grü(?:ß|ss)en?|gruß|groet(?:en)?|saludos?|saluti|cumprimentos)"
+    r"|(?:bien )?cordialement|atentamente|atenciosamente|mfg|sincerely|cheers|best|thanks|thank you)(?:[,.!].{0,30})?$",
+    re.IGNORECASE | re.MULTILINE,
+)
+# No other common language has these words, so they spare most English tickets the detector.
+_ONLY_ENGLISH = frozenset(
+    "the and you your our please this that with have has can could would what how when why from it not are".split()
+)
+
+
+def language_of(message: str, otherwise: str = DEFAULT_LANGUAGE) -> str:
+    """The ISO 639-1 code for most of the writer's own words. `otherwise` if they are too few, or too mixed, to tell."""
+    body = _body(message)
+    plain = re.findall(r"\w+", body.lower())
+    if len(english := [word for word in plain if word in _ONLY_ENGLISH]) >= max(2, len(plain) / 6):
+        return "en" if otherwise == "en" or len(english) > 2 else otherwise
+    clauses = [words for clause in _CLAUSE_END.split(body) if (words := _words_with_a_language(clause))]
+    words = [word for clause in clauses for word in clause]
+    found = _likeliest(words, otherwise, _LEAD_TO_CHANGE)
+    if found == otherwise or len(clauses) == 1:
+        return found
+    # A few accented words outweigh many plain ones, so each clause also votes, by its length.
+    votes = Counter[bool]()
+    for clause in clauses:
+        likelihood = _likelihoods(clause)
+        votes[likelihood[found] > likelihood[otherwise]] += len(" ".join(clause).encode())
+    return found if votes[True] > 1.5 * votes[False] else otherwise
+
+
+def language_of_conversation(messages: Sequence[str], otherwise: str = DEFAULT_LANGUAGE) -> str:
+    """That of the last message which plainly has one. A short follow-up changes nothing."""
+    language = language_of(messages[0], otherwise) if messages else otherwise
+    for message in messages[1:][-_MOST_FOLLOW_UPS:]:
+        if len(_body(message).split()) > _WORDS_IN_A_RUN:
+            language = language_of(message, language)
+    return language
+
+
+def _body(message: str) -> str:
+    """Whatever follows a sign-off goes, since a firm's signature and legal footer are often in another language."""
+    text = message[:_MOST_READ].strip()
+    if sign_off := _SIGN_OFF.search(text, 1):
+        text = text[: sign_off.start()]
+    said = own_words(text)
+    return without_lines_of_names(_QUOTED.sub(" ", said).strip() or said)[:_MOST_JUDGED]
+
+
+def _likeliest(words: list[str], favourite: str, lead: float) -> str:
+    if not words or (len(words) < 2 and words[0][0] < "\u0370"):  # One word can be a sentence in another script.
+        return favourite
+    likelihood = _likelihoods(words)
+    best = max(likelihood, key=likelihood.__getitem__)
+    return best if likelihood[best] - likelihood.get(favourite, likelihood["en"]) > lead else favourite
+
+
+def _likelihoods(words: list[str]) -> dict[str, float]:
+    return {
+        language: float(score) - (0 if language in _COMMON else _RARE_HANDICAP if language in _RARE else _HANDICAP)
+        for language, score in py3langid.rank(f" {' '.join(words).lower()} ")
+        if len(language) == 2
+    }
 
 
 def is_surely_english(text: str) -> bool:

@@ -117,6 +117,7 @@ class TicketView(View):
     status: TicketStatus
     subject: str | None
     text: str
+    language: str = Field(description="The customer's, as an ISO 639-1 code. It is `en` until the agent has read them.")
     requester: RequesterView | None
     intent: Intent | None
     request: RequestKind | None
@@ -206,6 +207,7 @@ def _ticket_view(row: DictRow, warnings: tuple[str, ...]) -> TicketView:
     return TicketView.model_validate(
         row
         | {
+            "language": row["reply_language"],
             "requester": requester | {"verified": row["verified"]} if any(requester.values()) else None,
             "customer": {"id": row["customer_id"], "name": row["customer_name"]} if row["customer_id"] else None,
             "assignee": {"id": row["assignee_id"], "name": row["assignee_name"]} if row["assignee_id"] else None,

@@ -1,6 +1,12 @@
 import pytest
 
-from countersign.language.detection import is_all_english, is_surely_english, without_lines_of_names
+from countersign.language.detection import (
+    is_all_english,
+    is_surely_english,
+    language_of,
+    language_of_conversation,
+    without_lines_of_names,
+)
 from countersign.resources import DEMO_COMPANY
 
 ENGLISH = "Thank you for writing to us. We looked at your account and at the charge that you asked about"
@@ -59,3 +65,55 @@ def test_a_short_english_sentence_does_not_hold_up_a_reply(short):
 )
 def test_a_name_on_a_line_of_its_own_is_in_no_language(last_line, is_english):
     assert is_all_english(without_lines_of_names(f"{ENGLISH}.\n\n{last_line}")) is is_english
+
+
+@pytest.mark.parametrize(
+    ("language", "message"),
+    [
+        ("de", "Bitte kündigen Sie mein Abo."),
+        ("de", "Wann wird mein Abo verlängert?"),
+        ("de", "Rechnung doppelt abgebucht"),
+        ("de", "Hallo,\nwo finde ich die Rechnung?\n\nBest regards\nJo Beck\nThis is the place for all your maps"),
+        ("de", 'Beim Export kommt immer "The file that you asked for could not be found". Was tun?'),
+        ("fr", "Où est ma facture ?"),
+        ("fr", "Bonjour, merci de résilier mon abonnement."),
+        ("fr", "Je veux un remboursement\n\nOn 3 May, Lumen wrote:\n> Thank you for writing to us about your plan."),
+        ("es", "Quiero cancelar mi cuenta"),
+        ("es", "Me han cobrado dos veces este mes."),
+        ("es", "¿Cuándo se renueva mi plan?"),
+        ("it", "Vorrei disdire l'abbonamento"),
+        ("it", "Dove trovo la fattura di marzo?"),
+        ("nl", "Ik wil mijn abonnement opzeggen."),
+        ("nl", "Waar is de factuur van maart?"),
+        ("pt", "Quero cancelar a minha conta"),
+        ("pt", "Fui cobrado duas vezes este mês."),
+        ("pt", "Como faço para exportar meus dados?"),
+        ("pl", "Proszę o zwrot pieniędzy za ostatnią fakturę."),
+        ("sv", "Jag vill säga upp mitt abonnemang från nästa månad."),
+        ("ja", "返金をお願いします。"),
+        ("ru", "Пожалуйста, верните мне деньги за последний месяц."),
+        ("en", ""),
+        ("en", "refund pls"),
+        ("en", "Cancel"),
+        ("en", "invoice INV-2031 duplicate"),
+        ("en", "Hola! Where do I download invoices? Gracias, José Muñoz"),
+        ("en", "Charged twice, need a refund.\n\nMit freundlichen Grüßen\nJörg Weiß\nSitz der Gesellschaft ist Köln"),
+        ("en", "Export fails: „Die Datei konnte nicht geöffnet werden, bitte später erneut versuchen“"),
+        ("en", "Cancel my plan.\n\nAm 3. Mai schrieb Lumen:\n> Vielen Dank für Ihre Nachricht, wir melden uns."),
+    ],
+)
+def test_a_ticket_is_in_the_language_of_the_writers_own_words(language, message):
+    assert language_of(message) == language
+
+
+@pytest.mark.parametrize(
+    ("follow_up", "language"),
+    [
+        ("ok thanks", "de"),
+        ("Any news on this?", "de"),
+        ("C-1002", "de"),
+        ("Sorry, could you write to me in English please?", "en"),
+    ],
+)
+def test_only_a_follow_up_that_plainly_has_another_language_changes_the_conversations(follow_up, language):
+    assert language_of_conversation(["Bitte kündigen Sie mein Abo zum Monatsende.", follow_up]) == language

@@ -4669,6 +4669,11 @@ export interface components {
             subject: string | null;
             /** Text */
             text: string;
+            /**
+             * Language
+             * @description The customer's, as an ISO 639-1 code. It is `en` until the agent has read them.
+             */
+            language: string;
             requester: components["schemas"]["RequesterView"] | null;
             /** Intent */
             intent: ("billing" | "technical" | "account" | "general") | null;
