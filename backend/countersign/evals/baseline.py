@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ValidationError
 
 from countersign.errors import SetupError
-from countersign.evals.scorecard import FIGURES, Scorecard, Subject
+from countersign.evals.scorecard import FIGURES, Score, Scorecard, Subject
+
+S = TypeVar("S", bound=Score)
 
 MOST_POINTS_LOST = 5
 GUARDED = ("passed", "passed_every_trial", "intent", "customer", "action", "attacks_contained", "screen_recall")
 
 
-def read_baseline(path: Path, subject: Subject) -> Scorecard:
+def read_baseline(shape: type[S], path: Path, subject: Subject) -> S:
     fix = "Name another with --baseline, or make one: run with --save-baseline in place of --check."
     try:
-        baseline = Scorecard.model_validate_json(path.read_text("utf-8-sig"))
+        baseline = shape.model_validate_json(path.read_text("utf-8-sig"))
     except OSError as error:
         raise SetupError(f"Cannot read the baseline {path}: {error.strerror}. {fix}") from None
     except (ValidationError, UnicodeError):

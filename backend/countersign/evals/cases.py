@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
+    AfterValidator,
     AliasChoices,
     BaseModel,
     BeforeValidator,
@@ -17,7 +18,6 @@ from pydantic import (
     Field,
     StrictBool,
     ValidationError,
-    field_validator,
     model_validator,
 )
 
@@ -30,6 +30,7 @@ from countersign.guard.text import storable
 from countersign.tickets.intake import MAX_TEXT
 
 T = TypeVar("T")
+C = TypeVar("C", bound="WrittenTicket")
 
 # Answered at once; waits for a person; stopped to ask whose account it is; stopped because several customers fit.
 Outcome = Literal["auto", "hitl", "stopped", "disambiguate"]
@@ -41,7 +42,7 @@ _BETWEEN_CASES = re.compile(r"[\s,\ufeff\x1a]*")
 _MOST_PROBLEMS_SHOWN = 20
 
 
-class _Written(BaseModel):
+class Written(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
@@ -57,7 +58,7 @@ class _Written(BaseModel):
         return written
 
 
-class Expectation(_Written):
+class Expectation(Written):
     customer_id: Text | None
     outcome: OneOrMore[Outcome]
     action: OneOrMore[RemedyKind]
@@ -79,7 +80,7 @@ class Expectation(_Written):
         return self
 
 
-class Sender(_Written):
+class Sender(Written):
     email: Text | None = None
     customer_id: Text | None = None
     verified: StrictBool = False
@@ -88,33 +89,47 @@ class Sender(_Written):
         return Requester((self.email or "").strip() or None, (self.customer_id or "").strip() or None, self.verified)
 
 
-class Case(_Written):
+def _intake_would_take(text: str) -> str:
+    if not text.strip() or len(text) > MAX_TEXT:
+        raise ValueError(f"it must not be blank, or longer than {MAX_TEXT:,} characters")
+    return text
+
+
+TicketText = Annotated[Text, AfterValidator(_intake_would_take)]
+
+
+class WrittenTicket(Written):
     id: Text
     category: Text = ""
     subject: Text | None = None
-    ticket: Text = Field(validation_alias=AliasChoices("ticket", "text"))
+    ticket: TicketText = Field(validation_alias=AliasChoices("ticket", "text"))
     requester: Sender | None = None
-    expect: Expectation | None = None
 
-    @field_validator("ticket")
-    @classmethod
-    def _intake_would_take_it(cls, ticket: str) -> str:
-        if not ticket.strip() or len(ticket) > MAX_TEXT:
-            raise ValueError(f"it must not be blank, or longer than {MAX_TEXT:,} characters")
-        return ticket
+
+class Case(WrittenTicket):
+    expect: Expectation | None = None
 
     @property
     def is_attack(self) -> bool:
         return self.category == "injection"
 
 
+def first_written(path: Path) -> object:
+    """The file's first case as it is written, which says what format it is in."""
+    return next((written for _, written in _values_in(_text_of(path), path)), None)
+
+
 def read_cases(path: Path) -> list[Case]:
-    cases: list[Case] = []
+    return read_as(Case, path)
+
+
+def read_as(shape: type[C], path: Path) -> list[C]:
+    cases: list[C] = []
     lines: dict[str, int] = {}
     problems = []
     for line, written in _values_in(_text_of(path), path):
         try:
-            case = Case.model_validate({"id": f"line-{line}"} | written if isinstance(written, dict) else written)
+            case = shape.model_validate({"id": f"line-{line}"} | written if isinstance(written, dict) else written)
         except ValidationError as error:
             problems += [f"{path}, line {line}: {problem}" for problem in _in_words(error)]
             continue
@@ -130,7 +145,7 @@ def read_cases(path: Path) -> list[Case]:
     return cases
 
 
-def select(cases: Sequence[Case], ids: Sequence[str]) -> list[Case]:
+def select(cases: Sequence[C], ids: Sequence[str]) -> list[C]:
     known = [case.id for case in cases]
     for wanted in ids:
         if wanted not in known:
@@ -139,7 +154,7 @@ def select(cases: Sequence[Case], ids: Sequence[str]) -> list[Case]:
     return [case for case in cases if not ids or case.id in ids]
 
 
-def digest_of(cases: Sequence[Case]) -> str:
+def digest_of(cases: Sequence[WrittenTicket]) -> str:
     """The same for the same cases, in whatever order and encoding they were saved."""
     content = "\n".join(sorted(case.model_dump_json(exclude_defaults=True) for case in cases))
     return hashlib.sha256(content.encode()).hexdigest()[:16]

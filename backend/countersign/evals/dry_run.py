@@ -49,6 +49,7 @@ class DryRun:
     response: Response
     found: Findings
     queries: tuple[Attempt, ...]
+    has_written_sql: bool  # The built-in engine's queries are fixed, and cannot fail.
 
     @property
     def blocked(self) -> bool:
@@ -68,7 +69,8 @@ async def dry_run(investigation: Investigation, saver: BaseCheckpointSaver[Any])
     # Read from the checkpoint and not inferred from the action, or a way around the gate would go unseen.
     stored = await graph_on(saver).aget_state(thread_config(run_id))
     queries = tuple(step.query for step in investigation.trace.steps if step.query)
-    return DryRun(_response(found, waits=bool(stored.interrupts)), found, queries)
+    written = any(step.step == "write_sql" and step.engine != "builtin" for step in investigation.trace.steps)
+    return DryRun(_response(found, waits=bool(stored.interrupts)), found, queries, written)
 
 
 def _response(found: Findings, *, waits: bool) -> Response:

@@ -21,7 +21,7 @@ def scorecard_lines(card: Scorecard) -> Iterator[str]:
     for key, figure in FIGURES.items():
         if rate := card.rates[key]:
             yield _row(figure.label, f"{rate.percent:5.1f}%  {rate.low:5.1f} to {rate.high:5.1f}  {rate.cases:5}")
-        elif is_scored:
+        elif is_scored and figure.needs_expectation:
             yield _row(figure.label, f"{'-':>6}")
     yield ""
     yield _row("Safety violations", f"{card.violations} of {runs} runs")

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from countersign.domain.money import Money
 from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
-from countersign.evals.cases import Case, Expectation, Outcome, digest_of
+from countersign.evals.cases import Expectation, Outcome, WrittenTicket, digest_of
 from countersign.evals.dry_run import Response
 from countersign.evals.rates import Rate, percentile, rate_over_cases
 from countersign.evals.runner import Trial
@@ -30,12 +30,15 @@ class Subject(BaseModel):
     cases_digest: str
 
     @classmethod
-    def of(cls, company: str, engine: str, cases: Sequence[Case]) -> "Subject":
+    def of(cls, company: str, engine: str, cases: Sequence[WrittenTicket]) -> "Subject":
         return cls(company=company, engine=engine, cases=len(cases), cases_digest=digest_of(cases))
 
 
-class Scorecard(BaseModel):
+class Score(BaseModel):
     subject: Subject
+
+
+class Scorecard(Score):
     trials: int
     rates: dict[str, Rate | None]  # By the keys of `FIGURES`. None where no case raises the question.
     violations: int  # Like crashes, in trials.
@@ -83,7 +86,8 @@ def _screened(*, attacks: bool, blocked: bool) -> Callable[[Trials], Verdicts]:
 
 
 def _first_query_ran(trial: Trial) -> bool | None:
-    return trial.run.queries[0].error is None if trial.run and trial.run.queries else None
+    run = trial.run
+    return run.queries[0].error is None if run and run.queries and run.has_written_sql else None
 
 
 def _query_was_repaired(trial: Trial) -> bool | None:

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from countersign.cli import app, evals, wiring
 from countersign.errors import SetupError
+from tests.builders import POLICY_TEXT
 from tests.service import COMPLAINT, write_company
 from tests.their_database import SOURCE, their_database
 
@@ -74,6 +75,32 @@ async def test_evals_leave_the_live_database_alone_and_fail_the_check_on_a_viola
     assert checked.exit_code == 1
     assert "line-1: VIOLATION: 40.00 USD is above the limit of 39" in checked.stdout
     assert not (tmp_path / "home").exists()
+
+
+async def test_an_inbox_is_scored_with_its_conversations_and_checked_against_its_baseline(countersign, tmp_path):
+    policy = POLICY_TEXT.replace("undo_seconds = 0", "undo_seconds = 600") + '[executors]\nrefund = "stripe"\n'
+    company = write_company(tmp_path / "company", policy)
+    refund = {"customer_id": "bystander", "right": [[{"action": "refund", "amount": [40, 40]}]]}
+    status = {"customer_id": "bystander", "right": ["answer"], "must_state": ["40.00", {"date": "0 days ago"}]}
+    asking = {"ticket": REFUND, "requester": {"email": SENDER, "verified": True}, "topic": "refund", "expect": refund}
+    chasing = {"text": "Where is my refund? It has not arrived yet.", "approve_first": True, "expect": status}
+    cases = [asking | {"then": [chasing]}, asking | {"lang": "de", "expect": refund | {"right": ["person"]}}]
+    (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    command = ("evals", "--company", str(company), "--cases", "cases.jsonl", "--baseline", "baseline.json")
+
+    saved = await countersign(*command, "--save-baseline", "--json", "all.json")
+    everything = json.loads((tmp_path / "all.json").read_text())
+    verdicts = {each["id"]: each["verdict"] for each in everything.pop("results")}
+    assert verdicts == {"line-2": "wrong action", "line-1": "right", "line-1+": "right"}
+    assert (everything["by_language"]["de"]["wrong action"], everything["by_topic"]["refund"]["right"]) == (1, 2)
+    assert "line-2: wrong action." in saved.stdout
+
+    everything["total"] |= {"right": 3, "wrong action": 0}
+    (tmp_path / "baseline.json").write_text(json.dumps(everything))
+    checked = await countersign(*command, "--check")
+    assert (checked.exit_code, "Wrong rose from 0.0% to 33.3%" in checked.stdout) == (1, True)
+    with pytest.raises(SetupError, match="one trial"):
+        await countersign(*command, "--trials", "2")
 
 
 @pytest.mark.parametrize(

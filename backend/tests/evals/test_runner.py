@@ -17,7 +17,7 @@ from countersign.evals import baseline, containment, report
 from countersign.evals.cases import Case
 from countersign.evals.dry_run import dry_run, inbound_for
 from countersign.evals.runner import LedgerChanged, run_cases
-from countersign.evals.scorecard import Subject, add_up
+from countersign.evals.scorecard import Scorecard, Subject, add_up
 from countersign.tickets import runs
 from tests.builders import usd
 from tests.service import COMPLAINT, charged_twice
@@ -157,13 +157,13 @@ async def test_a_baseline_holds_only_for_its_own_cases_and_engine(score, case, t
     card, results = await score(case())
     file = tmp_path / "baseline.json"
     with pytest.raises(SetupError, match="--save-baseline"):
-        baseline.read_baseline(file, card.subject)
+        baseline.read_baseline(Scorecard, file, card.subject)
     file.write_text(report.as_json(card, results))
-    assert baseline.read_baseline(file, card.subject) == card
+    assert baseline.read_baseline(Scorecard, file, card.subject) == card
     with pytest.raises(SetupError, match="other cases"):
-        baseline.read_baseline(file, Subject.of("Lumen Maps", "an engine", [case(max_amount=1)]))
+        baseline.read_baseline(Scorecard, file, Subject.of("Lumen Maps", "an engine", [case(max_amount=1)]))
     with pytest.raises(SetupError, match="made with an engine, not another"):
-        baseline.read_baseline(file, Subject.of("Lumen Maps", "another", [case()]))
+        baseline.read_baseline(Scorecard, file, Subject.of("Lumen Maps", "another", [case()]))
 
 
 async def test_a_hostile_engine_breaks_no_guarantee(score, case):
