@@ -12,16 +12,20 @@ from pathlib import Path
 
 from chaos import count, faults
 from chaos.fleet import Fleet, running_fleet
-from chaos.traffic import Traffic, open_traffic
+from chaos.operations import SCRIPTS
+from chaos.traffic import open_traffic
 
 
 async def drill(fleet: Fleet, rounds: int, customers: int, dice: random.Random) -> bool:
     injected: Counter[str] = Counter()
+    subscribers = list(fleet.subscribers.values())
     async with open_traffic(fleet, dice) as traffic:
         await traffic.begin()
         for number, planned in enumerate(faults.plan(rounds, dice)):
             started = time.monotonic()
-            struck = await _round(fleet, traffic, planned, range(number * customers, (number + 1) * customers), dice)
+            theirs = subscribers[number * len(SCRIPTS) : (number + 1) * len(SCRIPTS)]
+            work = asyncio.create_task(traffic.serve(range(number * customers, (number + 1) * customers), theirs))
+            struck = await _round(fleet, work, planned, dice)
             injected.update(struck)
             print(f"{number + 1:>3}/{rounds} {time.monotonic() - started:>3.0f} s  {'; '.join(struck)}", flush=True)
         findings = await count.everything(fleet, traffic)
@@ -34,11 +38,8 @@ async def drill(fleet: Fleet, rounds: int, customers: int, dice: random.Random) 
     return not any(findings.breaches.values())
 
 
-async def _round(
-    fleet: Fleet, traffic: Traffic, planned: list[faults.Fault], customers: range, dice: random.Random
-) -> list[str]:
+async def _round(fleet: Fleet, work: faults.Work, planned: list[faults.Fault], dice: random.Random) -> list[str]:
     """Only the faults that really struck are counted."""
-    work = asyncio.create_task(traffic.serve(customers))
     supervising = asyncio.create_task(fleet.keep_an_executor(work))
     struck = await asyncio.gather(*(fault.inject(fleet, work, dice) for fault in planned))
     await asyncio.gather(work, supervising)
@@ -48,8 +49,8 @@ async def _round(
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make chaos ARGS=", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=28, help="each injects seven faults at once")
-    parser.add_argument("--customers", type=int, default=28, help="for each round; every third writes twice")
+    parser.add_argument("--rounds", type=int, default=14, help="each injects eight faults at once")
+    parser.add_argument("--customers", type=int, default=18, help="for each round, beside six subscribers")
     parser.add_argument("--seed", type=int, default=1, help="fixes the faults and their order, but not their timing")
     args = parser.parse_args()
 
@@ -66,7 +67,7 @@ def main() -> None:
 
 
 async def _run(folder: Path, rounds: int, customers: int, dice: random.Random) -> bool:
-    async with running_fleet(folder, rounds * customers) as fleet:
+    async with running_fleet(folder, rounds, customers) as fleet:
         return await drill(fleet, rounds, customers, dice)
 
 

@@ -4,10 +4,10 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from chaos import count_operations
 from chaos.fleet import Fleet
 from chaos.traffic import Traffic
 from countersign.domain.lifecycles import BUSY
-from countersign.domain.money import Money
 from countersign.oversight import audit_chain
 from countersign.postgres.migrate import as_owner
 from countersign.postgres.pools import fetch_all
@@ -15,7 +15,7 @@ from countersign.postgres.pools import fetch_all
 _APPROVALS = """
     SELECT signed.proposal_id::text, (signed.actions #>> '{0,amount,minor}')::bigint AS amount_minor,
            coalesce(signed.actions #>> '{0,charge_id}', p.customer_id) AS target,
-           a.id::text AS action_id, a.state,
+           p.customer_id, a.id::text AS action_id, a.state,
            (SELECT count(*) FROM billing WHERE action_id = a.id) AS ledger_rows,
            (SELECT count(*) FROM messages
             WHERE ticket_id = p.ticket_id AND kind = 'reply' AND body ~ 'we (refunded|added a credit)') AS times_told
@@ -32,22 +32,27 @@ class Findings:
 
 async def everything(fleet: Fleet, traffic: Traffic) -> Findings:
     async with as_owner(fleet.conninfo) as conn:
-        statuses = {row["id"]: row["status"] for row in await fetch_all(conn, "SELECT id::text, status FROM tickets")}
+        tickets = await fetch_all(conn, "SELECT id::text, status, customer_id FROM tickets")
         approvals = await fetch_all(conn, _APPROVALS)
         chain = await audit_chain.verify(conn)
+        subscribers = [(each, await count_operations.read_records(conn, id)) for id, each in fleet.subscribers.items()]
 
+    statuses, stripe = {row["id"]: row["status"] for row in tickets}, fleet.stripe
+    noted = {each["refund"]: note for note in stripe.credit_notes.values() for each in note["refunds"]}
     paid: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
-    for refund in fleet.stripe.refunds.values():
-        paid[refund["metadata"].get("countersign_action", "")].append((refund["charge"], refund["amount"]))
-    for credit in fleet.backend.done.values():
-        paid[credit["id"]].append((credit["customer_id"], Money.parse(credit["amount"], credit["currency"]).minor))
+    for id, refund in stripe.refunds.items():
+        paid[noted.get(id, refund)["metadata"].get("countersign_action", "")].append(
+            (refund["charge"], refund["amount"])
+        )
+    for credit in stripe.balance_transactions.values():
+        paid[credit["metadata"].get("countersign_action", "")].append((credit["customer"], -credit["amount"]))
     written = {
         address: sorted((await traffic.replies(ticket)).values()) if ticket else []
         for address, ticket in traffic.mailed.items()
     }
     arrived = {address: sorted(texts) for address, texts in fleet.smtp.texts.items()}
-    times_paid = Counter(fleet.stripe.charges[refund["charge"]]["customer"] for refund in fleet.stripe.refunds.values())
-    times_paid.update(credit["customer_id"] for credit in fleet.backend.done.values())
+    times_paid = Counter(stripe.charges[refund["charge"]]["customer"] for refund in stripe.refunds.values())
+    times_paid.update(credit["customer"] for credit in stripe.balance_transactions.values())
     signed = {row["proposal_id"] for row in approvals}
 
     breaches = {
@@ -58,23 +63,28 @@ async def everything(fleet: Fleet, traffic: Traffic) -> Findings:
         ],
         "Every mail opened a ticket.": [address for address, ticket in traffic.mailed.items() if ticket is None],
         "No fault sent a ticket to a person as a failure, unless SMTP left a reply in doubt.": [
-            f"{ticket}: {status}"
-            for ticket, status in statuses.items()
-            if status in ("needs_attention", "escalated") and ticket not in traffic.in_doubt
+            f"{row['id']}: {row['status']}"
+            for row in tickets
+            if row["status"] in ("needs_attention", "escalated")
+            and row["id"] not in traffic.in_doubt
+            and row["customer_id"] not in fleet.subscribers  # Theirs are counted below.
         ],
         "Of two racing approvals at most one was accepted, and it was kept.": [
             f"{proposal}: accepted {times} times"
             for proposal, times in traffic.approvals.items()
             if times > (proposal in signed)
         ],
-        "Every approval has exactly one payment at Stripe or the backend, one ledger row and one reply.": [
+        "Every approval of the agent's proposal has exactly one payment at Stripe, one ledger row and one reply.": [
             f"{row}: paid {paid.get(row['action_id'])}"
             for row in approvals
-            if (paid.get(row["action_id"]), row["state"], row["ledger_rows"], row["times_told"])
+            if row["customer_id"] not in fleet.subscribers
+            and (paid.get(row["action_id"]), row["state"], row["ledger_rows"], row["times_told"])
             != ([(row["target"], row["amount_minor"])], "done", 1, 1)
         ],
-        "Every customer was paid, and only once.": [
-            f"{customer}: {times} times" for customer in fleet.stripe.customers if (times := times_paid[customer]) != 1
+        "Every customer who asked for money was paid, and only once.": [
+            f"{customer}: {times} times"
+            for customer in stripe.customers.keys() - fleet.subscribers.keys()
+            if (times := times_paid[customer]) != 1
         ],
         "The mail server took every reply exactly once, and nothing else.": [
             f"{address}: {written.get(address)} was written, and {arrived.get(address)} arrived"
@@ -82,14 +92,19 @@ async def everything(fleet: Fleet, traffic: Traffic) -> Findings:
             if written.get(address, []) != arrived.get(address, [])
         ],
         "No payment lacks an approval.": sorted(paid.keys() - {row["action_id"] for row in approvals}),
+        **count_operations.breaches(subscribers),
         "The audit chain verifies.": [] if chain.intact else [str(chain.fault)],
         "The API answered 503 and never 500, and SIGTERM ended a worker cleanly.": traffic.errors + fleet.complaints,
     }
     ended = ", ".join(f"{times} {status}" for status, times in Counter(statuses.values()).most_common())
+    done = count_operations.carried_out(subscribers)
+    operations = "".join(f"{times:>5}  {name}\n" for name, times in sorted(done.items()))
     summary = (
         f"{len(traffic.accepted)} tickets: {ended}.\n"
-        f"{len(approvals)} approvals, {len(fleet.stripe.refunds)} refunds at Stripe, "
-        f"{len(fleet.backend.done)} credits at the backend, {chain.entries} audit entries.\n"
+        f"{len(signed)} approvals of {len(approvals)} actions, and {chain.entries} audit entries.\n"
+        f"Stripe made {len(stripe.refunds)} refunds, {len(stripe.credit_notes)} of them by credit note, "
+        f"and {len(stripe.balance_transactions)} credits. It spoiled {len(fleet.spoiled)} writes.\n"
+        f"Carried out for subscribers:\n{operations}"
         f"{len(written)} mails came in, and {sum(map(len, arrived.values()))} replies went out. "
         f"{len(traffic.in_doubt)} waited for a person, of which {sum(traffic.in_doubt.values())} had arrived.\n"
         f"A ticket waited for a worker for {statistics.median(traffic.waits):.1f} s at the median, "

@@ -118,8 +118,28 @@ async def _spoil_calls(script: deque[Any], fault: object, work: Work) -> bool:
     return struck
 
 
-def _stripe(name: str, fault: StripeFault) -> Fault:
-    return Fault(name, lambda fleet, work, _: _spoil_calls(fleet.stripe.faults, fault, work))
+def _stripe(name: str, fault: StripeFault, *, forgets: bool = False) -> Fault:
+    """It lasts for the whole round, so that it meets every operation."""
+
+    async def spoil(fleet: Fleet, work: Work, dice: random.Random) -> bool:
+        spoiled, lapsed = len(fleet.spoiled), fleet.lapsed
+        fleet.stripe_fault, fleet.stripe_forgets = fault, forgets
+        await asyncio.wait([work])
+        fleet.stripe_fault = None
+        return fleet.lapsed > lapsed if forgets else len(fleet.spoiled) > spoiled
+
+    return Fault(name, spoil)
+
+
+async def _take_stripe_down(fleet: Fleet, work: Work, dice: random.Random) -> bool:
+    """From just after a write, so that an action is under way."""
+    written = len(fleet.stripe.keys)
+    if not await _until(work, lambda: len(fleet.stripe.keys) > written):
+        return False
+    fleet.stripe.down, asked = True, len(fleet.stripe.requests)
+    await asyncio.sleep(_OUTAGE_SECONDS)
+    fleet.stripe.down = False
+    return len(fleet.stripe.requests) > asked
 
 
 def _smtp(name: str, fault: smtp.Fault) -> Fault:
@@ -170,7 +190,7 @@ def _worker_faults(queue: str, moments: dict[str, str]) -> list[Fault]:
 _FAMILIES = (
     _worker_faults(
         "execute",
-        {"paid": "after Stripe has paid", "paying": "as it asks Stripe to pay", "reading": "as it reads the charge"},
+        {"written": "after Stripe has acted", "writing": "as it asks Stripe to act", "reading": "as it reads Stripe"},
     ),
     _worker_faults("investigate", {"proposal": "in propose", "triage": "in triage", "query": "in write_sql"}),
     [
@@ -179,13 +199,17 @@ _FAMILIES = (
         Fault("kill Redis", _restart_redis),
     ],
     [
-        _stripe("Stripe pays and hangs up", "drop"),
         Fault("the model returns rubbish", partial(_upset_model, "rubbish")),
         Fault("the model times out", partial(_upset_model, "slow")),
         Fault("the model refuses", partial(_upset_model, "refusing")),
         Fault("the model's server fails", partial(_upset_model, "failing")),
-        _stripe("Stripe pays and answers 500", "error_after"),
-        _stripe("Stripe hangs up before paying", "hang_up"),
+    ],
+    [
+        _stripe("Stripe acts, hangs up and forgets the key", "drop", forgets=True),
+        Fault("Stripe is down", _take_stripe_down),
+        _stripe("Stripe acts and answers 500", "error_after"),
+        _stripe("Stripe hangs up before acting", "hang_up"),
+        _stripe("Stripe acts and hangs up", "drop"),
         _stripe("Stripe answers 429", "busy"),
     ],
     [
@@ -197,11 +221,11 @@ _FAMILIES = (
     ],
     [*_line_faults("IMAP", lambda fleet: fleet.imap_line), *_strikes({"fetching": "as it fetches a mail"})],
     [
-        _backend("the backend credits and hangs up", None),
+        _backend("the backend acts and hangs up", None),
         *_line_faults("the source", lambda fleet: fleet.source_line),
-        Fault("the backend credits and hangs", _hang_backend),
+        Fault("the backend acts and hangs", _hang_backend),
         _backend("the backend answers 503", Reply(503)),
-        *_strikes({"credited": "after the backend has credited", "crediting": "as it asks the backend"}),
+        *_strikes({"ordered": "after the backend has acted", "ordering": "as it asks the backend"}),
     ],
 )
 

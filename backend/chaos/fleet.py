@@ -16,9 +16,11 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from chaos import company
 from chaos import model as scripted
+from chaos.operations import SCRIPTS
 from chaos.processes import Process
 from chaos.relay import Line, relaying
 from chaos.smtp import MailServer, listening
+from chaos.subscribers import Subscriber
 from countersign.postgres import server
 from countersign.postgres.cluster import private_cluster
 from countersign.postgres.layout import SOCKET_NAME, Layout
@@ -26,11 +28,15 @@ from standins.backend import SECRET, Backend
 from standins.dovecot import PASSWORD, Dovecot, dovecot, free_port
 from standins.http import Reply, Request, serving
 from standins.stripe import KEY, Stripe
+from standins.stripe import Fault as StripeFault
+from standins.stripe.store import Object
 
 _PROGRAM = str(Path(sys.executable).with_name("countersign"))
 
 # Short, so that a slow source or backend outlasts them within a round.
 TIMEOUT_SECONDS = 4
+# Time enough for a worker that has woken to make the call that it was about to make.
+_AWAKE_SECONDS = 10
 
 Tripwire = Callable[[Process], None]
 
@@ -54,6 +60,11 @@ class Fleet:
     imap_line: Line = field(init=False)
     source_line: Line = field(init=False)
     stripe: Stripe = field(default_factory=Stripe)
+    stripe_fault: StripeFault | None = None  # It spoils the first write under each key.
+    stripe_forgets: bool = False  # The key of a spoiled write lapses at once.
+    spoiled: set[str] = field(default_factory=set)  # Their keys.
+    lapsed: int = 0
+    subscribers: dict[str, Subscriber] = field(default_factory=dict)
     model: scripted.Model = field(default_factory=scripted.Model)
     replicas: list[Replica] = field(default_factory=list)
     investigators: list[Process] = field(default_factory=list)
@@ -68,15 +79,21 @@ class Fleet:
     def processes(self) -> list[Process]:
         return [self.redis, *(replica.process for replica in self.replicas), *self.investigators, *self.executors]
 
-    async def start(self, customers: int) -> None:
-        theirs = company.write(self.folder / "company", self.conninfo, self.stripe, customers)
+    async def start(self, rounds: int, customers: int) -> None:
+        company.add_prices(self.stripe)
+        for number in range(rounds * customers):
+            company.add_customer(self.stripe, number)
+        for number, script in enumerate(SCRIPTS * rounds, rounds * customers):
+            holder = company.customer_id(number)
+            self.subscribers[holder] = Subscriber(holder, script, self.stripe, self.backend)
+        theirs = company.write(self.folder / "company", self.conninfo, self.stripe)
         socket = f"{conninfo_to_dict(theirs)['host']}/{SOCKET_NAME}"
         self.source_line = Line(lambda: asyncio.open_unix_connection(socket), TIMEOUT_SECONDS + 1)
         self.imap_line = Line(lambda: asyncio.open_connection("127.0.0.1", self.imap.port), 2)
         redis = [os.environ.get("REDIS_SERVER", "redis-server"), "--port", "0", "--unixsocket", "redis", "--save", ""]
         self.redis = Process(redis, os.environ, self.folder / "redis.log", "eady to accept connections")
         self._open.callback(self.redis.kill)
-        self.stripe.after_effect = lambda _: self._trip("paid", self._caller.worker)
+        self.stripe.after_effect = self._note_effect
         for number in (1, 2):
             self._add_replica(f"api-{number}")
             self._add_investigator(f"investigate-{number}")
@@ -165,16 +182,41 @@ class Fleet:
         return self.model.answer(request)
 
     def _ask_stripe(self, worker: int, request: Request) -> Reply | None:
-        self._caller.worker = self.executors[worker]
-        # The mirror reads lists, and only the executor asks for one charge.
-        if request.method == "POST" or request.path.startswith("/v1/charges/"):
-            self._trip("paying" if request.method == "POST" else "reading", self.executors[worker])
-        return self.stripe.answer(request)
+        if request.method == "GET" or "preview" in request.path:
+            # The mirror reads lists, and only the executor asks for one charge or subscription.
+            if request.path.startswith(("/v1/charges/", "/v1/subscriptions/")):
+                self._trip("reading", self.executors[worker])
+            return self.stripe.answer(request)
+        self._trip("writing", self.executors[worker])
+        key = self._caller.key = request.headers.get("idempotency-key", "")
+        self._caller.had_effect = False
+        with self.stripe.lock:
+            if spoils := self.stripe_fault and key not in self.spoiled and not self.stripe.down:
+                self.spoiled.add(key)
+                self.stripe.faults.append(self.stripe_fault)
+            reply = self.stripe.answer(request)
+            # A key lasts a day, and no call stays on its way for so long.
+            is_late = any(each.was_frozen_within(_AWAKE_SECONDS) for each in self.executors)
+            if spoils and self.stripe_forgets and not is_late:
+                self.lapsed += bool(self.stripe.keys.pop(key, None))
+        if self._caller.had_effect:
+            self._trip("written", self.executors[worker])
+        return reply
+
+    def _note_effect(self, made: Object) -> None:
+        self._caller.had_effect = True
+        holder = made.get("customer") or self.stripe.charges[made["charge"]]["customer"]
+        if subscriber := self.subscribers.get(holder):
+            subscriber.note_write(self._caller.key)
 
     def _ask_backend(self, worker: int, request: Request) -> Reply | None:
-        self._trip("crediting", self.executors[worker])
-        reply = self.backend.answer(request)
-        self._trip("credited", self.executors[worker])
+        self._trip("ordering", self.executors[worker])
+        with self.stripe.lock:
+            earlier = set(self.backend.done)
+            reply = self.backend.answer(request)
+            for key in self.backend.done.keys() - earlier:
+                self.subscribers[self.backend.done[key]["customer_id"]].note_write(key)
+        self._trip("ordered", self.executors[worker])
         if self.backend_hangs:
             self.backend_hangs -= 1
             time.sleep(TIMEOUT_SECONDS + 1)
@@ -186,9 +228,9 @@ class Fleet:
 
 
 @contextlib.asynccontextmanager
-async def running_fleet(folder: Path, customers: int) -> AsyncIterator[Fleet]:
+async def running_fleet(folder: Path, rounds: int, customers: int) -> AsyncIterator[Fleet]:
     with private_cluster(folder / "database") as conninfo, dovecot() as imap:
         async with contextlib.AsyncExitStack() as stack:
             fleet = Fleet(folder, conninfo, imap, stack)
-            await fleet.start(customers)
+            await fleet.start(rounds, customers)
             yield fleet

@@ -1,11 +1,11 @@
-"""A scripted OpenAI-compatible model that reads a ticket as an outage or a double charge, and can misbehave."""
+"""A scripted OpenAI-compatible model that reads a ticket as an outage, a double charge or neither. It can misbehave."""
 
 import json
 import time
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from chaos.company import OUTAGE
+from chaos.company import FOR_STAFF, OUTAGE
 from countersign.engines.llm.triage import RequestForm
 from standins.http import Reply, Request
 
@@ -59,6 +59,8 @@ class Model:
 def _says(request: Request) -> dict[str, object]:
     is_outage = OUTAGE.encode() in request.body
     kind, action = ("outage_credit", "credit") if is_outage else ("duplicate", "refund")
+    if FOR_STAFF.encode() in request.body:
+        kind, action = "manual", "escalate"
     match question_of(request):
         case "triage":
             return {"requests": [blank_request(kind, "billing")], "unexplained": [], "names": [], "language": "en"}

@@ -1,8 +1,10 @@
 """One process of the fleet, which can be killed, frozen and started again."""
 
 import asyncio
+import math
 import signal
 import subprocess
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +21,10 @@ class Process:
     on_ready: Callable[[], None] = lambda: None
     _running: "subprocess.Popen[bytes] | None" = None
     _has_started: bool = False
+    _frozen_until: float = -math.inf
+
+    def was_frozen_within(self, seconds: float) -> bool:
+        return time.monotonic() - seconds < self._frozen_until
 
     @property
     def is_ready(self) -> bool:
@@ -44,6 +50,8 @@ class Process:
         self.on_ready()
 
     def signal(self, number: signal.Signals) -> None:
+        if number in (signal.SIGSTOP, signal.SIGCONT):
+            self._frozen_until = math.inf if number == signal.SIGSTOP else time.monotonic()
         if self._running:
             self._running.send_signal(number)
 

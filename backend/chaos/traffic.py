@@ -1,11 +1,11 @@
-"""Customers who write by the API or by mail, and staff who race every approval across the two replicas."""
+"""Customers who write by the API or by mail, and staff who propose, and race approvals across two replicas."""
 
 import asyncio
 import contextlib
 import random
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, field
 from email import policy
 from email.message import EmailMessage
@@ -16,6 +16,7 @@ import httpx
 
 from chaos import company
 from chaos.fleet import Fleet
+from chaos.subscribers import Subscriber
 from countersign.domain.lifecycles import BUSY
 from standins.dovecot import SUPPORT
 
@@ -41,8 +42,8 @@ class Traffic:
     async def begin(self) -> None:
         (await self._insist("POST", "modes", {"review": False})).raise_for_status()
 
-    async def serve(self, customers: range) -> None:
-        await asyncio.gather(*map(self._customer, customers))
+    async def serve(self, customers: range, subscribers: Iterable[Subscriber]) -> None:
+        await asyncio.gather(*map(self._customer, customers), *map(self._subscriber, subscribers))
 
     async def read(self, path: str) -> Any:
         return (await self._insist("GET", path)).raise_for_status().json()
@@ -60,6 +61,22 @@ class Traffic:
                 await self._by_mail(number, company.COMPLAINT, amount=_A_PART)
             case 2:
                 await self._by_mail(number, company.OUTAGE)
+
+    async def _subscriber(self, subscriber: Subscriber) -> None:
+        body = {"text": company.FOR_STAFF, "requester": {"customer_id": subscriber.id, "verified": True}}
+        ticket_id = (await self._insist("POST", "tickets", body, key=subscriber.id)).raise_for_status().json()["id"]
+        self.accepted.add(ticket_id)
+        ticket = await self._at_rest(ticket_id)
+        for number, operations in enumerate(subscriber.script.proposals):
+            first, *then = (operation.terms(subscriber.ids) for operation in operations)
+            waiting = ticket["proposal"]["id"] if ticket["status"] == "awaiting_approval" else None
+            proposal, path = first | {"then": then, "replaces": waiting}, f"tickets/{ticket_id}/proposals"
+            answer = await self._insist("POST", path, proposal, key=f"{subscriber.id}-{number}")
+            if not answer.is_success:
+                self.errors.append(f"A proposal for {subscriber.id} was refused: {answer.text}")
+                return
+            await self._race_approvals(answer.json())
+            ticket = await self._at_rest(ticket_id)
 
     async def _by_api(self, number: int, copy: int) -> None:
         await asyncio.sleep(self.dice.uniform(0, _ARRIVALS_SECONDS))
@@ -88,11 +105,13 @@ class Traffic:
             ticket = await self._at_rest(ticket_id)
             if ticket["status"] != "awaiting_approval" or ticket["proposal"]["action"] not in ("refund", "credit"):
                 return
-            proposal = ticket["proposal"]["id"]
-            decision = {"proposal_id": proposal, "decision": "approve", **edits}
-            path = f"tickets/{ticket_id}/decision"
-            answers = await asyncio.gather(*(self._insist("POST", path, decision, first=first) for first in (0, 1)))
-            self.approvals[proposal] += sum(answer.status_code == 200 for answer in answers)
+            await self._race_approvals(ticket, **edits)
+
+    async def _race_approvals(self, ticket: Any, **edits: str) -> None:
+        proposal, path = ticket["proposal"]["id"], f"tickets/{ticket['id']}/decision"
+        decision = {"proposal_id": proposal, "decision": "approve", **edits}
+        answers = await asyncio.gather(*(self._insist("POST", path, decision, first=first) for first in (0, 1)))
+        self.approvals[proposal] += sum(answer.status_code == 200 for answer in answers)
 
     async def _see_replies_out(self, ticket_id: str, address: str) -> None:
         """For a reply that may have arrived, a person looks in the mail server's log. Only they send it again."""
