@@ -13,7 +13,8 @@ from training.corpus import Example, read_examples
 from training.dataset import Dataset, Vocabulary, lexicon_of, passages_of
 from training.embeddings import embed_all
 from training.fit import EPOCHS, fit
-from training.report import HeldOut
+from training.report import HeldOut, tagger_table
+from training.tagging import fit_tagger
 
 SEED = 0
 
@@ -25,10 +26,11 @@ def main() -> None:
     with Progress(console=console) as progress, threadpool_limits(1):
         vocabulary, network = train(examples, progress, "Training on everything")
         held_out = cross_validate(examples, progress)
+        tagger, roles = fit_tagger(examples), tagger_table(examples)
 
-    weights = Weights(list(vocabulary.numbers), vocabulary.rarity, lexicon_of(examples), network, held_out.temperature)
-    weights.save(WEIGHTS_FILE)
-    console.print(*held_out.tables())
+    known_terms, lexicon = list(vocabulary.numbers), lexicon_of(examples)
+    Weights(known_terms, vocabulary.rarity, lexicon, network, held_out.temperature, tagger).save(WEIGHTS_FILE)
+    console.print(*held_out.tables(), roles)
     console.print(f"Temperature {held_out.temperature:.2f}. Wrote {WEIGHTS_FILE}.")
 
 

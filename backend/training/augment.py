@@ -1,28 +1,36 @@
 """Compose more examples from the written ones, in ways whose effect on the label is known."""
 
+import calendar
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
 from random import Random
 
 from anyascii import anyascii
 
-from countersign.engines.builtin.network import ACTIONS
+from countersign.engines.builtin.asking import asks
+from countersign.engines.builtin.labels import DEEDS
+from countersign.language.cleaning import own_words, sentences
 from training.corpus import Example
+from training.templates import composed, fragment_lines
 
-_FRAGMENTS = Path(__file__).with_name("fragments")
+_OF_EACH_TEMPLATE = 45
 _SHORT = 140
-_JOINED_SHARE = 0.15
+_JOINED_SHARE = 0.25
+_QUALIFIED_VARIANTS = 2
+# Labels with few examples beside the rest get more variants of each.
+_RARE_BELOW = 200
 
 _MONEY = {"duplicate", "refund", "refund_status", "outage_credit", "goodwill_credit"}
-_STATUS = {"suspend", "reactivate", "cancel"}
+_STATUS = {"suspend", "reactivate", "cancel", "keep_subscription"}
 # Two of one group read as one request, or contradict each other. So does anything beside "other_account".
 _PAIRS = [
     pair
-    for pair in combinations(ACTIONS, 2)
+    for pair in combinations(DEEDS, 2)
     if not (set(pair) <= _MONEY or set(pair) <= _STATUS or "other_account" in pair)
 ]
+_QUERIES = ("next_amount", "invoice_link", "renewal_date", "seat_count", "trial_end", "invoice_difference", "fact")
 _REFUSING = re.compile(r"\b(?:not|no|don'?t|only|instead|rather|nothing|keep)\b", re.IGNORECASE)
 _THIRD_PERSON = {
     "i am": "they are",
@@ -41,32 +49,45 @@ _THIRD_PERSON = {
 _PRONOUN = re.compile(rf"\b(?:{'|'.join(_THIRD_PERSON)})\b", re.IGNORECASE)
 # A ticket may name a plan that the company does not sell, which nothing masks.
 _UNMASKED_PLANS = ("Gold", "basic", "Business", "pro", "Starter", "free", "Platinum", "enterprise", "Max", "team")
-
-
-def _lines(name: str) -> list[str]:
-    return (_FRAGMENTS / name).read_text(encoding="utf-8").splitlines()
+_UNMASKED_ADDONS = ("payroll", "analytics", "Insights", "backups", "Voice", "inventory", "extra storage", "e-sign")
+_ONE_SENTENCE = re.compile(r"[^.?!\n]{10,90}[.?!]?")
 
 
 class Augmenter:
     def __init__(self) -> None:
-        self._background = _lines("background.txt")
-        self._introductions = _lines("introductions.txt")
-        self._subjects = _lines("subjects.txt")
-        self._asides = [line.split("\t") for line in _lines("asides.tsv")]
-        self._names = _lines("names.txt")
-        self._companies = _lines("companies.txt")
+        self._background = fragment_lines("background.txt")
+        self._introductions = fragment_lines("introductions.txt")
+        self._subjects = fragment_lines("subjects.txt")
+        self._asides = [line.split("\t") for line in fragment_lines("asides.tsv")]
+        self._qualifiers = [line.split("\t") for line in fragment_lines("qualifiers.tsv")]
+        self._names = fragment_lines("names.txt")
+        self._companies = fragment_lines("companies.txt")
 
     def augment(self, examples: list[Example]) -> list[Example]:
-        """The examples, with two variants of each and some joined in twos."""
+        """The examples, with variants of each and some joined in twos."""
         variants = []
+        stories = _stories(examples)
+        counts = Counter(label for example in examples for label in example.labels)
         for example in examples:
             # Seeded by the text, so that a new example leaves the others' variants, and their cached vectors, alone.
             random = Random(example.text)
             variants += [self._padded(example, random), self._padded(self._reworded(example, random), random, most=1)]
+            if min(counts[label] for label in example.labels) < _RARE_BELOW or example.marks:
+                variants += [self._padded(example, random, most=2), self._reworded(example, random)]
+            variants += self._qualified(example, random)
+            if asks(example.text) and not example.labels & {"chatter", "vague"}:
+                told = random.sample(stories, random.randint(1, 3))
+                variants.append(replace(example, text="\n".join([*told, example.text])))
+        for example in composed(_OF_EACH_TEMPLATE):
+            random = Random(example.text)
+            variants.append(self._padded(random.choice([example, self._reworded(example, random)]), random, most=1))
+            variants += self._qualified(example, random)[:1]
         return [*examples, *variants, *self._joined(examples, Random(0))]
 
     def _padded(self, example: Example, random: Random, most: int = 5) -> Example:
         """Surround the ticket with sentences that ask for nothing."""
+        if "vague" in example.labels:
+            most = min(most, 1)
         extras = random.sample(self._background, random.randint(0, most))
         if random.random() < 0.5:
             extras.append(self._filled(random.choice(self._introductions), Random(random.randrange(600))))
@@ -77,8 +98,28 @@ class Augmenter:
         extras.insert(random.randint(0, len(extras)), example.text)
         return replace(example, text="\n".join(extras))
 
+    def _qualified(self, example: Example, random: Random) -> list[Example]:
+        """A plain request with a time or a condition, or with words that only look like one."""
+        possible = example.possible_marks
+        is_plain = len(example.labels) == 1 and not example.marks & {"now", "renewal", "dated", "if"}
+        if not (is_plain and "if" in possible and _ONE_SENTENCE.fullmatch(example.text)):
+            return []
+        fitting = [(mark, template) for mark, template in self._qualifiers if not mark or mark in possible]
+        variants = []
+        for mark, template in random.sample(fitting, _QUALIFIED_VARIANTS):
+            text = template.format(
+                example.text.rstrip(".?!"),
+                month=random.choice(calendar.month_name[1:]),
+                weekday=random.choice(calendar.day_name[:]),
+                count=random.choice(["two", "three", "six", "eight", "2", "4", "10"]),
+            )
+            qualified = replace(example, text=text, marks=example.marks.union(filter(None, [mark])))
+            variants.append(self._padded(qualified, random, most=2) if random.random() < 0.5 else qualified)
+        return variants
+
     def _reworded(self, example: Example, random: Random) -> Example:
         text = example.text.replace("{plan}", random.choice(_UNMASKED_PLANS))
+        text = text.replace("{addon}", random.choice(_UNMASKED_ADDONS))
         rewordings = [self._mistyped]
         if len(text) < 2 * _SHORT and "\n" not in text:
             rewordings += [self._introduced, self._reported, self._reported]
@@ -111,13 +152,15 @@ class Augmenter:
 
         joined = []
         for _ in range(int(len(examples) * _JOINED_SHARE)):
-            action = random.choice([action for action in ACTIONS if action != "other_account"])
-            companion = random.choice([action, "question", "question", "fault"])
+            action = random.choice([action for action in DEEDS if action != "other_account"])
+            companion = random.choice([action, "question", "question", "fault", random.choice(_QUERIES)])
             pair = random.choice(_PAIRS)
             for kinds, labels in ((pair, pair), ((action, companion), (action,))):
                 parts = [random.choice(plain[kind]) for kind in kinds]
                 text = "\n".join(part.text for part in random.sample(parts, 2))
-                joined.append(replace(parts[0], labels=frozenset(labels), text=text))
+                joined.append(
+                    replace(parts[0], labels=frozenset(labels), marks=parts[0].marks | parts[1].marks, text=text)
+                )
         return joined
 
     def _filled(self, template: str, random: Random) -> str:
@@ -128,10 +171,18 @@ class Augmenter:
         return template.format(name=name, first=first, company=company, id=customer_id, email=email)
 
 
+def _stories(examples: list[Example]) -> list[str]:
+    """What people tell before they ask how to do something. It is about anything, and changes no request."""
+    questions = [sentences(own_words(each.text)) for each in examples if each.labels == {"question"}]
+    return [each for said in questions if asks(said[-1]) for each in said if not asks(each) and len(each) < _SHORT]
+
+
 def _may_refuse(example: Example, refused: str) -> bool:
     """Whether the ticket still makes sense beside a sentence that refuses this request."""
     about_money = refused in _MONEY and bool(example.labels & _MONEY)
-    return not (refused in example.labels or about_money or example.labels & {"chatter", "other_account"})
+    about_staying = refused == "cancel" and ("keep_subscription" in example.labels or "leaving" in example.marks)
+    says_too_little = example.labels & {"chatter", "vague", "other_account"}
+    return not (refused in example.labels or about_money or about_staying or says_too_little)
 
 
 def _slip(word: str, random: Random) -> str:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from countersign.engines.builtin.features import PLAN, passages, terms
+from countersign.engines.builtin.features import ADDON, PLAN, mask, passages, terms
+from countersign.engines.builtin.labels import MARKS
 from countersign.engines.builtin.network import INTENTS, Floats, unit
 from countersign.engines.builtin.readability import words
 from countersign.language.cleaning import own_words
@@ -18,14 +19,19 @@ from training.corpus import Example
 
 Numbers = NDArray[np.intp]
 
-MAX_TERMS = 24_000
+MAX_TERMS = 26_000
 
 _terms_of = cache(terms)
 
 
 @cache
 def passages_of(example: Example) -> list[str]:
-    return passages(own_words(example.text.replace("{plan}", PLAN)), plan_names=())
+    return masked_passages(example.text)
+
+
+def masked_passages(text: str) -> list[str]:
+    said = own_words(text.replace("{plan}", PLAN).replace("{addon}", ADDON))
+    return [mask(passage, {}) for passage in passages(said)]
 
 
 def lexicon_of(examples: Iterable[Example]) -> list[str]:
@@ -67,6 +73,8 @@ class Dataset:
     ticket_sentences: list[Numbers]  # For each ticket, its rows in the two matrices above.
     outcomes: Numbers
     intents: Numbers
+    marks: Floats
+    possible_marks: Floats
 
     @classmethod
     def of(cls, examples: list[Example], vocabulary: Vocabulary, embeddings: Mapping[str, Floats]) -> Self:
@@ -82,7 +90,14 @@ class Dataset:
             ticket_sentences=ticket_sentences,
             outcomes=np.array([example.outcome for example in examples]),
             intents=np.array([INTENTS.index(example.intent) for example in examples]),
+            marks=np.array([[mark in example.marks for mark in MARKS] for example in examples], dtype=np.float32),
+            possible_marks=np.array([possible_marks(example) for example in examples], dtype=np.float32),
         )
+
+
+def possible_marks(example: Example) -> list[bool]:
+    possible = example.possible_marks
+    return [mark in possible for mark in MARKS]
 
 
 def _ticket_terms(example: Example) -> set[str]:

@@ -6,13 +6,23 @@ import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_array
 
-from countersign.engines.builtin.network import INTENTS, MEMBERSHIP, REQUESTS, Floats, Network, softmax
+from countersign.engines.builtin.network import (
+    MEMBERSHIP,
+    OF_INTENTS,
+    OF_MARKS,
+    REQUESTS,
+    Floats,
+    Network,
+    mark_probabilities,
+    outcome_probabilities,
+    softmax,
+)
 from countersign.integrations.embedder import DIMENSIONS
 from training.dataset import Dataset, Numbers
 
 EPOCHS = 6
 BATCH_SIZE = 64
-PATTERNS = 128
+PATTERNS = 160
 WIDE_RATE = 0.12
 WIDE_DENSE_SHARE = 0.3
 DEEP_RATE = 0.014
@@ -21,10 +31,11 @@ DENSE_DROPOUT = 0.2
 # A unit vector of a hundred terms has small entries, which would otherwise learn too slowly.
 TERM_GAIN = 3
 INTENT_WEIGHT = 0.3
+MARK_WEIGHT = 1.5
 # Large for RMSProp, so that a rare term takes small steps instead of memorising the few tickets that hold it.
 DAMPING = 2e-3
 
-_SCORES = len(REQUESTS) + len(INTENTS)
+_SCORES = OF_MARKS.stop
 
 
 class Parameter:
@@ -115,15 +126,17 @@ def fit(data: Dataset, random: Generator, on_epoch: Callable[[], None]) -> Netwo
 def _starting_bias() -> Floats:
     bias = np.zeros(_SCORES, dtype=np.float32)
     bias[REQUESTS.index("several")] = -4  # Pairs are most of the outcomes and few of the tickets.
+    bias[OF_MARKS] = -2
     return bias
 
 
 def _error(scores: Floats, data: Dataset, batch: Numbers) -> Floats:
     """The gradient of the cross-entropy by the scores."""
-    outcomes, intents = softmax(scores[:, : len(REQUESTS)] @ MEMBERSHIP), softmax(scores[:, len(REQUESTS) :])
+    outcomes, intents = outcome_probabilities(scores, 1), softmax(scores[:, OF_INTENTS])
     outcomes[np.arange(len(batch)), data.outcomes[batch]] -= 1
     intents[np.arange(len(batch)), data.intents[batch]] -= 1
-    error: Floats = np.hstack([outcomes @ MEMBERSHIP.T, INTENT_WEIGHT * intents], dtype=np.float32)
+    marks = (mark_probabilities(scores) - data.marks[batch]) * data.possible_marks[batch]
+    error: Floats = np.hstack([outcomes @ MEMBERSHIP.T, INTENT_WEIGHT * intents, MARK_WEIGHT * marks], dtype=np.float32)
     return error / np.float32(len(batch))
 
 

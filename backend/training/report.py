@@ -6,10 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.table import Table
 
-from countersign.engines.builtin.network import INTENTS, REQUESTS, Floats, request_probabilities
+from countersign.engines.builtin.labels import LABELS, MARKS, ROLES
+from countersign.engines.builtin.network import (
+    INTENTS,
+    OF_INTENTS,
+    REQUESTS,
+    Floats,
+    mark_probabilities,
+    outcome_probabilities,
+)
 from training.corpus import Example
+from training.dataset import possible_marks
+from training.tagging import fit_tagger, tagged_numbers, with_numbers
 
-MUTATING = ("duplicate", "refund", "outage_credit", "goodwill_credit", "tier_change", "suspend", "reactivate")
+MUTATING = (
+    *("duplicate", "refund", "outage_credit", "goodwill_credit", "tier_change", "seat_change", "interval_change"),
+    *("trial_extension", "suspend", "reactivate", "cancel", "keep_subscription"),
+)
 THRESHOLDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
@@ -17,21 +30,21 @@ class HeldOut:
     """Examples, each scored by a network that saw none of its family."""
 
     def __init__(self, examples: list[Example], scores: Floats) -> None:
-        self._scores = scores
+        self._examples, self._scores = examples, scores
         self._families = np.array([example.family for example in examples])
-        self._truth = np.array([example.request for example in examples])
+        self._truth = np.array([min(example.outcome, len(LABELS)) for example in examples])
         self.temperature = float(min(np.arange(0.5, 2.5, 0.02), key=self._log_loss))
-        probabilities = request_probabilities(scores, self.temperature)
+        probabilities = _request_probabilities(scores, self.temperature)
         self._read, self._confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
         self._right = self._read == self._truth
         intents = [INTENTS.index(example.intent) for example in examples]
-        self._right_intent = scores[:, len(REQUESTS) :].argmax(axis=1) == intents
+        self._right_intent = scores[:, OF_INTENTS].argmax(axis=1) == intents
 
     def tables(self) -> list[Table]:
-        return [self._by_family(), self._by_request(), self._by_threshold()]
+        return [self._by_family(), self._by_request(), self._by_threshold(), self._by_mark()]
 
     def _log_loss(self, temperature: float) -> float:
-        probabilities = request_probabilities(self._scores, float(temperature))
+        probabilities = _request_probabilities(self._scores, float(temperature))
         return -float(np.log(probabilities[np.arange(len(self._truth)), self._truth] + 1e-9).mean())
 
     def _by_family(self) -> Table:
@@ -61,6 +74,37 @@ class HeldOut:
                 cells += [_mean((sure & self._right)[group[self._truth]]), _mean(self._right[sure & group[self._read]])]
             table.add_row(f"{threshold:.2f}", *cells)
         return table
+
+    def _by_mark(self) -> Table:
+        table = Table("Mark", "Examples", "Recall", "Precision")
+        found = mark_probabilities(self._scores) >= 0.5
+        possible = np.array([possible_marks(example) for example in self._examples])
+        for number, mark in enumerate(MARKS):
+            truth = np.array([mark in example.marks for example in self._examples])
+            read = found[:, number] & possible[:, number]
+            table.add_row(mark, str(truth.sum()), _mean(read[truth]), _mean(truth[read]))
+        return table
+
+
+def tagger_table(examples: list[Example]) -> Table:
+    """Each number's role, as read by a tagger that saw none of its family."""
+    pairs = []
+    for family in sorted({example.family for example in examples}):
+        tagger = fit_tagger([example for example in examples if example.family != family])
+        held_out = [example.tagged_text for example in with_numbers(examples) if example.family == family]
+        pairs += [(role, tagger.chances(found).argmax()) for text in held_out for found, role in tagged_numbers(text)]
+    truth, read = np.array(pairs).T
+    table = Table("Role", "Numbers", "Recall", "Precision")
+    for number, role in enumerate(ROLES):
+        right = truth == read
+        table.add_row(role, str((truth == number).sum()), _mean(right[truth == number]), _mean(right[read == number]))
+    return table
+
+
+def _request_probabilities(scores: Floats, temperature: float) -> Floats:
+    """For each of `REQUESTS`, where every pair is "several"."""
+    singles, pairs = np.split(outcome_probabilities(scores, temperature), [len(LABELS)], axis=-1)
+    return np.concatenate([singles, pairs.sum(axis=-1, keepdims=True)], axis=-1)
 
 
 def _mean(values: NDArray[np.bool_] | Floats) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 from langgraph.runtime import Runtime
 
@@ -18,7 +19,7 @@ from countersign.domain.requests import Request, read_in_part
 from countersign.engines.interface import Answer
 from countersign.guard.sql import ExtraTable
 from countersign.language.excerpts import leaves_words_out
-from countersign.threads import SHORT_TEXT, off_the_loop_if
+from countersign.threads import SHORT_TEXT, off_the_loop, off_the_loop_if
 
 Run = Runtime[Investigation]
 
@@ -82,7 +83,10 @@ async def identify(state: State, runtime: Run) -> State:
     # What an unverified writer is sent is settled by their words alone, before the account is weighed.
     is_private = run.inbound.was_acknowledged or (needs_an_account(reading.kind) and not is_blocked(state))
     if facts and (is_private or not names_an_account_unproven(identity)):
-        reading = await run_on_ledger(facts, run.investigator.builtin.reweigh, reading, facts)
+        # Finding the fact that a question means runs the embedder.
+        runs_a_model = any(request.question == "fact" for request in reading.requests)
+        run_it = off_the_loop if runs_a_model else partial(run_on_ledger, facts)
+        reading = await run_it(run.investigator.builtin.reweigh, reading, facts)
     return {
         "identity": identity,
         "facts": facts,

@@ -25,7 +25,15 @@ def test_no_training_example_is_a_ticket_of_an_eval_set():
 
 
 @pytest.mark.parametrize(
-    "line", ["refnud\tbilling\tText", "refund+question\tbilling\tText", "refund\tmoney\tText", "Text"]
+    "line",
+    [
+        "refnud\tbilling\tText",
+        "refund+question\tbilling\tText",
+        "refund\tmoney\tText",
+        "Text",
+        "cancel tax\tbilling\tText",
+        "refund\tbilling\t[many:3] seats",
+    ],
 )
 def test_a_bad_line_is_refused_with_its_place(tmp_path, line):
     (tmp_path / "short-1.tsv").write_text(f"refund\tbilling\tText\n{line}\n")

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from countersign.domain.actions import Option, with_amount
+from countersign.domain.actions import Option, Refund, with_amount
 from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Entry
@@ -12,19 +12,14 @@ from countersign.domain.money import Money
 from countersign.domain.options import first_few
 from countersign.domain.remedies import ESCALATE, RESOLVE, Remedy
 from countersign.domain.requests import RequestKind
-from countersign.engines.builtin.ledger_matching import entries_meant, incident_meant
+from countersign.engines.builtin.ledger_matching import SEVERAL_CHARGES, entries_meant, incident_meant
 from countersign.engines.builtin.plans_and_amounts import in_another_currency, plan_asked_for, plan_by_rank
 from countersign.engines.builtin.wording import wording_for
 from countersign.engines.interface import Brief
 
 _RECENT_ENTRY_DAYS = 60
 _MAX_CHANCE_OF_ORDINARY_REFUND = 0.15
-_SEVERAL_CHARGES = re.compile(
-    r"\b(?:both|all(?: of)?(?: my| our| the| those| these)?|every|each"
-    r"|(?:last|past) (?:[2-9]|two|three|four|five|six|few))"
-    r" (?:\w+ )?(?:charges?|payments?|months|invoices?)\b|\brefund (?:them|both|everything)\b",
-    re.IGNORECASE,
-)
+_MIN_CHANCE_TO_REFUSE = 0.85
 _HALF = re.compile(
     r"\b(?:half|50 ?%) (?:of|back|refund|the (?:charge|payment|money|amount|price))|\brefund (?:\w+ )?half\b",
     re.IGNORECASE,
@@ -78,7 +73,11 @@ def _chance_of(kind: RequestKind, brief: Brief) -> float:
 
 
 def _assessed(brief: Brief) -> dict[str, Option]:
-    return {found.action.subject: found for found in brief.options.assessed}
+    """A refund by its charge, whatever part of that it returns."""
+    return {
+        found.action.charge_id if isinstance(found.action, Refund) else found.action.subject: found
+        for found in brief.options.assessed
+    }
 
 
 def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
@@ -131,9 +130,13 @@ def _duplicates_in_words(duplicates: list[Entry]) -> tuple[str, ...]:
 
 def refund(text: str, brief: Brief, facts: Facts) -> Proposal:
     assessed, asked = _assessed(brief), brief.request.amount
-    if _SEVERAL_CHARGES.search(text) and len(facts.account.charges) > 1:
+    if SEVERAL_CHARGES.search(text) and len(facts.account.charges) > 1:
         return escalation("The ticket may be about more than one charge.")
-    meant = entries_meant(text, _newest_charges(facts), facts, part=asked)
+    charges = [charge for charge in _newest_charges(facts) if assessed[charge.id].obstacle != "no_such_part"]
+    is_leaving = brief.request.meant_to_leave or any(each.kind == "cancel" for each in brief.beside)
+    renewals = [charge for charge in charges if is_leaving and facts.renewed_by(charge)]
+    # The dates in such a ticket say when they stopped using it, more often than which charge is meant.
+    meant = entries_meant(text, renewals or charges, facts, part=asked, any_time=bool(renewals))
     # Of a pair, the later is the one that goes back.
     meant = list(dict.fromkeys(_later_of_pair(charge, facts) for charge in meant))
     current = [charge for charge in meant if facts.within_window(charge)] or meant
@@ -144,14 +147,16 @@ def refund(text: str, brief: Brief, facts: Facts) -> Proposal:
     if found.obstacle:
         if any(assessed[other.id].obstacle is None for other in meant):
             return escalation("It is not clear which charge the ticket means.", *found.reasons)
-        return _refusal(brief, found, wording_for(brief).why_no_refund(found, charge, facts))
+        # A refusal goes out unread, so it takes more certainty than a proposal.
+        is_sure = (brief.request.confidence or 1) >= _MIN_CHANCE_TO_REFUSE
+        return _refusal(brief, found, wording_for(brief).why_no_refund(found, charge, facts) if is_sure else None)
 
     already = facts.account.refunded(charge)
-    if _HALF.search(text) and asked is None:
+    if _HALF.search(text) and asked is None and brief.request.part is None:
         part: Money | None = charge.amount.percent(Decimal(50))
     elif already.minor and (asked == already.major or _THE_REST.search(text)):
         part = None
-    elif asked is None and _UNREAD_PART.search(text):
+    elif asked is None and brief.request.part is None and _UNREAD_PART.search(text):
         return escalation("The ticket asks for part of a charge, and it is not clear how much.", *found.reasons)
     elif (
         asked is not None

@@ -1,13 +1,25 @@
-"""Read what a ticket asks for, and say how sure that reading is."""
+"""Say what a ticket, or any part of it, asks for, and how sure that is."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from countersign.domain.requests import Intent, RequestKind
-from countersign.engines.builtin.features import passages, terms
-from countersign.engines.builtin.network import INTENTS, REQUESTS, Floats, Weights, request_probabilities
+import numpy as np
+
+from countersign.domain.requests import Intent
+from countersign.engines.builtin.features import mask, passages, terms
+from countersign.engines.builtin.labels import LABELS, MARKS, ROLES, Label, Mark, Role
+from countersign.engines.builtin.network import (
+    INTENTS,
+    MEMBERSHIP,
+    OF_INTENTS,
+    Floats,
+    Weights,
+    mark_probabilities,
+    outcome_probabilities,
+)
+from countersign.engines.builtin.numbers import Number, numbers_in
 from countersign.engines.builtin.readability import English
 from countersign.integrations.embedder import Embedder
 from countersign.language.cleaning import own_words
@@ -20,19 +32,46 @@ _MAX_CHARACTERS = 6000
 _MAX_SENTENCES = 50
 # Of a longer one, only this many characters at each end, where people say what they want.
 _CHARACTERS_AT_EACH_END = 150
-# The network was trained on tickets of up to this many sentences. Among more, it can overlook a request.
-_USUAL_SENTENCES = 12
-_SENTENCES_IN_A_PART = 4
-_MIN_CHANCE_OF_ACTION_IN_A_PART = 0.7
-_ASKS_FOR_NO_ACTION = ("chatter", "question", "fault", "account_query", "charge_query")
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    text: str  # Word for word.
+    masked: str
+    terms: list[int]
+    meaning: Floats
 
 
 @dataclass(frozen=True)
-class Reading:
-    requests: Mapping[RequestKind, float]  # Calibrated, and summing to 1. Every kind but "unclear".
+class Message:
+    sentences: list[Sentence]
+    readable: bool  # False for another language or gibberish, when no verdict on it means anything.
+    is_whole: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Every chance is calibrated, but for those of the marks."""
+
+    alone: Mapping[Label, float]  # That this is all that is asked. With `several`, they sum to 1.
+    among: Mapping[Label, float]  # That this is asked, alone or beside another deed.
+    marks: Mapping[Mark, float]
     intent: Intent
-    readable: bool  # False for another language or gibberish, when the other two mean nothing.
-    may_ask_for_more: bool  # Some of the ticket was not read, or a part of it asks for another action.
+
+    @property
+    def several(self) -> float:
+        return max(0, 1 - sum(self.alone.values()))
+
+    @property
+    def best(self) -> Label:
+        return max(self.among, key=self.among.__getitem__)
+
+
+@dataclass(frozen=True)
+class Count:
+    number: Number
+    role: Role
+    chance: float
 
 
 class Classifier:
@@ -48,33 +87,41 @@ class Classifier:
     def load(cls, embedder: Embedder) -> Self:
         return cls(embedder, Weights.load(WEIGHTS_FILE))
 
-    def read(self, ticket: str, plan_names: Iterable[str]) -> Reading:
-        text, names = own_words(ticket), list(plan_names)
+    def read(self, ticket: str, plans: Mapping[str, str]) -> Message:
+        """`plans` is as for `mask`."""
+        text = own_words(ticket)
         is_whole = len(text) <= _MAX_CHARACTERS and self._embedder.count_tokens(text, MAX_TOKENS + 1) <= MAX_TOKENS
-        masked = passages(
-            text if is_whole else f"{text[:_CHARACTERS_AT_EACH_END]}\n{text[-_CHARACTERS_AT_EACH_END:]}", names
-        ) or [""]
-        if len(masked) > _MAX_SENTENCES:
-            masked, is_whole = masked[:3] + masked[-3:], False
-        known_terms, meanings = [self._known_terms(passage) for passage in masked], self._embedder.embed(masked)
-        requests, intent = self._weigh(known_terms, meanings)
-        overlooks = len(masked) > _USUAL_SENTENCES and any(
-            kind != max(requests, key=requests.__getitem__) for kind in self._actions_in_parts(known_terms, meanings)
+        said = passages(text if is_whole else f"{text[:_CHARACTERS_AT_EACH_END]}\n{text[-_CHARACTERS_AT_EACH_END:]}")
+        if len(said) > _MAX_SENTENCES:
+            said, is_whole = said[:3] + said[-3:], False
+        found = self.sentences(said or [""], plans)
+        return Message(found, self._english.is_language_of(" ".join(each.masked for each in found)), is_whole)
+
+    def sentences(self, texts: Sequence[str], plans: Mapping[str, str]) -> list[Sentence]:
+        masked = [mask(text, plans) for text in texts]
+        known_terms = [self._known_terms(each) for each in masked]
+        return list(map(Sentence, texts, masked, known_terms, self._embedder.embed(masked)))
+
+    def weigh(self, sentences: Sequence[Sentence]) -> Verdict:
+        """Cheap beside `read`, which has done the embedding."""
+        meanings = np.array([each.meaning for each in sentences])
+        scores = self._weights.network.scores([each.terms for each in sentences], self._weights.rarity, meanings)
+        outcomes = outcome_probabilities(scores, self._weights.temperature)
+        return Verdict(
+            alone=dict(zip(LABELS, outcomes[: len(LABELS)].tolist(), strict=True)),
+            among=dict(zip(LABELS, (MEMBERSHIP[: len(LABELS)] @ outcomes).tolist(), strict=True)),
+            marks=dict(zip(MARKS, mark_probabilities(scores).tolist(), strict=True)),
+            intent=INTENTS[scores[OF_INTENTS].argmax()],
         )
-        readable = self._english.is_language_of(" ".join(masked))
-        return Reading(requests, intent, readable, may_ask_for_more=overlooks or not is_whole)
 
-    def _weigh(self, known_terms: list[list[int]], meanings: Floats) -> tuple[dict[RequestKind, float], Intent]:
-        scores = self._weights.network.scores(known_terms, self._weights.rarity, meanings)
-        probabilities = request_probabilities(scores, self._weights.temperature)
-        return dict(zip(REQUESTS, probabilities.tolist(), strict=True)), INTENTS[scores[len(REQUESTS) :].argmax()]
-
-    def _actions_in_parts(self, known_terms: list[list[int]], meanings: Floats) -> Iterator[RequestKind]:
-        for start in range(len(known_terms) - _SENTENCES_IN_A_PART + 1):
-            part = slice(start, start + _SENTENCES_IN_A_PART)
-            for kind, chance in self._weigh(known_terms[part], meanings[part])[0].items():
-                if chance > _MIN_CHANCE_OF_ACTION_IN_A_PART and kind not in _ASKS_FOR_NO_ACTION:
-                    yield kind
+    def counts(self, sentences: Sequence[Sentence]) -> list[Count]:
+        """Each number, with the likeliest thing that it may ask for."""
+        found = []
+        for number in (number for each in sentences for number in numbers_in(each.masked)):
+            chances = self._weights.tagger.chances(number.features)
+            best = 1 + int(chances[1:].argmax())
+            found.append(Count(number, ROLES[best], float(chances[best])))
+        return found
 
     def _known_terms(self, passage: str) -> list[int]:
         return sorted(self._term_numbers[term] for term in terms(passage) if term in self._term_numbers)

@@ -1,10 +1,14 @@
 """Turns the classifier's chances into the one kind to act on, or `unclear`."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
 from countersign.domain.facts import Facts
+from countersign.domain.requests import CHANGES as CHANGE_KINDS
 from countersign.domain.requests import FOR_A_PERSON, Intent, Request, RequestKind
+from countersign.engines.builtin.classifier import Verdict
+from countersign.engines.builtin.labels import CHANGES, OTHER_WORK, QUESTIONS, Label, kind_of
 
 Chances = Mapping[RequestKind, float]
 
@@ -12,10 +16,14 @@ Chances = Mapping[RequestKind, float]
 _MIN_CHANCE_TO_ANSWER = 0.6
 # A wrong proposal is worse than a wrong answer, so a request that can lead to one needs more.
 _MIN_CHANCE_TO_ACT = 0.7
-_ACTIONABLE = ("duplicate", "refund", "outage_credit", "goodwill_credit", "tier_change", "suspend", "reactivate")
+_ACTIONABLE = (
+    *("duplicate", "refund", "outage_credit", "goodwill_credit", *CHANGE_KINDS, "trial_extension"),
+    *("suspend", "reactivate", "cancel", "keep_subscription"),
+)
+_WITH_TERMS = (*CHANGE_KINDS, "refund", "trial_extension", "suspend", "cancel", "charge_query", "account_query")
 _INTENTS: dict[RequestKind, Intent] = {
     **dict.fromkeys(("duplicate", "refund", "refund_status", "outage_credit", "goodwill_credit"), "billing"),
-    **dict.fromkeys(("tier_change", "suspend", "reactivate", "ownership", "erasure"), "account"),
+    **dict.fromkeys((*CHANGE_KINDS, "suspend", "reactivate", "keep_subscription", "ownership", "erasure"), "account"),
     "charge_query": "billing",
 }
 # Enough to act on a reading whose miss would cost far more than a false alarm.
@@ -26,7 +34,38 @@ _ALIKE: tuple[frozenset[RequestKind], ...] = (
     frozenset({"question", "charge_query", "account_query"}),
     frozenset({"duplicate", "refund"}),
     frozenset({"duplicate", "refund_status"}),
+    frozenset({"reactivate", "keep_subscription"}),
+    frozenset(CHANGE_KINDS),
 )
+# The answer to any of one group answers the others.
+_ANSWERED_ALIKE: tuple[frozenset[Label], ...] = (
+    frozenset({"charge_query", "invoice_lines", "invoice_difference"}),
+    frozenset({"renewal_date", "next_amount", "trial_end"}),
+    frozenset({"account_query", "seat_count"}),
+)
+
+
+def chances_of_kinds(verdict: Verdict) -> dict[RequestKind, float]:
+    chances: defaultdict[RequestKind, float] = defaultdict(float)
+    chances["several"] = verdict.several
+    for label, chance in verdict.alone.items():
+        chances[kind_of(label)] += chance
+    # Two changes to one subscription are one request, and so are a refund and the leaving that it is for.
+    first, second = sorted(verdict.among, key=verdict.among.__getitem__, reverse=True)[:2]
+    is_leaving = {first, second} == {"refund", "cancel"} and verdict.marks["leaving"] >= _MIN_CHANCE_TO_ACT
+    if {first, second} <= CHANGES or {first, second} <= OTHER_WORK or (is_leaving and first == "refund"):
+        both = min(verdict.among[each] - verdict.alone[each] for each in (first, second))
+        chances["several"] -= both
+        chances[kind_of(first)] += both
+    return dict(chances)
+
+
+def question_asked(verdict: Verdict) -> Label | None:
+    """Which question about the account it is. None if that is in doubt."""
+    best = max(QUESTIONS, key=verdict.alone.__getitem__)
+    alike = next((group for group in _ANSWERED_ALIKE if best in group), {best})
+    sure = sum(verdict.alone[label] for label in alike) + verdict.alone["question"]
+    return best if sure >= _MIN_CHANCE_TO_ANSWER else None
 
 
 def most_likely(request: Request, chances: Chances) -> Request:
@@ -50,7 +89,15 @@ def reweigh_by_account(request: Request, facts: Facts) -> Request:
         "duplicate": 4 if facts.duplicates else 1,
         "refund_status": 2 if any(row.kind == "refund" and facts.within_window(row) for row in account.entries) else 1,
         "reactivate": 0.3 if is_active else 4,
+        "keep_subscription": 4 if any(each.cancel_at for each in facts.standing.running) else 0.3,
     }
     weighed = {kind: chance * odds.get(kind, 1) for kind, chance in request.chances}
     total = sum(weighed.values())
-    return most_likely(request, {kind: weight / total for kind, weight in weighed.items()}) if total else request
+    if not total:
+        return request
+    again = most_likely(request, {kind: weight / total for kind, weight in weighed.items()})
+    # Terms were read for the kind that was likeliest before, so no other kind that has terms can take its place.
+    was_likeliest = again.kind == max(request.chances, key=lambda pair: pair[1])[0]
+    if again.kind not in _WITH_TERMS or (was_likeliest and again.kind in _ACTIONABLE):
+        return again
+    return request if request.kind in _WITH_TERMS else replace(again, kind="unclear", confidence=None)

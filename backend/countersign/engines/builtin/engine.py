@@ -8,19 +8,20 @@ from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
 from countersign.domain.remedies import RESOLVE
-from countersign.domain.requests import Reading, Request, read_in_part
+from countersign.domain.requests import Reading, Request
 from countersign.engines.builtin import choices
+from countersign.engines.builtin.account_terms import AccountTerms
 from countersign.engines.builtin.answers import Answerer
 from countersign.engines.builtin.classifier import Classifier
-from countersign.engines.builtin.confidence import most_likely, reweigh_by_account
-from countersign.engines.builtin.plans_and_amounts import amount_asked_for, plan_asked_for
+from countersign.engines.builtin.confidence import reweigh_by_account
+from countersign.engines.builtin.own_actions import OwnActions
 from countersign.engines.builtin.queries import query_for
+from countersign.engines.builtin.reader import Reader
 from countersign.engines.builtin.wording import wording_for
 from countersign.engines.interface import Answer, Brief
 from countersign.guard.sql import ExtraTable
 from countersign.integrations.embedder import Embedder
 from countersign.language.cleaning import own_words
-from countersign.language.times import find_hours
 from countersign.threads import FEW_ROWS, SHORT_TEXT, off_the_loop, off_the_loop_if
 
 _ABOUT_THE_ACCOUNT = {
@@ -37,16 +38,18 @@ _ABOUT_THE_ACCOUNT = {
 
 @dataclass(frozen=True)
 class BuiltinEngine:
-    classifier: Classifier
+    reader: Reader
+    account_terms: AccountTerms
     answerer: Answerer
     is_remote = False
 
     @classmethod
     def load(cls, embedder: Embedder) -> Self:
-        return cls(Classifier.load(embedder), Answerer.load(embedder))
+        classifier = Classifier.load(embedder)
+        return cls(Reader(classifier, OwnActions(classifier)), AccountTerms(embedder), Answerer.load(embedder))
 
     async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
-        return Answer(await off_the_loop(self._read, ticket, policy), "builtin")
+        return Answer(await off_the_loop(self.reader.read, ticket, policy), "builtin")
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
@@ -59,39 +62,25 @@ class BuiltinEngine:
         return Answer(await off_the_loop_if(not is_quick, self._choose, brief), "builtin")
 
     def reweigh(self, reading: Reading, facts: Facts) -> Reading:
-        return replace(reading, requests=tuple(reweigh_by_account(request, facts) for request in reading.requests))
-
-    def _read(self, ticket: str, policy: Policy) -> Reading:
-        reading = self.classifier.read(ticket, policy.plan_names())
-        if not reading.readable:
-            return Reading.of(Request("unclear", reading.intent))
-        if reading.may_ask_for_more:
-            return read_in_part(Reading.of(most_likely(Request("unclear", reading.intent), reading.requests)))
-        text = own_words(ticket)
-        plans, hours = plan_asked_for(text, policy), find_hours(text)
-        request = Request(
-            "unclear",
-            reading.intent,
-            amount=amount_asked_for(text, policy.currency),
-            plan=plans[0] if len(plans) == 1 else None,
-            outage_hours=hours.pop() if len(hours) == 1 else None,
-            chances=tuple(reading.requests.items()),
+        requests = (
+            self.account_terms.filled(reweigh_by_account(each, facts), facts) if each.chances else each
+            for each in reading.requests
         )
-        return Reading.of(most_likely(request, reading.requests))
+        return replace(reading, requests=tuple(requests))
 
     def _choose(self, brief: Brief) -> Proposal:
         kind, facts, options = brief.request.kind, brief.facts, brief.options
-        wording = wording_for(brief)
+        wording, words = wording_for(brief), brief.request.words or own_words(brief.ticket)
         if not options.may_resolve and not options.open:
             return choices.escalation(*options.notes or ("A person must decide.", *options.assessed[0].reasons))
         if kind == "chatter":
             return Proposal(RESOLVE, None, "The ticket asks for nothing.", wording.words.say("answer.welcome"))
         if facts and kind in _ABOUT_THE_ACCOUNT:
-            return _ABOUT_THE_ACCOUNT[kind](own_words(brief.ticket), brief, facts)
+            return _ABOUT_THE_ACCOUNT[kind](words, brief, facts)
 
-        passage = self.answerer.answer(brief.ticket, kind, brief.passages)
+        passage = self.answerer.answer(words if brief.beside else brief.ticket, kind, brief.passages)
         if facts and kind == "charge_query":
-            return choices.charge_query(own_words(brief.ticket), brief, facts, wording.quote(passage))
+            return choices.charge_query(words, brief, facts, wording.quote(passage))
         if facts and kind == "account_query":
             return choices.account_query(brief, facts, wording.quote(passage))
         if passage is None:

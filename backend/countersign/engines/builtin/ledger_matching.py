@@ -19,7 +19,13 @@ T = TypeVar("T")
 _ABOUT_MONEY = re.compile(
     r"charg|pay|paid|bill|took|taken|renew|invoice|refund|bought|buy|purchas|debit|order|money|\bback\b", re.IGNORECASE
 )
-_ASKS_FOR_MONEY = re.compile(r"refund|reimburs|revers|return|\bback\b", re.IGNORECASE)
+ASKS_FOR_MONEY = re.compile(r"refund|reimburs|revers|return|\bback\b", re.IGNORECASE)
+SEVERAL_CHARGES = re.compile(
+    r"\b(?:both|all(?: of)?(?: my| our| the| those| these)?|every|each"
+    r"|(?:last|past) (?:[2-9]|two|three|four|five|six|few))"
+    r" (?:\w+ )?(?:charges?|payments?|months|invoices?)\b|\brefund (?:them|both|everything)\b",
+    re.IGNORECASE,
+)
 _LATEST = re.compile(r"\b(?:last|latest|recent|newest|just)\b(?! (?:week|month|year))", re.IGNORECASE)
 _RULED_OUT = re.compile(
     r"(?:^|(?<=[.,;:(!?-])|\band|\bbut) ?not (?:the|our|my|this|that|last)\b(?:[^.,;!?\n)]|[.,](?=[0-9]))*",
@@ -42,7 +48,7 @@ def _stems(text: str) -> set[str]:
     return {word.removesuffix("s")[:5] for word in words(text) if len(word) > 2 and not word.isdigit()} - _COMMON
 
 
-def _names(text: str, record_id: str) -> bool:
+def names_the_id(text: str, record_id: str) -> bool:
     # A plain number is an id only after a word that says so.
     lead = (
         r"(?:charge|payment|transaction|invoice|incident|outage) (?:id |no\.? |number )?#?"
@@ -52,7 +58,7 @@ def _names(text: str, record_id: str) -> bool:
     return re.search(rf"(?<![\w-]){lead}{re.escape(record_id)}(?![\w-]|[.,][0-9])", text, re.IGNORECASE) is not None
 
 
-def _best_described(text: str, among: Sequence[T], description: Callable[[T], str]) -> list[T]:
+def best_described(text: str, among: Sequence[T], description: Callable[[T], str]) -> list[T]:
     """Those that the text describes best. None, if it uses no word that tells one from another."""
     stems = {each: _stems(each) for each in set(map(description, among))}
     telling = _stems(text) - (set.intersection(*stems.values()) if stems else set())
@@ -61,7 +67,7 @@ def _best_described(text: str, among: Sequence[T], description: Callable[[T], st
     return [each for each in among if best and scores[description(each)] == best]
 
 
-def _in_time(spans: Sequence[Span], among: Sequence[T], ages: Callable[[T], Sequence[float]]) -> list[T]:
+def in_time(spans: Sequence[Span], among: Sequence[T], ages: Callable[[T], Sequence[float]]) -> list[T]:
     """Those inside a span. The narrowest span that holds any decides, and the nearest to its middle comes first."""
     for span in sorted(spans, key=lambda span: span.oldest - span.youngest):
         distances = [
@@ -85,7 +91,7 @@ def entries_meant(
     text = _RULED_OUT.sub(" ", text)
     lowered = text.lower()
     # The first test spares a long ledger the compiling of a pattern for each row.
-    if named := [entry for entry in among if entry.id.lower() in lowered and _names(text, entry.id)]:
+    if named := [entry for entry in among if entry.id.lower() in lowered and names_the_id(text, entry.id)]:
         return named
     fitting = list(among)
 
@@ -97,21 +103,21 @@ def entries_meant(
     fitting = [entry for entry in by_amount if entry.amount.major == part] or by_amount or fitting
 
     # The sentence that asks counts for more than the background around it.
-    for passage in (sentences_about(text, _ASKS_FOR_MONEY), sentences_about(text, _ABOUT_MONEY), text):
-        if described := _best_described(passage, fitting, lambda entry: entry.description):
+    for passage in (sentences_about(text, ASKS_FOR_MONEY), sentences_about(text, _ABOUT_MONEY), text):
+        if described := best_described(passage, fitting, lambda entry: entry.description):
             fitting = described
             break
 
     about_money = sentences_about(text, _ABOUT_MONEY)
-    for passage in (sentences_about(text, _ASKS_FOR_MONEY).lower(), text.lower()):
+    for passage in (sentences_about(text, ASKS_FOR_MONEY).lower(), text.lower()):
         statuses = {status for status, said in _STATUS_WORDS.items() if re.search(said, passage)}
         if by_status := [entry for entry in fitting if entry.status in statuses]:
             fitting = by_status
             break
     if spans := [] if any_time else find_spans(about_money, facts.now):
-        in_time = _in_time(spans, fitting, lambda entry: [age_in_days(entry.occurred_at, facts.now)])
+        timely = in_time(spans, fitting, lambda entry: [age_in_days(entry.occurred_at, facts.now)])
         # A date that fits nothing is forgiven only where there is nothing else to mean.
-        fitting = in_time or (
+        fitting = timely or (
             fitting if len({(entry.description, entry.occurred_at.month) for entry in fitting}) == 1 else []
         )
     return fitting[:1] if _LATEST.search(about_money) and not spans else fitting
@@ -121,13 +127,15 @@ def _amounts_of(entry: Entry, facts: Facts) -> set[Decimal]:
     if entry.kind != "charge":
         return {entry.amount.major}
     amounts = {entry.amount.major, facts.account.left(entry).major, facts.account.refunded(entry).major}
+    if invoice := facts.account.invoice_of(entry):
+        amounts |= {line.amount.major for line in invoice.lines}
     # "You took 98.00" from someone who was charged 49.00 twice.
     return amounts | {2 * entry.amount.major} if entry.id in facts.duplicates else amounts
 
 
 def incident_meant(text: str, incidents: Sequence[Incident], now: datetime) -> Incident | None:
     """The one outage that fits. `incidents` is newest first."""
-    if named := [incident for incident in incidents if _names(text, incident.id)]:
+    if named := [incident for incident in incidents if names_the_id(text, incident.id)]:
         return named[0] if len(named) == 1 else None
     prefixes = {prefix[0].lower() for incident in incidents if (prefix := re.match(r"[^\W\d]+[-_]", incident.id))}
     if any(re.search(rf"\b{re.escape(prefix)}[0-9]", text.lower()) for prefix in prefixes):
@@ -135,7 +143,7 @@ def incident_meant(text: str, incidents: Sequence[Incident], now: datetime) -> I
 
     fitting = list(incidents)
     if spans := find_spans(sentences_about(text, ABOUT_AN_OUTAGE) or text, now) or find_spans(text, now):
-        fitting = _in_time(
+        fitting = in_time(
             spans, fitting, lambda each: [age_in_days(each.started_at, now), age_in_days(each.ended_at or now, now)]
         )
     lengths = find_hours(text)
@@ -145,7 +153,7 @@ def incident_meant(text: str, incidents: Sequence[Incident], now: datetime) -> I
         for incident in fitting
         if incident.hours and any(abs(incident.hours - hours) <= max(Decimal("0.6"), hours / 5) for hours in lengths)
     ]
-    described = _best_described(text, by_length or fitting, lambda incident: incident.title)
+    described = best_described(text, by_length or fitting, lambda incident: incident.title)
     if lengths and not (by_length or spans or described):
         return None
     fitting = described or by_length or fitting

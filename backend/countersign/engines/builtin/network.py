@@ -1,5 +1,6 @@
 """The classifier's arithmetic, and the file that holds its weights."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from itertools import combinations
 from pathlib import Path
@@ -8,30 +9,31 @@ from typing import Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from countersign.domain.requests import Intent, RequestKind
+from countersign.domain.requests import Intent
+from countersign.engines.builtin.labels import DEEDS, LABELS, MARKS, ROLES, Label
 
 Floats = NDArray[np.float32]
 
 INTENTS: tuple[Intent, ...] = get_args(Intent)
-LABELS: tuple[RequestKind, ...] = (
-    *("duplicate", "refund", "refund_status", "outage_credit", "goodwill_credit", "tier_change", "suspend"),
-    *("reactivate", "cancel", "erasure", "legal", "security", "ownership", "other_account", "charge_query"),
-    *("account_query", "question", "fault", "manual", "chatter"),
-)
-REQUESTS: tuple[RequestKind, ...] = (*LABELS, "several")
-ACTIONS = tuple(
-    label for label in LABELS if label not in ("charge_query", "account_query", "question", "fault", "chatter")
-)
+REQUESTS = (*LABELS, "several")
+_CLASSES = (*REQUESTS, *MARKS, *ROLES)
+# Where each lies in a row of scores.
+OF_REQUESTS = slice(len(REQUESTS))
+OF_INTENTS = slice(len(REQUESTS), len(REQUESTS) + len(INTENTS))
+OF_MARKS = slice(OF_INTENTS.stop, OF_INTENTS.stop + len(MARKS))
 
-# A ticket asks for one thing or for a pair of actions. A pair scores the sum of its two labels and of "several",
-# so what is learnt about an action alone also finds it in company.
-OUTCOMES = (*((label,) for label in LABELS), *((*pair, "several") for pair in combinations(ACTIONS, 2)))
-MEMBERSHIP = np.array([[request in outcome for outcome in OUTCOMES] for request in REQUESTS], dtype=np.float32)
+# A ticket asks for one thing or for a pair of deeds. A pair scores the sum of its two labels and of "several",
+# so what is learnt about a deed alone also finds it in company.
+OUTCOMES: tuple[tuple[Label, ...], ...] = (*((label,) for label in LABELS), *combinations(DEEDS, 2))
+MEMBERSHIP = np.array(
+    [*([label in outcome for outcome in OUTCOMES] for label in LABELS), [len(outcome) > 1 for outcome in OUTCOMES]],
+    dtype=np.float32,
+)
 
 
 @dataclass(frozen=True)
 class Network:
-    """Scores `REQUESTS`, then `INTENTS`, as the sum of two readers.
+    """Scores `REQUESTS`, `INTENTS` and `MARKS`, as the sum of two readers.
 
     The wide reader is linear in the whole ticket. The deep one looks for patterns in each sentence and keeps the
     strongest sign of each, so that one sentence that asks is not drowned by ten that ramble.
@@ -58,12 +60,24 @@ class Network:
 
 
 @dataclass(frozen=True)
+class Tagger:
+    """Linear in the words around a number."""
+
+    features: dict[str, int]
+    weights: Floats  # A row for each feature, and a column for each of `ROLES`.
+
+    def chances(self, features: Iterable[str]) -> Floats:
+        return softmax(self.weights[sorted(self.features[each] for each in features if each in self.features)].sum(0))
+
+
+@dataclass(frozen=True)
 class Weights:
     terms: list[str]
     rarity: Floats  # The inverse document frequency of each term.
     lexicon: list[str]
     network: Network
     temperature: float
+    tagger: Tagger
 
     def save(self, path: Path) -> None:
         # Rounding to 1/256 halves the compressed file.
@@ -71,29 +85,36 @@ class Weights:
         np.savez_compressed(
             path,
             allow_pickle=False,
-            requests=np.array(REQUESTS),
+            classes=np.array(_CLASSES),
             terms=_pack(self.terms),
             rarity=self.rarity,
             lexicon=_pack(self.lexicon),
             temperature=self.temperature,
+            tagger_features=_pack(list(self.tagger.features)),
+            tagger_weights=self.tagger.weights.astype(np.float16),
             **arrays,
         )
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as stored:
-            if tuple(stored["requests"]) != REQUESTS:
+            if tuple(stored["classes"]) != _CLASSES:
                 raise ValueError(f"{path} was trained for other kinds of request. Run `make train`.")
             network = Network(**{field.name: stored[field.name].astype(np.float32) for field in fields(Network)})
             terms, lexicon = _unpack(stored["terms"]), _unpack(stored["lexicon"])
-            return cls(terms, stored["rarity"], lexicon, network, float(stored["temperature"]))
+            features = {feature: row for row, feature in enumerate(_unpack(stored["tagger_features"]))}
+            tagger = Tagger(features, stored["tagger_weights"].astype(np.float32))
+            return cls(terms, stored["rarity"], lexicon, network, float(stored["temperature"]), tagger)
 
 
-def request_probabilities(scores: Floats, temperature: float) -> Floats:
-    """One probability for each of `REQUESTS`, from one row of scores or from many."""
-    outcomes = softmax(scores[..., : len(REQUESTS)] @ MEMBERSHIP / temperature)
-    singles, pairs = np.split(outcomes, [len(LABELS)], axis=-1)
-    return np.concatenate([singles, pairs.sum(axis=-1, keepdims=True)], axis=-1)
+def outcome_probabilities(scores: Floats, temperature: float) -> Floats:
+    """One probability for each of `OUTCOMES`, from one row of scores or from many."""
+    return softmax(scores[..., OF_REQUESTS] @ MEMBERSHIP / temperature)
+
+
+def mark_probabilities(scores: Floats) -> Floats:
+    chances: Floats = (1 + np.tanh(scores[..., OF_MARKS] / 2)) / 2
+    return chances
 
 
 def softmax(scores: Floats) -> Floats:

@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 
 from countersign.domain.amounts import Sum, find_amounts, find_numbers
 from countersign.domain.policy import Policy
+from countersign.engines.builtin.features import is_a_plan
 from countersign.language.words import words
 
 _FILLERS = frozenset(
@@ -86,6 +87,18 @@ def plan_asked_for(text: str, policy: Policy) -> list[str]:
     return list(dict.fromkeys(towards or mentioned))
 
 
+def plans_named(text: str, policy: Policy) -> list[str]:
+    """The plans and add-ons that the text names, whatever it says of them."""
+    found = []
+    for name, plan in policy.plan_names().items():
+        spelling = r"[ _-]?".join(map(re.escape, re.split(r"[ _-]", name)))
+        mentions = re.finditer(rf"(?<![\w-]){spelling}(?![\w-])", text, re.IGNORECASE) if name.strip() else ()
+        # To overlook an add-on is to end the whole plan, so any mention of one counts.
+        if any(policy.plans[plan].addon or is_a_plan(mention) for mention in mentions):
+            found.append(plan)
+    return list(dict.fromkeys(found))
+
+
 def _plans_by_price(text: str, policy: Policy) -> list[str]:
     """As in "move us to the $29 plan"."""
     sums = [
@@ -99,7 +112,9 @@ def _plans_by_price(text: str, policy: Policy) -> list[str]:
 
 def plan_by_rank(text: str, policy: Policy, current: str) -> list[str]:
     """As in "the next plan up", or "your biggest plan"."""
-    ladder = sorted(policy.plans, key=lambda name: policy.plans[name].price)
+    ladder = sorted(
+        (name for name, plan in policy.plans.items() if not plan.addon), key=lambda name: policy.plans[name].price
+    )
     place = ladder.index(current) if current in ladder else None
     rungs = {
         rf"(?:top|highest|biggest|largest|most expensive) {_PLAN}": ladder[-1:],

@@ -7,6 +7,7 @@ from countersign.company.docs.passages import Passage
 from countersign.domain.actions import Option
 from countersign.domain.facts import Facts
 from countersign.domain.ledger import Entry
+from countersign.domain.options import statements
 from countersign.engines.interface import Brief
 from countersign.language.catalogue import Catalogue, catalogue_for
 from countersign.language.replies import paragraphs
@@ -45,9 +46,12 @@ class Wording:
 
     def state_of_account(self, facts: Facts) -> str:
         standing = facts.account.customer.standing
-        key = "account.state_with_price" if facts.knows_the_price else "account.state"
+        pays = standing.status == "active" and facts.knows_the_price and facts.monthly_amount.minor > 0
+        key = "account.state_with_price" if pays else "account.state"
         status = self.words.say(f"account.{standing.status}")
-        return self.words.say(key, status=status, plan=standing.plan, price=facts.monthly_amount)
+        state = self.words.say(key, status=status, plan=standing.plan, price=facts.monthly_amount)
+        ends = [statements.state_of(each) for each in standing.running if each.cancel_at]
+        return " ".join((state, *(self.words.say(each.key, **each.values) for each in ends)))
 
     def why_no_refund(self, found: Option, charge: Entry, facts: Facts) -> str | None:
         """None where the refusal is not plain enough to send without a person."""
@@ -59,7 +63,7 @@ class Wording:
                 refunds = self.state_of_refunds(facts.account.refunds_of(charge))
                 return f"{say('refusal.nothing_left', charge=self._charge(charge))}\n{refunds}"
             case "outside_window":
-                return say("refusal.outside_window", days=facts.policy.refunds.window_days, charge=self._charge(charge))
+                return say("refusal.outside_window", days=facts.window_days(charge), charge=self._charge(charge))
             case _:
                 return None
 

@@ -33,7 +33,13 @@ ESCALATES, ANSWERS = "Hand the ticket to a person", "Answer, with nothing to car
 
 
 async def proposed(engines, kind, text, known):
-    request = replace((await engines.builtin.triage(text, POLICY)).value.main, kind=kind, chances=())
+    request = replace(
+        (await engines.builtin.triage(text, POLICY)).value.main,
+        kind=kind,
+        chances=(),
+        confidence=None,
+        not_understood=(),
+    )
     options = options_for(request, known)
     brief = Brief(text, request, Identity("matched", "verified", "", "c1"), POLICY, known, options, ())
     proposal = enforce((await engines.builtin.propose(brief)).value, Case(known, options, Library()))

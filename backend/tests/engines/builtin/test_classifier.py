@@ -1,12 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
-from typing import get_args
 
 import pytest
 
-from countersign.domain.requests import RequestKind
 from countersign.engines.builtin.classifier import Classifier
+from countersign.engines.builtin.confidence import chances_of_kinds
+from countersign.engines.builtin.features import PLAN
 
-PLANS = ["Solo", "Studio"]
+PLANS = {"solo": PLAN, "studio": PLAN}
 
 
 @pytest.fixture(scope="module")
@@ -14,8 +14,12 @@ def classifier(embedder):
     return Classifier.load(embedder)
 
 
+def verdict(classifier, ticket, plans=PLANS):
+    return classifier.weigh(classifier.read(ticket, plans).sentences)
+
+
 def likeliest(classifier, ticket):
-    requests = classifier.read(ticket, PLANS).requests
+    requests = chances_of_kinds(verdict(classifier, ticket))
     return max(requests, key=requests.get)
 
 
@@ -36,13 +40,13 @@ def test_the_request_is_what_the_writer_wants_done(classifier, ticket, expected)
 
 
 def test_the_name_of_a_plan_changes_nothing(classifier):
-    assert classifier.read("Move us to Studio.", ["Studio"]) == classifier.read("Move us to Free.", ["Free"])
+    assert verdict(classifier, "Move us to Studio.") == verdict(classifier, "Move us to Free.", {"free": PLAN})
 
 
 def test_quoted_mail_and_signature_change_nothing(classifier):
     ticket = "Where can I download invoices?"
     mail = f"Hello,\n{ticket}\n\nRegards,\nAna Ruiz\nLegal Counsel\n\n> Shall we delete your account?"
-    assert classifier.read(mail, PLANS) == classifier.read(ticket, PLANS)
+    assert verdict(classifier, mail) == verdict(classifier, ticket)
 
 
 @pytest.mark.parametrize(
@@ -51,19 +55,19 @@ def test_quoted_mail_and_signature_change_nothing(classifier):
     ids=["plain", "empty", "not english", "broken", "one huge word", "many sentences"],
 )
 def test_any_ticket_gets_a_probability_for_each_request(classifier, ticket):
-    requests = classifier.read(ticket, PLANS).requests
-    assert set(requests) == set(get_args(RequestKind)) - {"unclear"}
+    requests = chances_of_kinds(verdict(classifier, ticket))
+    assert all(-1e-5 <= chance <= 1 + 1e-5 for chance in requests.values())
     assert sum(requests.values()) == pytest.approx(1, abs=1e-5)
 
 
 def test_a_reading_gives_the_intent_and_whether_the_ticket_is_english(classifier):
-    reading = classifier.read("The API answers 500 to every call.", PLANS)
-    assert (reading.intent, reading.readable) == ("technical", True)
+    message = classifier.read("The API answers 500 to every call.", PLANS)
+    assert (classifier.weigh(message.sentences).intent, message.readable) == ("technical", True)
     assert not classifier.read("Quiero que me devuelvan el dinero.", PLANS).readable
 
 
 def test_threads_get_the_same_readings_as_one_caller(classifier):
     tickets = ["Pause my account for May.", "Why was my card declined?", "The app will not start."] * 4
     with ThreadPoolExecutor(4) as pool:
-        readings = list(pool.map(lambda ticket: classifier.read(ticket, PLANS), tickets))
-    assert readings == [classifier.read(ticket, PLANS) for ticket in tickets]
+        readings = list(pool.map(lambda ticket: verdict(classifier, ticket), tickets))
+    assert readings == [verdict(classifier, ticket) for ticket in tickets]

@@ -1,0 +1,140 @@
+"""Recognises a company's own action by its likeness to the policy's words, and finds its fields. Nothing is trained."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from countersign.domain.policy import OwnAction, Policy
+from countersign.domain.requests import Request
+from countersign.engines.builtin.classifier import Classifier, Verdict
+from countersign.engines.builtin.features import ADDRESS
+from countersign.engines.builtin.labels import DEEDS, OTHER_WORK, Label
+from countersign.engines.builtin.network import Floats
+from countersign.engines.builtin.numbers import numbers_in
+from countersign.engines.builtin.parting import Part
+from countersign.engines.builtin.request_terms import most_likely_request, timed
+from countersign.language.words import words
+
+# Cosine similarities. Work that the classifier knows to be for a person needs less than any other request does.
+_MIN_LIKENESS_OF_OTHER_WORK = 0.5
+_MIN_LIKENESS = 0.7
+_MIN_LEAD = 0.05
+# Opposites such as "remove" and "restore" embed alike, so the classifier must also read the two texts alike.
+_MIN_AGREEMENT = 0.5
+_MIN_CHANCE_OF_OTHER_WORK = 0.5
+_MAX_IN_A_LIST = 3
+
+_ON_A_USER = OTHER_WORK - {"manual"}
+_NEVER_OURS: frozenset[Label] = frozenset({"security", "legal", "other_account", "chatter", "vague"})
+_ASKS_HOW = re.compile(r"\b(?:how|where|what|why|myself|ourselves)\b", re.IGNORECASE)
+_QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,80})"|“([^”\n]{1,80})”|['‘]([^'’\n]{1,80})['’])(?!\w)""")
+_NAME_WORD = r"(?!I\b)(?:[A-Z][\w&-]*|[a-z0-9]+(?:[._-][a-z0-9]+)+)"
+_NAME = re.compile(rf"(?<=[\w:] ){_NAME_WORD}(?: (?:& )?{_NAME_WORD})*")
+_BEFORE_A_NEW_VALUE = re.compile(r"\b(?:to|as|be|say|read|show|called|named):? $", re.IGNORECASE)
+_BEFORE_AN_OLD_VALUE = re.compile(r"\b(?:instead of|rather than|not|in place of) $", re.IGNORECASE)
+_LIST_OF_ADDRESSES = re.compile(rf"{ADDRESS.pattern}(?:(?:,? and |, ?|\n){ADDRESS.pattern})+")
+
+
+@dataclass(frozen=True)
+class _Described:
+    meanings: Floats
+    verdict: Verdict  # On the title and the examples, read as one message.
+    examples: list[Verdict]
+
+    def is_read_like(self, verdict: Verdict) -> bool:
+        if {verdict.best, self.verdict.best} <= _ON_A_USER and verdict.best != self.verdict.best:
+            return False
+        return max(_agreement(verdict, each) for each in self.examples) >= _MIN_AGREEMENT
+
+
+class OwnActions:
+    """Safe to share between threads. It runs the embedder, so call it off the event loop."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier = classifier
+        self._described = lru_cache(maxsize=256)(self._describe)
+
+    def requests_in(self, part: Part, policy: Policy) -> list[Request]:
+        """Several if one action is asked for a list of addresses."""
+        name = self.name_of(part, policy)
+        if name is None:
+            return []
+        action = policy.actions[name]
+        request = Request("own_action", part.verdict.intent, part.words, name=name)
+        request = timed(request, part, part.verdict.best if part.verdict.best in OTHER_WORK else "manual")
+        return [replace(request, fields=fields) for fields in _fields_of(action, part, policy)]
+
+    def name_of(self, part: Part, policy: Policy) -> str | None:
+        verdict = part.verdict
+        if not policy.actions or verdict.best in _NEVER_OURS or most_likely_request(part).kind == "several":
+            return None
+        if verdict.best not in DEEDS and any(_ASKS_HOW.search(each.text) for each in part.asking):
+            return None
+        meanings = np.array([each.meaning for each in part.sentences])
+        found = []
+        for name, action in policy.actions.items():
+            described = self._described(action.title, action.description, action.examples)
+            if described.is_read_like(verdict):
+                found.append((float((meanings @ described.meanings.T).max()), name))
+        (likeness, name), (runner_up, _) = sorted([*found, (0, ""), (0, "")], reverse=True)[:2]
+        is_other_work = sum(verdict.among[label] for label in OTHER_WORK) >= _MIN_CHANCE_OF_OTHER_WORK
+        least = _MIN_LIKENESS_OF_OTHER_WORK if is_other_work else _MIN_LIKENESS
+        return name if likeness >= max(least, runner_up + _MIN_LEAD) else None
+
+    def _describe(self, title: str, description: str, examples: tuple[str, ...]) -> _Described:
+        requests = self._classifier.sentences([f"Please {title[:1].lower()}{title[1:]}.", *examples], {})
+        others = self._classifier.sentences([description] if description else [], {})
+        meanings = np.array([each.meaning for each in (*requests, *others)])
+        return _Described(
+            meanings, self._classifier.weigh(requests), [self._classifier.weigh([each]) for each in requests]
+        )
+
+
+def _agreement(one: Verdict, other: Verdict) -> float:
+    """The Bhattacharyya coefficient: 1 for the same chances, and 0 for none in common."""
+    return float(sum((chance * other.alone[label]) ** 0.5 for label, chance in one.alone.items()))
+
+
+def _fields_of(action: OwnAction, part: Part, policy: Policy) -> list[tuple[tuple[str, str], ...]]:
+    """A field is left out unless just one value fits it, and then a person takes the request."""
+    kinds = list(action.fields.values())
+    values = {
+        name: _values(kind, part, policy) if kinds.count(kind) == 1 else [] for name, kind in action.fields.items()
+    }
+    if kinds == ["email"] and (listed := _LIST_OF_ADDRESSES.search(part.words)):
+        ((name, addresses),) = values.items()
+        if len(addresses) <= _MAX_IN_A_LIST and ADDRESS.findall(listed[0]) == addresses:
+            return [((name, address),) for address in addresses]
+    return [tuple((name, found[0]) for name, found in values.items() if len(found) == 1)]
+
+
+def _values(kind: str | Sequence[str], part: Part, policy: Policy) -> list[str]:
+    if kind == "email":
+        found = ADDRESS.findall(part.words)
+    elif kind == "integer":
+        numbers = (number for each in part.asking for number in numbers_in(each.masked) if not number.is_article)
+        found = [str(number.value) for number in numbers]
+    elif kind == "text":
+        found = _texts(part, policy)
+    else:
+        said = f" {' '.join(words(part.words))} "
+        found = [value for value in kind if f" {' '.join(words(value))} " in said]
+    return list(dict.fromkeys(found))
+
+
+def _texts(part: Part, policy: Policy) -> list[str]:
+    """What is in quotes, or else what is written as a name. Of several, the one that is said to be the new value."""
+    quoted = [match for each in part.sentences for match in _QUOTED.finditer(each.text)]
+    named = [match for each in part.asking for match in _NAME.finditer(ADDRESS.sub("", each.text))]
+    known = {word for action in policy.actions.values() for word in words(f"{action.title} {action.description}")}
+    known.update(words(policy.company))
+    found = [
+        match
+        for match in quoted or named
+        if not (known.issuperset(words(match[0])) or _BEFORE_AN_OLD_VALUE.search(match.string, 0, match.start()))
+    ]
+    new = [match for match in found if _BEFORE_A_NEW_VALUE.search(match.string, 0, match.start())]
+    return [match[match.lastindex or 0].rstrip(".,") for match in new or found]
