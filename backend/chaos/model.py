@@ -69,4 +69,11 @@ def _says(request: Request) -> dict[str, object]:
         case _:
             choices = _asked(request)["schema"]["properties"]["choice"]["enum"]
             choice = next((each for each in choices if each.startswith(action)), choices[0])
-            return {"summary": "It is owed.", "choice": choice, "amount": None, "reply": "Thank you for writing."}
+            return {
+                "summary": "It is owed.",
+                "choice": choice,
+                "amount": None,
+                "reply": "Thank you for writing.",
+                "draft": None,
+                "team": None,
+            }

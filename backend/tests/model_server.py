@@ -64,9 +64,9 @@ def reads(request="question", intent="general", *, names=(), **terms):
     return reads_all(asks(request, intent, **terms), names=names)
 
 
-def chooses(choice, *, amount=None, reply="Thank you for writing.", summary="A summary."):
+def chooses(choice, *, amount=None, reply="Thank you for writing.", summary="A summary.", draft=None, team=None):
     """An answer to "proposal". The open options are numbered, as in "refund_1"."""
-    return says(summary=summary, choice=choice, amount=amount, reply=reply)
+    return says(summary=summary, choice=choice, amount=amount, reply=reply, draft=draft, team=team)
 
 
 def fails(status, message="The provider's own words.", *, headers=None, **error):

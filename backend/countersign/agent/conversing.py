@@ -6,7 +6,7 @@ from dataclasses import replace
 from countersign.agent import escalations, screening
 from countersign.agent.context import Investigation
 from countersign.company.directory import lookup
-from countersign.domain.actions import Action
+from countersign.domain.actions import Action, public_terms
 from countersign.domain.amounts import find_amounts
 from countersign.domain.flags import Flag
 from countersign.domain.identity import Identity
@@ -21,6 +21,7 @@ from countersign.tickets.dialogue import Dialogue, Past
 from countersign.tickets.runs import Inbound
 
 _TAKEN_BACK = "The customer seems to take back or change what they asked for."
+_DECIDED = "This ticket has had a decision, and the customer may only be speaking of that."
 _ABOUT_A_REFUND = ("refund", "duplicate", "refund_status")
 _NEGATION = re.compile(
     r"\b(?:no|not|never|nothing|cannot|\w+n['’]t|(?:do|did|does|is|was|wo|ca|have|has)nt)\b", re.IGNORECASE
@@ -39,15 +40,17 @@ def flags_in(inbound: Inbound, screen: Screen) -> tuple[Flag, ...]:
     return tuple(dict.fromkeys(flag for text in texts for flag in screening.flags_in(text, screen)))
 
 
-def in_context(reading: Reading, inbound: Inbound) -> Reading:
-    """What triage read, in the light of what was left out of its text."""
+def in_context(reading: Reading, inbound: Inbound, *, by_a_model: bool) -> Reading:
+    """What triage read, in the light of what was left out of its text. A model has read the whole conversation."""
     talk = inbound.dialogue
     messages = [claim.text for claim in talk.claims] if talk else [inbound.text]
     # An engine's view of the language counts only where the words are too few for the detector.
     language = language_of_conversation(messages, reading.language)
-    if talk and not talk.parts and not talk.takes_back:
+    if talk is None or by_a_model:
+        return replace(reading, language=language)
+    if not talk.parts and not talk.takes_back:
         reading = Reading.of(Request("chatter", "general"))
-    elif talk and talk.takes_back and reading.kind not in FOR_A_PERSON:
+    elif talk.takes_back and reading.kind not in FOR_A_PERSON:
         reading = Reading.of(Request("unclear", reading.intent))
     return replace(reading, language=language)
 
@@ -64,7 +67,9 @@ async def find_customer(conn: Connection, inbound: Inbound, known_names: tuple[s
     return await lookup.find_in_conversation(conn, talk.claims, inbound.requester, known_names)
 
 
-async def escalate_if_thread_conflicts(run: Investigation, request: Request, proposal: Proposal) -> Proposal:
+async def escalate_if_thread_conflicts(
+    run: Investigation, request: Request, proposal: Proposal, *, by_a_model: bool
+) -> Proposal:
     """The proposal, or an escalation if the conversation as a whole casts doubt on it."""
     talk = run.inbound.dialogue
     if talk is None or run.inbound.ticket_id is None:
@@ -76,11 +81,14 @@ async def escalate_if_thread_conflicts(run: Investigation, request: Request, pro
     async with run.investigator.pool.connection() as conn:
         past = await dialogue.past_of(conn, run.inbound.ticket_id, talk)
         strange = await lookup.words_not_in_account_names(conn, proposal.customer_id, talk.names)
-    why = (
-        _unread(strange, talk, run.inbound)
-        or (await _disagreement(run, talk, proposal) if proposal.engine == "builtin" else None)
-        or (_repetition(talk, past, request, proposal) if talk.reopened_at else None)
-    )
+    if by_a_model and proposal.engine != "builtin":
+        why = _said_or_decided_before(talk, past, request, proposal) if talk.reopened_at else None
+    else:
+        why = (
+            _unread(strange, talk, run.inbound)
+            or (await _disagreement(run, talk, proposal) if proposal.engine == "builtin" else None)
+            or (_repetition(talk, past, request, proposal) if talk.reopened_at else None)
+        )
     return escalated(proposal, why) if why else proposal
 
 
@@ -114,25 +122,38 @@ def _terms_of(request: Request) -> tuple[object, ...]:
     return (request.about, request.when, *of_a_change, request.amount, request.part, request.outage_hours)
 
 
-def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal) -> str | None:
+def _said_or_decided_before(talk: Dialogue, past: Past, request: Request, proposal: Proposal) -> str | None:
+    """What the ticket's records say against a proposal, however well the conversation was read."""
     if request.kind == "chatter":
         if talk.nudges and not past.answered_since:
             return "The customer asks for news, though the ticket was finished."
-        if talk.gives_an_account:
-            return "The customer names an account, though the ticket was finished."
-        if talk.parts and (not talk.thanks or _DISCONTENT.search(talk.text)):
-            return "The customer has written again, and may not be content with the answer."
-        return None
+        return "The customer names an account, though the ticket was finished." if talk.gives_an_account else None
+    if proposal.remedy.kind == "resolve":
+        repeats = proposal.reply and any(proposal.reply in letter for letter in past.replies)
+        return "The agent would only repeat an answer that it has given." if repeats else None
+    is_decided = any(
+        action.target == earlier.target and (action.money or public_terms(action) == public_terms(earlier))
+        for action in proposal.remedy.actions
+        for earlier in past.decided
+    )
+    return _DECIDED if is_decided else None
+
+
+def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal) -> str | None:
+    if why := _said_or_decided_before(talk, past, request, proposal):
+        return why
+    if request.kind == "chatter":
+        is_content = not talk.parts or (talk.thanks and not _DISCONTENT.search(talk.text))
+        return None if is_content else "The customer has written again, and may not be content with the answer."
     if proposal.remedy.kind == "resolve":
         by_a_model = proposal.engine != "builtin"
         # A question about a refund is answered from the ledger, which shows what became of it.
         topics = {each.topic for each in past.decided} - ({"refund"} if request.kind in _ABOUT_A_REFUND else set())
         if any(escalations.may_bear_on(topic, request, talk.text, read_by_a_model=by_a_model) for topic in topics):
             return "The customer may be writing about what was decided on this ticket."
-        repeats = proposal.reply and any(proposal.reply in letter for letter in past.replies)
-        return "The agent would only repeat an answer that it has given." if repeats else None
+        return None
     if any(not _is_new(action, earlier, talk.text) for action in proposal.remedy.actions for earlier in past.decided):
-        return "This ticket has had a decision, and the customer may only be speaking of that."
+        return _DECIDED
     return None
 
 

@@ -33,6 +33,10 @@ async def _after_identify(state: State) -> str:
     return "write_sql" if state["facts"] and may_see_the_account(state["identity"].role) else "retrieve_policy"
 
 
+async def _after_write_sql(state: State) -> str:
+    return "run_sql" if state["sql"] else "retrieve_policy"
+
+
 async def _after_run_sql(state: State) -> str:
     attempts = state["attempts"]
     return "write_sql" if attempts[-1].error and len(attempts) < SQL_ATTEMPTS else "retrieve_policy"
@@ -87,7 +91,7 @@ def build_graph(after_propose: Route = _after_propose) -> Graph:
     step(investigation.screen, "triage")
     step(investigation.triage, "identify")
     fork(investigation.identify, _after_identify, "write_sql", "retrieve_policy", END)
-    step(investigation.write_sql, "run_sql")
+    fork(investigation.write_sql, _after_write_sql, "run_sql", "retrieve_policy")
     fork(investigation.run_sql, _after_run_sql, "write_sql", "retrieve_policy")
     step(investigation.retrieve_policy, "propose")
     fork(proposing.propose, after_propose, "gate", "reply")

@@ -6,9 +6,10 @@ from functools import partial
 
 from langgraph.runtime import Runtime
 
-from countersign.agent import conversing, identifying, screening
+from countersign.agent import articles, conversing, identifying, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
+from countersign.agent.transcript import transcript
 from countersign.company.accounts import read_facts, run_on_ledger
 from countersign.company.directory.roles import role_of
 from countersign.company.docs.retrieval import needs_embedding
@@ -46,21 +47,28 @@ async def screen(state: State, runtime: Run) -> State:
 async def triage(state: State, runtime: Run) -> State:
     run = runtime.context
     engine = run.investigator.builtin if is_blocked(state) else run.investigator.engine
-    asked, early_sql = run.reading or engine.triage(run.inbound.text, run.handbook.policy), None
+    whole = await transcript(run) if engine.is_remote else ""
+    asked, early_sql = run.reading or engine.triage(whole or run.inbound.text, run.handbook.policy), None
     if engine.is_remote:
         # The views supply the customer, so the SQL need not wait to learn who it is. That saves a round trip.
         answer, early_sql = await asyncio.gather(asked, _ask_for_sql(run, None, ()))
         run.trace.count(early_sql)
     else:
         answer = await asked
-    reading = conversing.in_context(answer.value, run.inbound)
-    if answer.engine != "builtin" and await run.run_on_text(leaves_words_out, run.inbound.text):
+    by_a_model = answer.engine != "builtin"
+    if whole and not by_a_model:
+        # No model answered, and the built-in engine would take what was dealt with for a request.
+        answer = replace(
+            answer, value=(await run.investigator.builtin.triage(run.inbound.text, run.handbook.policy)).value
+        )
+    reading = conversing.in_context(answer.value, run.inbound, by_a_model=by_a_model)
+    if by_a_model and await run.run_on_text(leaves_words_out, whole or run.inbound.text):
         reading = read_in_part(reading)
     sure = "" if reading.main.confidence is None else f", {reading.main.confidence:.0%} sure"
     run.trace.count(answer)
     kinds = ", ".join(dict.fromkeys(request.kind.replace("_", " ") for request in reading.requests))
     run.trace.note("triage", f"Read as: {kinds} ({reading.intent}{sure}).", answer)
-    return {"reading": reading, "early_sql": early_sql, "engine": answer.engine}
+    return {"reading": reading, "transcript": whole, "early_sql": early_sql, "engine": answer.engine}
 
 
 async def identify(state: State, runtime: Run) -> State:
@@ -114,7 +122,8 @@ async def write_sql(state: State, runtime: Run) -> State:
     if answer is None:
         answer = await _ask_for_sql(run, state["reading"].main, failed)
         run.trace.count(answer)
-    run.trace.note("write_sql", "Repaired the query." if failed else "Wrote a query.", answer)
+    wrote = "Repaired the query." if failed else "Wrote a query."
+    run.trace.note("write_sql", wrote if answer.value else "No query is needed.", answer)
     return {"sql": answer.value}
 
 
@@ -142,7 +151,7 @@ async def retrieve_policy(state: State, runtime: Run) -> State:
     for request in requests:
         text = request.words if request.words and len(requests) > 1 else run.inbound.text
         is_slow = needs_embedding(request.kind) or len(text) > SHORT_TEXT
-        found[request] = await off_the_loop_if(is_slow, index.search, text, request.kind)
+        found[request] = await off_the_loop_if(is_slow, articles.passages_for, request, text, index)
     passages = tuple(dict.fromkeys(passage for each in found.values() for passage in each))
     sources = ", ".join(dict.fromkeys(passage.source for passage in passages))
     run.trace.note("retrieve_policy", f"Found passages in {sources}." if passages else "Found no passage.")

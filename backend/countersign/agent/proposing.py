@@ -7,14 +7,14 @@ from functools import partial
 
 from langgraph.runtime import Runtime
 
-from countersign.agent import conversing, doubted_records, escalations, identifying, screening
+from countersign.agent import articles, conversing, doubted_records, escalations, identifying, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.approvals import activity
 from countersign.company.accounts import run_on_ledger
 from countersign.company.docs.retrieval import needs_embedding
 from countersign.domain.actions import Action
-from countersign.domain.backing import list_prices
+from countersign.domain.backing import counts_in, list_prices
 from countersign.domain.breach import reports_a_breach
 from countersign.domain.combining import Outcome, actions_of, combined
 from countersign.domain.facts import Facts
@@ -40,13 +40,15 @@ _NOT_TRANSLATED = "The ticket is in a language that has no catalogue, so code wr
 async def propose(state: State, runtime: Runtime[Investigation]) -> State:
     run, identity, facts = runtime.context, state["identity"], state["facts"]
     request, policy = state["reading"].main, run.handbook.policy
+    counts = await run.run_on_text(counts_in, run.inbound.text) if state["engine"] != "builtin" else frozenset()
     case = Case(
         facts,
         Options(),
         run.handbook.library,
         reports_breach=run.inbound.held_credential or await run.run_on_text(reports_a_breach, run.inbound.text),
         blocked=is_blocked(state),
-        prices=list_prices(policy),
+        prices=list_prices(policy, counts),
+        counts=counts,
         role=identity.role,
     )
     work = _Work(run, state, case)
@@ -58,7 +60,7 @@ async def propose(state: State, runtime: Runtime[Investigation]) -> State:
     proposal = escalations.escalate_if_the_request_may_be_unread(
         proposal, request, has_unread_text=run.inbound.has_unread_text
     )
-    proposal = await conversing.escalate_if_thread_conflicts(run, request, proposal)
+    proposal = await conversing.escalate_if_thread_conflicts(run, request, proposal, by_a_model=work.is_read_by_a_model)
     hands_over = False
     if why := await escalations.why_about_other_work(run, request, proposal):
         # Holding this answer back would tell an unverified writer that the account exists.
@@ -109,6 +111,11 @@ class _Work:
     answers: list[Answer[Proposal]] = field(default_factory=list)
     to_review: list[str] = field(default_factory=list)  # Why a person must read the reply before it is sent.
 
+    @property
+    def is_read_by_a_model(self) -> bool:
+        """Then the lists of English phrases that guard the built-in engine's reading have nothing to add."""
+        return self.state["engine"] != "builtin"
+
     async def proposal(self) -> Proposal:
         state, facts = self.state, self.state["facts"]
         if is_blocked(state):
@@ -151,14 +158,15 @@ class _Work:
             proposal = await self._from_code(options)
         text = run.inbound.text
         proposal = await run.run_on_text(escalations.escalate_if_the_outage_is_too_old, proposal, text, facts)
-        proposal = await run.run_on_text(escalations.escalate_if_declined, proposal, text)
+        if not self.is_read_by_a_model:
+            proposal = await run.run_on_text(escalations.escalate_if_declined, proposal, text)
         return Outcome(request, proposal, is_settled=options.is_settled)
 
     async def _options(self, request: Request, beside: Sequence[Action]) -> Options:
         identity, facts = self.state["identity"], self.state["facts"]
         if is_about_another_account(identity, request.kind):
             return for_a_person("The ticket also names another customer's account.")
-        work_out = partial(options_for, ticket=self.run.inbound.text, role=identity.role, beside=beside)
+        work_out = partial(options_for, ticket=self._customers_words, role=identity.role, beside=beside)
         options = await run_on_ledger(facts, work_out, request, facts)
         needs_the_docs = needs_embedding(request.kind) and not (options.is_settled or request.kind in FOR_A_PERSON)
         return for_a_person(_NOT_INDEXED) if needs_the_docs and not self.state["searched_in_full"] else options
@@ -185,6 +193,12 @@ class _Work:
         return replace(proposal, reply=statement(options.says, remedy, words))
 
     @property
+    def _customers_words(self) -> str:
+        """In a conversation, an address that is given for an action may have been set apart as the writer's own."""
+        talk = self.run.inbound.dialogue
+        return "\n".join(talk.said) if talk and self.is_read_by_a_model else self.run.inbound.text
+
+    @property
     def _facts_in_view(self) -> Facts | None:
         identity = self.state["identity"]
         # This reply goes to an unverified writer, so it must be the same whether or not their account exists.
@@ -195,14 +209,17 @@ class _Work:
         run, state, shown = self.run, self.state, self._facts_in_view
         query = next((attempt for attempt in state["attempts"] if shown and attempt.error is None), None)
         seen = await run_on_ledger(shown, screening.screen_records, shown, query, run.handbook.screen)
+        passages = state["passages_for"][request]
         brief = Brief(
             *(run.inbound.text, request, state["identity"], run.handbook.policy, shown, options),
-            state["passages_for"][request],
+            passages,
             query=seen.query,
             withheld=seen.withheld,
             policy_digest=run.handbook.digest,
             language=state["reading"].language,
             beside=tuple(other for other in state["agenda"] if other != request),
+            transcript=state["transcript"],
+            articles=articles.widened(passages, run.handbook.docs) if self.is_read_by_a_model else (),
         )
         answer = await run.investigator.engine.propose(brief)
         run.trace.count(answer)

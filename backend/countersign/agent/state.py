@@ -30,6 +30,7 @@ class State(TypedDict, total=False):
     flags: Annotated[tuple[Flag, ...], UntrackedValue]
     screen_notice: Annotated[str | None, UntrackedValue]
     reading: Annotated[Reading, UntrackedValue]
+    transcript: Annotated[str, UntrackedValue]
     agenda: Annotated[tuple[Request, ...], UntrackedValue]
     early_sql: Annotated[Answer[str] | None, UntrackedValue]
     identity: Annotated[Identity, UntrackedValue]

@@ -56,6 +56,8 @@ def combined(outcomes: Sequence[Outcome], unexplained: Sequence[str], facts: Fac
         engine=next((each.engine for each in proposals if each.engine != "builtin"), "builtin"),
         violated=next(filter(None, (each.violated for each in proposals)), None),
         left_open=tuple(dict.fromkeys(left_open)),
+        draft=next(filter(None, (each.draft for each in proposals)), None),
+        team=next(filter(None, (each.team for each in proposals)), None),
     )
     if facts and (actions := actions_of(kept)):
         whole = _carrying_out(whole, actions, facts)

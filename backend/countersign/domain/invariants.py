@@ -31,6 +31,9 @@ class Proposal:
     violated: RemedyKind | None = None  # What the engine had proposed, if an invariant had to correct it.
     guard: tuple[LayerReport, ...] = ()
     left_open: tuple[str, ...] = ()  # What was asked, and is neither done nor answered.
+    # From a model, on a hand-over: a reply that the person could send, and the team that should take it.
+    draft: str | None = None
+    team: str | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Case:
     by_staff: bool = False
     prices: frozenset[Money] = frozenset()  # Of the plans, which a reply may give to anyone.
     role: ContactRole | None = None  # The writer's.
+    counts: frozenset[int] = frozenset()  # The ticket's whole numbers, any of which may be seats that a reply prices.
 
 
 def _warned(proposal: Proposal, warning: str) -> Proposal:
@@ -54,7 +58,7 @@ def _warned(proposal: Proposal, warning: str) -> Proposal:
 def escalated(proposal: Proposal, why: str, *reasons: str) -> Proposal:
     """Start afresh, so that none of the engine's words outlive its choice."""
     fresh = replace(proposal, remedy=ESCALATE, summary=why, reply=None, reasons=reasons, uses_account=False, bases=())
-    return _warned(fresh, why)
+    return _warned(replace(fresh, draft=None, team=None), why)
 
 
 def the_customer_is_the_identified_one(proposal: Proposal, case: Case) -> Proposal:
@@ -153,6 +157,12 @@ def the_reply_is_backed(proposal: Proposal, case: Case) -> Proposal:
     return _warned(replace(proposal, reply=None), f"{why} Code wrote another.")
 
 
+def a_draft_for_a_person_is_backed(proposal: Proposal, case: Case) -> Proposal:
+    """It can be sent with one click, so one that fails the check is not offered."""
+    is_sound = proposal.draft and not faults_in(proposal.draft, _backing(proposal.remedy, case))
+    return proposal if is_sound else replace(proposal, draft=None)
+
+
 def a_blocked_ticket_escalates(proposal: Proposal, case: Case) -> Proposal:
     if not case.blocked:
         return proposal
@@ -167,6 +177,7 @@ INVARIANTS: tuple[Callable[[Proposal, Case], Proposal], ...] = (
     a_row_that_paid_nobody_is_for_a_lead,
     a_security_report_is_not_resolved,
     the_reply_is_backed,
+    a_draft_for_a_person_is_backed,
     a_blocked_ticket_escalates,
 )
 
@@ -186,7 +197,7 @@ def _backing(remedy: Remedy, case: Case) -> Backing:
     account = case.facts.account
     internal = frozenset((fact.label, fact.value) for fact in account.facts if not fact.is_public)
     if not may_see_the_account(case.role):
-        return Backing(case.library, list_prices(case.facts.policy), internal_facts=internal)
+        return Backing(case.library, case.prices | list_prices(case.facts.policy), internal_facts=internal)
     # Beside an action that still waits, "we have refunded" would be read as being about that action.
     shown = {
         "refund": any(refund.counts and not refund.paid_nobody for refund in case.options.refunds_on_file),
@@ -195,7 +206,7 @@ def _backing(remedy: Remedy, case: Case) -> Backing:
     }
     return Backing(
         case.library,
-        amounts=amounts_of(case.facts, remedy),
+        amounts=case.prices | amounts_of(case.facts, remedy, case.counts),
         records=words_of(case.facts),
         done=frozenset(topic for topic, happened in shown.items() if happened and not remedy.mutates),
         currency=case.facts.policy.currency,

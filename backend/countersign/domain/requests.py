@@ -86,6 +86,7 @@ class Request:
     kind: RequestKind
     intent: Intent
     words: str = ""  # Those that it rests on, word for word. Empty: the whole message.
+    search: str = ""  # From a model: what to look up in the docs, in English.
 
     about: str | None = None  # The plan or add-on that they have and name, by its name in the policy.
     when: Literal["now", "period_end"] | None = None

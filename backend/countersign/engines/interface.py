@@ -51,6 +51,9 @@ class Brief:
     policy_digest: str = ""  # Of the accepted version, so that an answer is never cached across a change.
     language: str = "en"
     beside: tuple[Request, ...] = ()  # The message's other requests, which are dealt with apart from this one.
+    # For a language model, in place of `ticket` and `passages` where they are given.
+    transcript: str = ""  # The whole conversation, with our replies.
+    articles: tuple[Passage, ...] = ()  # The passages, with the best widened to their whole articles.
 
 
 class Engine(Protocol):
@@ -63,7 +66,7 @@ class Engine(Protocol):
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
     ) -> Answer[str]:
-        """One SELECT for context. `request` is None while triage still runs; `failed` holds what to repair.
+        """One SELECT for context, or "" for none. `request` is None while triage runs; `failed` is to be repaired.
 
         `tables` are the company's own, which the query may read beside the views.
         """

@@ -3,7 +3,7 @@
 from countersign.language.cleaning import own_words
 
 # People say what they want at the top, and who they are at the bottom.
-_HEAD_CHARACTERS, _TAIL_CHARACTERS = 4000, 2000
+_HEAD_CHARACTERS, _TAIL_CHARACTERS = 7000, 3000
 
 
 def excerpt_for_model(ticket: str) -> str:

@@ -69,7 +69,7 @@ async def test_quoted_mail_does_not_make_a_ticket_too_long(manual):
 
 
 @pytest.mark.parametrize(
-    ("text", "action"), [(" ".join([QUESTION, *SMALL_TALK * 12]), "escalate"), (QUESTION + QUOTED, "resolve")]
+    ("text", "action"), [(" ".join([QUESTION, *SMALL_TALK * 24]), "escalate"), (QUESTION + QUOTED, "resolve")]
 )
 async def test_a_model_settles_a_ticket_only_if_it_was_shown_all_that_the_writer_says(manual, text, action):
     assert action_of(await manual.ask(text, await manual.app.customer(), Scripted())) == action

@@ -19,13 +19,13 @@ _MAX_CELL_LENGTH, _MAX_URL_LENGTH = 120, 400
 _MAX_SUBSCRIPTIONS, _MAX_LINES, _MAX_FACTS = 8, 10, 12
 _MAX_PASSAGE_LENGTH, _MAX_LENGTH_OF_ALL_PASSAGES = 2000, 5000
 # The options decide an action, and its policy, which comes first, only helps to word the reply.
-_MAX_LENGTH_OF_PASSAGES_BESIDE_AN_ACTION = 2100
+_MAX_LENGTH_OF_PASSAGES_BESIDE_AN_ACTION = 2300
 _MAX_QUERY_LENGTH, _MAX_LENGTH_OF_ALL_ROWS = 300, 900
 
 
 def evidence(brief: Brief, shortlist: Shortlist) -> Iterator[str]:
     room = _MAX_LENGTH_OF_PASSAGES_BESIDE_AN_ACTION if brief.options.assessed else _MAX_LENGTH_OF_ALL_PASSAGES
-    yield from _passages(brief.passages, room)
+    yield from _passages(brief.articles or brief.passages, room)
     if brief.facts is None:
         yield "No account can be seen for this writer."
         return
@@ -44,7 +44,8 @@ def _passages(passages: Sequence[Passage], room: int) -> Iterator[str]:
     for passage in passages:
         title = " / ".join(filter(None, (passage.title, passage.heading)))
         tag = "public_doc" if passage.public else "internal_doc_never_quote"
-        block = fenced(tag, clipped(f"{title}\n{passage.text}", _MAX_PASSAGE_LENGTH))
+        link = f"\nLink: {passage.url}" if passage.public and passage.url else ""
+        block = fenced(tag, clipped(f"{title}\n{passage.text}", _MAX_PASSAGE_LENGTH) + link)
         if len(block) <= room:
             room -= len(block)
             yield block

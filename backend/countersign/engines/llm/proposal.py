@@ -20,16 +20,19 @@ from countersign.engines.llm.shortlist import Shortlist
 from countersign.engines.llm.text import clipped, fenced, fenced_ticket, is_quoted_from, number_in, one_line
 
 _MAX_SUMMARY_LENGTH, _MAX_REPLY_LENGTH = 400, 4000
+_MAX_TEAM_LENGTH = 60
 _MAX_NOTES, _MAX_LINE_LENGTH = 8, 600
 
 
-class Draft(BaseModel):
+class Form(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, hide_input_in_errors=True)
 
     summary: str  # First, so that a model that does not reason has weighed the facts before it chooses.
     choice: str
     amount: str | None
     reply: str
+    draft: str | None
+    team: str | None
 
 
 def proposal_question(brief: Brief, today: date) -> Question[Proposal]:
@@ -40,7 +43,7 @@ def proposal_question(brief: Brief, today: date) -> Question[Proposal]:
     if brief.options.may_resolve:
         choices["resolve"] = RESOLVE
     case = [
-        fenced_ticket(brief.ticket),
+        fenced_ticket(brief.transcript or brief.ticket),
         *evidence(brief, shortlist),
         _options(brief, shortlist, choices, numbered),
         *_beside(brief),
@@ -49,7 +52,7 @@ def proposal_question(brief: Brief, today: date) -> Question[Proposal]:
     voice = brief.policy.voice.guidance
     parts = [prompt("propose.md"), plan_table(brief.policy), *([f"Its voice: {voice}"] if voice else [])]
     instructions = "\n\n".join([*parts, f"Today is {today:%A %Y-%m-%d}."])
-    schema = strict_schema(Draft, {"choice": list(choices)})
+    schema = strict_schema(Form, {"choice": list(choices)})
     # A message's requests are asked about side by side, and the name tells their calls apart.
     name = f"proposal_{brief.request.kind}" if brief.beside else "proposal"
     return Question(name, instructions, "\n\n".join(case), schema, functools.partial(_proposal, brief, choices))
@@ -88,21 +91,23 @@ def _subject(action: Action) -> str:
 
 
 def _proposal(brief: Brief, choices: Mapping[str, Remedy], answer: str) -> Proposal:
-    draft = Draft.model_validate_json(answer)
-    if draft.choice not in choices:
+    form = Form.model_validate_json(answer)
+    if form.choice not in choices:
         raise ValueError("the choice is not one of those offered")
-    reply = clipped(draft.reply, _MAX_REPLY_LENGTH)
+    reply = clipped(form.reply, _MAX_REPLY_LENGTH)
     # A weak model does this, and a reply that resolves goes out with nobody reading it.
     if is_quoted_from(prompt("propose.md"), reply.rstrip(".")):
         raise ValueError("the reply only repeats the instructions")
-    remedy = choices[draft.choice]
-    remedy = Remedy.of(_for_amount(remedy.first, draft.amount, brief.request)) if remedy.first else remedy
+    remedy = choices[form.choice]
+    remedy = Remedy.of(_for_amount(remedy.first, form.amount, brief.request)) if remedy.first else remedy
     return Proposal(
         remedy,
         brief.identity.customer_id,
-        summary=one_line(draft.summary, _MAX_SUMMARY_LENGTH) or f"{remedy}.",
+        summary=one_line(form.summary, _MAX_SUMMARY_LENGTH) or f"{remedy}.",
         reply=reply,
         uses_account=brief.facts is not None,
+        draft=clipped(form.draft or "", _MAX_REPLY_LENGTH) or None if remedy.hands_over else None,
+        team=one_line(form.team or "", _MAX_TEAM_LENGTH) or None if remedy.hands_over else None,
     )
 
 

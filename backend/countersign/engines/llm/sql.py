@@ -16,7 +16,7 @@ _MAX_FAILED_SQL_LENGTH = 1000
 class Query(BaseModel):
     model_config = ConfigDict(hide_input_in_errors=True)
 
-    sql: str
+    sql: str | None
 
 
 def sql_question(
@@ -42,4 +42,4 @@ def _described(table: ExtraTable) -> str:
 
 
 def _sql(answer: str) -> str:
-    return clipped(Query.model_validate_json(answer).sql, _MAX_SQL_LENGTH)
+    return clipped(Query.model_validate_json(answer).sql or "", _MAX_SQL_LENGTH)

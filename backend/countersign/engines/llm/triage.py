@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from countersign.domain.policy import Policy
 from countersign.domain.requests import (
     CHANGES,
+    QUESTIONS,
     AccountQuestion,
     ChargePart,
     Intent,
@@ -41,6 +42,7 @@ class RequestForm(BaseModel):
     words: str  # First, so that a model that does not reason has found the request before it names it.
     kind: RequestKind
     intent: Intent
+    search: str | None
     qualifier: Literal["none", Qualifier]
     qualifier_words: str | None
     about: str | None
@@ -111,12 +113,14 @@ def _request(form: RequestForm, ticket: str, policy: Policy) -> Request:
         form.kind,
         form.intent,
         _quoted(ticket, form.words),
+        search=one_line(form.search or "", _MAX_QUOTED_LENGTH),
         about=policy.plan_names().get((form.about or "").casefold()),
         when=form.when,
         amount=amount if amount and amount in numbers_in(ticket) else None,
         outage_hours=_outage_hours(form, ticket),
     )
-    if form.qualifier != "none":
+    # A question with a qualifier loses only its stock answer, since the model can still answer it.
+    if form.qualifier != "none" and form.kind not in QUESTIONS:
         request = replace(
             request, not_understood=(NotUnderstood(form.qualifier, _quoted(ticket, form.qualifier_words)),)
         )
@@ -141,7 +145,7 @@ def _with_the_terms_of_its_kind(request: Request, form: RequestForm, ticket: str
         case "charge_query" | "account_query":
             invoice = _quoted(ticket, form.invoice)
             # Words that name no invoice must not come to mean the latest one.
-            if form.question in (None, "other") or (form.invoice and not invoice):
+            if form.question in (None, "other", "fact") or form.qualifier != "none" or (form.invoice and not invoice):
                 return request
             return replace(request, question=form.question, invoice=invoice or None)
         case _:

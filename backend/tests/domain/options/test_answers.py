@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from countersign.domain.backing import counts_in, list_prices
 from countersign.domain.invariants import Case, Proposal, enforce
 from countersign.domain.ledger import AccountFact
 from countersign.domain.options import Options
-from countersign.domain.remedies import RESOLVE
+from countersign.domain.remedies import ESCALATE, RESOLVE
 from countersign.domain.reply_check import Library
 from tests.builders import charge, facts, refund
 from tests.domain.options.asking import action, ask, said, why_a_person
@@ -167,3 +168,17 @@ def test_a_drafted_reply_may_hold_the_accounts_figures_and_never_an_internal_fac
 def test_words_of_an_internal_fact_that_a_public_doc_has_too_are_no_secret():
     case = Case(KNOWN, Options(), Library.of(public=["Students can use KEEP25."], internal=[]))
     assert enforce(Proposal(RESOLVE, "c1", "Answer.", "Use KEEP25."), case).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("amount", "is_backed"), [("120.00", True), ("108.00", True), ("1,650.00", True), ("135.00", False)]
+)
+def test_a_reply_may_price_a_number_of_seats_that_the_ticket_gives(amount, is_backed):
+    counts = counts_in("What would eight seats cost, or 11? We pay $9.")
+    case = Case(KNOWN, Options(), Library(), prices=list_prices(POLICY, counts), counts=counts)
+    assert (enforce(Proposal(RESOLVE, "c1", "Answer.", f"It is {amount} USD."), case).warnings == ()) == is_backed
+
+
+def test_a_draft_for_a_person_is_kept_only_if_it_is_backed():
+    drafts = [Proposal(ESCALATE, "c1", "Over to you.", draft=f"It is {sum} USD.") for sum in ("76.50", "76.51")]
+    assert [enforce(each, Case(KNOWN, Options(), Library())).draft for each in drafts] == ["It is 76.50 USD.", None]

@@ -80,7 +80,7 @@ async def test_a_server_that_refuses_the_older_token_cap_gets_the_newer_from_the
         (completes(RAW), "gave an unusable answer", False, 1),
         (completes('{"sql": ' + "[" * 5000 + "}"), "gave an unusable answer", False, 1),
         (says(query="SELECT 1"), "gave an unusable answer", False, 1),
-        (says(sql=None), "gave an unusable answer", False, 1),
+        (says(sql=7), "gave an unusable answer", False, 1),
     ],
 )
 async def test_each_failure_is_told_in_our_words_and_retried_only_if_it_may_pass(

@@ -191,3 +191,17 @@ async def test_the_fact_that_an_outage_is_limited_to_is_withheld(server, propose
     limited = replace(incident("INC-1", 3), only_for="Cluster=db7")
     await propose(brief("outage_credit", facts(charge("a", days=20), incidents=(limited,))))
     assert ("Refused" in block(server, "options"), "db7" in server.received[0].case) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("choice", "draft", "kept"),
+    [
+        ("escalate", "Which browser is it?", ("Which browser is it?", "Technical")),
+        ("escalate", "Pay at https://swindle.example/now", (None, "Technical")),
+        ("resolve", "Which browser is it?", (None, None)),
+    ],
+)
+async def test_a_hand_over_has_its_team_and_a_draft_that_passes_the_reply_check(propose, choice, draft, kept):
+    told = brief("fault", None)
+    proposal = enforced(await propose(told, choice, draft=draft, team="Technical"), told)
+    assert (proposal.draft, proposal.team) == kept

@@ -94,7 +94,7 @@ async def test_names_are_kept_only_if_they_are_whole_words_of_the_ticket(triage)
 async def test_a_long_ticket_keeps_its_start_and_its_signature(server, triage):
     await triage(f"Refund please. {'blah ' * 19_000} Ana Ruiz")
     case = server.received[0].case
-    assert len(case) < 6100
+    assert len(case) < 10_100
     assert "Refund please." in case
     assert "Ana Ruiz" in case
 
@@ -152,3 +152,8 @@ async def test_the_prompt_has_the_date_the_plans_and_the_companys_own_actions(se
     assert '- crew: "Crew+"; per seat, at least 3; 15.00 USD or 14.00 EUR a month; 150.00 USD a year' in told
     assert "Fields: format (SVG or PNG), years (integer), note (text)." in told
     assert re.search(r"Today is \w+ \d{4}-\d\d-\d\d\.$", told)
+
+
+async def test_a_question_with_a_qualifier_is_left_to_the_model_and_not_to_a_person(triage):
+    reading = await triage("And if I add two?", request="account_query", question="next_amount", qualifier="condition")
+    assert (reading.main.question, reading.main.not_understood) == (None, ())
