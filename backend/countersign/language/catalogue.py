@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from decimal import Decimal
 from pathlib import Path
 
 from babel.dates import format_date
@@ -34,6 +35,8 @@ class Catalogue:
             # Babel's own currency format would round to its table of decimal places, which differs from ours.
             number = value.decimal.replace(".", get_decimal_symbol(self.language))
             return self.say("formats.money", number=number, currency=value.currency)
+        if isinstance(value, Decimal | float):
+            return str(value).replace(".", get_decimal_symbol(self.language))
         return value
 
 

@@ -28,7 +28,6 @@ _MOST_FOLLOW_UPS = 8
 _LEAD_TO_CHANGE = 10
 # The detector starts from equal odds. It would take terse Spanish for Galician, and terse English for Latin.
 _RARE = frozenset("af an br cy eo eu fo ga gl ht jv ku la lb mg mt nn oc qu rw se vo wa xh zu".split())
-_COMMON = frozenset({*FILES, "de", "fr", "es", "it", "nl", "pt"})
 _HANDICAP, _RARE_HANDICAP = 6, 25
 _QUOTED = re.compile(r'"[^"\n]*"|[“„][^“”\n]*[“”]|«[^»\n]*»|`[^`]*`')
 _SIGN_OFF = re.compile(
@@ -89,7 +88,7 @@ def _likeliest(words: list[str], favourite: str, lead: float) -> str:
 
 def _likelihoods(words: list[str]) -> dict[str, float]:
     return {
-        language: float(score) - (0 if language in _COMMON else _RARE_HANDICAP if language in _RARE else _HANDICAP)
+        language: float(score) - (0 if language in FILES else _RARE_HANDICAP if language in _RARE else _HANDICAP)
         for language, score in py3langid.rank(f" {' '.join(words).lower()} ")
         if len(language) == 2
     }

@@ -23,7 +23,24 @@ def test_the_greeting_is_first_and_the_signature_last_once_each(text, letter):
 
 
 def test_a_language_has_its_own_words_where_the_policy_gives_them():
-    assert in_voice("Danke.", VOICE, "de", "Ana") == "Hallo Ana,\n\nDanke.\n\nYours,\nLumen"
+    assert in_voice("Danke.", VOICE, "de", "Ana") == "Hallo Ana,\n\nDanke.\n\nFreundliche Grüße\nLumen"
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "letter"),
+    [
+        ("fr", "Ana", "Bonjour Ana,\n\n…\n\nCordialement,\nLumen"),
+        ("es", "", "Hola:\n\n…\n\nUn cordial saludo,\nLumen"),
+        ("pl", "Ana", "Dear Ana,\n\n…\n\nYours,\nLumen"),
+    ],
+)
+def test_where_the_policy_gives_none_the_greeting_is_in_the_language_of_the_catalogue(language, name, letter):
+    assert in_voice("…", VOICE, language, name) == letter
+    assert in_voice(letter, VOICE, language, name) == letter
+
+
+def test_a_signature_that_is_only_a_name_stays_and_no_greeting_is_made_up():
+    assert in_voice("Merci.", Voice(signature="Lumen, Inc."), "fr", "Ana") == "Merci.\n\nLumen, Inc."
 
 
 def test_with_no_name_the_greeting_has_no_gap():

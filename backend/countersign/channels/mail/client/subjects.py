@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from countersign.channels.mail.client.composing import is_reply_or_forward
+from countersign.language.catalogue import FILES, catalogue_for
 
 # As in [EXTERNAL], [Ticket #123] and ***SPAM***. A longer one may be the sender's own words.
 _TAG = re.compile(r"\[(?:[^\s\[\]]++|[^\[\]]{0,30}\d[^\[\]]{0,10}|(?i:ext|caution|spam)[^\[\]]{0,30})\]:?|\*+\w+\*+")
@@ -12,7 +13,13 @@ _LABEL = re.compile(r"([^:：]{1,50}?)\s?(?:[:：]|\s[-–]\s)\s*(.*)")
 _MOST_MARKS = 30
 _SHORTEST_CUT_SUBJECT = 30
 # What our replies are called when they cannot take the sender's subject.
-_OUR_SUBJECT = re.compile(r"About your account(?: \(ticket \d+\))?|\AYour message\Z")
+_OUR_SUBJECT = re.compile(
+    "|".join(
+        rf"{re.escape(words.sentences['mail.subject'].partition(' (')[0])}(?: \(\w+ \d+\))?"
+        rf"|\A{re.escape(words.say('mail.no_subject'))}\Z"
+        for words in map(catalogue_for, FILES)
+    )
+)
 
 
 def bare(subject: str) -> str:
