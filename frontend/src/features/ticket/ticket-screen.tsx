@@ -34,6 +34,10 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
   const unsettled = evidence.history.flatMap((item) =>
     item.actions.filter(needsAPerson).map((action) => ({ item, action })),
   );
+  const inQuestion = ticket.proposal?.actions.map(({ subscription_id }) => subscription_id) ?? [];
+  // A plain refund or credit is decided on the ledger and the policy, so those must stay in view.
+  const isAboutASubscription = inQuestion.length === 0 || inQuestion.some(Boolean);
+  const subscriptions = customer && <SubscriptionsCard customer={customer} inQuestion={inQuestion} />;
 
   function whatIsNext() {
     if (preview) return null;
@@ -59,12 +63,7 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
             <ThreadCard evidence={evidence} />
             <CustomerCard evidence={evidence} />
             <OtherTicketsCard tickets={evidence.other_tickets} />
-            {customer && (
-              <SubscriptionsCard
-                customer={customer}
-                inQuestion={ticket.proposal?.actions.map(({ subscription_id }) => subscription_id)}
-              />
-            )}
+            {isAboutASubscription && subscriptions}
             <LedgerCard evidence={evidence} />
           </div>
           <div className="space-y-3 lg:row-span-2">
@@ -78,9 +77,10 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
             <CaseActions evidence={evidence} />
           </div>
           <div className="space-y-3">
+            <PolicyCard passages={evidence.passages} />
+            {!isAboutASubscription && subscriptions}
             <TicketInvoices evidence={evidence} />
             {customer && <FactsCard customer={customer} />}
-            <PolicyCard passages={evidence.passages} />
             <RecordCard evidence={evidence} />
           </div>
         </div>
