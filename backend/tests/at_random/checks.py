@@ -16,7 +16,11 @@ _SAID = {
     "credit_reversal": r"we took back a credit of ([\d.]+\d)",
     "tier_change": r"we moved your account()",
     "suspend": r"we (?:suspended your account|set your account back)()",
-    "reactivate": r"we reactivated your account()",
+    "reactivate": r"we (?:reactivated your account|withdrew the cancellation)()",
+    "cancel": r"we cancelled your()",
+    "subscription_change": r"we (?:changed your subscription|arranged for your subscription|withdrew the change)()",
+    "extend_trial": r"we (?:extended your trial|set the end of your trial back)()",
+    "custom": r"we carried out your request()",
 }
 _RETURNED = r"a refund of ([\d.]+) USD. We are sorry: it did not go through"
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from uuid import UUID
 
 from countersign.tickets import conversations
+from tests.at_random import selling
 from tests.at_random.checks import terms_stored
 from tests.at_random.world import Approval, Message, terms_in
 from tests.builders import refund
@@ -26,6 +27,12 @@ AFTERTHOUGHTS = {
 }
 FINISHED = ("resolved", "executed", "denied", "closed", "escalated", "needs_attention")
 SECOND_APPROVER_ABOVE = 250
+# What staff may fill in.
+_TERMS = {
+    "cancel": [{"when": "period_end"}] * 3 + [{"when": "now"}],
+    "subscription_change": [{"quantity": 6}, {"quantity": 3}, {"quantity": 4}, {"plan": "studio"}],
+    "extend_trial": [{"days": 3}, {"days": 9}],
+}
 
 STEPS = []  # Each with its weight, and whether it can happen now.
 
@@ -38,7 +45,7 @@ def step(weight, when=lambda walk: True):
     return add
 
 
-def on_a_ticket(weight, *statuses):
+def on_a_ticket(weight, *statuses, when=lambda walk: True):
     """Now and then it is tried on a ticket in any other status."""
 
     def fitting(walk):
@@ -49,10 +56,14 @@ def on_a_ticket(weight, *statuses):
             ticket = walk.random.choice(walk.stored.tickets if walk.by_chance(0.15) else fitting(walk))
             await take(walk, ticket, f"{walk.name_of(ticket['id'])} ({ticket['status']})")
 
-        step(weight, fitting)(choose)
+        step(weight, lambda walk: when(walk) and fitting(walk))(choose)
         return take
 
     return add
+
+
+def _sells(walk):
+    return walk.sells
 
 
 def on_an_action(weight, fits):
@@ -90,7 +101,7 @@ async def _note_message(walk, ticket_id, text, customer, who):
 
 @step(30, lambda walk: len(walk.world.tickets) < 2)
 async def first_tickets(walk):
-    await _open_a_ticket(walk, REQUESTS)
+    await _open_a_ticket(walk, selling.REQUESTS if walk.sells and walk.by_chance(0.6) else REQUESTS)
 
 
 @step(3)
@@ -217,10 +228,17 @@ async def pick_customer(walk, ticket, name):
 async def propose(walk, ticket, name):
     choices = await walk.app.owner.read(f"tickets/{ticket['id']}/choices")
     allowed = [each["proposes"] for each in choices if not each["obstacle"]] or [{"action": "resolve"}]
+    if walk.sells and walk.by_chance(0.7):
+        # One of each kind, or the many charges and add-ons would crowd the others out.
+        walk.random.shuffle(allowed)
+        new = {each["action"]: each for each in allowed if each.get("subscription_id") or each["action"] == "custom"}
+        allowed = list(new.values()) or allowed
     actions = walk.random.sample(allowed, min(walk.pick({1: 2, 2: 3, 3: 2}), len(allowed)))
     for each in actions:
         if each["action"] == "credit" or (each["action"] == "refund" and walk.by_chance(0.5)):
             each["amount"] = walk.random.choice(["5.00", "10.00"])
+        if each["action"] in _TERMS:
+            each |= walk.random.choice(_TERMS[each["action"]])
     body = actions[0] | {"then": actions[1:]}
     if ticket["status"] == "awaiting_approval":
         body["replaces"] = ticket["proposal_id"]
@@ -229,7 +247,34 @@ async def propose(walk, ticket, name):
         _seen_to(walk, ticket)
 
 
+@on_a_ticket(25, *FINISHED, when=lambda walk: walk.sells and not walk.running)
+async def see_a_proposal_through(walk, ticket, name):
+    """Step by step, too few would get so far that one change meets another."""
+    await propose(walk, ticket, name)
+    await walk.look()
+    await approve(walk, ticket, name)
+    await walk.end_undo_windows()
+    await walk.look()
+    if job := next((each for each in walk.stored.jobs if each["ticket_id"] == ticket["id"]), None):
+        await walk.run(job)
+
+
+@on_a_ticket(8, "awaiting_approval", when=_sells)
+async def revise(walk, ticket, name):
+    proposal = (await walk.app.owner.read(f"tickets/{ticket['id']}"))["proposal"]
+    if not (proposal and proposal["actions"]):
+        return
+    place, action = walk.random.choice(list(enumerate(proposal["actions"])))
+    terms = walk.random.choice(_TERMS.get(action["action"], [{"amount": "5.00"}]))
+    change = {"drop": True} if walk.by_chance(0.4) else {"terms": terms}
+    what, path = f"revise the {action['action']} of {name}: {change}", f"tickets/{ticket['id']}/revision"
+    if await walk.post(what, path, _someone(walk), proposal_id=proposal["id"], place=place, **change):
+        _seen_to(walk, ticket)
+        walk.revisions += 1
+
+
 @on_an_action(2, lambda action: action["state"] == "done" and action["kind"] != "refund")
+@on_an_action(6, lambda action: action["state"] == "done" and action["terms"].get("subscription_id"))
 async def revert(walk, action, name):
     path = f"tickets/{action['ticket_id']}/actions/{action['id']}/revert"
     if await walk.post(f"revert {name}", path, _someone(walk)):

@@ -15,7 +15,7 @@ from countersign.company.directory import contacts
 from countersign.execution import dispatch, holds, watching
 from countersign.postgres.pools import open_pool
 from countersign.tickets import runs, voiding
-from tests.at_random import checks
+from tests.at_random import checks, selling
 from tests.at_random.outside import Killed, Provider, SlowEngine, Source
 from tests.at_random.steps import STEPS
 from tests.at_random.world import Customer, World
@@ -79,12 +79,14 @@ class Walk:
     api: Any
     staff: list
     random: random.Random
+    sells: bool  # Subscriptions.
     story: list = field(default_factory=list)
     world: World = field(default_factory=World)
     stored: Stored | None = None
     running: list = field(default_factory=list)  # The jobs that are waiting while the present step is taken.
     is_calm: bool = False  # Nothing new happens, and nothing goes wrong.
     stopped: bool = False
+    revisions: int = 0
     modes: dict = field(default_factory=dict)
 
     def __post_init__(self):
@@ -99,6 +101,8 @@ class Walk:
             await self.step()
         await self._come_to_rest()
         checks.at_rest(self.world, self.stored)
+        for customer in self.world.customers if self.sells else ():
+            await selling.check_the_plan(self.app, self.world, customer.id)
         await self.app.sql("UPDATE actions SET check_at = NULL WHERE check_at IS NOT NULL")
 
     async def step(self):
@@ -206,6 +210,8 @@ class Walk:
         """Charged twice, for an amount that needs one approver or two."""
         amount, names = self.pick({"40.00": 3, "300.00": 1}), {"first": 3, "again": 2}
         await self.app.customer(*(charge(name, amount, days=days) for name, days in names.items()), id=id)
+        if self.sells:
+            await selling.subscribe(self.app, id, "trialing" if id.endswith("b") else "active")
         (row,) = await self.app.sql("SELECT email FROM customers WHERE id = %s", id)
         contact = f"accounts@{id.lower()}.example"
         await contacts.add(self.app.db, id, f"Bookkeeper {id}", contact)
@@ -218,13 +224,15 @@ class Walk:
 
 
 @contextlib.asynccontextmanager
-async def walking(conninfo, folder, engines, seed):
+async def walking(conninfo, folder, engines, seed, *, sells=False):
+    policy = POLICY + selling.POLICY if sells else POLICY
     async with (
-        running(conninfo, write_company(folder, POLICY), local_ledger=False) as app,
+        running(conninfo, write_company(folder, policy), local_ledger=False) as app,
         wiring.open_investigator(app.roles, engines) as investigator,
         open_pool(app.roles.executor, size=4) as executor,
         open_pool(app.roles.api, size=1) as api,
     ):
         await app.sql(_NOTE_STATES)
+        await app.sql("UPDATE company SET lists_subscriptions = %s", sells)
         staff = [await app.person(role) for role in ("agent", "lead", "lead", "admin")]
-        yield Walk(app, investigator, executor, api, staff, random.Random(seed))
+        yield Walk(app, investigator, executor, api, staff, random.Random(seed), sells)
