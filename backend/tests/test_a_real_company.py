@@ -1,53 +1,19 @@
 """The set-up of docs/connecting.md, as one process on loopback: mail in, their database, a person, Stripe, mail out."""
 
-import asyncio
 import contextlib
-import os
-import sys
 import time
-from pathlib import Path
 
-import httpx
 import pytest
 
 from standins.dovecot import dovecot
 from standins.stripe import KEY, running_stripe
 from tests.builders import POLICY_TEXT
 from tests.mail_servers import letter, mail_variables, parsed, smtp_server
-from tests.service import PASSWORD, Client
+from tests.program import first_ticket, serving, until, until_connected
 from tests.their_database import CUSTOMERS, their_database
 
-PROGRAM = Path(sys.executable).with_name("countersign")
 WRITER = "noor@haddad.example"
 COMPLAINT = "Hello,\n\nyou charged my card twice this week. Could I have the second payment back?\n\nNoor"
-
-
-@contextlib.asynccontextmanager
-async def serving(folder, environment):
-    """Yields a client for an invited member of staff, with the agent's role."""
-    arguments = ["serve", "--port", "0", "--company", folder]
-    process = await asyncio.create_subprocess_exec(PROGRAM, *arguments, env=environment, stdout=asyncio.subprocess.PIPE)
-    try:
-        url = await anext(line.split()[-1].decode()[:-5] async for line in process.stdout if b"API:" in line)
-        async with httpx.AsyncClient(base_url=url, timeout=40, trust_env=False) as http:
-            token = (Path(environment["COUNTERSIGN_HOME"]) / "token").read_text().strip()
-            person = {"name": "Sam", "email": "sam@lumen.example", "role": "agent"}
-            invited = await http.post("/api/v1/people", json=person, headers={"Authorization": f"Bearer {token}"})
-            await http.post(
-                "/auth/link", json={"token": invited.json()["link"].partition("#")[2], "password": PASSWORD}
-            )
-            http.headers["X-CSRF-Token"] = (await http.get("/api/v1/session")).json()["csrf_token"]
-            yield Client(http)
-    finally:
-        process.terminate()
-        await process.wait()
-
-
-async def until(read):
-    async with asyncio.timeout(60):
-        while not (found := await read()):  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
-    return found
 
 
 @pytest.mark.e2e
@@ -74,14 +40,8 @@ async def test_a_mail_becomes_one_refund_and_one_threaded_reply(new_database, tm
             stripe_url=stripe.url,
             imap_poll_seconds=1,
         )
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("COUNTERSIGN_")}
-        staff = await stack.enter_async_context(serving(folder, inherited | settings))
-
-        async def all_connected():
-            connections = (await staff.read("modes"))["connections"]
-            return {each["name"] for each in connections if each["worked_at"]} >= {"source", "imap"}
-
-        await until(all_connected)
+        _, staff = await stack.enter_async_context(serving(folder, settings))
+        await until_connected(staff)
         assert (await staff.read("status"))["local_ledger"] is False
 
         # She signs up after the mirror's pass, so only a fresh read can find her.
@@ -95,10 +55,7 @@ async def test_a_mail_becomes_one_refund_and_one_threaded_reply(new_database, tm
         imap.deliver(mail)
         imap.deliver(mail)
 
-        async def waiting():
-            return (await staff.read("tickets", status="awaiting_approval"))["items"]
-
-        (ticket,) = await until(waiting)
+        ticket = await first_ticket(staff, "awaiting_approval")
         assert (ticket["identity"]["customer_id"], ticket["identity"]["proof"]) == (account, "verified")
         assert (ticket["proposal"]["action"], ticket["proposal"]["charge_id"]) == ("refund", again["id"])
         assert (stripe.refunds, smtp.received) == ({}, [])
