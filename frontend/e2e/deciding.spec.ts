@@ -105,9 +105,10 @@ test("a plan change shows the account before and after, and is reverted through 
   });
   await desk.signIn(page, "agent", `/tickets/${ticket.id}`);
   await expect(card(page, "Proposal").getByRole("definition")).toHaveText([
-    /Basic.*Premium/,
-    "Active",
-    /49.00.*150.00/,
+    "basic at 49.00 USD a month",
+    "premium at 150.00 USD a month",
+    "Now",
+    /^150.00\sUSD a month/,
   ]);
   await approveButton(page).click();
 

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { Schemas, Step } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
-import { formatDate, formatDateTime, formatMoney } from "@/lib/format";
+import { formatDateTime, formatMoney } from "@/lib/format";
 
 function prorationOf({ amount, currency }: Schemas["Sum"]) {
   const size = formatMoney(amount.replace("-", ""), currency);
@@ -16,7 +16,7 @@ function Effect({ effect }: { effect: Schemas["EffectView"] }) {
   const rows = {
     Before: before,
     After: after,
-    When: takes_effect_at ? formatDate(takes_effect_at) : "Now",
+    When: takes_effect_at ? formatDateTime(takes_effect_at) : "Now",
     "New price":
       new_amount && `${formatMoney(new_amount.amount, new_amount.currency)} a ${interval}, before tax`,
     Proration: proration && `${prorationOf(proration)}${source}`,
@@ -60,7 +60,13 @@ export function ActionSteps({ steps, prominent, buttonsFor }: Props) {
     <ol aria-label="Actions" className="divide-y">
       {steps.map((step, place) => (
         <li key={step.target} className="space-y-2 py-3 first:pt-0 last:pb-0">
-          <p className={cx("font-semibold", prominent && "text-lg leading-snug tracking-tight")}>
+          <p
+            className={cx(
+              "font-semibold",
+              prominent && "leading-snug tracking-tight",
+              prominent && (isOne ? "text-lg" : "text-base"),
+            )}
+          >
             {!isOne && <span className="text-muted">{place + 1}. </span>}
             {step.label}
           </p>

@@ -18,7 +18,8 @@ function Writer({ ticket: { identity, requester }, customer }: { ticket: Ticket;
   );
   return (
     <p className="mb-1">
-      From <bdi className="font-medium">{contact ? contact.name || contact.email : customer.name}</bdi>{" "}
+      {identity.proof === "verified" ? "From" : "Claims to be"}{" "}
+      <bdi className="font-medium">{contact ? contact.name || contact.email : customer.name}</bdi>{" "}
       <RoleBadge role={identity.role} />{" "}
       {identity.role === "member" && (
         <span className="text-muted">May not ask about money or subscriptions.</span>
