@@ -17,7 +17,7 @@ from countersign.guard.secrets import redact
 
 _MAX_CELL_LENGTH, _MAX_URL_LENGTH = 120, 400
 _MAX_SUBSCRIPTIONS, _MAX_LINES, _MAX_FACTS = 8, 10, 12
-_MAX_PASSAGE_LENGTH, _MAX_LENGTH_OF_ALL_PASSAGES = 2000, 5000
+_MAX_PASSAGE_LENGTH, _MAX_LENGTH_OF_ALL_PASSAGES = 2000, 4200
 # The options decide an action, and its policy, which comes first, only helps to word the reply.
 _MAX_LENGTH_OF_PASSAGES_BESIDE_AN_ACTION = 2300
 _MAX_QUERY_LENGTH, _MAX_LENGTH_OF_ALL_ROWS = 300, 900
