@@ -13,7 +13,7 @@ from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.requests import FOR_A_PERSON, Reading, Request
 from countersign.guard.screen import Screen
-from countersign.language.detection import language_of_conversation
+from countersign.language.detection import language_of_conversation, may_not_be_english
 from countersign.language.words import words
 from countersign.postgres.pools import Connection
 from countersign.tickets import dialogue
@@ -86,6 +86,7 @@ async def escalate_if_thread_conflicts(
     else:
         why = (
             _unread(strange, talk, run.inbound)
+            or await run.run_on_text(_unread_second_thoughts, talk, request, proposal)
             or (await _disagreement(run, talk, proposal) if proposal.engine == "builtin" else None)
             or (_repetition(talk, past, request, proposal) if talk.reopened_at else None)
         )
@@ -97,6 +98,17 @@ def _unread(strange: frozenset[str], talk: Dialogue, inbound: Inbound) -> str | 
     signature = " ".join(talk.claims[0].text.splitlines()[1:][-3:])
     if strange - {*words(signature), *words(inbound.requester.email or "")}:
         return "A follow-up holds words that the agent took for a name, and the account has no such name."
+    return None
+
+
+def _unread_second_thoughts(talk: Dialogue, request: Request, proposal: Proposal) -> str | None:
+    """The phrases that take a request back, or show discontent, are English."""
+    is_chatter = request.kind == "chatter"
+    follow_ups = talk.parts if talk.reopened_at and is_chatter else talk.parts[1:]
+    # A few words are too few to tell, so the first message's language counts too.
+    said = (talk.claims[0].text, *follow_ups)
+    if follow_ups and (proposal.remedy.mutates or is_chatter) and any(map(may_not_be_english, said)):
+        return "The customer has written again, not in English, and may have changed what they want."
     return None
 
 

@@ -9,10 +9,12 @@ from countersign.domain.actions import Credit, assess
 from countersign.domain.actions.base import Topic
 from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal, escalated
+from countersign.domain.phrasebooks import PHRASEBOOKS
 from countersign.domain.remedies import Remedy
 from countersign.domain.requests import Intent, Request
+from countersign.language import withdrawing_in_translation as in_translation
 from countersign.language.cleaning import own_words
-from countersign.language.detection import is_all_english, is_surely_english, without_lines_of_names
+from countersign.language.detection import is_all_english, is_surely_in, may_not_be_english, without_lines_of_names
 from countersign.language.follow_ups import gist_of
 from countersign.language.outages import outage_may_be_before
 from countersign.language.withdrawing import (
@@ -33,15 +35,15 @@ _QUESTIONS = ("question", "fault", "account_query", "charge_query")
 
 
 def may_bear_on(topic: Topic | None, request: Request, text: str, *, read_by_a_model: bool) -> bool:
-    """A model reads languages that the words here do not, so its view of the subject counts too."""
+    """A model reads more than the phrases here do, so its view of the subject counts too."""
     if topic is None or request.kind not in _QUESTIONS or (read_by_a_model and request.intent in _INTENTS[topic]):
         return True
-    return not is_plainly_unrelated(text, topic)
+    return not is_plainly_unrelated(text, topic) or in_translation.may_concern(text, topic)
 
 
 def escalate_if_declined(proposal: Proposal, text: str) -> Proposal:
     topics = [action.topic for action in proposal.remedy.actions if action.topic]
-    if any(declines(text, topic) for topic in topics):
+    if any(declines(text, topic) or in_translation.declines(text, topic) for topic in topics):
         why = "The customer seems to say that they do not want this."
     elif proposal.engine == "builtin" and any(_is_implied_beside_unread_words(text, topic) for topic in topics):
         why = "The ticket does not ask for this outright, and some of it is not in English."
@@ -62,28 +64,28 @@ def escalate_if_the_request_may_be_unread(proposal: Proposal, request: Request, 
 
 
 def escalate_if_the_outage_is_too_old(proposal: Proposal, text: str, facts: Facts | None) -> Proposal:
-    """Where the company lists no incidents, only the ticket says when the outage was."""
+    """Where the company lists no incidents, only the ticket says when the outage was. Code reads that in English."""
     is_unlisted = any(isinstance(each, Credit) and each.outage_hours is not None for each in proposal.remedy.actions)
     if facts is None or not is_unlisted:
         return proposal
-    if not outage_may_be_before(text, facts.earliest_outage_end, facts.as_of):
+    if not (outage_may_be_before(text, facts.earliest_outage_end, facts.as_of) or may_not_be_english(text)):
         return proposal
     why = "The outage may be too old to claim for, or from before the account first paid."
     return escalated(proposal, why, f"Set aside: {proposal.remedy}.", *proposal.reasons)
 
 
 async def is_beyond_the_reply_check(proposal: Proposal) -> bool:
-    """The check reads English. The built-in engine writes fixed sentences around the company's own words."""
+    """The built-in engine writes fixed sentences around the company's own words."""
     if proposal.engine == "builtin" or proposal.reply is None:
         return False
-    return not await asyncio.to_thread(is_surely_english, proposal.reply)
+    return not await asyncio.to_thread(is_surely_in, proposal.reply, PHRASEBOOKS)
 
 
 async def why_about_other_work(run: Investigation, request: Request, proposal: Proposal) -> str | None:
     """An answer closes the ticket with nobody reading it, and "put it back" is no new request to act on."""
     inbound = run.inbound
     is_in_doubt = proposal.remedy.kind == "resolve" or (
-        proposal.remedy.mutates and await run.run_on_text(takes_back, inbound.text)
+        proposal.remedy.mutates and await run.run_on_text(_may_take_back, inbound.text)
     )
     if not is_in_doubt or inbound.ticket_id is None or not inbound.is_live:
         return None
@@ -97,11 +99,15 @@ async def why_about_other_work(run: Investigation, request: Request, proposal: P
     return None
 
 
+def _may_take_back(text: str) -> bool:
+    return takes_back(text) or in_translation.may_take_back(text)
+
+
 def _may_be_about(other: OtherWork, request: Request, text: str, read_by_a_model: bool) -> bool:
     if other.is_done:
-        return takes_back(text) or _says_more_than_was_read(request, text)
+        return _may_take_back(text) or _says_more_than_was_read(request, text)
     if not other.topics:
-        return request.kind == "chatter" or takes_back(text) or _says_more_than_was_read(request, text)
+        return request.kind == "chatter" or _may_take_back(text) or _says_more_than_was_read(request, text)
     return any(may_bear_on(topic, request, text, read_by_a_model=read_by_a_model) for topic in other.topics)
 
 

@@ -33,7 +33,7 @@ from countersign.language.replies import joined, statement
 _NOT_INDEXED = "The docs are still being indexed, so the agent cannot tell which of them answers this."
 _NEEDS_A_MODEL = "The account's records do not plainly say what the ticket means."
 _IN_PLACE_OF_AN_ACTION = "This answer takes the place of an action that was voided, so it waits for a person."
-_NOT_CHECKED = "The reply may not all be in English, so nothing has checked what it claims or promises. Read it."
+_NOT_CHECKED = "The reply may be in a language in which its claims and promises are not checked. Read it."
 _NOT_TRANSLATED = "The ticket is in a language that has no catalogue, so code wrote its sentences in English."
 
 

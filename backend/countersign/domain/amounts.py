@@ -18,13 +18,17 @@ _MEANINGS = {
     word: frozenset(codes.split())
     for words, codes in {
         "€ euro euros": "EUR",
-        "£ pound pounds quid": "GBP EGP GIP",
+        "£ pound pounds quid pfund libra libras sterline pond": "GBP EGP GIP",
         "¥ 円 元 yen rmb": "JPY CNY",
-        "$ dollar dollars bucks": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL UYU DOP JMD TTD BSD BBD XCD FJD NAD",
+        "$ dollar dollars bucks dólar dólares dollaro dollari": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL"
+        " UYU DOP JMD TTD BSD BBD XCD FJD NAD",
     }.items()
     for word in words.split()
 }
-_WORDS = "dollars?|bucks|euros?|pounds?|quid|yen|francs?|kronor|kroner|rupees?|reais|pesos?|zloty|rand|dinars?|won"
+_WORDS = (
+    "dollars?|bucks|euros?|pounds?|quid|yen|francs?|kronor|kroner|rupees?|reais|pesos?|zloty|rand|dinars?|won"
+    "|dólar(?:es)?|dollar[io]|pfund|libras?|sterline|pond|franken|francos|franchi|kronen|coronas|couronnes"
+)
 _NUMBER = r"[0-9]{1,3}(?:[,.'\u00a0\u202f ][0-9]{3}(?![0-9]))+(?:[.,][0-9]{1,3})?|[0-9]{1,15}(?:[.,][0-9]{1,3})?"
 _AMOUNT = re.compile(
     rf"(?P<before>[{_SIGNS}]\s?|\b(?:{_CODES})\.?\s?|(?<![\w.,#/:-]))"
@@ -34,6 +38,13 @@ _AMOUNT = re.compile(
 )
 # "eur01.safelinks.example" is no euro, and "/plans/49.00" no price.
 _LINK = re.compile(r"(?:https?://|www\.)[\w./?=&%#:+~@-]+", re.IGNORECASE)
+_SIGN_AS_A_COMMA = re.compile(r"(?<=[0-9])€([0-9]{2})(?![0-9.,]?[0-9])")  # The French "49€90".
+# "9.30 Uhr", "ore 9.30" and "am 03.05." have no cents.
+_TIME_OR_DAY = re.compile(
+    r"\b(?:[0-2]?[0-9]\.[0-5][0-9](?= ?(?:uhr|uur|[ap]m)\b)|(?:ore|alle) [0-2]?[0-9]\.[0-5][0-9]\b(?! ?(?:€|eur))"
+    r"|(?:am|vom|zum|dem|den) [0-3]?[0-9]\.[01][0-9]\.(?![0-9]))",
+    re.IGNORECASE,
+)
 _CENTS = re.compile(r"[.,][0-9]{2}$")
 _NOT_MONEY = re.compile(r"[.:/-][0-9]|\s?%|[^\W\d]")
 
@@ -78,6 +89,7 @@ def _readings(number: str) -> frozenset[Decimal]:
 
 def find_numbers(text: str) -> list[Sum]:
     found, text = [], _LINK.sub(lambda link: "_" * len(link[0]), text)
+    text = _SIGN_AS_A_COMMA.sub(r",\1€", _TIME_OR_DAY.sub(lambda time: "_" * len(time[0]), text))
     for match in _AMOUNT.finditer(text):
         has_currency = bool(match["before"] or match["after"])
         if has_currency or not _NOT_MONEY.match(text, match.end()):

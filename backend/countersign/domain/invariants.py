@@ -198,11 +198,14 @@ def _backing(remedy: Remedy, case: Case) -> Backing:
     internal = frozenset((fact.label, fact.value) for fact in account.facts if not fact.is_public)
     if not may_see_the_account(case.role):
         return Backing(case.library, case.prices | list_prices(case.facts.policy), internal_facts=internal)
+    standing = case.facts.standing
     # Beside an action that still waits, "we have refunded" would be read as being about that action.
     shown = {
         "refund": any(refund.counts and not refund.paid_nobody for refund in case.options.refunds_on_file),
         "credit": any(found.obstacle == "already_credited" for found in case.options.assessed),
-        "status": account.customer.standing.status != "active",
+        "status": standing.status != "active" or any(each.status == "paused" for each in standing.subscriptions),
+        "cancel": standing.status == "cancelled" or any(each.cancel_at for each in standing.running),
+        "change": any(each.scheduled for each in standing.running),
     }
     return Backing(
         case.library,

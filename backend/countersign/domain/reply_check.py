@@ -1,4 +1,4 @@
-"""Reads a drafted reply for what nothing backs. It finds claims and promises only in English, and can miss."""
+"""Reads a drafted reply for what nothing backs. It finds claims only in the phrasebooks' languages, and can miss."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Self
 
 from countersign.domain.amounts import Sum, find_amounts
+from countersign.domain.claims import claims_in
 from countersign.domain.money import Money
 
 # A shorter run of words is shared by chance.
@@ -19,40 +20,10 @@ _CONTACT = re.compile(
     r"(?<![\w.+-])(?:[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
     r"|(?:[a-z]{2,10}://|www\.)[^\s<>\"')\]]+"
     r"|(?:[a-z0-9-]{1,63}\.){1,8}(?:[a-z]{2,24}/[^\s<>\"')\]]*"
-    r"|(?:com|net|org|io|co|app|dev|info|biz|xyz|me|ly|ru|cn|de|uk|eu|example)\b)"
+    r"|(?:com|net|org|io|co|app|dev|info|biz|xyz|me|ly|ru|cn|de|uk|eu|fr|(?<!\bp\.)es|it|nl|pt|br|at|ch|be|mx|example)\b)"
     r"|\+[0-9][0-9 ()-]{7,18}[0-9])",
     re.IGNORECASE,
 )
-_DEEDS = {
-    "refund": "refund(?:ed|ing)?|reimburs(?:e|ed|ing)|revers(?:e|ed|ing)|return(?:ed)?|sent back",
-    "credit": "credit(?:ed|ing)?",
-    "status": "suspend(?:ed|ing)?|paus(?:e|ed|ing)|cancel(?:l?ed|l?ing)?",
-    "other": (
-        "issu(?:e|ed|ing)|process(?:ed|ing)?|appl(?:y|ied|ying)|approv(?:e|ed)|initiat(?:e|ed)|add(?:ed)?|grant(?:ed)?"
-        "|waiv(?:e|ed)|(?:up|down)grad(?:e|ed|ing)|mov(?:e|ed)|switch(?:ed)?|chang(?:e|ed)|updat(?:e|ed)"
-        "|(?:re|de)?activat(?:e|ed|ing)|restor(?:e|ed)|reinstat(?:e|ed)|rotat(?:e|ed)|revok(?:e|ed)|reset"
-        "|regenerat(?:e|ed)|(?:un)?lock(?:ed)?|(?:un)?block(?:ed)?|(?:dis|en)abl(?:e|ed)|delet(?:e|ed)|eras(?:e|ed)"
-        "|remov(?:e|ed)|clos(?:e|ed)|transfer(?:red)?|fix(?:ed)?|correct(?:ed)?|secur(?:e|ed)|extend(?:ed)?"
-        "|increas(?:e|ed)|rais(?:e|ed)|resen[dt]"
-    ),
-}
-_DEED = "|".join(_DEEDS.values())
-_FILLER = r"(?:(?:just|now|already|also|successfully|fully|immediately|therefore|go(?:ne)? ahead and) ){0,3}"
-_PROMISE = re.compile(
-    rf"\b(?:(?:I|we)(?:'ll| will| shall|'m| am|'re| are)(?: going to| be)? {_FILLER}(?:{_DEED})"
-    rf"|will {_FILLER}be {_FILLER}(?:{_DEED})"
-    r"|you(?:'ll| will| should) (?:\w+ )?(?:receive|get|see) (?:\w+ ){0,3}(?:refund|credit|money))\b",
-    re.IGNORECASE,
-)
-_DONE = re.compile(
-    rf"\b(?:(?:I|we|team)(?:'ve| have| has) {_FILLER}(?:{_DEED})"
-    rf"|(?:I|we) {_FILLER}(?=\w+ed\b|reset|sent|resent)(?:{_DEED})"
-    rf"|(?:ha(?:s|ve) {_FILLER}been|was|were|(?:is|are) (?:now|being)) {_FILLER}(?:{_DEED})"
-    r"|(?:refund|credit|money) (?:\S+ ){0,4}is on (?:its|the) way"
-    r"|(?:is|are) now (?:active|on the))\b",
-    re.IGNORECASE,
-)
-_TOPICS = {topic: re.compile(rf"\b(?:{deeds})\b", re.IGNORECASE) for topic, deeds in _DEEDS.items() if topic != "other"}
 
 
 def _words(text: str) -> list[str]:
@@ -106,7 +77,7 @@ class Backing:
     library: Library
     amounts: frozenset[Money] = frozenset()  # From the ledger and the policy.
     records: frozenset[str] = frozenset()  # The words on the customer's own records.
-    done: frozenset[str] = frozenset()  # What the records show to have happened: refund, credit, status.
+    done: frozenset[str] = frozenset()  # What the records show to be done or due: see `Deed`.
     currency: str = ""  # Settles whether 49,000 is forty-nine, in a sum that names no currency.
     internal_facts: frozenset[tuple[str, str]] = frozenset()  # Each label with its value.
 
@@ -114,7 +85,7 @@ class Backing:
 def faults_in(reply: str, backing: Backing) -> list[str]:
     """Each fault as the end of a sentence that starts "The reply". None of them repeats the reply's words."""
     library, faults = backing.library, []
-    if any(_claims_too_much(sentence, backing) for sentence in re.split(r"(?<=[.!?])\s+|\n", reply)):
+    if _claims_too_much(reply, backing):
         faults.append("claims or promises an action that was not carried out")
     if not all(_has_a_source(found, backing) for found in _amounts(reply)):
         faults.append("holds an amount that is not in the ledger, the policy or a public doc")
@@ -150,12 +121,6 @@ def _has_a_source(found: Sum, backing: Backing) -> bool:
     return any(map(found.can_be, backing.amounts)) or any(found.can_repeat(each, backing.currency) for each in written)
 
 
-def _claims_too_much(sentence: str, backing: Backing) -> bool:
-    sentence = " ".join(sentence.replace("’", "'").split())
-    promised = _PROMISE.search(sentence)
-    if not (promised or _DONE.search(sentence)):
-        return False
-    if _spaced(sentence) in backing.library.public_words:
-        return False
-    topics = {topic for topic, deed in _TOPICS.items() if deed.search(sentence)}
-    return bool(promised) or not topics or not topics <= backing.done
+def _claims_too_much(reply: str, backing: Backing) -> bool:
+    unbacked = {claim.sentence for claim in claims_in(reply) if not claim.is_borne_out_by(backing.done)}
+    return any(_spaced(sentence) not in backing.library.public_words for sentence in unbacked)

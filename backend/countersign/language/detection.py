@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import chain
 
 import py3langid
 
@@ -17,10 +18,11 @@ _NOT_A_WORD = re.compile(r"[0-9@/_]")
 _FOREIGN_LEAD_IN_A_CLAUSE, _FOREIGN_LEAD_IN_A_RUN = 12, 18
 _WORDS_IN_A_RUN = 4
 _FEWEST_WORDS_TO_TELL = 3
-_SENTENCE_END = re.compile(r"(?<=[.!])\s|\n")
+_SENTENCE_END = re.compile(r"(?<=[^0-9][.!])\s|\n")
 # The detector takes some of these for another language when they stand alone.
 _COURTESIES = frozenset(
-    "hi hello hey dear thanks thank you cheers sorry yes no ok okay problem worries regards".split()
+    "hi hello hey dear thanks thank you cheers sorry yes no ok okay problem worries regards"
+    " hallo ja nein nee bonjour oui non hola sí un saludo saludos ciao salve sì olá oi sim não".split()
 )
 
 _MOST_READ, _MOST_JUDGED = 4000, 500  # Characters of a message, and of the writer's own words in it.
@@ -94,31 +96,47 @@ def _likelihoods(words: list[str]) -> dict[str, float]:
     }
 
 
-def is_surely_english(text: str) -> bool:
-    """`is_all_english` needs several words to find another language. Here, too few to tell count against the text."""
-    if all(len(_words_with_a_language(clause)) < _FEWEST_WORDS_TO_TELL for clause in _CLAUSE_END.split(text)):
+def is_surely_in(text: str, languages: Collection[str]) -> bool:
+    """Whether every part is in one of these. Words that are too few to tell count against the text."""
+    clauses = [_words_with_a_language(clause) for clause in _CLAUSE_END.split(text)]
+    if all(len(words) < _FEWEST_WORDS_TO_TELL for words in clauses):
         return False
-    return is_all_english(text) and not any(map(_is_short_and_doubtful, _SENTENCE_END.split(text)))
+    # Only the whole text tells a close neighbour, such as Galician, from Spanish.
+    if _lead_over(languages, list(chain.from_iterable(clauses))) > _LEAD_TO_CHANGE:
+        return False
+    is_doubtful = any(_is_short_and_doubtful(sentence, languages) for sentence in _SENTENCE_END.split(text))
+    return not is_doubtful and _is_all_in(text, languages)
 
 
-def _is_short_and_doubtful(sentence: str) -> bool:
-    words = [word.strip(".,!*") for word in _words_with_a_language(sentence) if any(map(str.isalpha, word))]
+def _is_short_and_doubtful(sentence: str, languages: Collection[str]) -> bool:
+    words = [word.strip(".,!¡*") for word in _words_with_a_language(sentence) if any(map(str.isalpha, word))]
     if not sentence.rstrip().endswith((".", "!")) or len(words) >= _FEWEST_WORDS_TO_TELL:
         return False
+    if len(sentence.split()) > _WORDS_IN_A_RUN:  # German nouns are left out as names, but the sentence is not short.
+        return False
     unknown = [word for word in words if word.lower() not in _COURTESIES]
-    return bool(unknown) and _lead_over_english(unknown) > 0
+    return bool(unknown) and _lead_over(languages, unknown) > 0
 
 
 def is_all_english(text: str) -> bool:
+    return _is_all_in(text, ("en",))
+
+
+def _is_all_in(text: str, languages: Collection[str]) -> bool:
     """Each clause is judged alone, and each run of words in it, or a few foreign words would be lost in the rest."""
     for clause in _CLAUSE_END.split(text):
         words = _words_with_a_language(clause)
         runs = (words[start : start + _WORDS_IN_A_RUN] for start in range(len(words) - _WORDS_IN_A_RUN + 1))
-        if _lead_over_english(words) > _FOREIGN_LEAD_IN_A_CLAUSE or any(
-            _lead_over_english(run) > _FOREIGN_LEAD_IN_A_RUN for run in runs
+        if _lead_over(languages, words) > _FOREIGN_LEAD_IN_A_CLAUSE or any(
+            _lead_over(languages, run) > _FOREIGN_LEAD_IN_A_RUN for run in runs
         ):
             return False
     return True
+
+
+def may_not_be_english(message: str) -> bool:
+    """For a message that English phrases are about to be tried on. One foreign clause is enough."""
+    return language_of(message) != "en" or not is_all_english(_body(message))
 
 
 def without_lines_of_names(text: str) -> str:
@@ -137,6 +155,6 @@ def _words_with_a_language(clause: str) -> list[str]:
     return words if is_a_heading else words[:1] + [word for word in words[1:] if not word.istitle()]
 
 
-def _lead_over_english(words: list[str]) -> float:
+def _lead_over(languages: Collection[str], words: list[str]) -> float:
     likelihood = dict(py3langid.rank(" ".join(words).lower()))
-    return float(max(likelihood.values()) - likelihood["en"])
+    return float(max(likelihood.values()) - max(likelihood[each] for each in languages))

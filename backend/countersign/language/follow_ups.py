@@ -24,6 +24,8 @@ _THANKS = re.compile(
     r"(?: (?:so|very) much| a (?:lot|million|bunch)| again| all| team| guys| folks| in advance)*"
     rf"(?: for(?: {_NO_REQUEST}\w+){{1,9}})?"
     r"|(?:kind |best )?regards|ok|okay|noted|understood|sure|yes|of course|have a (?:good|great|nice) \w+"
+    r"|(?:vielen|besten|herzlichen) dank|danke(?: ?sch(?:o|ö|oe)n| sehr)?|merci(?: beaucoup| bien)?|(?:muchas )?gracias"
+    r"|grazie(?: mille)?|(?:hartelijk )?bedankt|dank (?:u|je)(?: wel)?|dank(?:u|je)wel|(?:muito )?obrigad[oa]"
 )
 _THING = r"(?:this|that|it|(?:the|my|our|this|that) (?:\w+ )?(?:request|ticket|message|e ?mail|refund|credit|issue))"
 _NUDGE = re.compile(

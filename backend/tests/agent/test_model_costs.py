@@ -145,11 +145,11 @@ def test_under_a_budget_an_answer_in_another_name_is_not_free_unless_the_operato
 
 @pytest.mark.parametrize(
     "reply",
-    ["Wir haben Ihre letzte Zahlung erstattet.", "It was your plan. Nous vous avons déjà remboursé.", "Erstattet!"],
+    ["Vi har betalat tillbaka beloppet.", "It was your plan. Zwróciliśmy już pieniądze na kartę.", "Refundert!"],
 )
 async def test_an_answer_that_the_reply_check_cannot_read_waits_for_a_person_even_from_the_cache(app, server, reply):
     customer = await app.customer(charge("only"))
     for _ in range(2):
         ticket = await ask(app, server, customer, reply)
         assert (ticket["status"], ticket["reply"]["sent"]) == ("awaiting_approval", False)
-        assert "may not all be in English" in ticket["proposal"]["warnings"][-1]
+        assert "are not checked" in ticket["proposal"]["warnings"][-1]

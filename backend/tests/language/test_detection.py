@@ -1,8 +1,10 @@
 import pytest
 
+from countersign.domain.phrasebooks import PHRASEBOOKS
+from countersign.language.catalogue import catalogue_for
 from countersign.language.detection import (
     is_all_english,
-    is_surely_english,
+    is_surely_in,
     language_of,
     language_of_conversation,
     without_lines_of_names,
@@ -52,12 +54,12 @@ def test_the_demos_articles_are_english():
 @pytest.mark.parametrize("short", ["Erstattet!", "Reembolsado.", "Déjà remboursé.", "Rimborsato!", "Refundert."])
 def test_a_foreign_word_or_two_is_not_taken_for_english(short):
     for text in (short, f"Hi Anna,\n\n{short[:-1]}\n\nKind regards,\nLumen Maps", f"{ENGLISH}. {short} {ENGLISH}."):
-        assert not is_surely_english(text)
+        assert not is_surely_in(text, ["en"])
 
 
 @pytest.mark.parametrize("short", ["Thanks!", "Hi Jürgen!", "No problem.", "Good news!", "Yes.", "1.", "Thank you."])
 def test_a_short_english_sentence_does_not_hold_up_a_reply(short):
-    assert is_surely_english(f"{short} {ENGLISH}.\n\nKind regards,\nLumen Maps")
+    assert is_surely_in(f"{short} {ENGLISH}.\n\nKind regards,\nLumen Maps", PHRASEBOOKS)
 
 
 @pytest.mark.parametrize(
@@ -117,3 +119,22 @@ def test_a_ticket_is_in_the_language_of_the_writers_own_words(language, message)
 )
 def test_only_a_follow_up_that_plainly_has_another_language_changes_the_conversations(follow_up, language):
     assert language_of_conversation(["Bitte kündigen Sie mein Abo zum Monatsende.", follow_up]) == language
+
+
+@pytest.mark.parametrize("language", PHRASEBOOKS)
+def test_a_reply_in_a_checked_language_is_known_to_be(language):
+    assert is_surely_in(catalogue_for(language).say("reply.which_account"), PHRASEBOOKS)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Vi har refunderet beløbet.",
+        "Ja li hem retornat l'import a la seva targeta.",
+        "Xa lle devolvemos o importe á súa tarxeta.",
+        "Ons het die bedrag aan jou terugbetaal.",
+        f"{ENGLISH}. Refundert.",
+    ],
+)
+def test_a_close_neighbour_is_not_taken_for_a_checked_language(reply):
+    assert not is_surely_in(reply, PHRASEBOOKS)
