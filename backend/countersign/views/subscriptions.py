@@ -1,12 +1,11 @@
 """A customer's subscriptions, and what each will cost when it renews."""
 
-from collections import defaultdict
 from datetime import datetime
 
 from pydantic import Field
 
+from countersign.domain import renewals
 from countersign.domain.ledger import Standing
-from countersign.domain.money import Money
 from countersign.domain.subscriptions import Interval, Subscription, SubscriptionStatus
 from countersign.views.base import View
 
@@ -61,22 +60,7 @@ class RenewalView(View):
 
 
 def renewals_of(standing: Standing) -> list[RenewalView]:
-    together: dict[tuple[str, datetime, str], list[Subscription]] = defaultdict(list)
-    for each in standing.running:
-        plan = standing.plan_of(each)
-        if _goes_on(each, each.period.end) and _goes_on(plan, each.period.end):
-            together[plan.id, each.period.end, each.currency].append(each)
-    return [_renewal(*key, renewing) for key, renewing in together.items()]
-
-
-def _goes_on(subscription: Subscription, moment: datetime) -> bool:
-    ends = subscription.cancel_at
-    return subscription.status not in ("paused", "cancelled") and (ends is None or ends > moment)
-
-
-def _renewal(plan_id: str, at: datetime, currency: str, renewing: list[Subscription]) -> RenewalView:
-    prices = [price for each in renewing if (price := each.price(each.scheduled))]
-    unpriced = "No price is given or listed in this currency." if len(prices) < len(renewing) else None
-    why_unknown = next((each.unsupported for each in renewing if each.unsupported), unpriced)
-    amount = None if why_unknown else Money(sum(price.minor for price in prices), currency).decimal
-    return RenewalView(subscription_id=plan_id, at=at, amount=amount, currency=currency, why_unknown=why_unknown)
+    return [
+        RenewalView.model_validate(vars(each) | {"amount": each.amount and each.amount.decimal})
+        for each in renewals.renewals_of(standing.running)
+    ]

@@ -163,6 +163,7 @@ def test_withdrawing_a_cancellation_keeps_an_add_on_that_was_to_end_sooner():
     known = account(subscription(cancel_at=day(15)), add_on(cancel_at=day(15)), add_on("traffic", cancel_at=day(3)))
     assert [each.cancel_at for each in after(Reactivate("s"), known).running] == [None, None, day(3)]
     assert said(Reactivate("s"), known).endswith("It carries on, and renews on 5 July 2030.")
+    assert allowed(Reactivate("s"), known).effect(known).new_amount == usd("39")
     assert assess(Reactivate("terrain"), known).obstacle == "plan_ends"
 
 

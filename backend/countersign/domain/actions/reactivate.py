@@ -13,6 +13,7 @@ from countersign.domain.actions.suspend import Suspend
 from countersign.domain.facts import Facts
 from countersign.domain.ledger import AccountState, Entry, Standing
 from countersign.domain.policy import Policy
+from countersign.domain.renewals import renewals_of
 from countersign.domain.sentences import Sentence
 from countersign.domain.subscriptions import Subscription
 
@@ -107,7 +108,8 @@ class Reactivate(BaseAction):
         if was is None:
             return super().effect(facts)
         before, after = f"Ends on {was.cancel_at:%Y-%m-%d}", f"Renews on {was.period.end:%Y-%m-%d}"
-        return Effect(before, after, None, was.price(), was.item.interval)
+        renewing = renewals_of(self.applied_to(facts.standing, facts.now).with_add_ons(was.id))
+        return Effect(before, after, None, renewing[0].amount if renewing else None, was.item.interval)
 
     def done_sentence(self) -> Sentence:
         if self.was is None:

@@ -1,11 +1,11 @@
 """What a customer is told about a subscription or an invoice. Where a figure is not certain, nothing is said."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
-from itertools import groupby
+from datetime import date, datetime
 
 from countersign.domain.invoices import Invoice, Line
 from countersign.domain.money import Money
+from countersign.domain.renewals import renewals_of
 from countersign.domain.sentences import Sentence
 from countersign.domain.subscriptions import Item, Subscription
 
@@ -42,25 +42,15 @@ def _bought(subscription: Subscription, item: Item) -> dict[str, object]:
     }
 
 
-def renewals(subscriptions: Iterable[Subscription]) -> list[tuple[datetime, Money]] | None:
+def renewals(subscriptions: Sequence[Subscription]) -> list[tuple[datetime, Money]] | None:
     """What is invoiced next for these, before tax, on each day that some of them renew. None if it is unknown."""
-    renewing = [each for each in subscriptions if each.status != "paused" and not _ends_first(each)]
-    found = []
-    for (_, currency), group in groupby(sorted(renewing, key=_invoiced_together), _invoiced_together):
-        together = list(group)
-        prices = [price for each in together if not each.unsupported and (price := each.price(each.scheduled))]
-        if len(prices) < len(together):
+    by_day: dict[tuple[date, str], tuple[datetime, Money]] = {}
+    for each in sorted(renewals_of(subscriptions), key=lambda each: each.at):
+        if each.amount is None:
             return None
-        found.append((together[0].period.end, Money(sum(price.minor for price in prices), currency)))
-    return found
-
-
-def _ends_first(subscription: Subscription) -> bool:
-    return subscription.cancel_at is not None and subscription.cancel_at <= subscription.period.end
-
-
-def _invoiced_together(subscription: Subscription) -> tuple[object, str]:
-    return subscription.period.end.date(), subscription.currency
+        at, so_far = by_day.get((each.at.date(), each.currency), (each.at, Money(0, each.currency)))
+        by_day[at.date(), each.currency] = (at, Money(so_far.minor + each.amount.minor, each.currency))
+    return list(by_day.values())
 
 
 def invoice_state(invoice: Invoice) -> Sentence:
