@@ -1,1 +1,1 @@
-GRANT INSERT (left_open, voice) ON proposals TO {investigator};
+GRANT INSERT (left_open, voice, handover) ON proposals TO {investigator};

@@ -7,7 +7,7 @@ from functools import partial
 
 from langgraph.runtime import Runtime
 
-from countersign.agent import articles, conversing, doubted_records, escalations, identifying, screening
+from countersign.agent import articles, conversing, doubted_records, escalations, handing_over, identifying, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.approvals import activity
@@ -52,7 +52,7 @@ async def propose(state: State, runtime: Runtime[Investigation]) -> State:
         role=identity.role,
     )
     work = _Work(run, state, case)
-    proposal = await work.proposal()
+    proposal = unchecked = await work.proposal()
     flags = tuple(dict.fromkeys((*state["flags"], *work.flags)))
 
     proposal = identifying.warn_or_escalate_if_records_unreliable(proposal, flags)
@@ -69,6 +69,7 @@ async def propose(state: State, runtime: Runtime[Investigation]) -> State:
             proposal = replace(proposal, warnings=(*proposal.warnings, why))
         else:
             proposal = escalated(proposal, why, f"Set aside: {proposal.summary}")
+    is_doubted = proposal.warnings != unchecked.warnings
     to_review = list(dict.fromkeys(work.to_review)) if proposal.reply else []
     voided = run.inbound.voided.remedy if run.inbound.voided else None
     if escalations.refuses_what_was_proposed(proposal, voided, facts):
@@ -91,6 +92,9 @@ async def propose(state: State, runtime: Runtime[Investigation]) -> State:
     run.trace.note("guard", proposal.guard[-1].reason)
     if state["acknowledges"] and facts:
         proposal = replace(proposal, uses_account=True)
+    if proposal.remedy.hands_over or proposal.left_open or hands_over:
+        is_doubted = is_doubted or proposal.remedy != unchecked.remedy
+        proposal = await handing_over.with_handover(run, state, case, work.outcomes, proposal, is_doubted=is_doubted)
     return {
         "proposal": proposal,
         "flags": flags,
@@ -107,6 +111,7 @@ class _Work:
     run: Investigation
     state: State
     case: Case
+    outcomes: list[Outcome] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     answers: list[Answer[Proposal]] = field(default_factory=list)
     to_review: list[str] = field(default_factory=list)  # Why a person must read the reply before it is sent.
@@ -132,6 +137,7 @@ class _Work:
                 if outcome.is_settled and outcome.request.question:
                     outcomes[place] = await self._outcome(outcome.request, chosen)
 
+        self.outcomes = outcomes
         whole = await run_on_ledger(facts, combined, outcomes, state["reading"].unexplained, facts)
         words = catalogue_for(state["reading"].language)
         return replace(whole.proposal, reply=joined(whole.replies, whole.proposal, words))

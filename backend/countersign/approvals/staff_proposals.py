@@ -137,4 +137,6 @@ def _in_place_of(earlier: ProposalRecord, draft: Proposal, ticket: Ticket) -> Pr
     warnings = earlier.proposal.warnings
     if earlier.reply != standard_draft(earlier.remedy, ticket.words):
         warnings += (f"The draft was for other terms, so it was set aside. Keep what still holds: “{earlier.reply}”",)
-    return replace(draft, warnings=warnings, left_open=earlier.proposal.left_open)
+    left_open = earlier.proposal.left_open
+    handover = earlier.proposal.handover if left_open else None
+    return replace(draft, warnings=warnings, left_open=left_open, handover=handover)

@@ -7,6 +7,7 @@ from countersign.domain.actions import Action, Option, with_amount
 from countersign.domain.backing import amounts_of, list_prices, words_of
 from countersign.domain.facts import Facts
 from countersign.domain.flags import LayerReport
+from countersign.domain.handover import Handover
 from countersign.domain.money import Money
 from countersign.domain.options import Options, first_few
 from countersign.domain.policy import ContactRole
@@ -34,6 +35,7 @@ class Proposal:
     # From a model, on a hand-over: a reply that the person could send, and the team that should take it.
     draft: str | None = None
     team: str | None = None
+    handover: Handover | None = None  # Written last, for an escalation or for what is left open.
 
 
 @dataclass(frozen=True)

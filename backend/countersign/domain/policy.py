@@ -103,6 +103,16 @@ class Voice(Salutations):
     guidance: str | None = None
 
 
+class Teams(_Section):
+    """What the company calls each team that a hand-over can be for."""
+
+    security: Words = "Security"
+    legal: Words = "Legal"
+    billing: Words = "Billing"
+    technical: Words = "Technical"
+    support: Words = "Support"
+
+
 class ApprovalRules(_Section):
     agent_limit: Amount = Decimal(0)
     second_approver_above: Amount | None = None
@@ -173,6 +183,7 @@ class Policy(_Section):
     actions: dict[Name, OwnAction] = {}
     never_propose: tuple[str, ...] = ()  # Kinds of action, or names of the company's own.
     voice: Voice = Voice()
+    teams: Teams = Teams()
     approval: ApprovalRules = ApprovalRules()
     rates: dict[Currency, Rate] = {}  # What one unit is worth in `currency`. Only limits use them.
     guard: GuardRules = GuardRules()

@@ -69,6 +69,9 @@ GENERAL: tuple[RequestKind, ...] = ("question", "fault", "chatter")
 CHANGES: tuple[RequestKind, ...] = ("tier_change", "seat_change", "interval_change")
 # The account's own questions come first, since they decide whether the writer must be identified.
 QUESTIONS: tuple[RequestKind, ...] = ("refund_status", "charge_query", "account_query", "fault", "question")
+_LEAST_CHANCE_TO_TELL = 0.8
+# Such a kind is chosen on a mere suspicion, and a false one sends the ticket to the wrong team.
+_LEAST_CHANCE_TO_TELL_OF_A_PERSONS_WORK = 0.9
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,12 @@ class Request:
     # Only from an engine that is calibrated: how likely `kind` is to be right, and how likely each other kind is.
     confidence: float | None = None
     chances: tuple[tuple[RequestKind, float], ...] = ()
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether its kind is sure enough to be told to staff."""
+        least = _LEAST_CHANCE_TO_TELL_OF_A_PERSONS_WORK if self.kind in FOR_A_PERSON else _LEAST_CHANCE_TO_TELL
+        return self.confidence is None or self.confidence >= least
 
 
 @dataclass(frozen=True)

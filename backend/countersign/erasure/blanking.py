@@ -44,7 +44,7 @@ _TICKETS = (
     "UPDATE runs SET passages = '[]', paused = false WHERE ticket_id = ANY(%(tickets)s)",
     """UPDATE proposals SET summary = %(erased)s, reply = %(erased)s, reasons = '{}', warnings = '{}', guard = '[]',
               override_reason = left(override_reason, 0) || %(erased)s,
-              void_reason = left(void_reason, 0) || %(erased)s, kept_reply = NULL, left_open = '{}'
+              void_reason = left(void_reason, 0) || %(erased)s, kept_reply = NULL, left_open = '{}', handover = NULL
        WHERE ticket_id = ANY(%(tickets)s)""",
     """UPDATE approvals SET reply = left(reply, 0) || %(erased)s, note = left(note, 0) || %(erased)s
        WHERE proposal_id IN (SELECT id FROM proposals WHERE ticket_id = ANY(%(tickets)s))""",
@@ -92,6 +92,7 @@ _MENTIONS = (
     _struck("messages", _OTHERS, "subject", "body"),
     _struck("proposals", _OTHERS, "summary", "reply", "override_reason", "void_reason", "kept_reply"),
     _struck("proposals", _OTHERS, "left_open", "reasons", "warnings", kind="text[]"),
+    _struck("proposals", _OTHERS, "handover", kind="jsonb"),
     _struck("actions", _OTHERS, "problem"),
     _struck("approvals", f"proposal_id IN (SELECT id FROM proposals WHERE {_OTHERS})", "reply", "note"),
     _struck("events", _OTHERS, "data", kind="jsonb"),

@@ -28,6 +28,8 @@ _MENTIONING = f"""
     WHERE {_holds_an_address("note")} OR {_holds_an_address("a.actions::text")}
     -- Staff may have typed it into an action's fields, and a warning may quote another ticket's action.
     UNION SELECT ticket_id FROM proposals WHERE {_holds_an_address("concat_ws(' ', actions, kept_actions, warnings)")}
+    -- A hand-over repeats facts about an account, which may name anyone.
+    UNION SELECT ticket_id FROM proposals WHERE {_holds_an_address("(handover -> 'facts')::text")}
 """
 
 _NAMED_BY_AN_ACTION = """

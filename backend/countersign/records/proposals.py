@@ -172,6 +172,7 @@ async def insert(
         "reasons": list(proposal.reasons),
         "warnings": list(proposal.warnings),
         "left_open": list(proposal.left_open),
+        "handover": proposal.handover and Jsonb(to_plain(proposal.handover)),
         "voice": Jsonb(in_force.policy.voice.model_dump(exclude_none=True, exclude={"guidance"})),
         "reply": draft_of(proposal, words),
         "uses_account": proposal.uses_account,

@@ -1,6 +1,7 @@
 """A ticket as staff see it, and as an intake key does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal
 from uuid import UUID
@@ -10,6 +11,7 @@ from pydantic import Field
 
 from countersign.approvals import concerns
 from countersign.domain.flags import Flag, LayerReport
+from countersign.domain.handover import Handover
 from countersign.domain.identity import IdentityResult, Proof, Recipient
 from countersign.domain.lifecycles import BUSY, ProposalState, TicketStatus
 from countersign.domain.policy import ContactRole, Voice
@@ -93,6 +95,9 @@ class ProposalView(ActionTerms):
     reasons: list[str] = Field(description="The arithmetic, then the warnings.")
     warnings: list[str]
     left_open: list[str] = Field(description="What was asked and is left for a person, with whom the ticket then ends.")
+    handover: Handover | None = Field(
+        description="Help for the person who gets the agent's escalation, or what is `left_open`. Only staff see it."
+    )
     guard: list[LayerReport] = Field(description="Each of the five layers' reasons. Empty on what staff wrote.")
     by_staff: bool
     override_reason: str | None
@@ -178,6 +183,7 @@ def proposal_view(record: ProposalRecord, signed: Remedy, live_warnings: Sequenc
             "reasons": [*proposal.reasons, *warnings],
             "warnings": warnings,
             "left_open": proposal.left_open,
+            "handover": proposal.handover,
             "guard": proposal.guard,
             "by_staff": record.author_id is not None,
             "override_reason": record.override_reason,
@@ -185,6 +191,11 @@ def proposal_view(record: ProposalRecord, signed: Remedy, live_warnings: Sequenc
             "expires_at": record.expires_at,
         }
     )
+
+
+def _as_a_letter(text: str, row: DictRow, to: Recipient, proof: Proof) -> str:
+    voice = Voice.model_validate(row["proposal"]["voice"])
+    return in_voice(text, voice, row["reply_language"], first_name(row["greeted_name"], to, proof))
 
 
 def _ticket_view(row: DictRow, warnings: tuple[str, ...]) -> TicketView:
@@ -198,9 +209,12 @@ def _ticket_view(row: DictRow, warnings: tuple[str, ...]) -> TicketView:
     if record and signed and row["status"] in ("awaiting_approval", "executing", "awaiting_task"):
         text = paragraphs(signed.reply, outcome(signed.remedy, datetime.now(UTC), catalogue_for(row["reply_language"])))
         uses_account = record.proposal.uses_account or record.remedy.mutates
-        to, voice = recipient(uses_account=uses_account, proof=proof), Voice.model_validate(row["proposal"]["voice"])
-        text = in_voice(text, voice, row["reply_language"], first_name(row["greeted_name"], to, proof))
-        reply = ReplyView(text=text, to=to, sent=False)
+        to = recipient(uses_account=uses_account, proof=proof)
+        reply = ReplyView(text=_as_a_letter(text, row, to, proof), to=to, sent=False)
+    if record and (handover := record.proposal.handover):
+        to = recipient(uses_account=row["customer_id"] is not None, proof=proof)
+        handover = replace(handover, draft=_as_a_letter(handover.draft, row, to, proof))
+        record = replace(record, proposal=replace(record.proposal, handover=handover))
     if record and record.remedy.mutates and proof == "claimed":
         warnings += (CLAIMED,)
     requester = {"email": row["requester_email"], "customer_id": row["requester_customer_id"]}

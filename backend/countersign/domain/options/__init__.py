@@ -21,6 +21,13 @@ _NOT_UNDERSTOOD: dict[Qualifier, str] = {
     "part": "The request is for a part that the agent cannot work out",
     "other": "The request has terms that the agent did not understand",
 }
+_SUSPECTED: dict[Qualifier, str] = {
+    "date": "It may be for a time other than now or the renewal.",
+    "condition": "It may come with a condition.",
+    "narrower": "It may be for something narrower than the action.",
+    "part": "It may be for a part of a charge.",
+}
+_MAY_BE_SECURITY = "The ticket may report a security problem."
 
 
 def options_for(
@@ -33,13 +40,14 @@ def options_for(
 ) -> Options:
     """`beside` are the actions already chosen for the message's other requests."""
     if request.kind in FOR_A_PERSON:
-        return for_a_person(FOR_A_PERSON[request.kind])
+        suspected = _MAY_BE_SECURITY if request.kind == "security" else FOR_A_PERSON["unclear"]
+        return for_a_person(FOR_A_PERSON[request.kind] if request.is_likely else suspected)
     if request.kind in GENERAL:
         return Options()
     if facts and (refusal := _why_not_theirs_to_ask(request, facts, role)):
         return refusal
     if request.not_understood:
-        return for_a_person(*map(_in_words, request.not_understood))
+        return for_a_person(*(_in_words(unread, request) for unread in request.not_understood))
     if facts is None:
         return for_a_person("No customer is identified.")
     found = _options_on(request, facts, ticket, role, beside)
@@ -56,7 +64,10 @@ def _why_not_theirs_to_ask(request: Request, facts: Facts, role: ContactRole | N
     return replace(for_a_person(refusal.for_staff), is_settled=True, says=(refusal.for_the_writer,))
 
 
-def _in_words(unread: NotUnderstood) -> str:
+def _in_words(unread: NotUnderstood, request: Request) -> str:
+    if request.confidence is not None and not unread.words:
+        # A classifier marks a request on a slight chance, and cannot point to the words.
+        return f"The agent is not sure of the request's terms. {_SUSPECTED.get(unread.what, '')}".strip()
     return f"{_NOT_UNDERSTOOD[unread.what]}: “{unread.words}”." if unread.words else f"{_NOT_UNDERSTOOD[unread.what]}."
 
 

@@ -20,7 +20,7 @@ def options_on(request: Request, facts: Facts, ticket: str, role: ContactRole | 
         return for_a_person(f'"{own.title}" is asked for with two values for one field.')
     fields = {name: _as_written(dict(given).get(name, ""), ticket) for name in own.fields}
     if missing := [name for name, value in fields.items() if not value]:
-        return for_a_person(f'"{own.title}" needs {" and ".join(missing)}, which the ticket does not give.')
+        return for_a_person(f'"{own.title}" needs {" and ".join(missing)}, which the agent did not find in the ticket.')
     found = assess(Custom(request.name, fields), facts)
     if role is None and not found.obstacle:
         found = found.noting(f"It is for {' or '.join(own.may_ask)}, and the writer's role is not known.")

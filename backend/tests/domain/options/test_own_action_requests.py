@@ -31,7 +31,7 @@ def test_a_field_is_taken_as_the_ticket_spells_it(known):
     "value", ["", "ann@lumen.example", "jo.ann@lumen.ex", "jo.ann@lumen", "boss@lumen.example", "5"]
 )
 def test_a_field_that_is_not_whole_in_the_ticket_is_missing(value):
-    assert "needs email, which the ticket does not give" in why_a_person(lock(value=value))
+    assert "needs email, which the agent did not find" in why_a_person(lock(value=value))
 
 
 @pytest.mark.parametrize(

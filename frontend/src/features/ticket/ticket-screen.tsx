@@ -20,6 +20,7 @@ import { LedgerCard } from "./evidence/ledger-card";
 import { OtherTicketsCard } from "./evidence/other-tickets-card";
 import { PolicyCard } from "./evidence/policy-card";
 import { TicketInvoices } from "./evidence/ticket-invoices";
+import { HandoverCard } from "./handover/handover-card";
 import { EarlierActionsCard } from "./record/earlier-actions-card";
 import { RecordCard } from "./record/record-card";
 import { WorkingCard } from "./record/working-card";
@@ -38,6 +39,9 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
   // A plain refund or credit is decided on the ledger and the policy, so those must stay in view.
   const isAboutASubscription = inQuestion.length === 0 || inQuestion.some(Boolean);
   const subscriptions = customer && <SubscriptionsCard customer={customer} inQuestion={inQuestion} />;
+
+  // Actions that wait are decided first, and what they leave open comes after.
+  const isBesideActions = Boolean(preview?.actions.length);
 
   function whatIsNext() {
     if (preview) return null;
@@ -70,8 +74,10 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
             {unsettled.map(({ item, action }) => (
               <SettleCard key={action.id} item={item} action={action} evidence={evidence} />
             ))}
+            {!isBesideActions && <HandoverCard evidence={evidence} />}
             {whatIsNext()}
             <ProposalCard evidence={evidence} hasChanged={review.hasChanged} />
+            {isBesideActions && <HandoverCard evidence={evidence} />}
             <UnsentCard ticketId={ticket.id} />
             <EarlierActionsCard evidence={evidence} />
             <CaseActions evidence={evidence} />

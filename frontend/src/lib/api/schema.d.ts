@@ -1568,6 +1568,22 @@ export interface components {
              */
             created_at: string;
         };
+        /**
+         * Article
+         * @description A public help article, with its passage that fits best.
+         */
+        Article: {
+            /** Source */
+            source: string;
+            /** Title */
+            title: string;
+            /** Passage */
+            passage: string;
+            /** Url */
+            url: string | null;
+        } & {
+            [key: string]: unknown;
+        };
         /** Assignment */
         Assignment: {
             /** Person Id */
@@ -2504,6 +2520,31 @@ export interface components {
              * @default 3
              */
             day_factor?: string;
+        };
+        /** Handover */
+        Handover: {
+            /** Request */
+            request: string;
+            /** Facts */
+            facts: string[];
+            /** Next Step */
+            next_step: string;
+            /** Draft */
+            draft: string;
+            /** Team */
+            team: string;
+            /**
+             * Priority
+             * @enum {string}
+             */
+            priority: "urgent" | "high" | "normal";
+            /**
+             * Articles
+             * @default []
+             */
+            articles: components["schemas"]["Article"][];
+        } & {
+            [key: string]: unknown;
         };
         /** HistoryItem */
         HistoryItem: {
@@ -3543,6 +3584,16 @@ export interface components {
             voice?: components["schemas"]["Voice"];
             /**
              * @default {
+             *       "security": "Security",
+             *       "legal": "Legal",
+             *       "billing": "Billing",
+             *       "technical": "Technical",
+             *       "support": "Support"
+             *     }
+             */
+            teams?: components["schemas"]["Teams"];
+            /**
+             * @default {
              *       "agent_limit": "0",
              *       "expire_hours": 72,
              *       "undo_seconds": 0
@@ -3852,6 +3903,8 @@ export interface components {
              * @description What was asked and is left for a person, with whom the ticket then ends.
              */
             left_open: string[];
+            /** @description Help for the person who gets the agent's escalation, or what is `left_open`. Only staff see it. */
+            handover: components["schemas"]["Handover"] | null;
             /**
              * Guard
              * @description Each of the five layers' reasons. Empty on what staff wrote.
@@ -4630,6 +4683,37 @@ export interface components {
              * @description The proposal that you saw waiting, or null for none. If it is given and differs: 409.
              */
             proposal_id?: string | null;
+        };
+        /**
+         * Teams
+         * @description What the company calls each team that a hand-over can be for.
+         */
+        Teams: {
+            /**
+             * Security
+             * @default Security
+             */
+            security?: string;
+            /**
+             * Legal
+             * @default Legal
+             */
+            legal?: string;
+            /**
+             * Billing
+             * @default Billing
+             */
+            billing?: string;
+            /**
+             * Technical
+             * @default Technical
+             */
+            technical?: string;
+            /**
+             * Support
+             * @default Support
+             */
+            support?: string;
         };
         /** TicketInHand */
         TicketInHand: {

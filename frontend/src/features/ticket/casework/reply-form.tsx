@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
 
+import { Button } from "@/components/ui/button";
 import { SelectField, TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { modesQuery } from "@/lib/api/modes";
@@ -8,6 +9,7 @@ import type { Evidence, Recipient } from "@/lib/api/types";
 
 import { useMail, useReply } from "../api";
 import { useTicketDraft } from "../drafts";
+import { handoverOf, unusedDraft } from "../handover/handover";
 import { describeRecipient } from "../recipient";
 import { LastWord } from "../thread/last-word";
 import { latestFollowUp } from "../thread/thread";
@@ -23,6 +25,22 @@ function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => voi
   const canMail = useQuery(modesQuery).data?.connections.some(({ name }) => name === "smtp");
   const wroteByMail = useMail(ticket.id).data?.letters.some(({ takes_replies }) => takes_replies);
   const isMailed = canMail && (to === "account_holder" || wroteByMail);
+  // Kept as it was when the form opened, so that a live update does not empty the field.
+  const [start] = useState(unusedDraft(evidence));
+  const text = draft.bind("text", start);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const linked = handoverOf(evidence)?.articles?.filter(({ url }) => url) ?? [];
+
+  function insert(words: string) {
+    // With no cursor placed, it goes above the last paragraph, which is the closing or the signature.
+    const lastBreak = text.value.lastIndexOf("\n\n");
+    const cursor = box.current?.selectionEnd ?? 0;
+    const at =
+      cursor > 0 && cursor < text.value.length ? cursor : lastBreak > 0 ? lastBreak : text.value.length;
+    const parts = [text.value.slice(0, at).trimEnd(), words, text.value.slice(at).trimStart()];
+    draft.change({ text: parts.filter(Boolean).join("\n\n") });
+  }
+
   return (
     <Form
       submitLabel={isMailed ? "Send reply" : "Record reply"}
@@ -39,10 +57,21 @@ function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => voi
             ? `It goes by e-mail to ${describeRecipient(to, evidence)}.`
             : "It is recorded on the ticket and returned by the API. No e-mail is sent."
         }
-        {...draft.bind("text")}
-        rows={6}
+        {...text}
+        ref={box}
+        rows={start ? 12 : 6}
         required
       />
+      {linked.length > 0 && (
+        <div role="group" aria-label="Insert a link" className="flex flex-wrap items-center gap-2">
+          <span className="text-xs text-muted">Insert a link</span>
+          {linked.map(({ source, title, url }) => (
+            <Button key={source} className="max-w-full" onClick={() => insert(`${title}: ${url}`)}>
+              <span className="truncate">{title}</span>
+            </Button>
+          ))}
+        </div>
+      )}
       {isOnlyClaimed && (
         <SelectField
           label="For"

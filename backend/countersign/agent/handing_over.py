@@ -1,0 +1,81 @@
+"""Gathers what a run has found, for the hand-over that goes with its proposal."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+from babel import Locale
+
+from countersign.agent.context import Investigation
+from countersign.agent.state import State
+from countersign.company.accounts import run_on_ledger
+from countersign.company.docs.passages import Passage
+from countersign.company.docs.retrieval import DocIndex, needs_embedding
+from countersign.domain.agenda import MOST_REQUESTS
+from countersign.domain.combining import Outcome
+from countersign.domain.handover import Article
+from countersign.domain.handover.preparing import handover_for
+from countersign.domain.handover.situation import Ask, Situation
+from countersign.domain.invariants import Case, Proposal
+from countersign.domain.requests import Request
+from countersign.language.catalogue import DEFAULT_LANGUAGE, catalogue_for
+from countersign.language.quoting import asking_words
+from countersign.threads import off_the_loop
+
+_LEAST_FIT_TO_LIST = 0.2
+
+
+async def with_handover(
+    run: Investigation, state: State, case: Case, outcomes: Sequence[Outcome], proposal: Proposal, *, is_doubted: bool
+) -> Proposal:
+    """`is_doubted` if a check has objected since the outcomes were put together."""
+    reading, by_a_model = state["reading"], state["engine"] != "builtin"
+    is_all_left = not proposal.left_open or (proposal.remedy.hands_over and proposal.reply is None)
+    left = state["agenda"] if is_all_left else [each.request for each in outcomes if each.proposal.remedy.hands_over]
+    unplaced = [Request("unclear", reading.intent, words) for words in reading.unexplained]
+    asks = await run.run_on_text(_asks, run, [*left, *unplaced], by_a_model)
+    index = await run.index()
+    found = [] if case.blocked else [await _passages(ask, state, index) for ask in asks[:MOST_REQUESTS]]
+    passages = chain.from_iterable(zip_longest(*found))
+    situation = Situation(
+        proposal,
+        case,
+        run.handbook.policy,
+        state["identity"],
+        asks,
+        found=tuple(
+            (Article(each.source, each.title, each.text, each.url), each.score)
+            for each in passages
+            if each and each.public and each.score >= _LEAST_FIT_TO_LIST
+        ),
+        by_a_model=by_a_model,
+        language=None if reading.language == DEFAULT_LANGUAGE else Locale("en").languages.get(reading.language),
+        is_doubted=is_doubted,
+    )
+    words = catalogue_for(reading.language)
+    handover = await run_on_ledger(case.facts, handover_for, situation, lambda said: words.say(said.key, **said.values))
+    return replace(proposal, handover=handover)
+
+
+async def _passages(ask: Ask, state: State, index: DocIndex) -> tuple[Passage, ...]:
+    """A request for an action has only been given its policy, which is the wrong one if its kind is."""
+    request, known = ask.request, state["passages_for"].get(ask.request)
+    if known is not None and needs_embedding(request.kind):
+        return known
+    policy = [passage for passage in known or () if passage.score == 1 and ask.is_sure]
+    return (*policy, *await off_the_loop(index.search, request.search or ask.quote, "question"))
+
+
+def _asks(run: Investigation, requests: Sequence[Request], by_a_model: bool) -> tuple[Ask, ...]:
+    talk = run.inbound.dialogue
+    # What takes a request back is not part of the text that an engine reads.
+    whole = talk.said[-1] if talk and talk.takes_back else run.inbound.text
+    is_one = len(requests) == 1 and talk is not None and talk.takes_back
+    return tuple(
+        Ask(
+            request,
+            asking_words(whole if is_one else request.words or whole),
+            is_sure=by_a_model or (request.is_likely and bool(request.words)),
+        )
+        for request in requests
+    )

@@ -1,0 +1,19 @@
+import type { Evidence } from "@/lib/api/types";
+
+/** The hand-over, for as long as a person may still have to work from it. */
+export function handoverOf({ ticket: { status, proposal } }: Evidence) {
+  const isOpen = ["awaiting_approval", "escalated", "awaiting_task", "needs_attention"].includes(status);
+  return (isOpen && proposal?.handover) || undefined;
+}
+
+/** Its draft, until it has been sent, a colleague has replied or the customer has written again. */
+export function unusedDraft(evidence: Evidence) {
+  const draft = handoverOf(evidence)?.draft;
+  const since = Date.parse(evidence.ticket.proposal?.created_at ?? "");
+  const isOutdated = evidence.messages.some(
+    ({ kind, author, body, created_at }) =>
+      Date.parse(created_at) > since &&
+      (kind === "inbound" || (kind === "reply" && (author !== null || body === draft))),
+  );
+  return isOutdated ? undefined : draft;
+}
