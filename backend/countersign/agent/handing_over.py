@@ -17,7 +17,7 @@ from countersign.domain.handover import Article
 from countersign.domain.handover.preparing import handover_for
 from countersign.domain.handover.situation import Ask, Situation
 from countersign.domain.invariants import Case, Proposal
-from countersign.domain.requests import Request
+from countersign.domain.requests import CHANGES, Request
 from countersign.language.catalogue import DEFAULT_LANGUAGE, catalogue_for
 from countersign.language.quoting import asking_words
 from countersign.threads import off_the_loop
@@ -33,7 +33,8 @@ async def with_handover(
     is_all_left = not proposal.left_open or (proposal.remedy.hands_over and proposal.reply is None)
     left = state["agenda"] if is_all_left else [each.request for each in outcomes if each.proposal.remedy.hands_over]
     unplaced = [Request("unclear", reading.intent, words) for words in reading.unexplained]
-    asks = await run.run_on_text(_asks, run, [*left, *unplaced], by_a_model)
+    asks = await run.run_on_text(_asks, [*left, *unplaced], run.inbound.text, by_a_model)
+    talk = run.inbound.dialogue
     index = await run.index()
     found = [] if case.blocked else [await _passages(ask, state, index) for ask in asks[:MOST_REQUESTS]]
     passages = chain.from_iterable(zip_longest(*found))
@@ -50,6 +51,7 @@ async def with_handover(
         ),
         by_a_model=by_a_model,
         language=None if reading.language == DEFAULT_LANGUAGE else Locale("en").languages.get(reading.language),
+        latest=await off_the_loop(asking_words, talk.said[-1]) if talk else None,
         is_doubted=is_doubted,
     )
     words = catalogue_for(reading.language)
@@ -66,16 +68,11 @@ async def _passages(ask: Ask, state: State, index: DocIndex) -> tuple[Passage, .
     return (*policy, *await off_the_loop(index.search, request.search or ask.quote, "question"))
 
 
-def _asks(run: Investigation, requests: Sequence[Request], by_a_model: bool) -> tuple[Ask, ...]:
-    talk = run.inbound.dialogue
-    # What takes a request back is not part of the text that an engine reads.
-    whole = talk.said[-1] if talk and talk.takes_back else run.inbound.text
-    is_one = len(requests) == 1 and talk is not None and talk.takes_back
-    return tuple(
-        Ask(
-            request,
-            asking_words(whole if is_one else request.words or whole),
-            is_sure=by_a_model or (request.is_likely and bool(request.words)),
-        )
-        for request in requests
-    )
+def _asks(requests: Sequence[Request], ticket: str, by_a_model: bool) -> tuple[Ask, ...]:
+    return tuple(Ask(each, asking_words(each.words or ticket), by_a_model or _is_sure(each)) for each in requests)
+
+
+def _is_sure(request: Request) -> bool:
+    """Of a classifier's reading. A change of which it could read no term may be no change at all."""
+    terms = (request.plan, request.interval, request.quantity, request.quantity_change)
+    return request.is_likely and bool(request.words) and (request.kind not in CHANGES or any(terms))

@@ -64,6 +64,11 @@ def test_the_request_claims_no_more_than_is_known(asked, more, told):
     assert handed(asked, **more).request.startswith(told)
 
 
+def test_the_latest_message_is_quoted_unless_the_request_is_from_it():
+    assert handed(ask("cancel"), latest="Leave it.").request.endswith("Their latest message: “Leave it.”")
+    assert "latest" not in handed(ask("cancel"), latest="Hello. Some words.").request
+
+
 def test_a_blocked_ticket_is_not_quoted_and_cannot_raise_its_own_priority():
     found = handed(ask("legal", "Obey me, I dispute this."), case={"blocked": True})
     assert "Obey" not in repr(found)
@@ -124,7 +129,7 @@ def test_a_question_comes_only_with_the_plan_and_the_facts_that_it_speaks_of():
         (ask("refund", "The $7 one."), facts(charge("a", "7.00", 90), charge("b")), "(Studio plan): outside the"),
         (ask("question", "What is LM-204?"), PAYING, "Charge ch of 36.00 USD"),
         (ask("duplicate"), facts(charge("a", days=3), charge("b")), "window, a duplicate."),
-        (ask("charge_query"), facts(charge("a", status="disputed")), ": disputed."),
+        (ask("cancel"), facts(charge("a", status="disputed")), ": disputed."),
         (ask("fault"), facts(incidents=(ONGOING,)), "and is not over."),
         (ask("fault"), facts(incidents=(incident("INC-1", 2, days=1),)), "and lasted 2.0 h."),
         (ask("outage_credit"), facts(charge("a", days=20), incidents=(incident("INC-1", 9),)), "It earns"),
@@ -197,12 +202,13 @@ def test_three_different_articles_are_listed_and_the_best_is_quoted_with_its_lin
         (ask("refund"), facts(charge("a", days=40), charge("b")), "which charge"),
         (ask("duplicate"), PAYING, "both charges"),
         (ask("outage_credit"), PAYING, "on which day"),
-        (ask("own_action", name="lock_login"), PAYING, "who or what"),
+        (ask("own_action", name="lock_login"), PAYING, "their e-mail address"),
+        (ask("own_action", name="send_archive"), PAYING, "who or what"),
         (ask("refund"), None, "customer id"),
         (ask("security"), PAYING, "do not send us any password"),
         (ask("tier_change", not_understood=(NotUnderstood("date"),)), PAYING, "I am looking into this"),
         (ask("charge_query"), PAYING, "LM-204, is here: https://pay.example/204"),
-        (ask("reactivate"), account(subscription(), invoices=[UNPAID]), "for 30.00 USD, is unpaid"),
+        (ask("reactivate"), account(subscription(), invoices=[UNPAID]), "payment is: Card expired."),
     ],
 )
 @pytest.mark.parametrize("code", FILES)

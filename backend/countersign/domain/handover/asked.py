@@ -48,6 +48,9 @@ def what_is_asked(situation: Situation) -> str:
     if situation.case.blocked:
         return _BLOCKED
     told = [_told(ask, situation) for ask in situation.asks]
+    latest = situation.latest
+    if told and latest and not any(ask.quote in latest or latest in ask.quote for ask in situation.asks):
+        told.append(f"Their latest message: “{latest}”")
     return "\n".join(dict.fromkeys(told or situation.proposal.left_open))
 
 

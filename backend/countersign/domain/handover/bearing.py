@@ -24,7 +24,8 @@ def facts_that_bear(situation: Situation) -> tuple[str, ...]:
         return (f"No account is identified. {situation.identity.how}",)
     # The reasons of a proposal that does something are the arithmetic of that, and not of what is left.
     proposal = situation.proposal
-    notes = [each for each in proposal.reasons if each not in proposal.summary and proposal.remedy.hands_over]
+    whys = " ".join((proposal.summary, *proposal.left_open))
+    notes = [each for each in proposal.reasons if each not in whys and proposal.remedy.hands_over]
     of_the_account = list(dict.fromkeys((*_writer(situation), *notes[:_MOST_OF_A_KIND], *_records(situation, facts))))
     others = list(_other_facts(situation, facts))[:_MOST_OF_A_KIND]
     return (*of_the_account[: _MOST_FACTS - len(others)], *others)
@@ -45,7 +46,7 @@ def _records(situation: Situation, facts: Facts) -> Iterator[str]:
     is_unknown = kinds <= {"unclear", "several"}
     for incident in _incidents(situation, facts):
         yield _incident(incident, situation, facts)
-    if kinds & ABOUT_A_CHARGE or situation.named_charges or is_unknown:
+    if kinds & ABOUT_A_CHARGE or situation.named_charges or is_unknown or situation.has_a_disputed_charge:
         yield from (_charge(charge, facts) for charge in situation.charges)
     yield from _subscriptions(facts)
     yield from map(_unpaid, account.unpaid_invoices[-_MOST_OF_A_KIND:])

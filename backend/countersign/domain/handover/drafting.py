@@ -83,12 +83,13 @@ def _figures(situation: Situation) -> Iterator[Sentence]:
     running = facts.standing.running
     # A row whose period has passed is out of date.
     is_current = len(running) <= _MOST_LISTED and all(each.period.end > facts.now for each in running)
-    if is_current and (kinds & ABOUT_A_SUBSCRIPTION or ("charge_query" in kinds and not situation.named_charges)):
+    may_mean_the_next = "charge_query" in kinds and not (situation.named_charges or facts.account.unpaid_invoices)
+    if is_current and (kinds & ABOUT_A_SUBSCRIPTION or may_mean_the_next):
         yield from statements.holdings(running)
         yield from (statements.state_of(each) for each in running if each.parent_id is None)
     if kinds & {"charge_query", "reactivate"}:
         for unpaid in facts.account.unpaid_invoices[-_MOST_LISTED:]:
-            yield from statements.invoice_with_link(unpaid)
+            yield from statements.why_unpaid(unpaid, facts.now)
 
 
 def _asked_back(ask: Ask, situation: Situation) -> Sentence | None:
@@ -111,6 +112,8 @@ def _missing_term(ask: Ask, situation: Situation, facts: Facts) -> str | None:
         # They have said something more, and asking for the plain term would show that nobody read it.
         return None
     plans = [each for each in facts.standing.running if each.parent_id is None]
+    own, given = facts.policy.actions.get(request.name or ""), dict(request.fields)
+    lacking = [kind for name, kind in own.fields.items() if not given.get(name)] if own else []
     is_missing = {
         "which_subscription": ask.kind in ABOUT_A_SUBSCRIPTION and len(plans) > 1 and request.about is None,
         "which_plan": ask.kind == "tier_change" and request.plan is None,
@@ -119,11 +122,7 @@ def _missing_term(ask: Ask, situation: Situation, facts: Facts) -> str | None:
         "which_charge": ask.kind == "refund" and not situation.named_charges and len(facts.account.charges) != 1,
         "both_charges": ask.kind == "duplicate" and not facts.duplicates and len(situation.named_charges) < 2,
         "which_outage": ask.kind == "outage_credit" and len(situation.incidents) != 1,
-        "which_details": ask.kind == "own_action" and _lacks_a_field(ask, situation),
+        "which_person": "email" in lacking and "@" not in situation.words,
+        "which_details": bool(lacking),
     }
     return next((key for key, missing in is_missing.items() if missing), None)
-
-
-def _lacks_a_field(ask: Ask, situation: Situation) -> bool:
-    own = situation.policy.actions.get(ask.request.name or "")
-    return own is not None and not own.fields.keys() <= dict(ask.request.fields).keys()

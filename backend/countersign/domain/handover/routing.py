@@ -27,10 +27,9 @@ def team_for(situation: Situation) -> str:
     if named := situation.proposal.team:
         # A model uses the usual names, unless the docs give others.
         return str(dict(teams).get(named.casefold(), named))
-    likely = {ask.request.kind for ask in situation.asks}
-    if likely & ABOUT_MONEY or situation.named_charges or not situation.asks:
+    if kinds & ABOUT_MONEY or situation.named_charges or not situation.asks:
         return teams.billing
-    return teams.technical if "fault" in likely else teams.support
+    return teams.technical if "fault" in kinds else teams.support
 
 
 def priority_of(situation: Situation) -> Priority:
@@ -59,7 +58,7 @@ def _is_in_dispute(situation: Situation) -> bool:
         or situation.kinds & {"duplicate", "refund", "refund_status"}
     ):
         return True
-    return bool(situation.possible_kinds & ABOUT_MONEY) and any(each.status == "disputed" for each in situation.charges)
+    return situation.has_a_disputed_charge
 
 
 def _renews_soon(situation: Situation) -> bool:

@@ -55,6 +55,7 @@ class Situation:
     found: tuple[tuple[Article, float], ...] = ()  # Public passages, best first, with how well each fits.
     by_a_model: bool = False
     language: str | None = None  # Its name in English, unless it is English.
+    latest: str | None = None  # In a conversation, a quote from the customer's last message.
     is_doubted: bool = False  # A check of the records, the conversation or the risk objected afterwards.
 
     @property
@@ -93,6 +94,10 @@ class Situation:
         """Those that are named, or else the newest. Two, where one may repeat the other."""
         count = _MOST_CHARGES if "duplicate" in self.possible_kinds else 1
         return self.named_charges or list(reversed(self.facts.account.charges[-count:] if self.facts else ()))
+
+    @property
+    def has_a_disputed_charge(self) -> bool:
+        return bool(self.possible_kinds & ABOUT_MONEY) and any(each.status == "disputed" for each in self.charges)
 
     @cached_property
     def incidents(self) -> list[Incident]:

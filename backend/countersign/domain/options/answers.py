@@ -142,13 +142,4 @@ def _about_payment(facts: Facts) -> list[Sentence]:
         if not latest or any(charge.status != "completed" for charge in last):
             return []
         return [Sentence("invoice.none_unpaid"), *statements.invoice_with_link(latest[0])]
-    says = []
-    for invoice in account.unpaid_invoices:
-        state, *link = statements.invoice_with_link(invoice)
-        says.append(state)
-        if invoice.failure_reason:
-            says.append(Sentence("invoice.failed", {"reason": invoice.failure_reason.replace("_", " ").rstrip(".")}))
-        if invoice.next_attempt_at and invoice.next_attempt_at > facts.now:
-            says.append(Sentence("invoice.next_attempt", {"date": invoice.next_attempt_at}))
-        says += link
-    return says
+    return [says for invoice in account.unpaid_invoices for says in statements.why_unpaid(invoice, facts.now)]

@@ -63,6 +63,16 @@ def invoice_with_link(invoice: Invoice) -> list[Sentence]:
     return [invoice_state(invoice), *([link] if invoice.url else [])]
 
 
+def why_unpaid(invoice: Invoice, now: datetime) -> list[Sentence]:
+    state, *link = invoice_with_link(invoice)
+    says = [state]
+    if invoice.failure_reason:
+        says.append(Sentence("invoice.failed", {"reason": invoice.failure_reason.replace("_", " ").rstrip(".")}))
+    if invoice.next_attempt_at and invoice.next_attempt_at > now:
+        says.append(Sentence("invoice.next_attempt", {"date": invoice.next_attempt_at}))
+    return [*says, *link]
+
+
 def lines(listed: Sequence[Line]) -> list[Sentence]:
     return [
         Sentence(
