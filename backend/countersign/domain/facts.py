@@ -114,8 +114,10 @@ class Facts:
             # The subscription may have changed its interval since.
             is_yearly = invoice.period.end - invoice.period.start >= _MOST_OF_A_YEAR
         else:
-            was_before = invoice and subscription and invoice.issued_at < subscription.period.start - _AROUND_A_RENEWAL
-            is_yearly = subscription is not None and subscription.item.interval == "year" and not was_before
+            # One from the months before its year began was for a month.
+            before = subscription.period.start - invoice.issued_at if invoice and subscription else timedelta(0)
+            was_monthly = _AROUND_A_RENEWAL < before < _MOST_OF_A_YEAR
+            is_yearly = subscription is not None and subscription.item.interval == "year" and not was_monthly
         return rules.yearly_window_days if is_yearly else rules.window_days
 
     def subscription_of(self, charge: Entry) -> Subscription | None:

@@ -115,7 +115,8 @@ async def _identify(conn: Connection, mentions: Mentions, requester: Requester) 
     anchored, named = clues.requester | clues.ids | clues.emails, frozenset[str]().union(*clues.names)
     at_company = {} if identity.result == "matched" and named else await _at_named_companies(conn, mentions)
     names = await _names_on(conn, [*at_company, *anchored, *named])
-    clues = replace(clues, hints=clues.hints | frozenset(at_company))
+    hinted = frozenset(each for each in at_company if not (each in named and _is_only_a_surname(names[each], mentions)))
+    clues = replace(clues, hints=clues.hints | hinted)
     if anchored or named:
         clues = replace(clues, names_a_stranger=_names_a_stranger(mentions, anchored | named, names))
     else:
@@ -130,6 +131,13 @@ async def _identify(conn: Connection, mentions: Mentions, requester: Requester) 
         )
         clues = replace(clues, names=(fitting,) if fitting else ())
     return identify(clues, verified=requester.verified)
+
+
+def _is_only_a_surname(names: Sequence[list[str]], mentions: Mentions) -> bool:
+    """Someone who signs as Sam Hale has not thereby named Hale Roofing, and may be another Sam Hale."""
+    company, *people = names
+    written = {word for clause in mentions.clauses for word in clause}
+    return any(word in person for word in company[:1] for person in people) and written.isdisjoint(company[1:2])
 
 
 async def _look_up(conn: Connection, keys: Iterable[str]) -> Found:

@@ -40,10 +40,11 @@ class Refund(MoneyAction):
 
         left, is_duplicate, original = account.left(charge), charge.id in facts.duplicates, facts.original_of(charge)
         window = facts.window_days(charge)
+        limit = "and a duplicate has no window" if is_duplicate else f"window {window}"
         refunded_twins = ", ".join(twin.id for twin in facts.twins_of(charge) if account.refunds_of(twin))
         found = Assessment(self, basis=f"left {left}; twins refunded: {refunded_twins}").noting(
             f"Charge {charge.id}: {charge.amount} paid, {account.refunded(charge).decimal} refunded, "
-            f"{_days(facts.as_of - charge.occurred_at)} old, window {window}."
+            f"{_days(facts.as_of - charge.occurred_at)} old, {limit}."
         )
         if original:
             gap = _days(abs(charge.occurred_at - original.occurred_at))

@@ -16,6 +16,8 @@ PEOPLE = {
     "30": ("William Strand", "Cedar Peak Outfitters"),
     "31": ("Ana María Ferreira Lobo", ""),
     "32": ("Ana Maria", ""),
+    "40": ("Piet Okafor", "Okafor Roofing"),
+    "41": ("Piet Okafor", "Tern Cycles"),
 }
 
 
@@ -55,6 +57,9 @@ async def directory(manual):
         ("Customer #8 Ada Lindqvist wants a refund", "mismatch"),
         ("Customer #8 Gregor Samsa wants a refund", "mismatch"),
         ("My name is Noor Haddad", "ambiguous"),
+        ("My name is Piet Okafor", "ambiguous"),
+        ("Piet Okafor, Okafor Roofing", "40"),
+        ("Piet Okafor, Tern Cycles", "41"),
         ("Customer #999 wants a refund", "not_found"),
         ("My name is Gregor Samsa", "not_found"),
         ("This is Robert", "not_found"),
