@@ -129,6 +129,16 @@ async def test_a_refunded_renewal_ends_the_subscription_now_and_the_money_goes_l
     assert told.index("and its add-ons, with immediate effect") < told.index("we refunded 82.80 USD")
 
 
+async def test_a_subscription_does_not_end_for_a_refund_that_has_fallen_since_the_approval(local):
+    customer, ticket = await forgot_to_cancel(local)
+    (await local.app.owner.decide(ticket)).raise_for_status()
+    await local.app.sql("UPDATE billing SET status = 'disputed' WHERE customer_id = %s", customer)
+    await local.conclude(ticket)
+    assert await rows(local, customer, "status") == [("active",)] * 2
+    states = await local.app.sql("SELECT state FROM actions WHERE customer_id = %s", customer)
+    assert [row["state"] for row in states] == ["void", "void"]
+
+
 async def test_dropping_the_refund_puts_the_cancellation_back_to_the_periods_end(local):
     _, ticket = await forgot_to_cancel(local)
     revised = (await revising(local, ticket, 1, drop=True)).raise_for_status().json()
