@@ -21,7 +21,7 @@ def agenda(reading: Reading, facts: Facts | None) -> tuple[Request, ...]:
     if len(asked) > MOST_REQUESTS or (len(deeds) > 1 and not has_subscriptions):
         return (Request("several", reading.intent),)
     if facts and has_subscriptions:
-        asked = _with_leaving(_with_changes_joined(asked), facts)
+        asked = _with_leaving(_with_the_add_on_named(_with_changes_joined(asked), facts), facts)
     return tuple(sorted(asked, key=lambda request: request.kind == "cancel"))
 
 
@@ -47,15 +47,27 @@ def _with_changes_joined(asked: Sequence[Request]) -> list[Request]:
     return [one, *rest]
 
 
+def _with_the_add_on_named(asked: list[Request], facts: Facts) -> list[Request]:
+    """In "cancel the add-on and refund it", the plan's share of the charge stays, since the plan does."""
+    ending = {request.about for request in asked if request.kind == "cancel"}
+    if len(ending) != 1 or not facts.policy.is_an_add_on(add_on := ending.pop()):
+        return asked
+    return [
+        replace(each, about=add_on)
+        if each.kind == "refund" and not (each.about or each.line or each.quantity)
+        else each
+        for each in asked
+    ]
+
+
 def _with_leaving(asked: list[Request], facts: Facts) -> list[Request]:
     """Whoever wants a renewal back because they meant to leave is leaving, though they may not say "cancel"."""
     refunds = [request for request in asked if request.kind == "refund" and not request.not_understood]
     leaving = next((request for request in refunds if request.meant_to_leave), None)
     if leaving and not any(request.kind in ("cancel", "keep_subscription", "suspend", *CHANGES) for request in asked):
         # A part of the charge is one add-on or some seats, and only an add-on that is named can be ended.
-        plan = facts.policy.plans.get(leaving.about or "")
         is_a_part = leaving.part in ("tax", "line") or leaving.quantity is not None
-        if not is_a_part or (plan and plan.addon):
+        if not is_a_part or facts.policy.is_an_add_on(leaving.about):
             asked = [*asked, Request("cancel", "account", leaving.words, about=leaving.about)]
 
     unused = [request for request in refunds if request.part == "unused_time"]

@@ -93,6 +93,7 @@ def _carrying_out(whole: Proposal, actions: list[Action], facts: Facts) -> Propo
             left_open += (f"The unused time may be owed. {found.reasons[-1] if found.obstacle else _TOO_MANY}",)
         else:
             assessed.append(found)
+    left_open += _unused_time_of_add_ons([found.action for found in assessed], facts)
     remedy = Remedy.of(*(found.action for found in assessed))
     return replace(
         whole,
@@ -127,3 +128,18 @@ def _unused_time(assessed: Sequence[Option], facts: Facts) -> list[Option]:
     refunds = [Refund(charge_id, unused_time=True) for charge_id in paid.values() if charge_id not in refunded]
     owed = list(Remedy.of(*actions, *refunds).assess(facts))[len(actions) :]
     return [found for found in owed if not found.is_already_done and found.obstacle != "nothing_unused"]
+
+
+def _unused_time_of_add_ons(actions: Sequence[Action], facts: Facts) -> tuple[str, ...]:
+    """Only a whole charge's can be proposed, and an add-on is charged with its plan."""
+    return tuple(
+        f"The unused time of {each.was.item.title} may be owed. A person works out an add-on's."
+        for each in actions
+        if facts.policy.subscriptions.refund_unused_time
+        and isinstance(each, Cancel)
+        and each.when == "now"
+        and each.was
+        and each.was.parent_id
+        and each.was.is_paid_for
+        and not any(other.returns_the_period_of(each.subscription_id, facts) for other in actions)
+    )

@@ -236,6 +236,9 @@ class Policy(_Section):
         amount = None if prices is None else prices.price if interval == "month" else prices.yearly_price
         return None if amount is None else Money.exactly(amount, currency)
 
+    def is_an_add_on(self, plan: str | None) -> bool:
+        return plan in self.plans and self.plans[plan].addon
+
     def title_of(self, plan: str) -> str:
         listed = self.plans.get(plan)
         return (listed and listed.title) or (plan.replace("_", " ").title() if plan.islower() else plan)

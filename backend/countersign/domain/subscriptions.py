@@ -16,6 +16,7 @@ When = Literal["now", "period_end"]
 
 MONTHS: dict[Interval, int] = {"month": 1, "year": 12}
 _SECOND = timedelta(seconds=1)
+_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,11 @@ class Subscription:
     @property
     def is_paid_for(self) -> bool:
         return self.status in ("active", "past_due")
+
+    @property
+    def renews_before_it_ends(self) -> bool:
+        """A company's records may give one of the two dates without its time."""
+        return not self.has_ended and self.cancel_at is not None and self.cancel_at - self.period.end > _DAY
 
     def exact_price(self, item: Item | None = None) -> Fraction | None:
         """In minor units for one interval, after the discount and before tax. By default of its own item."""

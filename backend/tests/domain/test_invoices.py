@@ -307,7 +307,9 @@ def outage(*held, hours=9, only_for=None, **more):
         (outage(subscription(), subscription("crew", 3, id="t")), "25.50"),
         (outage(subscription(), trial(id="t")), "3.00"),
         (outage(trial()), "on_a_trial"),
-        (outage(subscription(status="cancelled")), "pays_nothing"),
+        (outage(subscription(status="cancelled")), "not_paying_now"),
+        (outage(subscription(status="paused")), "not_paying_now"),
+        (outage(subscription(discount=100)), "pays_nothing"),
         (outage(subscription("legacy")), "unknown_plan"),
         (
             outage(subscription(), policy=policy_with(credits={"outage": policy_with().credits.outage[1:]})),

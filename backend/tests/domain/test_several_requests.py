@@ -76,6 +76,8 @@ FORGOT = asks("refund", meant_to_leave=True)
             [("cancel", "period_end")],
         ),
         (renewed(2), [replace(FORGOT, part="line", about="terrain")], [("cancel", "now"), ("refund", "9.00")]),
+        (renewed(2), [replace(FORGOT, about="terrain")], [("cancel", "now"), ("refund", "9.00")]),
+        (renewed(2), [asks("cancel", about="terrain"), asks("refund")], [("cancel", "now"), ("refund", "9.00")]),
         (renewed(2), [replace(FORGOT, quantity=2)], [("refund", "30.00")]),
         (renewed(2), [FORGOT, asks("suspend")], [("suspend", None), ("refund", "84.00")]),
         (renewed(2), [replace(FORGOT, not_understood=(NotUnderstood("condition"),))], []),
@@ -99,6 +101,14 @@ def test_unused_time_that_cannot_be_proposed_is_left_open():
     (above,) = worked(renewed(20, policy=capped), asks("cancel", when="now")).proposal.left_open
     (full,) = worked(renewed(20, policy=UNUSED_TIME), *map(locks, "ab"), asks("cancel", when="now")).proposal.left_open
     assert ("above the limit" in above, "at most 3 actions" in full) == (True, True)
+
+
+def test_the_unused_time_of_an_add_on_is_left_open():
+    ends_it = asks("cancel", about="terrain", when="now")
+    (left,) = worked(renewed(20, policy=UNUSED_TIME), ends_it).proposal.left_open
+    assert "unused time of Terrain may be owed" in left
+    assert not worked(renewed(20), ends_it).proposal.left_open
+    assert not worked(renewed(2, policy=UNUSED_TIME), ends_it, asks("refund")).proposal.left_open
 
 
 def test_another_plan_and_more_seats_are_one_change():

@@ -48,6 +48,8 @@ class Cancel(SubscriptionAction):
         found = found.noting(f"{subscription.in_words()}, is {subscription.status.replace('_', ' ')}.")
         if facts.as_of < subscription.period.start:
             found = found.noting("It renewed after the customer asked, so that charge may be owed back.")
+        for each in (each for each in (subscription, *add_ons) if each.scheduled):
+            found = found.noting(f"The change to {each.scheduled} is dropped, even if this is withdrawn later.")
         if self.when == "now":
             why = "its period's charge goes back" if self.for_its_refund else "that was asked for"
             return found.noting(f"It ends now, since {why}. That cannot be taken back.")

@@ -105,6 +105,8 @@ class Credit(MoneyAction):
             owed = Money.nearest(sum(shares, Fraction(0)) / 100, owed.currency)
         elif any(each.status == "trialing" for each in running):
             return found.refused("on_a_trial", "The account is on a trial, which earns no credit.")
+        elif facts.goes_by_subscriptions(standing):
+            return found.refused("not_paying_now", "The account pays for nothing now, and may have during the outage.")
         if not owed.minor:
             return found.refused("pays_nothing", "The customer pays nothing a month, so there is nothing to credit.")
         if ended_at and facts.as_of - ended_at > timedelta(days=rules.claim_within_days):

@@ -54,7 +54,9 @@ def _about_subscriptions(question: AccountQuestion, about: str | None, facts: Fa
     families = {standing.plan_of(each).id for each in named if not each.has_ended}
     running = [each for each in standing.running if standing.plan_of(each).id in families]
     if not running:
-        return [statements.state_of(each) for each in named[-1:]] if question != "trial_end" else []
+        return [statements.state_of(statements.last_to_end(named))] if named and question != "trial_end" else []
+    if question == "renewal_date" and any(each.renews_before_it_ends for each in running):
+        return []  # Either of its two dates may be meant.
     # A trial or a pause whose date has passed has a row that is out of date.
     if any(each.period.end <= facts.now and each.status != "paused" for each in running):
         return []

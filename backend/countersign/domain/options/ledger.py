@@ -31,7 +31,7 @@ def _options_on(request: Request, facts: Facts) -> Options:
     match request.kind:
         case "duplicate":
             return _duplicate_refunds(request, facts)
-        case "refund" if parts.is_asked_for(request):
+        case "refund" if parts.is_asked_for(request, facts):
             return replace(parts.options_on(request, facts), refunds_on_file=_refunds(facts))
         case "refund":
             charges = reversed(facts.account.charges)

@@ -14,10 +14,14 @@ from countersign.domain.sentences import Sentence
 
 # Words that a line's description and a customer share by chance.
 _EMPTY_WORDS = frozenset("the for and our that this just only part bit line charge last month year".split())
+# These tell two lines apart, and name none alone: "the setup fee" is not "Monthly fee".
+_VAGUE_WORDS = frozenset("fee cost price extra additional monthly yearly annual add addon".split())
+_SEAT_WORDS = frozenset(["seat", "user", "licence", "license"])
 
 
-def is_asked_for(request: Request) -> bool:
-    return request.part is not None or request.quantity is not None
+def is_asked_for(request: Request, facts: Facts) -> bool:
+    """An add-on is charged with its plan, so its money is a part of that charge."""
+    return request.part is not None or request.quantity is not None or facts.policy.is_an_add_on(request.about)
 
 
 def options_on(request: Request, facts: Facts) -> Options:
@@ -30,15 +34,25 @@ def options_on(request: Request, facts: Facts) -> Options:
     if request.part == "tax":
         return Options(tuple(assess(Refund(charge.id, Part(tax=True)), facts) for charge in charges))
 
-    named = {charge.id: _lines_named(request, _purchases(charge, facts), facts) for charge in charges}
+    said = _stems(request.line or "")
+    best_fit = max(_fit(said, line) for charge in charges for line in _purchases(charge, facts))
+    named = {charge.id: _lines_named(request, _purchases(charge, facts), best_fit, facts) for charge in charges}
     is_certain = any(named.values()) and all(len(lines) <= 1 for lines in named.values())
     assessed: list[Option] = []
     for charge in charges:
         lines = named[charge.id] if is_certain else _purchases(charge, facts)
-        assessed += [assess(Refund(charge.id, Part((LineUnits(line.id, request.quantity),))), facts) for line in lines]
+        assessed += [_refund_of(line, charge, request, facts) for line in lines]
         if not lines:
             assessed.append(_lacking(charge))
     return Options(tuple(assessed), needs_a_model=not is_certain)
+
+
+def _refund_of(line: Line, charge: Entry, request: Request, facts: Facts) -> Option:
+    found = assess(Refund(charge.id, Part((LineUnits(line.id, request.quantity),))), facts)
+    is_for_some_seats = request.quantity is None and _stems(request.line or "") & _SEAT_WORDS
+    if is_for_some_seats and line.kind == "plan" and line.units > 1 and not found.obstacle:
+        return found.refused("bad_units", f"The ticket does not say how many of the {line.units} seats it means.")
+    return found
 
 
 def _lacking(charge: Entry) -> Option:
@@ -54,15 +68,21 @@ def _stems(text: str) -> set[str]:
     return {word.removesuffix("s") for word in re.findall(r"[^\W\d]{3,}", text.casefold()) if word not in _EMPTY_WORDS}
 
 
-def _lines_named(request: Request, lines: Sequence[Line], facts: Facts) -> list[Line]:
+def _fit(said: set[str], line: Line) -> int:
+    shared = said & _stems(line.description)
+    return len(shared) if shared - _VAGUE_WORDS else 0
+
+
+def _lines_named(request: Request, lines: Sequence[Line], best_fit: int, facts: Facts) -> list[Line]:
+    """`best_fit` is that of all the account's lines, since one that fits less well is another purchase."""
     said = _stems(request.line or "")
-    if by_words := [line for line in lines if said & _stems(line.description)]:
+    if by_words := [line for line in lines if best_fit and _fit(said, line) == best_fit]:
         return by_words
     plan = facts.policy.plans.get(request.about or "")
     if plan and (plan.addon or not said):
         names = [_stems(name) for name, meant in facts.policy.plan_names().items() if meant == request.about]
         return [line for line in lines if any(name and name <= _stems(line.description) for name in names)]
-    has_seats = request.quantity is not None and said <= {"seat", "user", "licence", "license"}
+    has_seats = request.quantity is not None and said <= _SEAT_WORDS
     return [line for line in lines if has_seats and line.kind == "plan" and line.units > 1]
 
 

@@ -16,10 +16,15 @@ def state_of(subscription: Subscription) -> Sentence:
     if subscription.has_ended:
         key = "about.ended" if subscription.cancel_at else "about.ended_undated"
         return Sentence(key, {"plan": plan, "date": subscription.cancel_at})
-    if subscription.cancel_at:
+    if subscription.cancel_at and not subscription.renews_before_it_ends:
         return Sentence("about.ends", {"plan": plan, "date": subscription.cancel_at})
     key = {"trialing": "about.trial_ends", "paused": "about.paused"}.get(subscription.status, "about.renews")
     return Sentence(key, {"plan": plan, "date": end})
+
+
+def last_to_end(ended: Iterable[Subscription]) -> Subscription:
+    """A plan comes before any add-on."""
+    return max(ended, key=lambda each: (each.parent_id is None, each.cancel_at or each.period.end))
 
 
 def holdings(subscriptions: Iterable[Subscription]) -> list[Sentence]:

@@ -100,8 +100,7 @@ def _which(request: Request, meant: Sequence[Subscription], facts: Facts) -> Opt
     ended = [each for each in facts.standing.subscriptions if request.about in (None, each.item.plan)]
     # Someone who cancels what has ended, and still pays for something, may mean that.
     if request.kind == "cancel" and ended and not facts.standing.running:
-        last = max(ended, key=lambda each: (each.parent_id is None, each.cancel_at or each.period.end))
-        return answered("The subscription has already ended.", statements.state_of(last))
+        return answered("The subscription has already ended.", statements.state_of(statements.last_to_end(ended)))
     what = facts.policy.title_of(request.about) if request.about else "subscription"
     return for_a_person(f"The account has no {what} that is running.", *_listed(facts.standing.running))
 
@@ -122,6 +121,8 @@ def alike(facts: Facts) -> tuple[str, ...]:
 
 def _end(request: Request, subscription: Subscription, facts: Facts, beside: Sequence[Action]) -> Options:
     found = assess(Cancel(subscription.id, request.when or "period_end").beside(beside, facts), facts)
+    if found.is_already_done and subscription.renews_before_it_ends:
+        return for_a_person(f"{found.reasons[-1]} It renews before that, on {subscription.period.end:%Y-%m-%d}.")
     if found.is_already_done:
         return answered(found.reasons[-1], statements.state_of(subscription))
     return to_do(found)
@@ -151,6 +152,8 @@ def _change(request: Request, was: Subscription, facts: Facts) -> Options:
     }[request.kind]
     if term is None:
         return for_a_person(f"It is not clear {name} the customer wants.")
+    if _would_undo_what_waits(request, was):
+        return for_a_person(f"A change to {was.scheduled} waits, and the ticket does not say whether that still holds.")
 
     # Asking for "now" brings nothing forward: the policy says what must wait.
     when = request.when if request.when == "period_end" else None
@@ -159,6 +162,16 @@ def _change(request: Request, was: Subscription, facts: Facts) -> Options:
         return answered(found.reasons[-1], *says)
     must_wait = request.when == "now" and isinstance(found.action, SubscriptionChange) and found.action.when != "now"
     return to_do(found, *([Sentence("about.must_wait", {"date": was.period.end})] if must_wait else []))
+
+
+def _would_undo_what_waits(request: Request, was: Subscription) -> bool:
+    """A new change replaces the one that waits, and a term that it leaves out stays as it is today."""
+    today, then = was.item, was.scheduled or was.item
+    if then.interval != today.interval and request.interval is None:
+        return True
+    if then.plan != today.plan:
+        return request.plan is None
+    return then.quantity != today.quantity and request.quantity is None
 
 
 def _is_for_less_than_the_account(request: Request, facts: Facts) -> bool:

@@ -182,3 +182,14 @@ def test_a_reply_may_price_a_number_of_seats_that_the_ticket_gives(amount, is_ba
 def test_a_draft_for_a_person_is_kept_only_if_it_is_backed():
     drafts = [Proposal(ESCALATE, "c1", "Over to you.", draft=f"It is {sum} USD.") for sum in ("76.50", "76.51")]
     assert [enforce(each, Case(KNOWN, Options(), Library())).draft for each in drafts] == ["It is 76.50 USD.", None]
+
+
+def test_one_that_renews_before_it_ends_is_not_said_never_to_renew():
+    known = account(subscription(cancel_at=day(75)))
+    assert said(query("next_amount", known)).startswith("Your Studio subscription renews on 5 July 2030.")
+    assert not query("renewal_date", known).is_settled
+
+
+def test_an_account_that_has_left_is_told_of_its_plan_and_not_of_an_add_on():
+    known = account(subscription(status="cancelled"), add_on(status="cancelled"))
+    assert said(query("plan", known)) == "Your Studio subscription has ended."

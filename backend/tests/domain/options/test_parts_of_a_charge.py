@@ -58,3 +58,28 @@ def test_unused_time_is_refused_with_the_reason_only_where_nothing_could_go_back
     assert "14 days" in said(asked(20))
     assert why_a_person(asked(2))
     assert why_a_person(asked(20, policy=policy_with(subscriptions={"refund_unused_time": True})))
+
+
+def test_an_add_on_that_is_named_goes_back_without_its_plan():
+    assert offered(ask("refund", KNOWN, about="terrain")) == [("ch", "10.80")]
+    assert "no invoice says" in why_a_person(ask("refund", account(entries=[charge("a")]), about="terrain"))
+
+
+def billed(*bills):
+    return account(subscription("crew", 10), entries=[paid(bill, bill.id) for bill in bills], invoices=bills)
+
+
+def test_seats_that_are_not_counted_never_return_the_whole_plan():
+    renewal = invoice("renewal", line("plan", "150.00", 10, description="Crew+ seats"), line("tax", "30.00"), days=5)
+    added = invoice("added", line("proration", "20.00", 2, description="Extra seats"))
+    (found,) = ask("refund", billed(renewal), part="line", line="the unused seats").assessed
+    assert found.obstacle == "bad_units"
+    assert offered(ask("refund", billed(renewal, added), part="line", line="the extra seats")) == [("added", "20.00")]
+
+
+def test_a_line_is_not_named_by_a_vague_word_or_where_another_fits_better():
+    renewal = invoice("renewal", line("plan", "30.00", description="Monthly fee"))
+    assert ask("refund", billed(renewal), part="line", line="the setup fee").needs_a_model
+    prints = invoice("prints", line("other", "12.00", description="Poster prints"), days=4)
+    frames = invoice("frames", line("other", "50.00", description="Poster frames"))
+    assert offered(ask("refund", billed(prints, frames), part="line", line="poster prints")) == [("prints", "12.00")]

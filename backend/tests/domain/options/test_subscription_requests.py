@@ -11,6 +11,8 @@ WITH_ADD_ON = account(CREW, add_on())
 TWO_PLANS = account(CREW, subscription("agency", id="other"))
 ENDING = subscription(cancel_at=day(15))
 SHRINKING = subscription("crew", 5, scheduled=POLICY.item("crew", 4, "month", "USD"))
+LEAVING_THE_YEAR = subscription("crew", 5, "year", scheduled=POLICY.item("crew", 5, "month", "USD"))
+LEAVING_CREW = subscription("crew", 5, scheduled=POLICY.item("studio", 1, "month", "USD"))
 
 
 @pytest.mark.parametrize(
@@ -63,6 +65,10 @@ def test_one_that_is_ending_or_has_ended_is_answered_with_its_date(ended, words)
         ("seat_change", WITH_ADD_ON, {}, "how many seats"),
         ("seat_change", WITH_ADD_ON, {"quantity": 2}, "at least 3 seats"),
         ("seat_change", account(SHRINKING), {"quantity_change": 1}, "waits, so it is not clear"),
+        ("seat_change", account(LEAVING_THE_YEAR), {"quantity": 4}, "whether that still holds"),
+        ("seat_change", account(LEAVING_CREW), {"quantity": 4}, "whether that still holds"),
+        ("tier_change", account(SHRINKING), {"plan": "crew"}, "whether that still holds"),
+        ("cancel", account(subscription(cancel_at=day(75))), {}, "renews before that, on 2030-07-05"),
         ("interval_change", account(subscription("agency")), {"interval": "year"}, "no yearly price"),
         ("suspend", WITH_ADD_ON, {"about": "terrain"}, "only the whole account"),
         ("suspend", TWO_PLANS, {"about": "crew"}, "only the whole account"),
@@ -161,3 +167,13 @@ def test_reactivation_with_an_unpaid_invoice_gives_its_sum_and_link_or_goes_to_a
 )
 def test_with_no_subscriptions_all_but_a_plain_change_of_plan_is_for_a_person(kind, terms):
     assert why_a_person(ask(kind, facts(), **terms))
+
+
+def test_a_change_that_waits_is_withdrawn_or_replaced_by_one_that_names_its_terms():
+    assert action(ask("tier_change", account(LEAVING_CREW), plan="crew")).withdraws
+    assert action(ask("seat_change", account(SHRINKING), quantity=3)).quantity == 3
+
+
+def test_the_approver_is_told_that_a_cancellation_drops_the_change_that_waits():
+    (found,) = ask("cancel", account(SHRINKING)).open
+    assert "The change to Crew+, 4 seats, monthly is dropped" in " ".join(found.reasons)
