@@ -103,7 +103,8 @@ async def test_a_forgotten_renewal_is_cancelled_once_refunded_once_and_answered_
                 "Thank you for writing to us. "
                 f"This is about the charge of 69.00 USD on {charged} (Subscription update ({renewal['number']})). "
                 f"On {ended} we cancelled your Crew+ subscription and its add-ons, with immediate effect. "
-                f"On {refunded} we refunded 69.00 USD to your original payment method."
+                f"On {refunded} we refunded 69.00 USD to your original payment method. "
+                "Banks usually take several working days to show it."
             )
             assert reply.message["In-Reply-To"] == parsed(mail)["Message-ID"]
 

@@ -34,7 +34,7 @@ EXAMPLES = {
     Refund("a", amount=FIVE): (
         "Refund of charge a",
         "Refund 5.00 USD of charge a to its original payment method.",
-        "we refunded 5.00 USD to your original payment method",
+        "we refunded 5.00 USD to your original payment method. Banks usually take several working days to show it",
     ),
     Credit(amount=FIVE): (
         "Goodwill credit",

@@ -63,7 +63,7 @@ def test_an_override_lifts_the_window_and_the_limits():
 
 def test_the_approver_is_given_the_arithmetic_and_the_twin():
     assert assess(REFUND, facts(charge("z", days=3), charge("a", days=2))).reasons == (
-        "Charge a: 40.00 USD paid, 0.00 refunded, 2 days old, window 30.",
+        "Charge a: 40.00 USD paid, 0.00 refunded, 2 days old, and a duplicate has no window.",
         "It repeats charge z, 1 day apart. Two real purchases can look alike.",
     )
 
