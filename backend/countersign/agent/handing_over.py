@@ -33,7 +33,9 @@ async def with_handover(
     is_all_left = not proposal.left_open or (proposal.remedy.hands_over and proposal.reply is None)
     left = state["agenda"] if is_all_left else [each.request for each in outcomes if each.proposal.remedy.hands_over]
     unplaced = [Request("unclear", reading.intent, words) for words in reading.unexplained]
-    asks = await run.run_on_text(_asks, [*left, *unplaced], run.inbound.text, by_a_model)
+    # A classifier's suspicion of a security problem is borne out by the words that report one.
+    is_sure = by_a_model or (case.reports_breach and reading.kind == "security")
+    asks = await run.run_on_text(_asks, [*left, *unplaced], run.inbound.text, is_sure)
     talk = run.inbound.dialogue
     index = await run.index()
     found = [] if case.blocked else [await _passages(ask, state, index) for ask in asks[:MOST_REQUESTS]]
@@ -68,11 +70,11 @@ async def _passages(ask: Ask, state: State, index: DocIndex) -> tuple[Passage, .
     return (*policy, *await off_the_loop(index.search, request.search or ask.quote, "question"))
 
 
-def _asks(requests: Sequence[Request], ticket: str, by_a_model: bool) -> tuple[Ask, ...]:
-    return tuple(Ask(each, asking_words(each.words or ticket), by_a_model or _is_sure(each)) for each in requests)
+def _asks(requests: Sequence[Request], ticket: str, is_sure: bool) -> tuple[Ask, ...]:
+    return tuple(Ask(each, asking_words(each.words or ticket), is_sure or _is_likely(each)) for each in requests)
 
 
-def _is_sure(request: Request) -> bool:
+def _is_likely(request: Request) -> bool:
     """Of a classifier's reading. A change of which it could read no term may be no change at all."""
     terms = (request.plan, request.interval, request.quantity, request.quantity_change)
     return request.is_likely and bool(request.words) and (request.kind not in CHANGES or any(terms))

@@ -93,7 +93,7 @@ def _figures(situation: Situation) -> Iterator[Sentence]:
 
 
 def _asked_back(ask: Ask, situation: Situation) -> Sentence | None:
-    facts, kind = situation.facts, ask.kind
+    facts, kind = situation.facts, "security" if situation.case.reports_breach else ask.kind
     if kind in _ALWAYS_SAID:
         return Sentence(_ALWAYS_SAID[kind])
     if kind in ("unclear", "manual", "several") or not needs_an_account(kind):

@@ -64,6 +64,7 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
         )}
         <div className="mt-3 grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(0,3fr)_minmax(22rem,2fr)] lg:grid-rows-[auto_1fr]">
           <div className="space-y-3">
+            {!isBesideActions && <HandoverCard evidence={evidence} />}
             <ThreadCard evidence={evidence} />
             <CustomerCard evidence={evidence} />
             <OtherTicketsCard tickets={evidence.other_tickets} />
@@ -74,7 +75,6 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
             {unsettled.map(({ item, action }) => (
               <SettleCard key={action.id} item={item} action={action} evidence={evidence} />
             ))}
-            {!isBesideActions && <HandoverCard evidence={evidence} />}
             {whatIsNext()}
             <ProposalCard evidence={evidence} hasChanged={review.hasChanged} />
             {isBesideActions && <HandoverCard evidence={evidence} />}

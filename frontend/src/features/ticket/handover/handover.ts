@@ -11,9 +11,9 @@ export function unusedDraft(evidence: Evidence) {
   const draft = handoverOf(evidence)?.draft;
   const since = Date.parse(evidence.ticket.proposal?.created_at ?? "");
   const isOutdated = evidence.messages.some(
-    ({ kind, author, body, created_at }) =>
+    ({ kind, author, body, sent_elsewhere, created_at }) =>
       Date.parse(created_at) > since &&
-      (kind === "inbound" || (kind === "reply" && (author !== null || body === draft))),
+      (kind === "inbound" || (kind === "reply" && (author !== null || sent_elsewhere || body === draft))),
   );
   return isOutdated ? undefined : draft;
 }
