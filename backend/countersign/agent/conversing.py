@@ -1,11 +1,13 @@
 """What the steps do differently when the customer has written more than once. In doubt, a person takes over."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from countersign.agent import escalations, screening
 from countersign.agent.context import Investigation
 from countersign.company.directory import lookup
+from countersign.company.docs.passages import Passage
 from countersign.domain.actions import Action, public_terms
 from countersign.domain.amounts import find_amounts
 from countersign.domain.flags import Flag
@@ -68,7 +70,7 @@ async def find_customer(conn: Connection, inbound: Inbound, known_names: tuple[s
 
 
 async def escalate_if_thread_conflicts(
-    run: Investigation, request: Request, proposal: Proposal, *, by_a_model: bool
+    run: Investigation, request: Request, proposal: Proposal, passages: Sequence[Passage], *, by_a_model: bool
 ) -> Proposal:
     """The proposal, or an escalation if the conversation as a whole casts doubt on it."""
     talk = run.inbound.dialogue
@@ -89,6 +91,7 @@ async def escalate_if_thread_conflicts(
             or await run.run_on_text(_unread_second_thoughts, talk, request, proposal)
             or (await _disagreement(run, talk, proposal) if proposal.engine == "builtin" else None)
             or (_repetition(talk, past, request, proposal) if talk.reopened_at else None)
+            or _quoted_before(passages, past, proposal)
         )
     return escalated(proposal, why) if why else proposal
 
@@ -149,6 +152,13 @@ def _said_or_decided_before(talk: Dialogue, past: Past, request: Request, propos
         for earlier in past.decided
     )
     return _DECIDED if is_decided else None
+
+
+def _quoted_before(passages: Sequence[Passage], past: Past, proposal: Proposal) -> str | None:
+    """They have read it, and still ask."""
+    quoted = [passage.text for passage in passages if passage.text in (proposal.reply or "")]
+    is_repeated = proposal.remedy.kind == "resolve" and any(text in sent for text in quoted for sent in past.replies)
+    return "The agent would only quote an article that it has already sent." if is_repeated else None
 
 
 def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal) -> str | None:

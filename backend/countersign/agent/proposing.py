@@ -60,7 +60,9 @@ async def propose(state: State, runtime: Runtime[Investigation]) -> State:
     proposal = escalations.escalate_if_the_request_may_be_unread(
         proposal, request, has_unread_text=run.inbound.has_unread_text
     )
-    proposal = await conversing.escalate_if_thread_conflicts(run, request, proposal, by_a_model=work.is_read_by_a_model)
+    proposal = await conversing.escalate_if_thread_conflicts(
+        run, request, proposal, state["passages"], by_a_model=work.is_read_by_a_model
+    )
     hands_over = False
     if why := await escalations.why_about_other_work(run, request, proposal):
         # Holding this answer back would tell an unverified writer that the account exists.

@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -62,6 +63,18 @@ class Embedder:
         vectors = (map if on_one_core or len(texts) == 1 else self._cores.map)(self._embed_one, texts)
         return np.array(list(vectors), dtype=np.float32).reshape(-1, DIMENSIONS)
 
+    def embed_words(self, text: str) -> tuple[Vector, list[tuple[str, Vector]]]:
+        """The text's vector, and each word in lower case with a unit vector for what it means there."""
+        ids = self._token_ids(text, MAX_TOKENS)
+        vectors = self._token_vectors(ids)
+        pieces = [self._tokenizer.id_to_token(each) or "" for each in ids]
+        # The first and last tokens are no words, and "##" marks the rest of a word.
+        starts = [at for at, piece in enumerate(pieces) if at and not piece.startswith("##")]
+        return _unit_mean(vectors), [
+            ("".join(pieces[start:end]).replace("##", ""), _unit_mean(vectors[start:end]))
+            for start, end in pairwise(starts)
+        ]
+
     def count_tokens(self, text: str, at_most: int = MAX_TOKENS) -> int:
         """What a text costs. Its length says little: a digit or a Japanese character is a token, and so is a word."""
         return len(self._token_ids(text, at_most))
@@ -72,8 +85,15 @@ class Embedder:
         return list(self._tokenizer.encode(text, padding=None, truncation=Truncation(at_most)).ids)
 
     def _embed_one(self, text: str) -> Vector:
-        ids = np.array([self._token_ids(text, MAX_TOKENS)], dtype=np.int64)
+        return _unit_mean(self._token_vectors(self._token_ids(text, MAX_TOKENS)))
+
+    def _token_vectors(self, token_ids: list[int]) -> NDArray[np.float32]:
+        ids = np.array([token_ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        token_vectors = self._session.run(["last_hidden_state"], inputs)[0][0]
-        mean: NDArray[np.float32] = token_vectors.mean(axis=0)
-        return mean / np.linalg.norm(mean)
+        vectors: NDArray[np.float32] = self._session.run(["last_hidden_state"], inputs)[0][0]
+        return vectors
+
+
+def _unit_mean(vectors: NDArray[np.float32]) -> Vector:
+    mean: NDArray[np.float32] = vectors.mean(axis=0)
+    return mean / np.linalg.norm(mean)

@@ -110,6 +110,14 @@ async def test_a_customer_whom_the_answer_did_not_help_gets_a_person(manual, tex
     assert gist(await say(manual, ticket, text, customer)) == ("awaiting_approval", "escalate")
 
 
+async def test_a_passage_that_was_sent_among_others_is_not_sent_again(manual):
+    customer, ticket = await new_ticket(manual, f"Which plan am I on? {QUESTION}")
+    assert "8,000 pixels" in ticket["reply"]["text"]
+    again = await say(manual, ticket, QUESTION, customer)
+    assert gist(again) == ("awaiting_approval", "escalate")
+    assert "already sent" in again["proposal"]["summary"]
+
+
 @pytest.mark.parametrize(
     ("id", "name", "answer"),
     [

@@ -43,3 +43,11 @@ def test_threads_can_share_one_embedder(embedder):
     expected = embedder.embed(TEXTS)
     with ThreadPoolExecutor(4) as threads:
         assert all(np.array_equal(vectors, expected) for vectors in threads.map(embedder.embed, [TEXTS] * 8))
+
+
+def test_each_word_has_a_vector_however_many_tokens_it_takes(embedder):
+    whole, words = embedder.embed_words("Reinstalling QuickBooks failed!")
+    assert [word for word, _ in words] == ["reinstalling", "quickbooks", "failed", "!"]
+    assert np.allclose([np.linalg.norm(vector) for _, vector in words], 1)
+    assert np.array_equal(whole, embedder.embed(["Reinstalling QuickBooks failed!"])[0])
+    assert embedder.embed_words("")[1] == []

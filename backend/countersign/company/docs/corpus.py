@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from countersign.company.docs.articles import Doc
-from countersign.company.docs.cutting import passages_of, with_headings
+from countersign.company.docs.cutting import USUAL_PASSAGE_LENGTH, passages_of, with_headings
 from countersign.company.docs.keywords import KeywordIndex, stems_of
 from countersign.company.docs.passages import Passage
 from countersign.integrations.embedder import digest_of_text
@@ -41,6 +41,9 @@ def _entries_of(doc: Doc) -> list[_Entry]:
 
 def _entry(passage: Passage) -> _Entry:
     whole, subject = with_headings(passage), passage.heading or passage.title
-    # A list or a table holds many facts, and one vector for them all is close to none.
-    items = [f"{subject}: {item}" for item in re.findall(r"^- (.+)", passage.text, re.MULTILINE)]
-    return _Entry(passage, stems_of(whole), {digest_of_text(text): text for text in (whole, *items)})
+    # A list, a table or a long section holds many facts, and one vector for them all is close to none.
+    parts = re.findall(r"^- (.+)", passage.text, re.MULTILINE)
+    if len(passage.text) > USUAL_PASSAGE_LENGTH and "\n\n" in passage.text:
+        parts += passage.text.split("\n\n")
+    texts = (whole, *(f"{subject}: {part}" for part in parts))
+    return _Entry(passage, stems_of(whole), {digest_of_text(text): text for text in texts})

@@ -7,9 +7,9 @@ from countersign.company.docs.articles import Doc
 from countersign.company.docs.markdown import Section
 from countersign.company.docs.passages import Passage
 
-# Paragraphs share a passage up to this many characters. The models blur more than that.
+# In a long section, paragraphs share a passage up to this many characters. The models blur more than that.
 USUAL_PASSAGE_LENGTH = 600
-# One paragraph, list or table stays whole up to this many, which is as much as a reply should quote.
+# A section, paragraph, list or table stays whole up to this many, which is as much as a reply should quote.
 MAX_PASSAGE_LENGTH = 1100
 
 # Where to break what is too long, best first: between items, lines, sentences, words, and then anywhere.
@@ -35,7 +35,9 @@ def _heading(section: Section, doc: Doc) -> str:
 
 def _cut(blocks: list[str]) -> list[str]:
     pieces = (piece.strip() for block in _with_lead_ins(blocks) for piece in _split(block, _BREAKS))
-    return _pack(filter(None, pieces), joiner="\n\n")
+    packed = _pack(filter(None, pieces), joiner="\n\n")
+    whole = "\n\n".join(packed)
+    return [whole] if 0 < len(whole) <= MAX_PASSAGE_LENGTH else packed
 
 
 def _with_lead_ins(blocks: list[str]) -> list[str]:

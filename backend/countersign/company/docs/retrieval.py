@@ -15,6 +15,7 @@ from countersign.integrations.embedder import Embedder, Vector, digest_of_text
 
 MAX_PASSAGES = 6
 MIN_PUBLIC_PASSAGES = 4
+MIN_PUBLIC_ARTICLES = 3  # As many as a hand-over lists.
 
 _KEYWORD_WEIGHT = 0.25  # The rest of a score is the similarity of embeddings.
 _LEAST_POLICY_SCORE = 0.33  # Below this, the company has written no such policy.
@@ -121,7 +122,10 @@ class DocIndex:
     def _with_enough_public(self, scores: Scores) -> tuple[Passage, ...]:
         """Only a public passage can be the answer, so internal ones must not crowd them out."""
         ranked = _best_first(scores)
-        public = self._scored(islice((at for at in ranked if self._passages[at].public), MIN_PUBLIC_PASSAGES), scores)
+        of_public = [at for at in ranked if self._passages[at].public]
+        best_of_each = {self._passages[at].source: at for at in reversed(of_public)}
+        articles = sorted(best_of_each.values(), key=lambda at: (-scores[at], at))[:MIN_PUBLIC_ARTICLES]
+        public = self._scored(islice(dict.fromkeys((*articles, *of_public)), MIN_PUBLIC_PASSAGES), scores)
         others = [passage for passage in self._scored(ranked[: 2 * MAX_PASSAGES], scores) if passage not in public]
         return tuple(sorted(public + others[: MAX_PASSAGES - len(public)], key=lambda passage: -passage.score))
 

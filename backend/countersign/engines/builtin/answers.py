@@ -1,124 +1,154 @@
-"""Choose the public passage that answers a ticket, or decide that none does."""
+"""Choose the sections of public articles that answer a ticket, or decide that none surely does."""
 
-from collections.abc import Mapping, Sequence
+import math
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Self
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple, Self
 
 from countersign.company.docs.cutting import with_headings
-from countersign.company.docs.keywords import stems_of
 from countersign.company.docs.passages import Passage
 from countersign.domain.requests import RequestKind
 from countersign.engines.builtin.inquiry import Inquiry
-from countersign.integrations.embedder import Embedder, Vector
-from countersign.language.cleaning import sentences
+from countersign.engines.builtin.passage_fit import Fit, PassageFitter
+from countersign.integrations.embedder import Embedder
 
-MAX_ANSWER_LENGTH = 1200
+MAX_ANSWER_LENGTH = 1200  # For each question.
+MAX_QUESTIONS = 3
 
-# A fit is the cosine similarity of a passage's best sentence, plus the two weighted terms below. At these
-# thresholds about nine in ten answerable questions get their answer. Raise them to escalate more and guess less.
-_LEAST_FIT = 0.62
-_LEAST_FIT_FOR_A_FAULT = 0.68  # An unknown fault often sounds like a known one in the same feature.
-_STANDING_OUT_WEIGHT = 0.7
-_SHARED_WORDS_WEIGHT = 0.3
-_RUNNER_UP_MARGIN = 0.15
-_FIT_OF_AN_UNRELATED_PASSAGE = 0.2  # What a lone passage has to stand out from.
+
+class Signals(NamedTuple):
+    """What tells an answer from a passage that only shares the subject."""
+
+    share: float  # Of the fit of all public passages, from 0 to 1. When none answers, all fit much alike.
+    gap: float
+    only_tells: float  # It asks nothing. An unknown fault often sounds like a known one in the same feature.
+    shares_a_code: float
+    always: float = 1
+
+
+# A logistic regression. `python -m training.answering` fits it, and shows what each least chance would send.
+WEIGHTS = Signals(share=4.79, gap=-12.89, only_tells=-0.47, shares_a_code=3.1, always=-1.79)
+LEAST_CHANCE = 0.75  # At most 1 in 15 of the answers sent is wrong, for companies that the fit has not seen.
+_LEAST_CHANCE_OF_A_PART = 0.5  # Where the ticket as a whole points to the same passage.
+
+_RUNNER_UP_MARGIN = 0.25
+_SHARPNESS = 9  # A passage that fits better by 0.1 is about two and a half times as likely to be the answer.
+_FIT_OF_AN_UNRELATED_PASSAGE = 0.8  # What a lone passage has to stand out from.
+_LATER_STEP = re.compile(r"(?!1\.)\d+\. ")  # How the rest of a list that was too long for one passage begins.
 
 
 @dataclass(frozen=True)
-class _Candidate:
-    passage: Passage
-    fit: float
+class Candidate:
+    sections: tuple[Passage, ...]  # Of one article, best first.
+    signals: Signals
+
+    def chance(self, weights: Sequence[float]) -> float:
+        return 1 / (1 + math.exp(-sum(weight * signal for weight, signal in zip(weights, self.signals, strict=True))))
 
 
+@dataclass(frozen=True)
+class Quotation:
+    articles: tuple[Passage, ...]  # One for each article, with the text of all its sections that are needed.
+
+    @property
+    def source(self) -> str:
+        return " and ".join(article.source for article in self.articles)
+
+
+@dataclass(frozen=True)
 class Answerer:
     """Safe to share between threads. It runs the embedder, so call it off the event loop."""
 
-    def __init__(self, embedder: Embedder) -> None:
-        self._embedder = embedder
-        self._vectors_of = lru_cache(maxsize=1024)(self._embed_passage)
+    fitter: PassageFitter
+    weights: Signals = WEIGHTS
+    least_chance: float = LEAST_CHANCE
 
     @classmethod
     def load(cls, embedder: Embedder) -> Self:
-        return cls(embedder)
+        return cls(PassageFitter(embedder))
 
-    def answer(self, ticket: str, kind: RequestKind, passages: Sequence[Passage]) -> Passage | None:
-        """The best public passage, with the text of others that are needed too. None when in doubt."""
-        inquiry = Inquiry.of(ticket, spelled_like=[with_headings(passage) for passage in passages])
-        if not (inquiry.sentences and passages):
+    def answer(self, ticket: str, kind: RequestKind, passages: Sequence[Passage]) -> Quotation | None:
+        """None unless everything that is asked is surely answered."""
+        inquiry = inquiry_in(ticket, passages)
+        # A customer who reports a fault and asks us to look at it has not asked for an article.
+        if kind == "fault" and inquiry.asks_us_to_look:
             return None
-        texts = list(dict.fromkeys([inquiry.text, *inquiry.sentences]))
-        meanings = dict(zip(texts, self._embedder.embed(texts), strict=True))
-        answers = self._answers_to(inquiry, meanings, kind, passages)
-        if not answers:
-            return None
-        if len(inquiry.questions) > 1:
-            answers[1:1] = [
-                best for one in inquiry.questions for best in self._answers_to(one, meanings, kind, passages)[:1]
-            ]
-        return _joined(answers)
+        sections = self._sections_for(inquiry, passages)
+        return Quotation(_by_article(sections)) if sections else None
 
-    def _answers_to(
-        self, inquiry: Inquiry, meanings: Mapping[str, Vector], kind: RequestKind, passages: Sequence[Passage]
-    ) -> list[Passage]:
-        """The best public passage, and the runner-up if it is close."""
-        ranked = sorted(self._candidates(inquiry, meanings, passages), key=lambda candidate: -candidate.fit)
-        public = [one for one in ranked if one.passage.public and _names_the_error(one.passage, inquiry)]
-        least = _LEAST_FIT_FOR_A_FAULT if kind == "fault" else _LEAST_FIT
+    def _sections_for(self, inquiry: Inquiry, passages: Sequence[Passage]) -> Sequence[Passage]:
+        parts = inquiry.parts
+        if inquiry.asks_for_own_figures or len(parts) > MAX_QUESTIONS:
+            return ()
+        whole = self.candidate(inquiry, passages)
+        sure = whole.sections if whole and whole.chance(self.weights) >= self.least_chance else ()
+        if len(parts) == 1:
+            return sure
+
+        sections: list[Passage] = []
+        for part in parts:
+            found = self.candidate(part, passages)
+            if found is None:
+                return ()
+            least = _LEAST_CHANCE_OF_A_PART if found.sections[0] in sure else self.least_chance
+            if found.chance(self.weights) < least:
+                return ()
+            sections += found.sections
+        return sections
+
+    def candidate(self, inquiry: Inquiry, passages: Sequence[Passage]) -> Candidate | None:
+        """The best public passage, with the runner-up if that is close and in the same article."""
+        ranked = self.fitter.ranked(inquiry, passages) if inquiry.sentences else []
+        public = [fit for fit in ranked if fit.passage.public]
+        # To an embedding, error 500 is much the same as error 429.
+        errors = inquiry.error_codes
+        fitting = [fit for fit in public if not errors or _names_any(errors, fit.passage)]
         # If a passage that cannot be sent fits far better, the public one only shares its subject.
-        if not public or public[0].fit < max(least, ranked[0].fit - _RUNNER_UP_MARGIN):
-            return []
-        return [one.passage for one in public[:2] if one.fit >= public[0].fit - _RUNNER_UP_MARGIN]
-
-    def _candidates(
-        self, inquiry: Inquiry, meanings: Mapping[str, Vector], passages: Sequence[Passage]
-    ) -> list[_Candidate]:
-        asked = list(dict.fromkeys([inquiry.text, *inquiry.sentences]))
-        vectors = np.array([meanings[text] for text in asked])
-        # For each passage, a row for the whole and for each of its sentences, and likewise columns for the inquiry.
-        similarities = [self._vectors_of(replace(passage, score=0)) @ vectors.T for passage in passages]
-        # An answer stands out from the other passages. When there is none, they are all alike.
-        also_rans = sorted(similarity[0].max() for similarity in similarities)[:-1]
-        background = np.mean(also_rans or [_FIT_OF_AN_UNRELATED_PASSAGE])
-
-        candidates = []
-        for passage, similarity in zip(passages, similarities, strict=True):
-            best_sentence = (similarity[1:].max() + similarity[1:, 0].max()) / 2
-            standing_out = similarity[0].max() - background
-            shared_words = _share_of_words(asked[similarity.max(axis=0).argmax()], passage)
-            fit = best_sentence + _STANDING_OUT_WEIGHT * standing_out + _SHARED_WORDS_WEIGHT * shared_words
-            candidates.append(_Candidate(passage, float(fit)))
-        return candidates
-
-    def _embed_passage(self, passage: Passage) -> NDArray[np.float32]:
-        subject = passage.heading or passage.title
-        return self._embedder.embed([with_headings(passage), *(f"{subject}: {one}" for one in sentences(passage.text))])
+        if not fitting or fitting[0].score < ranked[0].score - _RUNNER_UP_MARGIN:
+            return None
+        best = fitting[0]
+        if _LATER_STEP.match(best.passage.text):
+            return None
+        chosen = [best, *(fit for fit in fitting[1:2] if _goes_with(best, fit))]
+        scores = (*(fit.score for fit in public), _FIT_OF_AN_UNRELATED_PASSAGE)
+        signals = Signals(
+            share=_weight_of(fit.score for fit in chosen) / _weight_of(scores),
+            gap=min(fit.gap for fit in chosen),
+            only_tells=not inquiry.questions,
+            shares_a_code=_names_any(inquiry.codes, best.passage),
+        )
+        return Candidate(tuple(fit.passage for fit in chosen), signals)
 
 
-def _share_of_words(asked: str, passage: Passage) -> float:
-    wanted = set(stems_of(asked))
-    # One more than are wanted, so that a single shared word is no full match.
-    return len(wanted.intersection(stems_of(with_headings(passage)))) / (len(wanted) + 1)
+def inquiry_in(ticket: str, passages: Sequence[Passage]) -> Inquiry:
+    return Inquiry.of(ticket, spelled_like=[with_headings(passage) for passage in passages])
 
 
-def _names_the_error(passage: Passage, inquiry: Inquiry) -> bool:
-    """To an embedding, error 500 is much the same as error 429."""
-    return not inquiry.error_codes or any(code in with_headings(passage).lower() for code in inquiry.error_codes)
+def _weight_of(scores: Iterable[float]) -> float:
+    return sum(math.exp(_SHARPNESS * score) for score in scores)
 
 
-def _joined(passages: list[Passage]) -> Passage:
-    first, *others = dict.fromkeys(passages)
-    text = _quoted(first)
-    for other in others:
-        if len(longer := f"{text}\n\n{_quoted(other)}") <= MAX_ANSWER_LENGTH:
-            text = longer
-    return replace(first, text=text)
+def _names_any(codes: set[str], passage: Passage) -> bool:
+    return any(re.search(rf"\b{re.escape(code)}\b", with_headings(passage), re.IGNORECASE) for code in codes)
 
 
-def _quoted(passage: Passage) -> str:
-    """The heading often holds the question or the symptom. Without it, "Yes" would seem to answer anything."""
-    headed = f"{passage.heading}\n{passage.text}".strip()
-    return headed if len(headed) <= MAX_ANSWER_LENGTH else passage.text
+def _goes_with(best: Fit, other: Fit) -> bool:
+    return (
+        other.passage.source == best.passage.source
+        and other.passage.heading != best.passage.heading  # Two pieces of a long section may be out of order.
+        and other.score >= best.score - _RUNNER_UP_MARGIN
+        and len(_text_of([best.passage, other.passage])) <= MAX_ANSWER_LENGTH
+    )
+
+
+def _by_article(sections: Sequence[Passage]) -> tuple[Passage, ...]:
+    articles: dict[str, list[Passage]] = {}
+    for section in dict.fromkeys(sections):
+        articles.setdefault(section.source, []).append(section)
+    return tuple(replace(own[0], text=_text_of(own)) for own in articles.values())
+
+
+def _text_of(sections: Sequence[Passage]) -> str:
+    """A heading often holds the question or the symptom. Without it, "Yes" would seem to answer anything."""
+    return "\n\n".join(f"{section.heading}\n{section.text}".strip() for section in sections)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from countersign.company.docs.passages import Passage
 from countersign.domain.actions import Option
 from countersign.domain.facts import Facts
 from countersign.domain.ledger import Entry
 from countersign.domain.options import statements
+from countersign.engines.builtin.answers import Quotation
 from countersign.engines.interface import Brief
 from countersign.language.catalogue import Catalogue, catalogue_for
 from countersign.language.replies import paragraphs
@@ -23,8 +23,14 @@ class Wording:
     def answer(self, *texts: str) -> str:
         return self.letter(*texts, self.words.say("answer.write_again"))
 
-    def quote(self, passage: Passage | None) -> str:
-        return self.words.say("answer.article", title=passage.title, text=passage.text) if passage else ""
+    def quote(self, quotation: Quotation | None) -> str:
+        """Each article under its own title, with its link."""
+        texts = []
+        for article in quotation.articles if quotation else ():
+            texts.append(self.words.say("answer.article", title=article.title, text=article.text))
+            if article.url:
+                texts.append(self.words.say("draft.article_link", url=article.url))
+        return paragraphs(*texts)
 
     def _charge(self, charge: Entry) -> str:
         key = "charge.described" if charge.description else "charge.plain"

@@ -25,6 +25,12 @@ def test_a_list_stays_whole_and_with_its_lead_in():
     assert cut(f"{'Some background. ' * 30}\n\nDo this:\n\n{steps}")[1].text == f"Do this:\n{steps}"
 
 
+def test_a_section_that_a_reply_can_quote_keeps_its_steps():
+    steps = "\n".join(f"{number}. Step {number} takes a little while." for number in range(1, 9))
+    [passage] = cut(f"## Moving\n{'Some background. ' * 30}\n\n{steps}")
+    assert passage.text.endswith(f"background.\n\n{steps}")
+
+
 def test_a_long_table_is_cut_between_rows_that_each_name_their_columns():
     passages = cut("|Plan|Seats|\n|-|-|\n" + "|Solo|1|\n" * 200)
     assert len(passages) > 1

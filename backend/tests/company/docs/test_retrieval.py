@@ -90,6 +90,13 @@ def test_internal_docs_cannot_crowd_out_the_public_ones(embedder):
     assert index_of([*internal, public], embedder).search("What is the late fee?", "question")[-1].public
 
 
+def test_one_article_cannot_crowd_out_the_next_two(embedder):
+    fees = doc("fees", "Late fees", "".join(f"## Year {n}\nThe late fee is {n}%.\n" for n in range(MAX_PASSAGES)))
+    others = [doc("paying", "Paying", "Overdue invoices cost extra."), doc("cards", "Cards", "We take Visa.")]
+    found = index_of([fees, *others], embedder).search("What is the late fee?", "question")
+    assert [*dict.fromkeys(passage.title for passage in found)] == ["Late fees", "Paying", "Cards"]
+
+
 def test_a_huge_ticket_takes_only_a_few_embeddings(index, counting):
     counting.texts.clear()
     index.search(" ".join(f"Is export {number} ready?" for number in range(5000)), "question")

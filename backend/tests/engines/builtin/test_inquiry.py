@@ -48,3 +48,40 @@ def test_a_slip_is_mended_but_another_word_is_not():
 )
 def test_error_codes_are_told_from_other_numbers(ticket, codes):
     assert Inquiry.of(ticket).error_codes == codes
+
+
+def test_a_word_that_starts_differently_is_no_slip():
+    assert Inquiry.of("she never clocked out", spelled_like=["You are locked out."]).text == "she never clocked out"
+
+
+@pytest.mark.parametrize(
+    ("ticket", "parts"),
+    [
+        ("We moved. How do I change the address? Is that possible?", 1),
+        ("Where is the export button? Any ideas?", 1),
+        ("The export is empty.", 1),
+        ("Do you take PayPal? Is there an API?", 2),
+        ("Do you take PayPal? Our logo is blurred. How do I mend that?", 2),
+    ],
+)
+def test_each_thing_that_is_asked_is_a_part(ticket, parts):
+    inquiry = Inquiry.of(ticket)
+    assert len(inquiry.parts) == parts
+    assert " ".join(part.text for part in inquiry.parts) == ticket
+
+
+@pytest.mark.parametrize(
+    ("ticket", "is_own"),
+    [
+        ("How much storage have we used?", True),
+        ("How many credits do I have left?", True),
+        ("When does our discount run out?", True),
+        ("How much storage do we get on the small plan?", False),
+        ("How many forms am I allowed?", False),
+        ("What am I doing wrong?", False),
+        ("What do I have to do now?", False),
+        ("Where can I see how much storage I have left?", False),
+    ],
+)
+def test_a_question_about_the_accounts_own_figures_is_told_from_one_about_the_rule(ticket, is_own):
+    assert Inquiry.of(ticket).asks_for_own_figures is is_own
