@@ -303,7 +303,7 @@ async def test_a_proposal_that_waited_for_the_erasure_is_refused(office):
     ("marker", "text"),
     [
         ("grelt", "My account is {other}, and my name is Ana Grelt."),
-        ("smurn", "Account {other}. Please write to {address}."),
+        ("smurn", "Account {other}. My address is {address}."),
         ("twillo", "Hello."),
     ],
 )
