@@ -92,6 +92,9 @@ async def why_about_other_work(run: Investigation, request: Request, proposal: P
     writer = (inbound.requester.email or "").lower() or inbound.requester.customer_id
     async with run.investigator.pool.connection() as conn:
         others = await concerns.other_work(conn, inbound.ticket_id, proposal.customer_id, writer)
+    if request.kind == "keep_subscription" and len(proposal.remedy.actions) == 1:
+        # It names what it takes back, and code has found that cancellation on the account.
+        others = [each for each in others if not each.is_done]
     # What a ticket may be about depends only on the kind of work, so each kind is tried once.
     for other in {(each.topics, each.is_done): each for each in reversed(others)}.values():
         if await run.run_on_text(_may_be_about, other, request, inbound.text, proposal.engine != "builtin"):

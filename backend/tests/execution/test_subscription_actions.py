@@ -214,6 +214,13 @@ async def test_the_local_ledger_applies_a_change_and_an_end_when_their_time_come
     assert refusal(await revert(local, ticket)) == (409, "not_revertible")
 
 
+async def test_a_customer_can_withdraw_a_cancellation_that_was_made_here(local):
+    customer, ticket = await subscriber(local)
+    await done(local, ticket, action="cancel", subscription_id=customer)
+    ticket = await local.ask("I changed my mind, please undo the cancellation.", customer)
+    assert outline(ticket) == [("reactivate", None, None)]
+
+
 async def test_a_trials_extensions_count_together_until_one_is_reverted(local):
     customer, ticket = await subscriber(local, "trialing")
     extend = {"action": "extend_trial", "subscription_id": customer, "days": 7}
