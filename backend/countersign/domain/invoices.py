@@ -128,8 +128,12 @@ class Remainder:
         return self.invoice.tax * self._weight(line, units) if keeps_the_tax else Fraction(0)
 
     def all_kept(self, kinds: Collection[LineKind]) -> Fraction:
-        purchases = [line for line in self.invoice.lines if line.is_a_purchase]
-        return sum((self.share_kept(line, self.units_of(line), kinds) for line in purchases), Fraction(0))
+        """A line that stays is rounded on its own, as it would be if a lead returned it."""
+        kept = Fraction(0)
+        for line in (line for line in self.invoice.lines if line.is_a_purchase):
+            share = self.share_kept(line, self.units_of(line), kinds)
+            kept += Money.nearest(share, self.invoice.total.currency).minor if line.kind in kinds else share
+        return kept
 
     @property
     def tax(self) -> Fraction:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from countersign.domain.actions import Cancel, Credit, Refund, assess, from_stored, to_stored
+from countersign.domain.actions import Cancel, Credit, Refund, SubscriptionChange, assess, from_stored, to_stored
 from countersign.domain.invoices import Part
 from countersign.domain.ledger import AccountFact
 from countersign.domain.money import Money
@@ -322,3 +322,17 @@ def outage(*held, hours=9, only_for=None, **more):
 )
 def test_an_outage_credit_is_a_share_of_what_is_really_paid(known, expected):
     assert owed(Credit("INC-1"), known) == expected
+
+
+def test_an_upgrade_in_the_same_proposal_does_not_raise_an_outage_credit():
+    known = outage(subscription("crew", 4))
+    _, found = arranged([Credit("INC-1"), SubscriptionChange("s", quantity=40)], known).assess(known)
+    assert (found.obstacle, found.action.amount) == (None, usd("30"))
+
+
+def test_each_line_that_is_not_refundable_is_left_out_at_its_own_rounded_share():
+    usage = [line("usage", "0.05", id=id) for id in ("tiles", "routes")]
+    bill = invoice("i", line("plan", "9.90"), *usage, line("tax", "1.00"))
+    known = account(subscription(), entries=[paid(bill)], invoices=[bill])
+    assert assess(Refund("ch", lines("tiles")), known, override=True).action.amount == usd("0.06")
+    assert owed(Refund("ch"), known) == "10.88"

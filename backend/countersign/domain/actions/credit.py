@@ -1,13 +1,13 @@
 """A credit on the customer's balance: a share of the monthly price for an outage, or else goodwill."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from typing import ClassVar, Literal, Self
 
-from countersign.domain.actions.base import Assessment, MoneyAction, StaffChoice
+from countersign.domain.actions.base import Assessment, BaseAction, MoneyAction, StaffChoice
 from countersign.domain.actions.credit_reversal import CreditReversal
 from countersign.domain.actions.forms import FormField
 from countersign.domain.facts import Facts, is_for_incident, mentions_an_outage
@@ -120,6 +120,10 @@ class Credit(MoneyAction):
         percent = "% and ".join(map(str, dict.fromkeys(percents)))
         found = found.noting(f"{percent}% of {facts.monthly_amount} a month is {owed}.")
         return self._within(replace(found, basis=f"owed {owed}"), owed)
+
+    def beside(self, others: Sequence[BaseAction], facts: Facts) -> Self:
+        """Money goes last, and an upgrade before it must not raise the share for an outage that is over."""
+        return self.assess(facts, override=False).action if others and self.amount is None else self
 
     @property
     def subject(self) -> str:
