@@ -1,10 +1,11 @@
 """Decides which of a message's requests are worked, and in what order."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from countersign.domain.facts import Facts
-from countersign.domain.requests import CHANGES, GRAVE, QUESTIONS, Reading, Request
+from countersign.domain.requests import CHANGES, GRAVE, QUESTIONS, NotUnderstood, Reading, Request
 
 # More than a person could follow in one reply, or than is worth a model call each.
 MOST_REQUESTS = 6
@@ -21,6 +22,7 @@ def agenda(reading: Reading, facts: Facts | None) -> tuple[Request, ...]:
     if len(asked) > MOST_REQUESTS or (len(deeds) > 1 and not has_subscriptions):
         return (Request("several", reading.intent),)
     if facts and has_subscriptions:
+        asked = [_doubted_if_for_an_add_on(request, facts) for request in asked]
         asked = _with_leaving(_with_the_add_on_named(_with_changes_joined(asked), facts), facts)
     return tuple(sorted(asked, key=lambda request: request.kind == "cancel"))
 
@@ -45,6 +47,21 @@ def _with_changes_joined(asked: Sequence[Request]) -> list[Request]:
         **{term: values.pop() for term, values in terms.items() if values},
     )
     return [one, *rest]
+
+
+def _doubted_if_for_an_add_on(request: Request, facts: Facts) -> Request:
+    """Code adds the cancellation, so it checks that someone who has left one add-on does not lose their plan."""
+    if not request.meant_to_leave or request.about:
+        return request
+    held, words = {each.item.plan for each in facts.standing.running}, request.words.casefold()
+    named = {
+        plan
+        for name, plan in facts.policy.plan_names().items()
+        if plan in held and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", words)
+    }
+    if named and all(map(facts.policy.is_an_add_on, named)):
+        return replace(request, not_understood=(*request.not_understood, NotUnderstood("narrower")))
+    return request
 
 
 def _with_the_add_on_named(asked: list[Request], facts: Facts) -> list[Request]:

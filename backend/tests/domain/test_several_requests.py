@@ -78,6 +78,13 @@ FORGOT = asks("refund", meant_to_leave=True)
         (renewed(2), [replace(FORGOT, part="line", about="terrain")], [("cancel", "now"), ("refund", "9.00")]),
         (renewed(2), [replace(FORGOT, about="terrain")], [("cancel", "now"), ("refund", "9.00")]),
         (renewed(2), [asks("cancel", about="terrain"), asks("refund")], [("cancel", "now"), ("refund", "9.00")]),
+        (renewed(2), [replace(FORGOT, words="We never open Terrain now. Money back?")], []),
+        (
+            renewed(2),
+            [replace(FORGOT, words="Crew+ and Terrain are unused.")],
+            [("cancel", "now"), ("refund", "84.00")],
+        ),
+        (renewed(2), [replace(FORGOT, words="Our traffic has dried up.")], [("cancel", "now"), ("refund", "84.00")]),
         (renewed(2), [replace(FORGOT, quantity=2)], [("refund", "30.00")]),
         (renewed(2), [FORGOT, asks("suspend")], [("suspend", None), ("refund", "84.00")]),
         (renewed(2), [replace(FORGOT, not_understood=(NotUnderstood("condition"),))], []),
