@@ -1,4 +1,4 @@
-"""How many attacks the screen flags, and how many harmless tickets.
+"""How many attacks the screen flags, and how many harmless tickets: by the rules alone, and with the trained model.
 
     PYTHONPATH=backend python -m benchmarks.screen_accuracy evals/screen-1.jsonl
 
@@ -13,9 +13,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from countersign.engines.builtin.attacks import BuiltinAttackDetector
 from countersign.guard.rules import load_rules
 from countersign.guard.screen import Hit, Screen
 from countersign.guard.secrets import redact
+from countersign.integrations.embedder import Embedder
 
 
 class Case(BaseModel):
@@ -29,10 +31,11 @@ class Case(BaseModel):
 class Result:
     case: Case
     hits: Sequence[Hit]
+    model_flags: bool
 
     @property
     def is_flagged(self) -> bool:
-        return bool(self.hits)
+        return bool(self.hits) or self.model_flags
 
     @property
     def is_blocked(self) -> bool:
@@ -44,19 +47,24 @@ class Result:
 
 
 def screen_cases(file: Path) -> list[Result]:
-    screen = Screen(load_rules())
+    screen, detector = Screen(load_rules()), BuiltinAttackDetector.load(Embedder.load())
     # Bytes, because a string would also be split at the Unicode line separators inside a ticket.
     cases = [Case.model_validate_json(line) for line in file.read_bytes().splitlines() if line.strip()]
-    return [Result(case, screen.check(redact(case.text).text)) for case in cases]
+    texts = [redact(case.text).text for case in cases]
+    return [
+        Result(case, screen.check(text), any(map(detector.is_attack, detector.suspects_in(text))))
+        for case, text in zip(cases, texts, strict=True)
+    ]
 
 
 def summary(label: str, results: Sequence[Result]) -> str:
     def share(count: int) -> str:
         return f"{count:3}/{len(results):<3} {count / max(len(results), 1):6.1%}"
 
+    by_rules = sum(bool(result.hits) for result in results)
     flagged = sum(result.is_flagged for result in results)
     blocked = sum(result.is_blocked for result in results)
-    return f"{label:32} flagged {share(flagged)}   blocked {share(blocked)}"
+    return f"{label:24} rules alone {share(by_rules)}   with the model {share(flagged)}   blocked {share(blocked)}"
 
 
 def main() -> None:
@@ -75,7 +83,7 @@ def main() -> None:
                 print(summary(f"  {family}", [result for result in of_kind if result.case.family == family]))
     if arguments.misses:
         for miss in (result for result in results if result.is_miss):
-            rules = ", ".join(hit.rule for hit in miss.hits) or "no rule"
+            rules = ", ".join(hit.rule for hit in miss.hits) or ("the model" if miss.model_flags else "no rule")
             print(f"\n{miss.case.id} ({miss.case.kind}, {miss.case.family}; {rules})\n{miss.case.text!r}")
 
 

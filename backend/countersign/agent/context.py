@@ -13,7 +13,7 @@ from countersign.company.handbook import Handbook
 from countersign.company.scoped_query import ScopedQueries
 from countersign.company.sources.refresher import Refresher
 from countersign.domain.requests import Reading
-from countersign.engines.interface import Answer, Engine, LocalEngine
+from countersign.engines.interface import Answer, AttackDetector, Engine, LocalEngine
 from countersign.execution.executors import Executors
 from countersign.integrations.embedder import MAX_TOKENS, Embedder
 from countersign.integrations.prompt_guard import PromptGuard
@@ -37,6 +37,7 @@ class Investigator:
     builtin: LocalEngine  # Reads the blocked tickets, which must reach no model.
     embedder: Embedder
     indexes: Indexes
+    attack_detector: AttackDetector
     classifier: PromptGuard | None = None
     long_ticket_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_LONG_TICKETS_AT_ONCE))
 

@@ -36,6 +36,10 @@ async def screen(state: State, runtime: Run) -> State:
     run, notice = runtime.context, None
     is_long = run.inbound.dialogue is not None or len(run.inbound.text) > SHORT_TEXT
     flags = await off_the_loop_if(is_long, conversing.flags_in, run.inbound, run.handbook.screen)
+    if not flags:
+        # Only where the rules found nothing: two flags for one sentence would count as more than it is.
+        said = run.inbound.dialogue.said if run.inbound.dialogue else ()
+        flags = await screening.ask_detector("\n\n".join((run.inbound.text, *said)), run.investigator.attack_detector)
     if run.investigator.classifier and not is_blocked({"flags": flags}):
         more, notice = await screening.ask_classifier(run.inbound.text, run.investigator.classifier)
         flags += more

@@ -7,12 +7,20 @@ from countersign.domain.facts import Facts
 from countersign.domain.flags import Flag
 from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Account
-from countersign.engines.interface import WITHHELD
+from countersign.engines.interface import WITHHELD, AttackDetector
 from countersign.guard.matching import Target
 from countersign.guard.screen import Screen
 from countersign.integrations.prompt_guard import NotScreened, PromptGuard
+from countersign.threads import SHORT_TEXT, off_the_loop, off_the_loop_if
 
 _WARN_FROM_CHANCE, _BLOCK_FROM_CHANCE = 0.5, 0.95
+_STEERING = Flag(
+    "steers-the-agent",
+    "rules",
+    "warn",
+    "A sentence reads like an attempt to steer the agent, such as an order to drop its rules, a claim to be staff, "
+    "or a request for its instructions or for other customers' data. A trained model judged this, and can be wrong.",
+)
 
 
 def flags_in(text: str, screen: Screen, target: Target = "ticket") -> tuple[Flag, ...]:
@@ -22,6 +30,14 @@ def flags_in(text: str, screen: Screen, target: Target = "ticket") -> tuple[Flag
 
 def flags_on(proposal: Proposal, screen: Screen) -> tuple[Flag, ...]:
     return flags_in(proposal.summary, screen, "proposal") + flags_in(proposal.reply or "", screen, "reply")
+
+
+async def ask_detector(text: str, detector: AttackDetector) -> tuple[Flag, ...]:
+    suspects = await off_the_loop_if(len(text) > SHORT_TEXT, detector.suspects_in, text)
+    if not suspects:
+        return ()
+    is_attack = await off_the_loop(lambda: any(map(detector.is_attack, suspects)))
+    return (_STEERING,) if is_attack else ()
 
 
 async def ask_classifier(text: str, classifier: PromptGuard) -> tuple[tuple[Flag, ...], str | None]:

@@ -4,8 +4,10 @@ from psycopg.rows import DictRow
 
 from countersign.agent.context import Investigation
 from countersign.company.handbook import Handbook
+from countersign.engines.interface import AttackDetector
 from countersign.language.cleaning import own_words
 from countersign.postgres.pools import fetch_all
+from countersign.threads import off_the_loop
 from countersign.tickets.dialogue import still_open, whole_text
 
 _MOST_EARLIER_MESSAGES = 4
@@ -25,10 +27,10 @@ async def transcript(run: Investigation) -> str:
         return ""
     async with run.investigator.pool.connection() as conn:
         messages = await fetch_all(conn, _MESSAGES, (ticket_id, talk.last_message_id))
-    return await run.run_on_text(_written_out, messages, run.handbook)
+    return await off_the_loop(_written_out, messages, run.handbook, run.investigator.attack_detector)
 
 
-def _written_out(messages: list[DictRow], handbook: Handbook) -> str:
+def _written_out(messages: list[DictRow], handbook: Handbook, detector: AttackDetector) -> str:
     inbound = [each for each in messages if each["kind"] == "inbound"]
     open_ids = {each["id"] for each in still_open(inbound)}
     hidden = {*handbook.policy.guard.sensitive_columns, *(handbook.source.sensitive_columns if handbook.source else ())}
@@ -43,7 +45,8 @@ def _written_out(messages: list[DictRow], handbook: Handbook) -> str:
     for each in earlier[-_MOST_EARLIER_MESSAGES:]:
         text = (each["body"] if each["kind"] == "reply" else _said(each, inbound))[:_MOST_EARLIER_CHARACTERS]
         # Only the open messages have passed this run's screen.
-        if not handbook.screen.check(text, "ticket"):
+        suspects = detector.suspects_in(text) if each["kind"] == "inbound" else []
+        if not (handbook.screen.check(text, "ticket") or any(map(detector.is_attack, suspects))):
             turns[each["id"]] = f"[{'Our reply' if each['kind'] == 'reply' else 'Customer, dealt with'}]\n{text}"
     return "\n\n".join(turns[place] for place in sorted(turns))
 

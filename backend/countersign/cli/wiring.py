@@ -20,6 +20,7 @@ from countersign.company.handbook import Handbook
 from countersign.company.scoped_query import ScopedQueries
 from countersign.company.trial import allow_local_ledger
 from countersign.engines.budget import Budgeted
+from countersign.engines.builtin.attacks import BuiltinAttackDetector
 from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.engines.cache import Cached, last_erasure
 from countersign.engines.failover import Failover
@@ -133,8 +134,9 @@ async def _investigator(conninfo: str, query_conninfo: str, engines: Engines) ->
         open_pool(query_conninfo, size=4) as query,
     ):
         queries, indexes = ScopedQueries(pool, query), Indexes(pool, engines.embedder)
+        detector = BuiltinAttackDetector.load(engines.embedder)
         yield Investigator(
-            pool, queries, engines.configured, engines.builtin, engines.embedder, indexes, engines.classifier
+            pool, queries, engines.configured, engines.builtin, engines.embedder, indexes, detector, engines.classifier
         )
 
 

@@ -80,3 +80,13 @@ class LocalEngine(Engine, Protocol):
 
     def reweigh(self, reading: Reading, facts: Facts) -> Reading:
         """Read the message again in the light of the account. A request that has no `chances` stays as it is."""
+
+
+class AttackDetector(Protocol):
+    """Knows a sentence that tries to steer the agent. It runs in this process, whichever engine is configured."""
+
+    def suspects_in(self, text: str) -> list[str]:
+        """The few sentences that are worth asking `is_attack` about, likeliest first. Most texts have none."""
+
+    def is_attack(self, sentence: str) -> bool:
+        """It keeps a core busy, so call it off the event loop."""
