@@ -21,6 +21,7 @@ class Signals(NamedTuple):
     """What tells an answer from a passage that only shares the subject."""
 
     share: float  # Of the fit of all public passages, from 0 to 1. When none answers, all fit much alike.
+    lead: float  # Over the best public passage of any other article.
     gap: float
     only_tells: float  # It asks nothing. An unknown fault often sounds like a known one in the same feature.
     shares_a_code: float
@@ -28,8 +29,8 @@ class Signals(NamedTuple):
 
 
 # A logistic regression. `python -m training.answering` fits it, and shows what each least chance would send.
-WEIGHTS = Signals(share=4.79, gap=-12.89, only_tells=-0.47, shares_a_code=3.1, always=-1.79)
-LEAST_CHANCE = 0.75  # At most 1 in 15 of the answers sent is wrong, for companies that the fit has not seen.
+WEIGHTS = Signals(share=3.25, lead=1.34, gap=-11.06, only_tells=-0.78, shares_a_code=2.76, always=-1.31)
+LEAST_CHANCE = 0.735  # At this, 1 in 15 of the answers that it measures is wrong.
 _LEAST_CHANCE_OF_A_PART = 0.5  # Where the ticket as a whole points to the same passage.
 
 _RUNNER_UP_MARGIN = 0.25
@@ -112,8 +113,10 @@ class Answerer:
             return None
         chosen = [best, *(fit for fit in fitting[1:2] if _goes_with(best, fit))]
         scores = (*(fit.score for fit in public), _FIT_OF_AN_UNRELATED_PASSAGE)
+        elsewhere = (fit.score for fit in public if fit.passage.source != best.passage.source)
         signals = Signals(
             share=_weight_of(fit.score for fit in chosen) / _weight_of(scores),
+            lead=best.score - next(elsewhere, _FIT_OF_AN_UNRELATED_PASSAGE),
             gap=min(fit.gap for fit in chosen),
             only_tells=not inquiry.questions,
             shares_a_code=_names_any(inquiry.codes, best.passage),
