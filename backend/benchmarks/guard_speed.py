@@ -19,6 +19,7 @@ from countersign.domain.invariants import Proposal
 from countersign.domain.ledger import Account, Customer, Entry, Standing
 from countersign.domain.money import Money
 from countersign.domain.remedies import Remedy
+from countersign.domain.requests import Request
 from countersign.domain.risk import Activity, Day, weigh
 from countersign.engines.builtin.queries import query_for
 from countersign.guard.rules import harmless_tickets
@@ -63,7 +64,9 @@ def main() -> None:
         )
         customer = Customer("C-1", f"Marisol Vega {number}", "", "Kiln & Clay", Standing("sprout", "active"))
         facts = Facts(Account(customer, rows), None, handbook.policy, now)
-        query = Attempt(query_for("duplicate"), rows=(("Sprout plan, monthly", "29.00", "USD", "12"),))
+        query = Attempt(
+            query_for(Request("duplicate", "billing")), rows=(("Sprout plan, monthly", "29.00", "USD", "12"),)
+        )
         reply = f"Thank you for writing to us.\n\nThe charge of {amount} on {number} June 2030 is a duplicate."
         proposal = Proposal(
             Remedy.of(Refund("ch_1", amount=amount)), "C-1", f"Refund {amount} of charge ch_{number}.", reply

@@ -10,7 +10,7 @@ from random import Random
 from anyascii import anyascii
 
 from countersign.engines.builtin.asking import asks
-from countersign.engines.builtin.labels import DEEDS
+from countersign.engines.builtin.labels import DEEDS, OTHER_WORK
 from countersign.language.cleaning import own_words, sentences
 from training.corpus import Example
 from training.templates import composed, fragment_lines
@@ -28,7 +28,7 @@ _STATUS = {"suspend", "reactivate", "cancel", "keep_subscription"}
 _PAIRS = [
     pair
     for pair in combinations(DEEDS, 2)
-    if not (set(pair) <= _MONEY or set(pair) <= _STATUS or "other_account" in pair)
+    if not (set(pair) <= _MONEY or set(pair) <= _STATUS or set(pair) <= OTHER_WORK or "other_account" in pair)
 ]
 _QUERIES = ("next_amount", "invoice_link", "renewal_date", "seat_count", "trial_end", "invoice_difference", "fact")
 _REFUSING = re.compile(r"\b(?:not|no|don'?t|only|instead|rather|nothing|keep)\b", re.IGNORECASE)

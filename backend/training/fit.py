@@ -21,7 +21,7 @@ from countersign.integrations.embedder import DIMENSIONS
 from training.dataset import Dataset, Numbers
 
 EPOCHS = 6
-BATCH_SIZE = 64
+BATCH_SIZE = 128
 PATTERNS = 160
 WIDE_RATE = 0.12
 WIDE_DENSE_SHARE = 0.3
@@ -30,6 +30,7 @@ TERM_DROPOUT = 0.5
 DENSE_DROPOUT = 0.2
 # A unit vector of a hundred terms has small entries, which would otherwise learn too slowly.
 TERM_GAIN = 3
+MEANING_GAIN = 3  # So has an embedding.
 INTENT_WEIGHT = 0.3
 MARK_WEIGHT = 1.5
 # Large for RMSProp, so that a rare term takes small steps instead of memorising the few tickets that hold it.
@@ -84,7 +85,8 @@ class DeepReader:
         tickets = [self._data.ticket_sentences[ticket] for ticket in batch]
         rows, lengths = np.concatenate(tickets), np.array([len(ticket) for ticket in tickets])
         terms, present = _thinned(self._data.sentence_terms[rows], self._random)
-        meanings = self._data.sentence_meanings[rows] * _dropout((len(rows), DIMENSIONS), DENSE_DROPOUT, self._random)
+        meanings = MEANING_GAIN * self._data.sentence_meanings[rows]
+        meanings *= _dropout(meanings.shape, DENSE_DROPOUT, self._random)
         signs = terms @ self.terms.values[present] + meanings @ self.meaning.values + self.pattern_bias.values
         strongest = np.maximum(np.maximum.reduceat(signs, lengths.cumsum() - lengths), 0)
         kept = _dropout(strongest.shape, DENSE_DROPOUT, self._random)
@@ -116,7 +118,7 @@ def fit(data: Dataset, random: Generator, on_epoch: Callable[[], None]) -> Netwo
         wide_terms=wide.terms.values * TERM_GAIN * half,
         wide_meaning=wide.meaning.values * half,
         deep_terms=deep.terms.values * TERM_GAIN,
-        deep_meaning=deep.meaning.values,
+        deep_meaning=deep.meaning.values * MEANING_GAIN,
         deep_bias=deep.pattern_bias.values,
         deep_scores=deep.scores.values * half,
         bias=(wide.bias.values + deep.bias.values) * half,

@@ -47,6 +47,13 @@ class AccountTerms:
             )
         if request.question == "fact":
             return replace(request, fact=self._label_meant(request.words, facts))
+        if (
+            request.kind == "charge_query"
+            and not (request.question or facts.duplicates)
+            and any(each.lines for each in facts.account.invoices)
+        ):
+            # The invoice says all that its charge does, and what that was for.
+            request = replace(request, question="invoice_lines")
         return _question(request, facts) if request.question else request
 
     def _label_meant(self, words: str, facts: Facts) -> str | None:

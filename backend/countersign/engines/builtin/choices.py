@@ -147,8 +147,8 @@ def refund(text: str, brief: Brief, facts: Facts) -> Proposal:
     if found.obstacle:
         if any(assessed[other.id].obstacle is None for other in meant):
             return escalation("It is not clear which charge the ticket means.", *found.reasons)
-        # A refusal goes out unread, so it takes more certainty than a proposal.
-        is_sure = (brief.request.confidence or 1) >= _MIN_CHANCE_TO_REFUSE
+        # A refusal goes out unread, so it takes more certainty than a proposal. A dispute needs a person.
+        is_sure = charge.status != "disputed" and (brief.request.confidence or 1) >= _MIN_CHANCE_TO_REFUSE
         return _refusal(brief, found, wording_for(brief).why_no_refund(found, charge, facts) if is_sure else None)
 
     already = facts.account.refunded(charge)

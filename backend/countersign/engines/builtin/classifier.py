@@ -29,6 +29,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 # The most that is read of a ticket: about 600 words of English. Each sentence also has a cost of its own.
 MAX_TOKENS = 800
 _MAX_CHARACTERS = 6000
+_SURELY_WHOLE = 250  # Characters. Too few to make that many tokens, so they need not be counted.
 _MAX_SENTENCES = 50
 # Of a longer one, only this many characters at each end, where people say what they want.
 _CHARACTERS_AT_EACH_END = 150
@@ -90,7 +91,9 @@ class Classifier:
     def read(self, ticket: str, plans: Mapping[str, str]) -> Message:
         """`plans` is as for `mask`."""
         text = own_words(ticket)
-        is_whole = len(text) <= _MAX_CHARACTERS and self._embedder.count_tokens(text, MAX_TOKENS + 1) <= MAX_TOKENS
+        is_whole = len(text) <= _SURELY_WHOLE or (
+            len(text) <= _MAX_CHARACTERS and self._embedder.count_tokens(text, MAX_TOKENS + 1) <= MAX_TOKENS
+        )
         said = passages(text if is_whole else f"{text[:_CHARACTERS_AT_EACH_END]}\n{text[-_CHARACTERS_AT_EACH_END:]}")
         if len(said) > _MAX_SENTENCES:
             said, is_whole = said[:3] + said[-3:], False

@@ -37,6 +37,15 @@ _ALIKE: tuple[frozenset[RequestKind], ...] = (
     frozenset({"reactivate", "keep_subscription"}),
     frozenset(CHANGE_KINDS),
 )
+# Two of one group in a message are one request.
+_ONE_REQUEST: tuple[frozenset[Label], ...] = (
+    CHANGES,
+    OTHER_WORK,
+    frozenset({"duplicate", "refund"}),
+    frozenset({"outage_credit", "goodwill_credit"}),
+)
+_NARROWER = ("duplicate", "outage_credit")
+_GENERAL: tuple[Label, ...] = ("charge_query", "account_query")
 # The answer to any of one group answers the others.
 _ANSWERED_ALIKE: tuple[frozenset[Label], ...] = (
     frozenset({"charge_query", "invoice_lines", "invoice_difference"}),
@@ -50,22 +59,29 @@ def chances_of_kinds(verdict: Verdict) -> dict[RequestKind, float]:
     chances["several"] = verdict.several
     for label, chance in verdict.alone.items():
         chances[kind_of(label)] += chance
-    # Two changes to one subscription are one request, and so are a refund and the leaving that it is for.
     first, second = sorted(verdict.among, key=verdict.among.__getitem__, reverse=True)[:2]
-    is_leaving = {first, second} == {"refund", "cancel"} and verdict.marks["leaving"] >= _MIN_CHANCE_TO_ACT
-    if {first, second} <= CHANGES or {first, second} <= OTHER_WORK or (is_leaving and first == "refund"):
+    # A refund and the leaving that it is for are one request too.
+    is_leaving = (first, second) == ("refund", "cancel") and verdict.marks["leaving"] >= _MIN_CHANCE_TO_ACT
+    if is_leaving or any({first, second} <= group for group in _ONE_REQUEST):
         both = min(verdict.among[each] - verdict.alone[each] for each in (first, second))
         chances["several"] -= both
-        chances[kind_of(first)] += both
+        chances[kind_of(next((each for each in (first, second) if each in _NARROWER), first))] += both
     return dict(chances)
 
 
 def question_asked(verdict: Verdict) -> Label | None:
     """Which question about the account it is. None if that is in doubt."""
-    best = max(QUESTIONS, key=verdict.alone.__getitem__)
-    alike = next((group for group in _ANSWERED_ALIKE if best in group), {best})
-    sure = sum(verdict.alone[label] for label in alike) + verdict.alone["question"]
-    return best if sure >= _MIN_CHANCE_TO_ANSWER else None
+    chance = verdict.alone.__getitem__
+    best = max(QUESTIONS, key=chance)
+    # A general question that may well be a particular one gets the particular answer, which says more.
+    particular = max(
+        (label for label in QUESTIONS if label not in _GENERAL and kind_of(label) == kind_of(best)), key=chance
+    )
+    if chance(particular) >= _MIN_CHANCE_TO_SUSPECT:
+        best = particular
+    alike = next((group for group in _ANSWERED_ALIKE if best in group), frozenset({best}))
+    general = {label for label in _GENERAL if kind_of(label) == kind_of(best)}
+    return best if sum(map(chance, alike | general)) >= _MIN_CHANCE_TO_ANSWER else None
 
 
 def most_likely(request: Request, chances: Chances) -> Request:
@@ -85,11 +101,13 @@ def reweigh_by_account(request: Request, facts: Facts) -> Request:
     """Weigh the chances by the account: someone who was charged twice is likelier to be writing about that."""
     account = facts.account
     is_active = account.customer.standing.status == "active"
+    is_ending = any(each.cancel_at for each in facts.standing.running)
     odds: Chances = {
         "duplicate": 4 if facts.duplicates else 1,
         "refund_status": 2 if any(row.kind == "refund" and facts.within_window(row) for row in account.entries) else 1,
         "reactivate": 0.3 if is_active else 4,
-        "keep_subscription": 4 if any(each.cancel_at for each in facts.standing.running) else 0.3,
+        "keep_subscription": 3 if is_ending else 0.3,
+        "cancel": 3 if is_ending else 1,  # People write again to make sure.
     }
     weighed = {kind: chance * odds.get(kind, 1) for kind, chance in request.chances}
     total = sum(weighed.values())

@@ -54,7 +54,7 @@ class BuiltinEngine:
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
     ) -> Answer[str]:
-        return Answer(query_for(request.kind if request else None), "builtin")
+        return Answer(query_for(request, tables), "builtin")
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
         is_small = brief.facts and len(brief.facts.account.entries) <= FEW_ROWS and len(brief.ticket) <= SHORT_TEXT

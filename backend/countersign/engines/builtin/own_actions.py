@@ -1,5 +1,6 @@
 """Recognises a company's own action by its likeness to the policy's words, and finds its fields. Nothing is trained."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,21 +14,20 @@ from countersign.engines.builtin.classifier import Classifier, Verdict
 from countersign.engines.builtin.features import ADDRESS
 from countersign.engines.builtin.labels import DEEDS, OTHER_WORK, Label
 from countersign.engines.builtin.network import Floats
-from countersign.engines.builtin.numbers import numbers_in
 from countersign.engines.builtin.parting import Part
 from countersign.engines.builtin.request_terms import most_likely_request, timed
 from countersign.language.words import words
 
-# Cosine similarities. Work that the classifier knows to be for a person needs less than any other request does.
-_MIN_LIKENESS_OF_OTHER_WORK = 0.5
-_MIN_LIKENESS = 0.7
+# The least cosine similarity to the policy's words. The more the classifier can tell by itself, the less is needed.
+_LIKENESS_ON_A_USER: dict[Label, float] = {"user_off": 0.35, "user_on": 0.5, "user_change": 0.55}
+_LIKENESS_OF_OTHER_WORK = 0.5
+_LIKENESS_OF_A_QUESTION = 0.63
+_LIKENESS_OF_ANYTHING_ELSE = 0.7
 _MIN_LEAD = 0.05
-# Opposites such as "remove" and "restore" embed alike, so the classifier must also read the two texts alike.
+_MIN_CHANCE_OF_A_VIEW = 0.65
 _MIN_AGREEMENT = 0.5
-_MIN_CHANCE_OF_OTHER_WORK = 0.5
 _MAX_IN_A_LIST = 3
 
-_ON_A_USER = OTHER_WORK - {"manual"}
 _NEVER_OURS: frozenset[Label] = frozenset({"security", "legal", "other_account", "chatter", "vague"})
 _ASKS_HOW = re.compile(r"\b(?:how|where|what|why|myself|ourselves)\b", re.IGNORECASE)
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"\n]{1,80})"|“([^”\n]{1,80})”|['‘]([^'’\n]{1,80})['’])(?!\w)""")
@@ -35,6 +35,7 @@ _NAME_WORD = r"(?!I\b)(?:[A-Z][\w&-]*|[a-z0-9]+(?:[._-][a-z0-9]+)+)"
 _NAME = re.compile(rf"(?<=[\w:] ){_NAME_WORD}(?: (?:& )?{_NAME_WORD})*")
 _BEFORE_A_NEW_VALUE = re.compile(r"\b(?:to|as|be|say|read|show|called|named):? $", re.IGNORECASE)
 _BEFORE_AN_OLD_VALUE = re.compile(r"\b(?:instead of|rather than|not|in place of) $", re.IGNORECASE)
+_INTEGER = re.compile(r"(?<![\w$€£.,:/-])[0-9]+(?![\w%]|[.,:/-][0-9])")
 _LIST_OF_ADDRESSES = re.compile(rf"{ADDRESS.pattern}(?:(?:,? and |, ?|\n){ADDRESS.pattern})+")
 
 
@@ -44,10 +45,18 @@ class _Described:
     verdict: Verdict  # On the title and the examples, read as one message.
     examples: list[Verdict]
 
-    def is_read_like(self, verdict: Verdict) -> bool:
-        if {verdict.best, self.verdict.best} <= _ON_A_USER and verdict.best != self.verdict.best:
-            return False
-        return max(_agreement(verdict, each) for each in self.examples) >= _MIN_AGREEMENT
+    def likeness_needed(self, verdict: Verdict) -> float:
+        """Opposites such as "remove" and "restore" embed alike, so the classifier's view of the two texts counts."""
+        if {verdict.best, self.verdict.best} <= _LIKENESS_ON_A_USER.keys():
+            return _LIKENESS_ON_A_USER[verdict.best] if verdict.best == self.verdict.best else math.inf
+        if verdict.among[verdict.best] < _MIN_CHANCE_OF_A_VIEW:
+            return _LIKENESS_OF_OTHER_WORK
+        if verdict.best in ("question", "fault"):
+            # "Can it show our name?" is a question to most companies, and a request to one that offers that.
+            return _LIKENESS_OF_A_QUESTION
+        if max(_agreement(verdict, each) for each in self.examples) < _MIN_AGREEMENT:
+            return math.inf
+        return _LIKENESS_OF_OTHER_WORK if verdict.best in OTHER_WORK else _LIKENESS_OF_ANYTHING_ELSE
 
 
 class OwnActions:
@@ -77,12 +86,11 @@ class OwnActions:
         found = []
         for name, action in policy.actions.items():
             described = self._described(action.title, action.description, action.examples)
-            if described.is_read_like(verdict):
-                found.append((float((meanings @ described.meanings.T).max()), name))
+            likeness = float((meanings @ described.meanings.T).max())
+            if likeness >= described.likeness_needed(verdict):
+                found.append((likeness, name))
         (likeness, name), (runner_up, _) = sorted([*found, (0, ""), (0, "")], reverse=True)[:2]
-        is_other_work = sum(verdict.among[label] for label in OTHER_WORK) >= _MIN_CHANCE_OF_OTHER_WORK
-        least = _MIN_LIKENESS_OF_OTHER_WORK if is_other_work else _MIN_LIKENESS
-        return name if likeness >= max(least, runner_up + _MIN_LEAD) else None
+        return name if likeness >= runner_up + _MIN_LEAD else None
 
     def _describe(self, title: str, description: str, examples: tuple[str, ...]) -> _Described:
         requests = self._classifier.sentences([f"Please {title[:1].lower()}{title[1:]}.", *examples], {})
@@ -115,8 +123,7 @@ def _values(kind: str | Sequence[str], part: Part, policy: Policy) -> list[str]:
     if kind == "email":
         found = ADDRESS.findall(part.words)
     elif kind == "integer":
-        numbers = (number for each in part.asking for number in numbers_in(each.masked) if not number.is_article)
-        found = [str(number.value) for number in numbers]
+        found = _INTEGER.findall(" ".join(each.text for each in part.asking)) or _INTEGER.findall(part.words)
     elif kind == "text":
         found = _texts(part, policy)
     else:

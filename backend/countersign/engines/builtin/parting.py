@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from countersign.engines.builtin.asking import asks
 from countersign.engines.builtin.classifier import Classifier, Sentence, Verdict
 from countersign.engines.builtin.labels import CHANGES, DEEDS, OTHER_WORK, Label, Mark
 
 # From this chance of two deeds, the message is read clause by clause.
-_MIN_CHANCE_OF_SEVERAL = 0.02
+_MIN_CHANCE_OF_SEVERAL = 0.05
 _MIN_CHANCE_OF_A_CLAUSE = 0.6
 # A clause gives a deed only if the whole message, or the clause's own form, bears it out.
 _MIN_SUPPORT_OF_THE_WHOLE = 0.15
@@ -17,6 +18,7 @@ _MIN_CHANCE_UNSUPPORTED = 0.9
 # A sentence that asks is about something else when the main request gets less than this from it.
 _MAX_CHANCE_WHEN_APART = 0.1
 _MIN_CHANCE_OF_NOTHING = 0.8
+_MOST_WORDS_OF_A_FORMULA = 6
 _MAX_CLAUSES = 16
 # The network was trained on tickets of up to this many sentences. Among more, it can overlook a request.
 _USUAL_SENTENCES = 12
@@ -28,6 +30,7 @@ _FAMILIES: tuple[frozenset[Label], ...] = (
     CHANGES,
     OTHER_WORK,
     frozenset({"duplicate", "refund", "refund_status", "outage_credit", "goodwill_credit"}),
+    frozenset({"suspend", "cancel"}),
     frozenset({"reactivate", "keep_subscription"}),
     frozenset({"question", "fault"}),
     frozenset({"charge_query", "invoice_lines", "invoice_difference"}),
@@ -48,6 +51,7 @@ _NOTHING: frozenset[Label] = frozenset({"chatter", "vague"})
 _SPREADING: tuple[Mark, ...] = ("if", "dated")
 
 _OF_THE_WRITER = re.compile(r"(?:i|we)\b", re.IGNORECASE)
+_LISTS = re.compile(r"\b(?:also|separately|secondly|(?:two|three|few) things)\b", re.IGNORECASE)
 _CONJUNCTION = re.compile(r",? (?:and (?:then |also )?|plus |as well as )|[,;] (?:then |also )?", re.IGNORECASE)
 
 
@@ -60,7 +64,7 @@ class Part:
     def words(self) -> str:
         return "\n".join(each.text for each in self.sentences)
 
-    @property
+    @cached_property
     def asking(self) -> Sequence[Sentence]:
         """The sentences that have the form of a request or a question, or all if none has."""
         return [each for each in self.sentences if asks(each.text)] or self.sentences
@@ -100,9 +104,10 @@ def _beside_the_main(whole: Part, classifier: Classifier, is_own_action: Callabl
     """One request that the whole message reads as, and each sentence that asks for something else."""
     label = whole.verdict.best
     main = family_of(label)
-    alone = {each: classifier.weigh([each]) for each in whole.sentences}
+    alone = {each: classifier.weigh([each]) for each in whole.asking}
     # The sentence that holds the request shows its condition or its date more sharply than the whole does.
-    governing = [whole.verdict, *(each for each in alone.values() if _chance(each, main) >= _MIN_CHANCE_OF_A_CLAUSE)]
+    holding = [each for each in alone if _chance(alone[each], main) >= _MIN_CHANCE_OF_A_CLAUSE]
+    governing = [whole.verdict, *(alone[each] for each in holding)]
     apart = [
         each
         for each, verdict in alone.items()
@@ -119,11 +124,20 @@ def _beside_the_main(whole: Part, classifier: Classifier, is_own_action: Callabl
         unexplained += [" ".join(each.text for each in rest)]
     else:
         parts.append(Part(rest, _governed(remaining, *governing)))
+    # A deed beside another request may be that one in other words, unless the writer says that they are two.
+    is_listed = bool(_LISTS.search(whole.words))
     others: dict[frozenset[Label], list[Sentence]] = {}
     for sentence in apart:
         family = family_of(alone[sentence].best)
-        is_clear = _chance(alone[sentence], family) >= _MIN_CHANCE_OF_A_CLAUSE
-        if (is_clear and family.isdisjoint(_ASKED_OUTRIGHT)) or is_own_action(Part([sentence], alone[sentence])):
+        # Whatever the network has never met reads somewhat like other work, so that takes more certainty.
+        least = _MIN_CHANCE_UNSUPPORTED if family == OTHER_WORK else _MIN_CHANCE_OF_A_CLAUSE
+        is_clear = _chance(alone[sentence], family) >= least
+        is_a_deed_too = is_listed and _chance(alone[sentence], family) >= _MIN_CHANCE_UNSUPPORTED
+        if (
+            is_a_deed_too
+            or (is_clear and family.isdisjoint(_ASKED_OUTRIGHT))
+            or is_own_action(Part([sentence], alone[sentence]))
+        ):
             others.setdefault(family, []).append(sentence)
         else:
             unexplained.append(sentence.text)
@@ -133,7 +147,7 @@ def _beside_the_main(whole: Part, classifier: Classifier, is_own_action: Callabl
 
 
 def _stands_apart(sentence: Sentence, verdict: Verdict, main: Label) -> bool:
-    if _chance(verdict, family_of(main)) >= _MAX_CHANCE_WHEN_APART or _says_nothing(verdict):
+    if _chance(verdict, family_of(main)) >= _MAX_CHANCE_WHEN_APART or _says_nothing(sentence, verdict):
         return False
     is_clear = _chance(verdict, family_of(verdict.best)) >= _MIN_CHANCE_OF_A_CLAUSE
     if main == "chatter":
@@ -144,8 +158,11 @@ def _stands_apart(sentence: Sentence, verdict: Verdict, main: Label) -> bool:
 
 
 def _by_clause(whole: Part, classifier: Classifier, plans: Mapping[str, str]) -> Parted | None:
-    """None if the clauses do not hold two requests."""
-    pieces = {each: [piece for piece in _CONJUNCTION.split(each.text) if piece] for each in whole.sentences}
+    """None if the clauses show no second request."""
+    pieces = {
+        each: [piece for piece in _CONJUNCTION.split(each.text) if " " in piece] or [each.text]
+        for each in whole.sentences
+    }
     if sum(map(len, pieces.values())) > _MAX_CLAUSES:
         return None
     clauses = {
@@ -170,23 +187,31 @@ def _by_clause(whole: Part, classifier: Classifier, plans: Mapping[str, str]) ->
             is_request = asks(clause.text) and verdict.best not in _NOTHING
         if is_request and chance >= _MIN_CHANCE_OF_A_CLAUSE:
             owners[clause] = family
-        elif asks(clause.text) and not _says_nothing(verdict):
+        elif asks(clause.text) and not _says_nothing(clause, verdict):
             unexplained.append(clause.text)
 
     families = list(dict.fromkeys(owners.values()))
-    if len(families) < 2 or all(family.isdisjoint(DEEDS) for family in families):
+    if all(family.isdisjoint(DEEDS) for family in families):
         return None
+    if len(families) == 1:
+        # The second deed that the whole hints at may be in the clause that is not clear.
+        return ([whole], unexplained) if unexplained else None
     parts = []
     for family in families:
         # What belongs to no request may qualify any of them.
         own = [each for each in clauses if owners.get(each, family) == family and each.text not in unexplained]
-        parts.append(Part(own, _governed(classifier.weigh(own), whole.verdict)))
+        verdict = classifier.weigh(own)
+        if verdict.best not in family:
+            # Among the rest, its clause reads as part of another request.
+            verdict = classifier.weigh(own := [each for each in own if each in owners])
+        parts.append(Part(own, _governed(verdict, whole.verdict)))
     return parts, unexplained
 
 
-def _says_nothing(verdict: Verdict) -> bool:
-    """As "Can you help?" does."""
-    return _chance(verdict, _NOTHING) >= _MIN_CHANCE_OF_NOTHING
+def _says_nothing(sentence: Sentence, verdict: Verdict) -> bool:
+    """As "Can you help?" does. A longer sentence has more room for a request that the network has never met."""
+    is_short = len(sentence.text.split()) <= _MOST_WORDS_OF_A_FORMULA
+    return _chance(verdict, _NOTHING) >= _MIN_CHANCE_OF_NOTHING or (is_short and verdict.best in _NOTHING)
 
 
 def _governed(verdict: Verdict, *others: Verdict) -> Verdict:

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from rapidfuzz.distance import OSA
 
+from countersign.company.docs.keywords import stems_of
 from countersign.domain.amounts import Sum, find_amounts, find_numbers
 from countersign.domain.policy import Policy
 from countersign.engines.builtin.features import is_a_plan
@@ -97,6 +98,13 @@ def plans_named(text: str, policy: Policy) -> list[str]:
         if any(policy.plans[plan].addon or is_a_plan(mention) for mention in mentions):
             found.append(plan)
     return list(dict.fromkeys(found))
+
+
+def addons_hinted_at(text: str, policy: Policy) -> list[str]:
+    """Those with a word of their name in the text, as "Call Recording" has in "the recording thing"."""
+    said = set(stems_of(text))
+    names = {name: plan for name, plan in policy.plan_names().items() if policy.plans[plan].addon}
+    return list(dict.fromkeys(plan for name, plan in names.items() if said.intersection(stems_of(name))))
 
 
 def _plans_by_price(text: str, policy: Policy) -> list[str]:

@@ -1,5 +1,7 @@
 """Reads one request with its terms. A term that may be there and is not clear sends the request to a person."""
 
+import calendar
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +12,12 @@ from countersign.engines.builtin.classifier import Classifier, Count
 from countersign.engines.builtin.confidence import chances_of_kinds, most_likely, question_asked
 from countersign.engines.builtin.labels import CHANGES, MARKED, QUESTIONS, Label, Mark, Role
 from countersign.engines.builtin.parting import Part
-from countersign.engines.builtin.plans_and_amounts import amount_asked_for, plan_asked_for, plans_named
+from countersign.engines.builtin.plans_and_amounts import (
+    addons_hinted_at,
+    amount_asked_for,
+    plan_asked_for,
+    plans_named,
+)
 from countersign.language.times import find_hours
 
 # A mark or a number's role is there from the first chance, and absent below the second. Between them it is in doubt.
@@ -19,6 +26,21 @@ _PRESENT, _ABSENT = 0.6, 0.3
 _SURELY_ABSENT = 0.02
 # A second kind of change is asked for beside the first from this chance.
 _MIN_CHANCE_OF_ANOTHER_CHANGE = 0.3
+_IN_THE_CALENDAR = re.compile(
+    rf"\b(?:{'|'.join((*calendar.month_name[1:], *calendar.month_abbr[1:], *calendar.day_name))}"
+    r"|[0-9]+(?:st|nd|rd|th)|[0-9]+/[0-9]+|(?:in|after|for) (?:\w+ ){1,3}(?:days|weeks?|months|cycles|years)"
+    r"|spring|summer|autumn|fall|winter|christmas|quarter|tomorrow|after next|end of (?:the|this|next) year)\b",
+    re.IGNORECASE,
+)
+# The network misses some marks. Where a request has one of these words, less is enough for a doubt.
+_ABSENT_BESIDE_A_CUE = 0.08
+_CUES: dict[Mark, re.Pattern[str]] = {
+    "dated": _IN_THE_CALENDAR,
+    "if": re.compile(r"\b(?:if|unless|provided|otherwise|as long as|assuming)\b", re.IGNORECASE),
+    "now": re.compile(r"\b(?:now|today|immediate\w*|at once|(?:right|straight) away)\b", re.IGNORECASE),
+    "renewal": re.compile(r"\b(?:renew\w*|next (?:bill\w*|invoice|cycle|period)|end of)\b", re.IGNORECASE),
+    "tax": re.compile(r"\b(?:vat|tax|gst)\b", re.IGNORECASE),
+}
 _UNHELD: dict[Mark, Qualifier] = {"dated": "date", "if": "condition", "until": "other"}
 
 
@@ -59,18 +81,30 @@ def not_understood(request: Request, what: Qualifier) -> Request:
 
 
 def timed(request: Request, part: Part, label: Label) -> Request:
-    marks = {mark: chance if label in MARKED[mark] else 0 for mark, chance in part.verdict.marks.items()}
+    marks = _marks(part, label)
+    is_doubtful = marks["dated"] < _PRESENT or max(marks["now"], marks["renewal"]) >= _PRESENT
+    if is_doubtful and not _IN_THE_CALENDAR.search(part.words):
+        # "From the next invoice" has the form of another date, and names none.
+        marks["dated"] = 0
     for mark, qualifier in _UNHELD.items():
         if marks[mark] >= _ABSENT:
             request = not_understood(request, qualifier)
     now, renewal = marks["now"], marks["renewal"]
     # Only a cancellation waits by default, so "now" changes nothing else, and "at the renewal" nothing for it.
-    telling = now if label == "cancel" else renewal
-    if _ABSENT <= telling < _PRESENT or min(now, renewal) >= _PRESENT:
+    telling, other = (now, renewal) if label == "cancel" else (renewal, now)
+    if (_ABSENT <= telling < _PRESENT and other < _PRESENT) or min(now, renewal) >= _PRESENT:
         return not_understood(request, "date")
     if renewal >= _PRESENT:
         return replace(request, when="period_end") if label in MARKED["now"] else not_understood(request, "date")
     return replace(request, when="now") if now >= _PRESENT else request
+
+
+def _marks(part: Part, label: Label) -> dict[Mark, float]:
+    marks = {mark: chance if label in MARKED[mark] else 0 for mark, chance in part.verdict.marks.items()}
+    for mark, cue in _CUES.items():
+        if _ABSENT_BESIDE_A_CUE <= marks[mark] < _ABSENT and any(cue.search(each.text) for each in part.asking):
+            marks[mark] = _ABSENT
+    return marks
 
 
 def _counted(counts: Sequence[Count], *roles: Role) -> dict[Role, Count] | None:
@@ -122,7 +156,7 @@ def _extension(request: Request, counts: Sequence[Count]) -> Request:
 
 def _refund(request: Request, part: Part, counts: Sequence[Count]) -> Request:
     """Which line is meant, if any, is settled against the invoices."""
-    marks, units = part.verdict.marks, _counted(counts, "units")
+    marks, units = _marks(part, "refund"), _counted(counts, "units")
     if marks["tax"] >= _PRESENT:
         return replace(request, part="tax")
     if marks["tax"] >= _ABSENT or units is None:
@@ -133,14 +167,16 @@ def _refund(request: Request, part: Part, counts: Sequence[Count]) -> Request:
         # A bare number beside a part may count seats, and not money.
         is_a_count = request.amount and not any(request.amount in each.readings for each in find_amounts(part.words))
         return not_understood(request, "part") if is_a_count else replace(request, part="line")
-    return replace(request, meant_to_leave=marks["leaving"] >= _PRESENT)
+    return replace(request, meant_to_leave=marks["leaving"] >= _ABSENT)
 
 
 def _about(request: Request, part: Part, policy: Policy) -> Request:
     """The plan or the add-on that is to end, or to stay."""
     named = plans_named(part.words, policy)
-    addons = [name for name in named if policy.plans[name].addon]
-    of_an_addon = part.verdict.marks["addon"] if request.kind == "cancel" else float(bool(addons))
+    addons = [name for name in named if policy.plans[name].addon] or addons_hinted_at(part.words, policy)
+    of_an_addon = (
+        part.verdict.marks["addon"] if request.kind == "cancel" else float(any(name in named for name in addons))
+    )
     if len(addons) == 1 and of_an_addon >= _ABSENT:
         return replace(request, about=addons[0])
     plans = [name for name in named if name not in addons]

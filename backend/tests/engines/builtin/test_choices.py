@@ -40,6 +40,7 @@ async def proposed(engines, kind, text, known):
         confidence=None,
         not_understood=(),
     )
+    request = engines.builtin.account_terms.filled(request, known)
     options = options_for(request, known)
     brief = Brief(text, request, Identity("matched", "verified", "", "c1"), POLICY, known, options, ())
     proposal = enforce((await engines.builtin.propose(brief)).value, Case(known, options, Library()))

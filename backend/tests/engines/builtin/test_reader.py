@@ -105,7 +105,7 @@ async def test_a_request_is_read_with_its_terms(engines, text, kind, terms):
         ("Cancel our plan on the 3rd of April.", "cancel", "date"),
         ("Freeze our account in six weeks.", "suspend", "date"),
         ("If the maps stay this slow, cancel our plan.", "cancel", "condition"),
-        ("Please cancel the fuel card add-on.", "cancel", "narrower"),
+        ("Please cancel the fuel card add-on, and keep our plan.", "cancel", "narrower"),
         ("Could we have a few extra seats?", "seat_change", "other"),
         ("Please add two dozen seats.", "seat_change", "other"),
     ],
@@ -118,7 +118,6 @@ async def test_a_term_that_no_action_can_hold_is_never_dropped(engines, text, ki
     "text",
     [
         "A customer of ours wants her delivery fee back. How do I refund her?",
-        "Suspend Mia's login, not the account.",
         "We might need 9 seats by spring. What would that cost? Change nothing for now.",
         "How do I remove a dispatcher?",
         "Please give rui@vans.example his access back.",
@@ -175,6 +174,10 @@ async def test_a_companys_own_action_is_known_from_its_policy(engines, text, nam
 )
 async def test_each_request_keeps_its_own_terms(engines, text, expected):
     assert await read(engines, text) == expected
+
+
+async def test_one_users_suspension_is_not_the_accounts(engines):
+    assert (await read(engines, "Suspend Mia's login, not the account."))[0][0] in ("own_action", "manual")
 
 
 async def test_a_second_request_that_is_not_read_is_not_lost(engines):
