@@ -30,7 +30,7 @@ class Signals(NamedTuple):
 
 # A logistic regression. `python -m training.answering` fits it, and shows what each least chance would send.
 WEIGHTS = Signals(share=3.25, lead=1.34, gap=-11.06, only_tells=-0.78, shares_a_code=2.76, always=-1.31)
-LEAST_CHANCE = 0.735  # At this, 1 in 15 of the answers that it measures is wrong.
+LEAST_CHANCE = 0.6  # training/questions/README.md has what this sends, rightly and wrongly.
 _LEAST_CHANCE_OF_A_PART = 0.5  # Where the ticket as a whole points to the same passage.
 
 _RUNNER_UP_MARGIN = 0.25
