@@ -14,7 +14,7 @@ from countersign.domain.options import Options
 from countersign.domain.policy import Policy
 from countersign.domain.remedies import Remedy, arranged
 from countersign.errors import Conflict, Invalid
-from countersign.language.replies import standard_draft
+from countersign.language.replies import joined, standard_draft
 from countersign.oversight import audit, trust
 from countersign.postgres.pools import Connection
 from countersign.records import proposals, tickets
@@ -135,8 +135,14 @@ async def put_at_the_gate(
 def _in_place_of(earlier: ProposalRecord, draft: Proposal, ticket: Ticket) -> Proposal:
     """A revision keeps the warnings. Its reply starts afresh, since the old one may speak of what is now not done."""
     warnings = earlier.proposal.warnings
-    if earlier.reply != standard_draft(earlier.remedy, ticket.words):
+    if earlier.reply != (joined((), earlier.proposal, ticket.words) or standard_draft(earlier.remedy, ticket.words)):
         warnings += (f"The draft was for other terms, so it was set aside. Keep what still holds: “{earlier.reply}”",)
     left_open = earlier.proposal.left_open
     handover = earlier.proposal.handover if left_open else None
-    return replace(draft, warnings=warnings, left_open=left_open, handover=handover)
+    # The agent proposes only what the customer asked for, so they are owed a word on what is dropped.
+    if len(draft.remedy.actions) < len(earlier.remedy.actions) and (earlier.author_id is None or left_open):
+        kept = {action.target for action in draft.remedy.actions}
+        dropped = (action for action in earlier.remedy.actions if action.target not in kept)
+        left_open += tuple(f"Tell the customer why this was dropped: {action}." for action in dropped)
+    reply = joined((), replace(draft, left_open=left_open), ticket.words)
+    return replace(draft, reply=reply, warnings=warnings, left_open=left_open, handover=handover)

@@ -147,6 +147,15 @@ async def test_dropping_the_refund_puts_the_cancellation_back_to_the_periods_end
     assert refusal(await revising(local, revised, 0, drop=True)) == (422, "last_action")
 
 
+async def test_what_the_customer_asked_for_and_was_dropped_is_left_open(local):
+    customer, _ = await subscriber(local)
+    ticket = await local.ask("I forgot to cancel before it renewed. Please cancel and refund the renewal.", customer)
+    revised = (await revising(local, ticket, 1, drop=True)).raise_for_status().json()
+    *_, left_open = revised["proposal"]["left_open"]
+    assert left_open.startswith("Tell the customer why this was dropped: Refund 82.80 USD")
+    assert (await carry_out(local, revised))["status"] == "escalated"
+
+
 async def test_a_lower_refund_does_not_leave_the_subscription_ending_now(local):
     _, ticket = await forgot_to_cancel(local)
     assert refusal(await local.app.owner.decide(ticket, amount="10.00")) == (422, "changes_the_others")
