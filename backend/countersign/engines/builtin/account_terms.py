@@ -96,7 +96,7 @@ def _change(request: Request, facts: Facts) -> Request:
 
 
 def _refund(request: Request, facts: Facts) -> Request:
-    if request.part == "tax" or request.about:
+    if request.part == "tax" or (request.about and facts.policy.plans[request.about].addon):
         return request
     if not any(invoice.lines for invoice in facts.account.invoices):
         # The part may be a charge of its own, or a sum. Choosing the charge settles that.

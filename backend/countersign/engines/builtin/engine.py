@@ -84,5 +84,5 @@ class BuiltinEngine:
         if facts and kind == "account_query":
             return choices.account_query(brief, facts, wording.quote(passage))
         if passage is None:
-            return choices.escalation("No public doc answers this ticket.")
+            return choices.escalation("The agent found no public doc that surely answers this.")
         return Proposal(RESOLVE, None, f"Answered from {passage.source}.", wording.answer(wording.quote(passage)))

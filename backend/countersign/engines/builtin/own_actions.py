@@ -47,7 +47,8 @@ class _Described:
 
     def likeness_needed(self, verdict: Verdict) -> float:
         """Opposites such as "remove" and "restore" embed alike, so the classifier's view of the two texts counts."""
-        if {verdict.best, self.verdict.best} <= _LIKENESS_ON_A_USER.keys():
+        if self.verdict.best in _LIKENESS_ON_A_USER:
+            # Any two sentences with an address in them embed alike too.
             return _LIKENESS_ON_A_USER[verdict.best] if verdict.best == self.verdict.best else math.inf
         if verdict.among[verdict.best] < _MIN_CHANCE_OF_A_VIEW:
             return _LIKENESS_OF_OTHER_WORK

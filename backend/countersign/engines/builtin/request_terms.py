@@ -70,7 +70,10 @@ def request_in(part: Part, classifier: Classifier, policy: Policy) -> Request:
     if label == "trial_extension":
         return _extension(request, classifier.counts(part.sentences))
     if label == "refund":
-        return _refund(request, part, classifier.counts(part.sentences))
+        return _refund(request, part, classifier.counts(part.sentences), policy)
+    if label == "suspend" and any(count.number.days_in_unit for count in classifier.counts(part.asking)):
+        # A suspension has no length, so any that is named is more than it can hold.
+        return request if request.not_understood else not_understood(request, "other")
     if label in ("cancel", "keep_subscription"):
         return _about(request, part, policy)
     return request
@@ -154,7 +157,7 @@ def _extension(request: Request, counts: Sequence[Count]) -> Request:
     return not_understood(request, "other") if lengths else request
 
 
-def _refund(request: Request, part: Part, counts: Sequence[Count]) -> Request:
+def _refund(request: Request, part: Part, counts: Sequence[Count], policy: Policy) -> Request:
     """Which line is meant, if any, is settled against the invoices."""
     marks, units = _marks(part, "refund"), _counted(counts, "units")
     if marks["tax"] >= _PRESENT:
@@ -167,7 +170,12 @@ def _refund(request: Request, part: Part, counts: Sequence[Count]) -> Request:
         # A bare number beside a part may count seats, and not money.
         is_a_count = request.amount and not any(request.amount in each.readings for each in find_amounts(part.words))
         return not_understood(request, "part") if is_a_count else replace(request, part="line")
-    return replace(request, meant_to_leave=marks["leaving"] >= _ABSENT)
+    if marks["leaving"] < _ABSENT:
+        return request
+    # An add-on that is named may be what they meant to leave, or only one thing that they did not use.
+    named = plans_named(part.words, policy)
+    is_one_plan = len(named) == 1 and not policy.plans[named[0]].addon
+    return replace(request, meant_to_leave=True, about=named[0] if is_one_plan else None)
 
 
 def _about(request: Request, part: Part, policy: Policy) -> Request:

@@ -87,6 +87,7 @@ async def read(engines, text):
         ("Could the trial run for ten days longer?", "trial_extension", {"days": 10}),
         ("We only began 3 days ago. Could we have two more weeks of trial?", "trial_extension", {"days": 14}),
         ("I forgot to cancel and you've renewed us. Please send the money back.", "refund", {"meant_to_leave": True}),
+        ("I forgot to cancel Fleet, please refund it.", "refund", {"about": "fleet", "meant_to_leave": True}),
         ("We're exempt, so please send back only the VAT.", "refund", {"part": "tax"}),
         ("Please refund 3 of the 11 seats we were billed for.", "refund", {"part": "line", "quantity": 3}),
         ("Could you send me that invoice?", "charge_query", {"question": "invoice_link"}),
@@ -106,6 +107,7 @@ async def test_a_request_is_read_with_its_terms(engines, text, kind, terms):
         ("Freeze our account in six weeks.", "suspend", "date"),
         ("If the maps stay this slow, cancel our plan.", "cancel", "condition"),
         ("Please cancel the fuel card add-on, and keep our plan.", "cancel", "narrower"),
+        ("Please pause my account for 30 days.", "suspend", "other"),
         ("Could we have a few extra seats?", "seat_change", "other"),
         ("Please add two dozen seats.", "seat_change", "other"),
     ],
@@ -174,6 +176,11 @@ async def test_a_companys_own_action_is_known_from_its_policy(engines, text, nam
 )
 async def test_each_request_keeps_its_own_terms(engines, text, expected):
     assert await read(engines, text) == expected
+
+
+async def test_an_address_alone_asks_for_no_action_on_a_user(engines):
+    text = "Please write to bo@vans.example. I was charged twice this week. Please refund the duplicate."
+    assert await read(engines, text) == [("duplicate", {})]
 
 
 async def test_one_users_suspension_is_not_the_accounts(engines):
