@@ -24,6 +24,10 @@ class CountingEmbedder:
             assert self.released.wait(120)
         return self._embedder.embed(texts, **options)
 
+    def embed_words(self, text):
+        self.texts.append(text)
+        return self._embedder.embed_words(text)
+
 
 def index_of(docs, embedder):
     corpus = Corpus(docs)

@@ -66,7 +66,7 @@ def test_a_newcomers_ticket_waits_through_a_kill_and_is_refunded_once(home):
 
     with serving(home) as (process, http, link):
         assert http.get("/api/v1/tickets", headers={"Authorization": old_token}).status_code == 401
-        assert len(http.get("/api/v1/tickets").json()["items"]) == 6
+        assert len(http.get("/api/v1/tickets").json()["items"]) == 7
         assert [http.post("/auth/link", json={"token": link.partition("#")[2]}).status_code for _ in range(2)] == [
             204,
             401,
