@@ -165,6 +165,10 @@ def test_what_staff_see_of_the_older_kinds():
 
 
 def test_an_order_gives_its_action_and_a_kind_its_executors():
+    assert (
+        Refund("a").chosen_executor(POLICY.model_copy(update={"executors": ExecutorChoices(refund="stripe")}))
+        == "stripe"
+    )
     order = Order("1", "2", "suspend", "c1", "", ACTIVE, ACTIVE)
     assert (order.action, replace(order, stored_action=to_stored(Suspend())).action) == (None, Suspend())
     assert [executors_of(Refund, POLICY, trial=trial) for trial in (True, False)] == [{"ledger"}, {"manual"}]

@@ -82,6 +82,7 @@ def test_what_an_account_pays_a_month():
         subscription("crew", 4, "year", discount=10), add_on(), trial(id="t"), subscription(id="u", status="cancelled")
     )
     assert (known.knows_the_price, known.monthly_amount) == (True, usd("54"))
+    assert account().standing.paid_monthly is None
     for unknown in (
         subscription("legacy", id="t"),
         subscription("crew", 3, id="t", currency="EUR"),
