@@ -16,6 +16,7 @@ from countersign.domain.invariants import Proposal, escalated
 from countersign.domain.requests import FOR_A_PERSON, Reading, Request
 from countersign.guard.screen import Screen
 from countersign.language.detection import language_of_conversation, may_not_be_english
+from countersign.language.follow_ups import refers_back
 from countersign.language.words import words
 from countersign.postgres.pools import Connection
 from countersign.tickets import dialogue
@@ -91,7 +92,7 @@ async def escalate_if_thread_conflicts(
             or await run.run_on_text(_unread_second_thoughts, talk, request, proposal)
             or (await _disagreement(run, talk, proposal) if proposal.engine == "builtin" else None)
             or (_repetition(talk, past, request, proposal) if talk.reopened_at else None)
-            or _quoted_before(passages, past, proposal)
+            or _why_not_that_article(passages, talk, past, proposal)
         )
     return escalated(proposal, why) if why else proposal
 
@@ -154,11 +155,15 @@ def _said_or_decided_before(talk: Dialogue, past: Past, request: Request, propos
     return _DECIDED if is_decided else None
 
 
-def _quoted_before(passages: Sequence[Passage], past: Past, proposal: Proposal) -> str | None:
-    """They have read it, and still ask."""
+def _why_not_that_article(passages: Sequence[Passage], talk: Dialogue, past: Past, proposal: Proposal) -> str | None:
     quoted = [passage.text for passage in passages if passage.text in (proposal.reply or "")]
-    is_repeated = proposal.remedy.kind == "resolve" and any(text in sent for text in quoted for sent in past.replies)
-    return "The agent would only quote an article that it has already sent." if is_repeated else None
+    if proposal.remedy.kind != "resolve" or not quoted:
+        return None
+    if any(text in sent for text in quoted for sent in past.replies):
+        return "The agent would only quote an article that it has already sent."
+    if talk.reopened_at and refers_back(talk.text):
+        return "The question refers to something said earlier, which the search for an article does not know."
+    return None
 
 
 def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal) -> str | None:
@@ -168,6 +173,9 @@ def _repetition(talk: Dialogue, past: Past, request: Request, proposal: Proposal
         is_content = not talk.parts or (talk.thanks and not _DISCONTENT.search(talk.text))
         return None if is_content else "The customer has written again, and may not be content with the answer."
     if proposal.remedy.kind == "resolve":
+        # The account's tables show what was done, so an answer from them is true whatever was decided.
+        if request.question and "?" in talk.text and not (talk.takes_back or _NEGATION.search(talk.text)):
+            return None
         by_a_model = proposal.engine != "builtin"
         # A question about a refund is answered from the ledger, which shows what became of it.
         topics = {each.topic for each in past.decided} - ({"refund"} if request.kind in _ABOUT_A_REFUND else set())

@@ -89,6 +89,9 @@ def _with_leaving(asked: list[Request], facts: Facts) -> list[Request]:
 
     unused = [request for request in refunds if request.part == "unused_time"]
     endings = [request for request in asked if request.kind == "cancel"]
+    if not endings and any(each.cancel_at is None for each in facts.standing.running):
+        # Only someone who is leaving has unused time, so a cancellation may have gone unread.
+        return [replace(each, not_understood=(NotUnderstood("other"),)) if each in unused else each for each in asked]
     if not (unused and facts.policy.subscriptions.refund_unused_time and len(endings) == 1):
         return asked
     if endings[0].when == "period_end" or endings[0].not_understood:

@@ -11,9 +11,8 @@ from countersign.company.erased_rows import blank_facts_and_invoices
 from countersign.erasure.action_fields import strike_fields
 from countersign.erasure.finding import Findings, read_set_aside
 from countersign.erasure.subjects import pattern_of
+from countersign.language.cleaning import ERASED
 from countersign.postgres.pools import Connection, fetch_all
-
-ERASED = "[erased]"
 
 _THEIR_MESSAGES = "SELECT id FROM messages WHERE ticket_id = ANY(%(tickets)s) UNION SELECT unnest(%(strays)s::bigint[])"
 _THEIR_RUNS = "SELECT id::text FROM runs WHERE ticket_id = ANY(%(tickets)s)"

@@ -6,6 +6,8 @@ import re
 from countersign.domain.footers import without_notices
 from countersign.guard.concealed import hidden_text
 
+# What erasure leaves in place of a name. It is not the writer's word, and asks for nothing.
+ERASED = "[erased]"
 _MAX_HIDDEN_PASSAGES = 200
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(style|script|head)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _MARKDOWN_COMMENT = re.compile(r"^\[[^\]\n]{0,20}\]: ?(?:#|<>) .*", re.MULTILINE)
@@ -54,7 +56,7 @@ _WRAPPED_LINE = re.compile(r"(?<=[^\n]{55}[\w,])\n(?=[a-z]|I\b)")
 
 def own_words(ticket: str) -> str:
     """The ticket without hidden markup, quoted mail, greeting, signature and footer; all of it if that is all."""
-    lines = [" ".join(line.split()) for line in _visible(ticket).splitlines()]
+    lines = [" ".join(line.split()) for line in _visible(ticket.replace(ERASED, "")).splitlines()]
     for remove in (_without_history, _without_footer, _without_signature, _without_greeting):
         remaining = remove(lines)
         if any(remaining):

@@ -11,6 +11,9 @@ from countersign.language.cleaning import own_words, sentences
 from countersign.language.withdrawing import takes_back
 from countersign.language.words import words
 
+_PRONOUN = re.compile(
+    r"\b(?:it|them|those|these|(?:this|that|each|new|old|other|same) one|(?:this|that)(?! \w))\b", re.IGNORECASE
+)
 # Nobody takes longer than this to say thanks or to give an id.
 _MAX_COURTESY_LENGTH = 200
 _MOST_NAME_WORDS = 5
@@ -127,3 +130,8 @@ def _identity_in(text: str, *, was_asked: bool) -> tuple[list[str], list[str]] |
         return None
     given = [*addresses, *(f"customer id: {each}" for each in ids), *([rest.strip()] if written else [])]
     return given, [part for word in written for part in words(word)]
+
+
+def refers_back(text: str) -> bool:
+    """Whether it has a pronoun that may stand for something said elsewhere."""
+    return _PRONOUN.search(text) is not None

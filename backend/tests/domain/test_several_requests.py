@@ -7,6 +7,7 @@ import pytest
 from countersign.domain.agenda import agenda
 from countersign.domain.combining import Outcome, combined
 from countersign.domain.invariants import Case, Proposal, enforce
+from countersign.domain.ledger import AccountFact
 from countersign.domain.options import options_for
 from countersign.domain.remedies import ESCALATE, MOST_ACTIONS, RESOLVE, Remedy
 from countersign.domain.reply_check import Library
@@ -116,6 +117,18 @@ def test_the_unused_time_of_an_add_on_is_left_open():
     assert "unused time of Terrain may be owed" in left
     assert not worked(renewed(20), ends_it).proposal.left_open
     assert not worked(renewed(2, policy=UNUSED_TIME), ends_it, asks("refund")).proposal.left_open
+
+
+def test_asking_for_unused_time_without_leaving_goes_to_a_person():
+    assert worked(renewed(20), asks("refund", part="unused_time")).proposal.remedy == ESCALATE
+
+
+def test_a_fact_that_a_change_beside_it_may_alter_is_left_open():
+    known = renewed(2)
+    known = replace(known, account=replace(known.account, facts=(AccountFact("Tiles", "4 of 5", is_public=True),)))
+    question = asks("account_query", question="fact", fact="Tiles")
+    assert worked(known, question).proposal.remedy == RESOLVE
+    assert "may alter" in worked(known, asks("seat_change", quantity=9), question).proposal.left_open[0]
 
 
 def test_another_plan_and_more_seats_are_one_change():

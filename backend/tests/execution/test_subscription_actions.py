@@ -200,6 +200,15 @@ async def test_more_seats_are_previewed_prorated_and_reverted(local):
     assert await rows(local, customer, "quantity") == [(4,), (1,)]
 
 
+async def test_a_question_after_a_change_is_answered_from_the_account_as_it_now_is(local):
+    customer, _ = await subscriber(local)
+    ticket = await carry_out(local, await local.ask("Please add two more seats.", customer))
+    requester = {"customer_id": customer, "verified": True}
+    await local.app.owner.on(ticket, "messages", text="So what will the plan cost us next month?", requester=requester)
+    ticket = await local.investigate(ticket)
+    assert (ticket["status"], "99.00 USD" in ticket["reply"]["text"]) == ("resolved", True)
+
+
 async def test_the_local_ledger_applies_a_change_and_an_end_when_their_time_comes(local):
     customer, ticket = await subscriber(local)
     then = [{"action": "cancel", "subscription_id": f"{customer}-t"}]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from countersign.language.cleaning import own_words, sentences
-from countersign.language.follow_ups import gist_of
+from countersign.language.follow_ups import gist_of, refers_back
 
 
 def gist(text, *, asked=False, finished=False):
@@ -78,3 +78,17 @@ def test_an_answer_gives_the_account(text, identifies):
 def test_what_is_left_is_the_writers_own_sentences(text, asked, finished):
     left = gist(text, asked=asked, finished=finished).asks
     assert set(left.splitlines()) <= set(sentences(own_words(text)))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Where do I find it?", True),
+        ("What does the other one cost?", True),
+        ("How do I undo that?", True),
+        ("How do I export one map?", False),
+        ("Is there a setting that hides roads?", False),
+    ],
+)
+def test_a_question_may_lean_on_what_was_said_before(text, expected):
+    assert refers_back(text) is expected

@@ -78,6 +78,8 @@ def _options_on(
         return own_actions.options_on(request, facts, ticket, role)
     if request.kind in subscriptions.KINDS:
         return subscriptions.options_on(request, facts, beside)
+    if request.question == "fact" and any(action.monthly_difference() for action in beside):
+        return for_a_person("The question is about a figure that the change beside it may alter.")
     from_the_ledger = ledger.options_on(request, facts)
     if request.kind in ("charge_query", "account_query") and request.question and not from_the_ledger.paid_nobody:
         return answers.options_on(request, _as_left_by(beside, facts), otherwise=from_the_ledger)

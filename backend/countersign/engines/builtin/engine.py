@@ -22,6 +22,7 @@ from countersign.engines.interface import Answer, Brief
 from countersign.guard.sql import ExtraTable
 from countersign.integrations.embedder import Embedder
 from countersign.language.cleaning import own_words
+from countersign.language.follow_ups import refers_back
 from countersign.threads import FEW_ROWS, SHORT_TEXT, off_the_loop, off_the_loop_if
 
 _ABOUT_THE_ACCOUNT = {
@@ -79,6 +80,8 @@ class BuiltinEngine:
             return _ABOUT_THE_ACCOUNT[kind](words, brief, facts)
 
         passage = self.answerer.answer(words if brief.beside else brief.ticket, kind, brief.passages)
+        if brief.beside and refers_back(words):
+            passage = None  # It was searched for without the request that it leans on.
         if facts and kind == "charge_query":
             return choices.charge_query(words, brief, facts, wording.quote(passage))
         if facts and kind == "account_query":

@@ -8,6 +8,7 @@ from functools import cached_property
 from countersign.engines.builtin.asking import asks
 from countersign.engines.builtin.classifier import Classifier, Sentence, Verdict
 from countersign.engines.builtin.labels import CHANGES, DEEDS, OTHER_WORK, Label, Mark
+from countersign.language.follow_ups import refers_back
 
 # From this chance of two deeds, the message is read clause by clause.
 _MIN_CHANCE_OF_SEVERAL = 0.05
@@ -19,6 +20,7 @@ _MIN_CHANCE_UNSUPPORTED = 0.9
 _MAX_CHANCE_WHEN_APART = 0.1
 _MIN_CHANCE_OF_NOTHING = 0.8
 _MOST_WORDS_OF_A_FORMULA = 6
+_MAX_CHANCE_WHEN_URGING = 0.3
 _MAX_CLAUSES = 16
 # The network was trained on tickets of up to this many sentences. Among more, it can overlook a request.
 _USUAL_SENTENCES = 12
@@ -47,6 +49,7 @@ _ASKED_OUTRIGHT: frozenset[Label] = CHANGES | {
     "keep_subscription",
 }
 _NOTHING: frozenset[Label] = frozenset({"chatter", "vague"})
+_NAMED_DEEDS: frozenset[Label] = frozenset(DEEDS) - {"manual"}
 # These may stand in one clause and govern all the others.
 _SPREADING: tuple[Mark, ...] = ("if", "dated")
 
@@ -211,7 +214,11 @@ def _by_clause(whole: Part, classifier: Classifier, plans: Mapping[str, str]) ->
 def _says_nothing(sentence: Sentence, verdict: Verdict) -> bool:
     """As "Can you help?" does. A longer sentence has more room for a request that the network has never met."""
     is_short = len(sentence.text.split()) <= _MOST_WORDS_OF_A_FORMULA
-    return _chance(verdict, _NOTHING) >= _MIN_CHANCE_OF_NOTHING or (is_short and verdict.best in _NOTHING)
+    # "Can you confirm that?" only urges what was asked. "Please delete it" names a deed.
+    only_urges = refers_back(sentence.text) and _chance(verdict, _NAMED_DEEDS) < _MAX_CHANCE_WHEN_URGING
+    return _chance(verdict, _NOTHING) >= _MIN_CHANCE_OF_NOTHING or (
+        is_short and (verdict.best in _NOTHING or only_urges)
+    )
 
 
 def _governed(verdict: Verdict, *others: Verdict) -> Verdict:

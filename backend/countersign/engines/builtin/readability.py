@@ -8,6 +8,8 @@ _MIN_ENGLISH_SHARE = 0.55
 # Many foreign words are also one slip away from an English one, so a near miss is only some evidence.
 _TYPO_WORTH = 0.5
 _TYPO_LENGTHS = range(4, 20)
+# A hyphen leaves these standing alone, and other languages have them as common words.
+_PREFIXES = frozenset({"un", "de", "non"})
 
 
 def words(text: str) -> list[str]:
@@ -18,7 +20,7 @@ class English:
     """Judges by the share of a text that is known words."""
 
     def __init__(self, lexicon: Iterable[str]) -> None:
-        self._lexicon = frozenset(lexicon)
+        self._lexicon = frozenset(lexicon) - _PREFIXES
         self._near_misses = frozenset(shorter for word in self._lexicon for shorter in _less_one_letter(word))
 
     def is_language_of(self, text: str) -> bool:

@@ -86,8 +86,8 @@ def not_understood(request: Request, what: Qualifier) -> Request:
 def timed(request: Request, part: Part, label: Label) -> Request:
     marks = _marks(part, label)
     is_doubtful = marks["dated"] < _PRESENT or max(marks["now"], marks["renewal"]) >= _PRESENT
-    if is_doubtful and not _IN_THE_CALENDAR.search(part.words):
-        # "From the next invoice" has the form of another date, and names none.
+    if is_doubtful and (label == "trial_extension" or not _IN_THE_CALENDAR.search(part.words)):
+        # "From the next invoice" has the form of another date, and names none. Nor do the days that a trial gains.
         marks["dated"] = 0
     for mark, qualifier in _UNHELD.items():
         if marks[mark] >= _ABSENT:
