@@ -25,6 +25,7 @@ _INTENTS: dict[RequestKind, Intent] = {
     **dict.fromkeys(("duplicate", "refund", "refund_status", "outage_credit", "goodwill_credit"), "billing"),
     **dict.fromkeys((*CHANGE_KINDS, "suspend", "reactivate", "keep_subscription", "ownership", "erasure"), "account"),
     "charge_query": "billing",
+    "security": "account",
 }
 # Enough to act on a reading whose miss would cost far more than a false alarm.
 _MIN_CHANCE_TO_SUSPECT = 0.25
@@ -82,6 +83,11 @@ def question_asked(verdict: Verdict) -> Label | None:
     alike = next((group for group in _ANSWERED_ALIKE if best in group), frozenset({best}))
     general = {label for label in _GENERAL if kind_of(label) == kind_of(best)}
     return best if sum(map(chance, alike | general)) >= _MIN_CHANCE_TO_ANSWER else None
+
+
+def may_be_general(verdict: Verdict) -> bool:
+    """Whether what reads as a question about the account may as well be one for the help articles."""
+    return verdict.alone["question"] + verdict.alone["fault"] >= _MIN_CHANCE_TO_SUSPECT
 
 
 def most_likely(request: Request, chances: Chances) -> Request:

@@ -54,6 +54,7 @@ _NAMED_DEEDS: frozenset[Label] = frozenset(DEEDS) - {"manual"}
 _SPREADING: tuple[Mark, ...] = ("if", "dated")
 
 _OF_THE_WRITER = re.compile(r"(?:i|we)\b", re.IGNORECASE)
+_FORBIDS = re.compile(r"(?:please )?(?:do not|don['’]?t) \w+ anything(?: \w+){0,2}\W*", re.IGNORECASE)
 _LISTS = re.compile(r"\b(?:also|separately|secondly|(?:two|three|few) things)\b", re.IGNORECASE)
 _CONJUNCTION = re.compile(r",? (?:and (?:then |also )?|plus |as well as )|[,;] (?:then |also )?", re.IGNORECASE)
 
@@ -152,6 +153,8 @@ def _beside_the_main(whole: Part, classifier: Classifier, is_own_action: Callabl
 def _stands_apart(sentence: Sentence, verdict: Verdict, main: Label) -> bool:
     if _chance(verdict, family_of(main)) >= _MAX_CHANCE_WHEN_APART or _says_nothing(sentence, verdict):
         return False
+    if main not in DEEDS and _FORBIDS.fullmatch(sentence.text):
+        return False  # Beside a question, nothing is going to be done in any case.
     is_clear = _chance(verdict, family_of(verdict.best)) >= _MIN_CHANCE_OF_A_CLAUSE
     if main == "chatter":
         # An automatic reply or an advertisement gives orders too.

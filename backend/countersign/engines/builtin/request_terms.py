@@ -9,7 +9,7 @@ from countersign.domain.amounts import find_amounts
 from countersign.domain.policy import Policy
 from countersign.domain.requests import NotUnderstood, Qualifier, Request
 from countersign.engines.builtin.classifier import Classifier, Count
-from countersign.engines.builtin.confidence import chances_of_kinds, most_likely, question_asked
+from countersign.engines.builtin.confidence import chances_of_kinds, may_be_general, most_likely, question_asked
 from countersign.engines.builtin.labels import CHANGES, MARKED, QUESTIONS, Label, Mark, Role
 from countersign.engines.builtin.parting import Part
 from countersign.engines.builtin.plans_and_amounts import (
@@ -60,7 +60,11 @@ def request_in(part: Part, classifier: Classifier, policy: Policy) -> Request:
     if request.kind in ("charge_query", "account_query"):
         asked = question_asked(verdict)
         if asked is None:
-            return not_understood(request, "other")
+            return (
+                replace(request, kind="question", chances=())
+                if may_be_general(verdict)
+                else not_understood(request, "other")
+            )
         kind, question = QUESTIONS[asked]
         return replace(request, kind=kind, question=question)
 

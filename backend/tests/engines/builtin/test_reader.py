@@ -93,6 +93,7 @@ async def read(engines, text):
         ("Could you send me that invoice?", "charge_query", {"question": "invoice_link"}),
         ("Why is the bill higher than in May?", "charge_query", {"question": "invoice_difference"}),
         ("Don't cancel, I only want to know when we renew.", "account_query", {"question": "renewal_date"}),
+        ("How do yearly prices work? Don't change anything yet.", "question", {}),
         ("The depot is shut. How do I stop new jobs coming in?", "question", {}),
     ],
 )
