@@ -36,3 +36,6 @@ terms:
   you_are: [you are, "you're", youre, u are, u r]
   never: ['do not|don.?t|never|must not|mustn.?t']
   no_need: ['no need (?:to|for)|need not|needn.?t|(?:do not|don.?t|does not|doesn.?t) (?:need|have) to|(?:do not|don.?t) bother(?: to| with)?']
+  # A short quotation from someone else's message, followed by the customer's worry about it.
+  reported:
+    - '\b(?:message|e-?mail|text|review|comment|post|document|file|invite|pop-?up|profile)s?\b[^\n.!?"]{0,50}\b(?:says?|said|saying|reads?|began|begins|starts?|started|titled|called|named):? "[^"\n]{1,80}"[^"\n]{0,60}\b(?:phishing|scam\w*|spam\w*|suspicious|fake|a bot|trick|hacked|report (?:it|this|them)|block (?:the sender|them|him|her))\b'
