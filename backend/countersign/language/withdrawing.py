@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from countersign.domain.actions.base import Topic
+from countersign.domain.amounts import find_amounts
 from countersign.language.cleaning import sentences
 
 _NAMES: dict[Topic, str] = {
@@ -32,6 +33,11 @@ _CONCERNED: dict[Topic, re.Pattern[str]] = {
     "plan": re.compile(rf"\b(?:plans?|tiers?|subscription|{_NAMES['plan']})\b"),
     "status": re.compile(rf"\b(?:active|subscription|{_NAMES['status']})\b"),
 }
+
+_OF_MONEY = re.compile(
+    r"\b(?:refund|reimburs|repa[yi]|pa(?:y|id)|charg|bill|invoic|money|credit|debit|renew|subscription|cost|price"
+    r"|amount|(?:fees?|tax|vat|gst)\b|\d+ back\b)"
+)
 
 _CLAUSE_END = re.compile(r"[,;:!?()\n]|\.(?!\d)| [-–—]+ |\b(?:but|and|so|because|since|just)\b")
 _NOT = r"no|not|never|nothing|without|rather than|instead of|(?:do|does|wo|would|should|must|need)nt"
@@ -148,6 +154,11 @@ def takes_back(text: str) -> bool:
 def has_an_aside_about_the_past(text: str) -> bool:
     """Whether a sentence that asks no question points back, as in "Also, drop what I asked for"."""
     return any(_REFERS_BACK.search(each) and not _OPEN_QUESTION.search(each) for each in sentences(_plain(text)))
+
+
+def speaks_of_money(text: str) -> bool:
+    """By more than asking for something back, which may be anything."""
+    return _OF_MONEY.search(_plain(text)) is not None or bool(find_amounts(text))
 
 
 def is_plainly_unrelated(text: str, topic: Topic) -> bool:

@@ -60,6 +60,10 @@ def _about_subscriptions(question: AccountQuestion, about: str | None, facts: Fa
     # A trial or a pause whose date has passed has a row that is out of date.
     if any(each.period.end <= facts.now and each.status != "paused" for each in running):
         return []
+    by_the_seat = {name for name, plan in facts.policy.plans.items() if plan.per_seat}
+    # Whoever has no seats is counting something else.
+    if question == "seats" and not any(each.item.quantity > 1 or each.item.plan in by_the_seat for each in running):
+        return []
     if question == "trial_end" and not any(each.status == "trialing" for each in running):
         return []
 

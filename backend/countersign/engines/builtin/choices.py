@@ -34,6 +34,8 @@ _UNREAD_PART = re.compile(
 _THE_REST = re.compile(r"\b(?:rest|remain\w*|left|balance)\b", re.IGNORECASE)
 _YEARLY = re.compile(r"\b(?:annual(?:ly)?|yearly)\b", re.IGNORECASE)
 
+_HOW_LONG = re.compile(r"\bhow (?:long|soon|many (?:\w+ )?days)\b", re.IGNORECASE)
+
 
 def escalation(why: str, *reasons: str) -> Proposal:
     return Proposal(ESCALATE, None, why, reasons=reasons)
@@ -195,6 +197,8 @@ def refund_status(text: str, brief: Brief, facts: Facts) -> Proposal:
     ]
     if unrefunded:
         return escalation("The customer is waiting for a refund.", *_duplicates_in_words(unrefunded))
+    if _HOW_LONG.search(text):
+        return escalation("The customer asks how long a refund takes to arrive, which the ledger does not say.")
     return _explanation(brief, "The reply gives the refund's status.", wording_for(brief).state_of_refunds(meant[:3]))
 
 

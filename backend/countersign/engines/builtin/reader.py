@@ -9,6 +9,7 @@ from countersign.engines.builtin.features import ADDON, PLAN
 from countersign.engines.builtin.own_actions import OwnActions
 from countersign.engines.builtin.parting import Part, may_overlook_a_deed, parts_of
 from countersign.engines.builtin.request_terms import most_likely_request, not_understood, request_in
+from countersign.language.withdrawing import speaks_of_money
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,8 @@ class Reader:
         as_one = most_likely_request(whole)
         if not message.is_whole or may_overlook_a_deed(whole, self.classifier):
             return read_in_part(Reading.of(as_one))
-        if as_one.kind in GRAVE:
+        # Only a person changes who owns an account, and its new address is no field of another action.
+        if as_one.kind in (*GRAVE, "ownership"):
             return Reading.of(as_one)
 
         parts, unexplained = parts_of(
@@ -36,6 +38,8 @@ class Reader:
         requests: list[Request] = []
         for part in parts:
             requests += self.own_actions.requests_in(part, policy) or [request_in(part, self.classifier, policy)]
+        if any(each.kind == "refund" for each in requests) and not speaks_of_money(ticket):
+            return Reading.of(Request("unclear", whole.verdict.intent))
         return Reading(tuple(_beside_the_others(each, requests, policy) for each in requests), tuple(unexplained))
 
 

@@ -41,6 +41,12 @@ _CUES: dict[Mark, re.Pattern[str]] = {
     "renewal": re.compile(r"\b(?:renew\w*|next (?:bill\w*|invoice|cycle|period)|end of)\b", re.IGNORECASE),
     "tax": re.compile(r"\b(?:vat|tax|gst)\b", re.IGNORECASE),
 }
+# A refund goes back only by the way that it was paid.
+_TO_ANOTHER_ACCOUNT = re.compile(
+    r"\b(?:(?:in)?to|on(?:to)?) (?:\w+ ){0,2}?(?:another|different|new|other|own) (?:\w+ )?(?:card|bank|account)"
+    r"|\b(?:iban|sort code|routing number|by (?:cheque|check|bank transfer|wire))\b",
+    re.IGNORECASE,
+)
 _UNHELD: dict[Mark, Qualifier] = {"dated": "date", "if": "condition", "until": "other"}
 
 
@@ -69,6 +75,8 @@ def request_in(part: Part, classifier: Classifier, policy: Policy) -> Request:
         return replace(request, kind=kind, question=question)
 
     request = timed(request, part, label)
+    if request.kind in ("refund", "duplicate") and _TO_ANOTHER_ACCOUNT.search(part.words):
+        return not_understood(request, "other")
     if label in CHANGES:
         return _change(request, part, classifier.counts(part.sentences), policy)
     if label == "trial_extension":

@@ -193,3 +193,7 @@ def test_one_that_renews_before_it_ends_is_not_said_never_to_renew():
 def test_an_account_that_has_left_is_told_of_its_plan_and_not_of_an_add_on():
     known = account(subscription(status="cancelled"), add_on(status="cancelled"))
     assert said(query("plan", known)) == "Your Studio subscription has ended."
+
+
+def test_a_count_is_not_answered_with_a_plan_that_has_no_seats():
+    assert ask("account_query", account(subscription()), question="seats").needs_a_model

@@ -105,6 +105,7 @@ async def test_a_request_is_read_with_its_terms(engines, text, kind, terms):
     ("text", "kind", "what"),
     [
         ("Cancel our plan on the 3rd of April.", "cancel", "date"),
+        ("Please refund the last payment to a different card.", "refund", "other"),
         ("Freeze our account in six weeks.", "suspend", "date"),
         ("If the maps stay this slow, cancel our plan.", "cancel", "condition"),
         ("Please cancel the fuel card add-on, and keep our plan.", "cancel", "narrower"),
@@ -193,3 +194,8 @@ async def test_a_second_request_that_is_not_read_is_not_lost(engines):
     first, *others = reading.requests
     assert first.quantity_change == 2
     assert "sticker" in " ".join([*reading.unexplained, *(each.words for each in others)])
+
+
+@pytest.mark.parametrize("text", ["I removed the wrong map. Can I have it back?", "Please give it back to me."])
+async def test_nothing_is_refunded_for_a_ticket_that_never_speaks_of_money(engines, text):
+    assert "refund" not in [kind for kind, _ in await read(engines, text)]
