@@ -86,3 +86,20 @@ async def queue_due(conn: Connection) -> None:
         )
         for action in due:
             await jobs.conclude(conn, action["ticket_id"], action["proposal_id"])
+
+
+async def queue_forgotten(conn: Connection) -> None:
+    """A job that runs twice is deleted by the run that ends first. If the other then dies, nothing else goes on."""
+    forgotten = await fetch_all(
+        conn,
+        """SELECT id, proposal_id FROM tickets t
+           WHERE status = 'executing' AND updated_at < now() - interval '15 seconds'
+             AND NOT EXISTS (SELECT FROM procrastinate_jobs WHERE lock = 'execute:' || t.id)
+             AND NOT EXISTS (
+                 SELECT FROM actions WHERE proposal_id = t.proposal_id
+                   AND CASE WHEN state = 'approved' THEN held_for IS NOT NULL ELSE check_at IS NOT NULL END
+             )
+           LIMIT 20""",
+    )
+    for ticket in forgotten:
+        await jobs.conclude(conn, ticket["id"], ticket["proposal_id"])

@@ -7,12 +7,13 @@ import logging
 import os
 import socket
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from typing import Any, cast
 
 import psycopg
 from procrastinate import App
 from procrastinate.exceptions import ConnectorException
+from procrastinate.jobs import Job
 from procrastinate.manager import JobManager
 
 from countersign.agent.context import Conclusion, Investigator
@@ -60,7 +61,14 @@ async def _index_docs(investigator: Investigator) -> None:
 
 def execute_worker(conclusion: Conclusion) -> contextlib.AbstractAsyncContextManager[None]:
     executor = conclusion.executor
-    works = (voiding.void_expired, holds.release, watching.queue_due, quoting.queue_due, accounts.apply_what_is_due)
+    works = (
+        voiding.void_expired,
+        holds.release,
+        watching.queue_due,
+        watching.queue_forgotten,
+        quoting.queue_due,
+        accounts.apply_what_is_due,
+    )
     chores = (_with_connection(executor, work) for work in works)
     return _worker(tasks.executing(conclusion), executor, "execute", *chores, concurrency=8)
 
@@ -77,6 +85,18 @@ class _Manager(JobManager):
     def __init__(self, app: App, queue: Queue) -> None:
         super().__init__(app.connector)
         self._queue = queue
+        self._beat_at = time.monotonic()
+
+    async def update_heartbeat(self, worker_id: int) -> None:
+        began = time.monotonic()
+        await super().update_heartbeat(worker_id)
+        self._beat_at = began
+
+    async def fetch_job(self, queues: Iterable[str] | None, worker_id: int) -> Job | None:
+        """After an outage the heartbeat can lag, and each job that was taken meanwhile would be run twice."""
+        if time.monotonic() - self._beat_at > _DEAD_AFTER_SECONDS / 2:
+            await self.update_heartbeat(worker_id)
+        return await super().fetch_job(queues, worker_id)
 
     async def register_worker(self) -> int:
         """Says what and where a worker is. This is the only place where Procrastinate shows a worker's id."""

@@ -35,6 +35,18 @@ async def test_a_dead_workers_job_is_run_by_another_however_often_it_died(empty_
             assert (await app.owner.settled(ticket))["proposal"]["action"] == "refund"
 
 
+async def test_a_ticket_whose_job_is_gone_is_still_finished(empty_database, engines, tmp_path):
+    async with running(empty_database, write_company(tmp_path)) as app:
+        async with wiring.run_workers(app.roles, engines, NO_SETTINGS):
+            customer, ticket = await app.waiting_refund()
+        (await app.owner.decide(ticket)).raise_for_status()
+        await app.sql("DELETE FROM procrastinate_jobs")
+        await app.sql("UPDATE tickets SET updated_at = now() - interval '1 minute'")
+        async with wiring.run_workers(app.roles, engines, NO_SETTINGS):
+            assert (await app.owner.settled(ticket))["status"] == "executed"
+        assert len(await app.owner.given(customer)) == 1
+
+
 async def test_a_job_whose_end_could_not_be_recorded_does_not_stay_running(
     empty_database, engines, tmp_path, monkeypatch
 ):

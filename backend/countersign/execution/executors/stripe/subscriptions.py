@@ -54,6 +54,9 @@ class Subscriptions:
         if isinstance(change, End):
             await self._end(order, live)
             return Outcome("done", live.id)
+        # If another worker made the change during the previews, they showed nothing to prorate.
+        if change.proration is not None and (found := await self.find(order)):
+            return found
         if isinstance(change, Update):
             await self._update(order, live, change)
         else:
