@@ -8,6 +8,7 @@ from countersign.domain.actions.cancel import Cancel
 from countersign.domain.actions.extend_trial import ExtendTrial
 from countersign.domain.actions.reactivate import Reactivate
 from countersign.domain.actions.subscription_change import SubscriptionChange as Change
+from countersign.execution.executors.stripe import subscriptions
 
 DOWNGRADE = Change("s", "studio", when="period_end")
 # The actions, of which the last is tried; how many writes lead to its effect; and the renewal without prorations.
@@ -70,6 +71,21 @@ async def test_workers_that_send_it_at_once_agree_and_do_it_once(shop, name):
     final = await shop.executor.send(order)
     assert {each for each in outcomes if each.settles} == {final}
     assert_done_once(shop, name, order, final)
+
+
+async def test_a_change_that_another_worker_makes_during_the_previews_keeps_its_proration(shop, monkeypatch):
+    order, work_out, first = await prepared(shop, "change now"), subscriptions.work_out, []
+
+    async def overtaken(*arguments):
+        monkeypatch.undo()
+        first.append(await shop.executor.send(order))
+        shop.stripe.keys.clear()
+        return await work_out(*arguments)
+
+    monkeypatch.setattr(subscriptions, "work_out", overtaken)
+    second = await shop.executor.send(order)
+    assert (second, second.proration.minor > 0) == (first[0], True)
+    assert_done_once(shop, "change now", order, second)
 
 
 @pytest.mark.parametrize("name", OPERATIONS)
