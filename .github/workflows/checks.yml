@@ -75,6 +75,7 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/install
       - run: make evals ARGS=--check
+      - run: make evals ARGS="--check --company evals/inbox/company --cases evals/inbox/cases.jsonl --baseline evals/inbox/baseline.json"
 
   image:
     name: Image and compose
