@@ -59,7 +59,8 @@ async def test_after_a_start_the_workers_carry_on_by_themselves_and_check_the_fa
     await desk.app.owner.post("execution", stopped=True)
     (paid, first), (refunded, second) = await desk.manual.approved(), await desk.manual.approved()
     async with wiring.executing(desk.app.roles.executor, NO_SETTINGS):
-        await desk.app.until("SELECT FROM actions WHERE held_for = 'stopped' HAVING count(*) = 2")
+        for ticket in (first, second):
+            await desk.app.until("SELECT FROM actions WHERE ticket_id = %s AND held_for = 'stopped'", ticket["id"])
         await desk.app.record(refunded, refund("elsewhere", of="again"))
         await desk.app.owner.post("execution", stopped=False)
         assert (await desk.app.owner.settled(first))["status"] == "executed"
