@@ -21,6 +21,7 @@ class Reply:
     status: int
     json: object = None
     headers: dict[str, str] = field(default_factory=dict)
+    content: bytes = b""  # Sent if there is no JSON.
 
 
 @contextlib.contextmanager
@@ -36,7 +37,7 @@ def serving(answer: Callable[[Request], Reply | None]) -> Iterator[str]:
             reply = answer(Request(self.command, self.path, headers, body))
             if reply is None:
                 return
-            content = b"" if reply.json is None else json.dumps(reply.json).encode()
+            content = reply.content if reply.json is None else json.dumps(reply.json).encode()
             # The caller may have been killed meanwhile.
             with contextlib.suppress(ConnectionError):
                 self.send_response(reply.status)
@@ -47,6 +48,12 @@ def serving(answer: Callable[[Request], Reply | None]) -> Iterator[str]:
                 self.wfile.write(content)
 
         def do_GET(self) -> None:
+            self.do_POST()
+
+        def do_PUT(self) -> None:
+            self.do_POST()
+
+        def do_PATCH(self) -> None:
             self.do_POST()
 
         def do_DELETE(self) -> None:
