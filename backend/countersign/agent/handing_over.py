@@ -67,7 +67,8 @@ async def _passages(ask: Ask, state: State, index: DocIndex) -> tuple[Passage, .
     if known is not None and needs_embedding(request.kind):
         return known
     policy = [passage for passage in known or () if passage.score == 1 and ask.is_sure]
-    return (*policy, *await off_the_loop(index.search, request.search or ask.quote, "question"))
+    found = await off_the_loop(index.search, request.search or ask.quote, "question")
+    return (*policy, *index.translations.linked_in(state["reading"].language, found))
 
 
 def _asks(requests: Sequence[Request], ticket: str, is_sure: bool) -> tuple[Ask, ...]:

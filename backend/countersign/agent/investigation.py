@@ -155,7 +155,8 @@ async def retrieve_policy(state: State, runtime: Run) -> State:
     for request in requests:
         text = request.words if request.words and len(requests) > 1 else run.inbound.text
         is_slow = needs_embedding(request.kind) or len(text) > SHORT_TEXT
-        found[request] = await off_the_loop_if(is_slow, articles.passages_for, request, text, index)
+        best = await off_the_loop_if(is_slow, articles.passages_for, request, text, index)
+        found[request] = index.translations.linked_in(state["reading"].language, best)
     passages = tuple(dict.fromkeys(passage for each in found.values() for passage in each))
     sources = ", ".join(dict.fromkeys(passage.source for passage in passages))
     run.trace.note("retrieve_policy", f"Found passages in {sources}." if passages else "Found no passage.")

@@ -27,6 +27,8 @@ class Doc:
     sections: list[Section] = field(compare=False, repr=False)
     url: str | None = None  # Where it is published.
     notes: tuple[str, ...] = ()  # What was passed over in it.
+    language: str = ""  # In lower case, such as "pt-br".
+    translation_key: str = ""  # The same for all the translations of one article.
 
 
 # The docs that some handbook still holds, so that an edit costs only the file that was edited.
@@ -53,7 +55,8 @@ def parse_doc(source: str, text: str) -> Doc:
         url = parse_url(fields["url"]) if fields.get("url") else None
     except BadCell as error:
         notes.append(f"{source} has no link, since {error}")
-    doc = _in_use[source, text] = Doc(source, title, audience.lower() == "public", body, sections, url, tuple(notes))
+    public, language, key = audience.lower() == "public", fields.get("language", ""), fields.get("translation_key", "")
+    doc = _in_use[source, text] = Doc(source, title, public, body, sections, url, tuple(notes), language.lower(), key)
     return doc
 
 

@@ -9,6 +9,7 @@ from countersign.company.docs.articles import Doc
 from countersign.company.docs.cutting import USUAL_PASSAGE_LENGTH, passages_of, with_headings
 from countersign.company.docs.keywords import KeywordIndex, stems_of
 from countersign.company.docs.passages import Passage
+from countersign.company.docs.translations import Translations
 from countersign.integrations.embedder import digest_of_text
 
 
@@ -25,7 +26,8 @@ _entries: WeakKeyDictionary[Doc, list[_Entry]] = WeakKeyDictionary()
 
 class Corpus:
     def __init__(self, docs: Sequence[Doc]) -> None:
-        entries = [entry for doc in docs for entry in _entries_of(doc)]
+        self.translations = Translations(docs)
+        entries = [entry for doc in self.translations.searched for entry in _entries_of(doc)]
         self.passages = [entry.passage for entry in entries]
         self.keywords = KeywordIndex([entry.stems for entry in entries])
         # For each passage, the texts that stand for it in a search by meaning, by their digests.

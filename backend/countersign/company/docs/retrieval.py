@@ -67,6 +67,7 @@ class DocIndex:
     def __init__(self, corpus: Corpus, embedder: Embedder, vectors: Mapping[bytes, Vector] | None) -> None:
         """Without `vectors` it finds by keywords alone, which is good enough to show to staff but not to quote."""
         self.is_complete = vectors is not None
+        self.translations = corpus.translations
         self._embedder = embedder
         self._passages, self._keywords = corpus.passages, corpus.keywords
         self._policies: dict[RequestKind, list[int]] = {}
