@@ -1,0 +1,1 @@
+"""A help centre as a source of articles."""
