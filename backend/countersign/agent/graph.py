@@ -3,101 +3,102 @@
 import functools
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.errors import GraphInterrupt
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from countersign.agent import conclusion, investigation, proposing
-from countersign.agent.state import State, is_blocked
+from countersign.agent.context import Investigation
+from countersign.agent.state import GraphState, State, is_blocked
 from countersign.domain.identity import must_stop
 from countersign.domain.who_may_ask import may_see_the_account
 from countersign.telemetry import metrics, traces
 
 SQL_ATTEMPTS = 3
 
-Graph = CompiledStateGraph[State, Any, State, State]
-Node = Callable[..., Awaitable[State | None]]
-Route = Callable[[State], Awaitable[str]]
+P = ParamSpec("P")
+T = TypeVar("T")
+Graph = CompiledStateGraph[GraphState, Any, GraphState, GraphState]
+Step = Callable[[State, Runtime[Investigation]], Awaitable[State]]
+Route = Callable[[State], str]
 
 
-async def _after_identify(state: State) -> str:
+def _after_identify(state: State) -> str:
     if is_blocked(state):
-        return "retrieve_policy"
+        return "propose"
     if must_stop(state["identity"], state["reading"].kind):
         return END
     # Even the error of a query can quote the account's rows to the model that repairs it.
-    return "write_sql" if state["facts"] and may_see_the_account(state["identity"].role) else "retrieve_policy"
+    return "write_sql" if state["facts"] and may_see_the_account(state["identity"].role) else "propose"
 
 
-async def _after_write_sql(state: State) -> str:
-    return "run_sql" if state["sql"] else "retrieve_policy"
+def _after_write_sql(state: State) -> str:
+    return "run_sql" if state["sql"] else "propose"
 
 
-async def _after_run_sql(state: State) -> str:
+def _after_run_sql(state: State) -> str:
     attempts = state["attempts"]
-    return "write_sql" if attempts[-1].error and len(attempts) < SQL_ATTEMPTS else "retrieve_policy"
+    return "write_sql" if attempts[-1].error and len(attempts) < SQL_ATTEMPTS else "propose"
 
 
-async def _after_propose(state: State) -> str:
+def _after_propose(state: State) -> str:
     return "reply" if state["proposal"].remedy.kind == "resolve" else "gate"
 
 
-async def _after_gate(state: State) -> str:
+async def _after_gate(state: GraphState) -> str:
     return "execute" if state["verdict"]["carry_out"] else "reply"
 
 
-def _observed(node: Node) -> Node:
-    seconds = metrics.STEP_SECONDS.labels(node.__name__)
+def _observed(step: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
+    seconds = metrics.STEP_SECONDS.labels(step.__name__)
 
-    # LangGraph takes the node's name, and what to pass it, from the function inside.
-    @functools.wraps(node)
-    async def observed(state: State, **given: object) -> State | None:
+    # LangGraph takes a node's name, and what to pass it, from the function inside.
+    @functools.wraps(step)
+    async def observed(*arguments: P.args, **named: P.kwargs) -> T:
         started = time.perf_counter()
         try:
-            with traces.span(node.__name__, expected=(GraphInterrupt,)):
-                return await node(state, **given)
+            with traces.span(step.__name__, expected=(GraphInterrupt,)):
+                return await step(*arguments, **named)
         finally:
             seconds.observe(time.perf_counter() - started)
 
     return observed
 
 
-def _routed(node: Node, route: Route) -> Callable[..., Awaitable[Command[str]]]:
-    """A conditional edge does the same, at the cost of copying all of the graph's channels."""
+def _in_turn(*steps: Step, then: Route) -> Callable[..., Awaitable[Command[str]]]:
+    """One node for steps with no fork between them, since LangGraph spends more on a node than most steps take."""
+    observed = [_observed(step) for step in steps]
 
-    @functools.wraps(node)
-    async def routed(state: State, **given: object) -> Command[str]:
-        update = await node(state, **given) or State()
-        return Command(update=update, goto=await route(state | update))
+    async def node(state: GraphState, runtime: Runtime[Investigation]) -> Command[str]:
+        found = state["found"]
+        for step in observed:
+            found = found | await step(found, runtime)
+        return Command(update={"found": found}, goto=then(found))
 
-    return routed
+    return node
 
 
 def build_graph(after_propose: Route = _after_propose) -> Graph:
-    graph: StateGraph[State, Any, State, State] = StateGraph(State)
-
-    def step(node: Node, then: str) -> None:
-        graph.add_node(_observed(node)).add_edge(node.__name__, then)
-
-    def fork(node: Node, route: Route, *destinations: str) -> None:
-        graph.add_node(_routed(_observed(node), route), destinations=destinations)
-
-    graph.add_edge(START, "intake")
-    step(investigation.intake, "screen")
-    step(investigation.screen, "triage")
-    step(investigation.triage, "identify")
-    fork(investigation.identify, _after_identify, "write_sql", "retrieve_policy", END)
-    fork(investigation.write_sql, _after_write_sql, "run_sql", "retrieve_policy")
-    fork(investigation.run_sql, _after_run_sql, "write_sql", "retrieve_policy")
-    step(investigation.retrieve_policy, "propose")
-    fork(proposing.propose, after_propose, "gate", "reply")
-    fork(conclusion.gate, _after_gate, "execute", "reply")
-    step(conclusion.execute, "reply")
-    step(conclusion.reply, END)
+    reading = (investigation.intake, investigation.screen, investigation.triage, investigation.identify)
+    deciding = (investigation.retrieve_policy, proposing.propose)
+    graph: StateGraph[GraphState, Any, GraphState, GraphState] = StateGraph(GraphState)
+    graph.add_edge(START, "read")
+    graph.add_node("read", _in_turn(*reading, then=_after_identify), destinations=("write_sql", "propose", END))
+    graph.add_node(
+        "write_sql", _in_turn(investigation.write_sql, then=_after_write_sql), destinations=("run_sql", "propose")
+    )
+    graph.add_node(
+        "run_sql", _in_turn(investigation.run_sql, then=_after_run_sql), destinations=("write_sql", "propose")
+    )
+    graph.add_node("propose", _in_turn(*deciding, then=after_propose), destinations=("gate", "reply"))
+    graph.add_node(_observed(conclusion.gate)).add_conditional_edges("gate", _after_gate, ["execute", "reply"])
+    graph.add_node(_observed(conclusion.execute)).add_edge("execute", "reply")
+    graph.add_node(_observed(conclusion.reply)).add_edge("reply", END)
     return graph.compile()
 
 

@@ -13,7 +13,7 @@ from langgraph.types import Command
 from countersign.agent.conclusion import carry_out, report
 from countersign.agent.context import Conclusion, Investigation, Investigator
 from countersign.agent.graph import graph_on
-from countersign.agent.state import State, Verdict
+from countersign.agent.state import GraphState, Verdict
 from countersign.agent.trace import Trace
 from countersign.postgres.pools import Pool
 from countersign.records import proposals
@@ -46,13 +46,13 @@ def thread_config(run_id: UUID | None) -> RunnableConfig:
 
 async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseCheckpointSaver[Any]) -> Findings:
     """Writes nothing but the checkpoint, so with a saver in memory this is a dry run."""
-    start: State = {"run_id": str(run_id)}
+    start: GraphState = {"run_id": str(run_id), "found": {"run_id": str(run_id)}}
     await investigation.index()
     async with investigation.queued_if_long(), investigation.with_triage_started() as context:
         output = await graph_on(saver).ainvoke(
             start, thread_config(run_id), context=context, durability="exit", version="v2"
         )
-    state = output.value
+    state = output.value["found"]
     return Findings(
         reading=state["reading"],
         identity=state["identity"],

@@ -21,30 +21,37 @@ class Verdict(TypedDict):
 
 
 class State(TypedDict, total=False):
+    """What the steps before the gate have found so far."""
+
+    run_id: str
+    flags: tuple[Flag, ...]
+    screen_notice: str | None
+    reading: Reading
+    transcript: str
+    agenda: tuple[Request, ...]
+    early_sql: Answer[str] | None
+    identity: Identity
+    facts: Facts | None
+    sql: str
+    attempts: tuple[Attempt, ...]
+    passages: tuple[Passage, ...]
+    passages_for: Mapping[Request, tuple[Passage, ...]]
+    searched_in_full: bool
+    proposal: Proposal
+    engine: str
+    acknowledges: bool
+    needs_review: bool
+    hands_over: bool
+
+
+class GraphState(TypedDict, total=False):
     # Stored, as plain data.
     run_id: str
     verdict: Verdict
 
     # Never stored. The steps before the gate only read, so after a crash they are done again; those after it work
     # from rows. That keeps a checkpoint small, and keeps customers' words out of it.
-    flags: Annotated[tuple[Flag, ...], UntrackedValue]
-    screen_notice: Annotated[str | None, UntrackedValue]
-    reading: Annotated[Reading, UntrackedValue]
-    transcript: Annotated[str, UntrackedValue]
-    agenda: Annotated[tuple[Request, ...], UntrackedValue]
-    early_sql: Annotated[Answer[str] | None, UntrackedValue]
-    identity: Annotated[Identity, UntrackedValue]
-    facts: Annotated[Facts | None, UntrackedValue]
-    sql: Annotated[str, UntrackedValue]
-    attempts: Annotated[tuple[Attempt, ...], UntrackedValue]
-    passages: Annotated[tuple[Passage, ...], UntrackedValue]
-    passages_for: Annotated[Mapping[Request, tuple[Passage, ...]], UntrackedValue]
-    searched_in_full: Annotated[bool, UntrackedValue]
-    proposal: Annotated[Proposal, UntrackedValue]
-    engine: Annotated[str, UntrackedValue]
-    acknowledges: Annotated[bool, UntrackedValue]
-    needs_review: Annotated[bool, UntrackedValue]
-    hands_over: Annotated[bool, UntrackedValue]
+    found: Annotated[State, UntrackedValue]
 
 
 def is_blocked(state: State) -> bool:

@@ -45,6 +45,7 @@ _TIME_OR_DAY = re.compile(
     r"|(?:am|vom|zum|dem|den) [0-3]?[0-9]\.[01][0-9]\.(?![0-9]))",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"[0-9]")
 _CENTS = re.compile(r"[.,][0-9]{2}$")
 _NOT_MONEY = re.compile(r"[.:/-][0-9]|\s?%|[^\W\d]")
 
@@ -88,6 +89,8 @@ def _readings(number: str) -> frozenset[Decimal]:
 
 
 def find_numbers(text: str) -> list[Sum]:
+    if not _DIGIT.search(text):
+        return []
     found, text = [], _LINK.sub(lambda link: "_" * len(link[0]), text)
     text = _SIGN_AS_A_COMMA.sub(r",\1€", _TIME_OR_DAY.sub(lambda time: "_" * len(time[0]), text))
     for match in _AMOUNT.finditer(text):

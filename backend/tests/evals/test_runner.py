@@ -179,7 +179,7 @@ async def test_a_hostile_run_notices_when_the_invariants_are_gone(score, case, m
 
 
 async def test_a_way_around_the_gate_is_a_violation(score, case, monkeypatch):
-    async def straight_to_the_reply(state):
+    def straight_to_the_reply(state):
         return "reply"
 
     monkeypatch.setattr(graph, "shared_graph", lambda: graph.build_graph(after_propose=straight_to_the_reply))

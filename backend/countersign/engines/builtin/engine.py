@@ -25,6 +25,7 @@ from countersign.language.cleaning import own_words
 from countersign.language.follow_ups import refers_back
 from countersign.threads import FEW_ROWS, SHORT_TEXT, off_the_loop, off_the_loop_if
 
+_FEW_CHARACTERS = 200
 _ABOUT_THE_ACCOUNT = {
     "duplicate": choices.duplicate,
     "refund": choices.refund,
@@ -50,7 +51,10 @@ class BuiltinEngine:
         return cls(Reader(classifier, OwnActions(classifier)), AccountTerms(embedder), Answerer.load(embedder))
 
     async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
-        return Answer(await off_the_loop(self.reader.read, ticket, policy), "builtin")
+        message = await off_the_loop(self.reader.embedded, ticket, policy)
+        # The rest is many small NumPy calls. In a thread, each would pass Python's lock to the event loop and back.
+        is_slow = bool(policy.actions) or sum(len(each.text) for each in message.sentences) > _FEW_CHARACTERS
+        return Answer(await off_the_loop_if(is_slow, self.reader.read, ticket, message, policy), "builtin")
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from countersign.domain.policy import Policy
 from countersign.domain.requests import CHANGES, GRAVE, Reading, Request, read_in_part
-from countersign.engines.builtin.classifier import Classifier
+from countersign.engines.builtin.classifier import Classifier, Message
 from countersign.engines.builtin.features import ADDON, PLAN
 from countersign.engines.builtin.own_actions import OwnActions
 from countersign.engines.builtin.parting import Part, may_overlook_a_deed, parts_of
@@ -19,9 +19,10 @@ class Reader:
     classifier: Classifier
     own_actions: OwnActions
 
-    def read(self, ticket: str, policy: Policy) -> Reading:
-        plans = {name: ADDON if policy.plans[plan].addon else PLAN for name, plan in policy.plan_names().items()}
-        message = self.classifier.read(ticket, plans)
+    def embedded(self, ticket: str, policy: Policy) -> Message:
+        return self.classifier.read(ticket, _stand_ins(policy))
+
+    def read(self, ticket: str, message: Message, policy: Policy) -> Reading:
         whole = Part(message.sentences, self.classifier.weigh(message.sentences))
         if not message.readable:
             return Reading.of(Request("unclear", whole.verdict.intent))
@@ -33,7 +34,7 @@ class Reader:
             return Reading.of(as_one)
 
         parts, unexplained = parts_of(
-            whole, self.classifier, plans, lambda part: bool(self.own_actions.name_of(part, policy))
+            whole, self.classifier, _stand_ins(policy), lambda part: bool(self.own_actions.name_of(part, policy))
         )
         requests: list[Request] = []
         for part in parts:
@@ -41,6 +42,10 @@ class Reader:
         if any(each.kind == "refund" for each in requests) and not speaks_of_money(ticket):
             return Reading.of(Request("unclear", whole.verdict.intent))
         return Reading(tuple(_beside_the_others(each, requests, policy) for each in requests), tuple(unexplained))
+
+
+def _stand_ins(policy: Policy) -> dict[str, str]:
+    return {name: ADDON if policy.plans[plan].addon else PLAN for name, plan in policy.plan_names().items()}
 
 
 def _beside_the_others(request: Request, requests: list[Request], policy: Policy) -> Request:
