@@ -66,6 +66,7 @@ test("a person changes their password, which ends their other sessions", async (
   await expect(await signInElsewhere(PASSWORD)).toBeOK();
 
   if (isMobile) await button(page, "Menu").click();
+  await button(page, "Your sign-in").click();
   await button(page, "Change password").click();
   await page.getByLabel("Current password").fill("something else");
   await page.getByLabel("New password").fill("quite another password");

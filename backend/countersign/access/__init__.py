@@ -1,1 +1,1 @@
-"""Who may call: people, their sessions, and API keys."""
+"""Who may call: people, how they sign in, their sessions, and API keys."""

@@ -5,7 +5,7 @@ import secrets
 from datetime import datetime, timedelta
 
 from psycopg.errors import UniqueViolation
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from countersign.access.tokens import hash_of, new_token
 from countersign.domain.authority import OWNER_ID, StaffRole
@@ -16,7 +16,9 @@ from countersign.postgres.pools import Connection, fetch_all, fetch_optional
 LINK_LIFE = timedelta(days=7)
 
 _PEOPLE = """
-    SELECT id, name, email, role, created_at, disabled_at IS NOT NULL AS disabled, password_hash IS NOT NULL AS joined
+    SELECT id, name, email, role, created_at, issuer, disabled_at IS NOT NULL AS disabled,
+           password_hash IS NOT NULL OR issuer IS NOT NULL AS joined, password_hash IS NOT NULL AS has_password,
+           EXISTS (SELECT FROM authenticators WHERE person_id = id AND confirmed) AS has_code
     FROM people
 """
 
@@ -28,6 +30,9 @@ class Person(BaseModel):
     role: StaffRole
     disabled: bool
     joined: bool
+    has_password: bool
+    has_code: bool
+    issuer: str | None = Field(description="The provider at which they have a connected account.")
     created_at: datetime
 
 
@@ -44,8 +49,20 @@ async def find(conn: Connection, id_or_email: str) -> Person:
     return Person(**row)
 
 
+async def lock(conn: Connection, id_or_email: str) -> Person:
+    """The person as they are until the transaction ends. Lock them before their links, sessions or code."""
+    person_id = (await find(conn, id_or_email)).id
+    await conn.execute("SELECT FROM people WHERE id = %s FOR NO KEY UPDATE", (person_id,))
+    return await find(conn, person_id)
+
+
+async def has_code(conn: Connection, caller_id: str) -> bool:
+    query = "SELECT person_id FROM authenticators WHERE person_id = %s AND confirmed"
+    return await fetch_optional(conn, query, (caller_id,)) is not None
+
+
 async def invite(conn: Connection, name: str, email: str, role: StaffRole, *, by: str) -> tuple[Person, str]:
-    """Make an account, and the token of the link with which its owner chooses a password."""
+    """Make an account, and the token of the link with which its owner chooses how to sign in."""
     email, person_id = email.strip().casefold(), f"per_{secrets.token_hex(8)}"
     if not re.fullmatch(r"[^@\s]{1,64}@[^@\s]{1,255}", email):
         raise Invalid("bad_email", "That is not an e-mail address.")
@@ -91,9 +108,8 @@ async def change(
 ) -> Person:
     """What is not given stays as it is. The audit entry holds only what really changed."""
     async with conn.transaction():
-        person_id = (await find(conn, id_or_email)).id
-        await conn.execute("SELECT FROM people WHERE id = %s FOR NO KEY UPDATE", (person_id,))
-        was = await find(conn, person_id)
+        was = await lock(conn, id_or_email)
+        person_id = was.id
         name = None if name is None or name.strip() == was.name else _checked_name(name)
         role = None if role == was.role else role
         disabled = None if disabled == was.disabled else disabled

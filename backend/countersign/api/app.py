@@ -19,9 +19,11 @@ from countersign.api import (
     oversight,
     people,
     problems,
+    provider_sign_in,
     records,
     reference,
     sessions,
+    sign_in_rules,
     streams,
     tickets,
     trust,
@@ -88,9 +90,16 @@ def create_app(backend: Backend | None) -> FastAPI:
     app.add_middleware(metrics.CountRequests, prefix=_PREFIX)
     problems.install(app)
     ticket_work = (mail, tickets, conversations, streams, decisions, actions, casework, records)
-    for routes in (*ticket_work, audit, oversight, modes, trust, people, sessions):
+    for routes in (*ticket_work, audit, oversight, modes, trust, people, sessions, provider_sign_in, sign_in_rules):
         app.include_router(routes.router, prefix=_PREFIX)
-    for router in (sessions.public, health, metrics.router, reference.router):
+    for router in (
+        sessions.public,
+        provider_sign_in.public,
+        sign_in_rules.public,
+        health,
+        metrics.router,
+        reference.router,
+    ):
         app.include_router(router)
 
     console, not_found = Console(), app.router.default

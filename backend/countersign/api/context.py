@@ -7,7 +7,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from countersign.access.code_key import CodeKey
 from countersign.access.rate_limits import RateLimits
+from countersign.integrations.oidc import Provider
 from countersign.postgres.listener import Listener
 from countersign.postgres.pools import Connection, Pool
 from countersign.settings import Settings
@@ -23,6 +25,11 @@ class Backend:
     public_url: str | None = None
     model: str | None = None
     database_home: Path | None = None  # None unless the database is the private one.
+    provider: Provider | None = None
+
+    @property
+    def code_key(self) -> CodeKey:
+        return CodeKey(self.settings.code_key, self.database_home)
 
 
 async def backend_of(request: Request) -> Backend:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
-from countersign.access import keys, people
+from countersign.access import codes, keys, people
 from countersign.access.keys import ApiKey, KeyRole
 from countersign.access.people import Person
 from countersign.api.callers import Admin, Viewer
@@ -13,6 +13,7 @@ from countersign.api.context import Conn, Services
 from countersign.api.fields import Body, Short
 from countersign.api.idempotency import Write
 from countersign.domain.authority import StaffRole
+from countersign.errors import Conflict
 
 router = APIRouter(tags=["People and keys"])
 
@@ -74,9 +75,17 @@ async def change_person(person_id: Id, body: PersonChange, caller: Admin, conn: 
 
 @router.post("/people/{person_id}/link")
 async def reinvite_person(person_id: Id, request: Request, caller: Admin, conn: Conn, services: Services) -> Invitation:
-    """A new link, with which the person chooses a new password."""
+    """A new link, with which the person chooses a new password or connects another account at the provider."""
     person, token = await people.reinvite(conn, person_id, by=caller.id)
     return Invitation(person=person, link=people.link_url(services.public_url or str(request.base_url), token))
+
+
+@router.delete("/people/{person_id}/code")
+async def reset_code(person_id: Id, caller: Admin, conn: Conn) -> Person:
+    """For a lost phone. It ends the person's sessions."""
+    if person_id == caller.id:
+        raise Conflict("own_account", "Remove your own code with your password, or ask another admin.")
+    return await codes.remove(conn, person_id, by=caller.id)
 
 
 @router.get("/keys")

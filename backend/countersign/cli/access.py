@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from countersign.access import keys as api_keys
-from countersign.access import people
+from countersign.access import people, sign_in_rules
 from countersign.access.keys import KeyRole
-from countersign.cli.live import as_api
+from countersign.cli.live import as_api, code_key
 from countersign.cli.output import print_table
 from countersign.domain.authority import StaffRole
 from countersign.oversight.audit import TERMINAL
@@ -24,11 +24,16 @@ def _print_link(token: str) -> None:
     typer.echo(people.link_url(str(load_settings().public_url or "http://127.0.0.1:8000"), token))
 
 
+def _ways_in(person: people.Person) -> str:
+    ways = {"provider": person.issuer, "password": person.has_password, "code": person.has_code}
+    return ", ".join(name for name, has_it in ways.items() if has_it)
+
+
 @users.command("list")
 def list_users() -> None:
     """List everyone."""
     print_table(
-        ("Id", "Name", "E-mail", "Role", "State"),
+        ("Id", "Name", "E-mail", "Role", "State", "Signs in with"),
         (
             (
                 each.id,
@@ -36,6 +41,7 @@ def list_users() -> None:
                 each.email,
                 each.role,
                 "disabled" if each.disabled else "active" if each.joined else "invited",
+                _ways_in(each),
             )
             for each in as_api(people.list_people)
         ),
@@ -44,13 +50,13 @@ def list_users() -> None:
 
 @users.command()
 def invite(email: str, name: Annotated[str | None, typer.Option()] = None, role: StaffRole = "agent") -> None:
-    """Make an account, and print the link with which its owner chooses a password."""
+    """Make an account, and print the link with which its owner chooses how to sign in."""
     _print_link(as_api(lambda conn: people.invite(conn, name or email, email, role, by=TERMINAL))[1])
 
 
 @users.command()
 def link(who: Who) -> None:
-    """Print a new link, for a lapsed invitation or a forgotten password."""
+    """Print a new link, for a lapsed invitation, a forgotten password or a new account at the provider."""
     _print_link(as_api(lambda conn: people.reinvite(conn, who, by=TERMINAL))[1])
 
 
@@ -76,6 +82,35 @@ def disable(who: Who) -> None:
 def enable(who: Who) -> None:
     """Let someone sign in again."""
     as_api(lambda conn: people.change(conn, who, disabled=False, by=TERMINAL))
+
+
+@users.command("reset-code")
+def reset_code(who: Who) -> None:
+    """Remove someone's code, for a lost phone, and end their sessions."""
+    from countersign.access import codes
+
+    as_api(lambda conn: codes.remove(conn, who, by=TERMINAL))
+
+
+@users.command()
+def rules(
+    passwords: Annotated[bool | None, typer.Option(help="Without them, only the provider signs people in.")] = None,
+    require_code: Annotated[bool | None, typer.Option(help="Of everyone who approves and uses a password.")] = None,
+) -> None:
+    """Show or change how people may sign in."""
+    settings = load_settings()
+    now = as_api(
+        lambda conn: sign_in_rules.change(
+            conn,
+            passwords=passwords,
+            code_required=require_code,
+            issuer=settings.issuer,
+            key=code_key(settings),
+            by=TERMINAL,
+        )
+    )
+    typer.echo(f"Passwords are {'on' if now.passwords else 'off'}.")
+    typer.echo(f"A code is {'required of everyone who approves' if now.code_required else 'optional'}.")
 
 
 @keys.command("list")

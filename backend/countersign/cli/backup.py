@@ -18,6 +18,10 @@ _MAIL_WAITS = (
     "Mail since the backup will be read again, so review mode is on, and replies that were queued are held.\n"
     "Close the tickets that have had their answer before you switch it off."
 )
+_CODES_NEED_THEIR_KEY = (
+    "Sign-in codes need their key, which is in no backup: the same COUNTERSIGN_CODE_KEY, or the file code-key from "
+    "the old home. Without it, run `countersign users reset-code` for each person who has one."
+)
 _NEXT = (
     "Execution is stopped, since the database has forgotten whatever was done after the backup.\n"
     "Run `countersign execution reconcile`, and then `countersign execution start`."
@@ -62,6 +66,7 @@ def _require_private(settings: Settings, advice: str) -> None:
 
 async def _migrate_and_stop_execution(conninfo: str) -> list[str]:
     """Migrate it and hold its work. Returns what the operator must know."""
+    from countersign.access import people
     from countersign.execution import restores
     from countersign.oversight import audit_chain
 
@@ -71,6 +76,7 @@ async def _migrate_and_stop_execution(conninfo: str) -> list[str]:
     async with migrated(conninfo) as owner:
         has_mail = await restores.mark_restored(owner, live.OPERATOR)
         fault = (await audit_chain.verify(owner)).fault
+        has_codes = any(person.has_code for person in await people.list_people(owner))
     # No reason to refuse: this may be the only copy.
     chain = f"Warning: the audit chain does not verify. {fault.message}" if fault else "The audit chain verifies."
-    return [chain, _MAIL_WAITS, _NEXT] if has_mail else [chain, _NEXT]
+    return [chain, *[_MAIL_WAITS] * has_mail, *[_CODES_NEED_THEIR_KEY] * has_codes, _NEXT]

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from countersign.access.code_key import CodeKey
 from countersign.domain.authority import Actor
 from countersign.errors import SetupError
 from countersign.oversight.audit import TERMINAL
@@ -23,6 +24,10 @@ OPERATOR = Actor(TERMINAL, TERMINAL, "admin")
 
 def home_of(settings: Settings) -> Path:
     return (settings.home or default_home()).expanduser()
+
+
+def code_key(settings: Settings) -> CodeKey:
+    return CodeKey(settings.code_key, None if settings.database_url else home_of(settings))
 
 
 def exists(settings: Settings) -> bool:

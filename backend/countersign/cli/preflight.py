@@ -39,6 +39,7 @@ async def _checks(settings: "Settings", working_folder: Path) -> AsyncIterator["
     from countersign.evals.preflight.notifications import check_notifications
     from countersign.evals.preflight.secret_files import check_secret_files
     from countersign.evals.preflight.services import check_models, check_redis
+    from countersign.evals.preflight.sign_in import check_sign_in
     from countersign.evals.preflight.sources import check_sources
 
     async for check in check_models(settings):
@@ -56,6 +57,8 @@ async def _checks(settings: "Settings", working_folder: Path) -> AsyncIterator["
         for integration in (check_sources, check_executors, check_channels, check_notifications):
             for check in await integration(settings, owner):
                 yield check
+        for check in await check_sign_in(settings, owner, live.code_key(settings)):
+            yield check
     yield await check_redis(settings.redis_url)
     for check in check_secret_files(live.home_of(settings), working_folder):
         yield check

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import uvloop
 
-from countersign.access import people
+from countersign.access import people, sign_in_rules
 from countersign.access.tokens import new_token
 from countersign.api.app import create_app
 from countersign.api.context import Backend
@@ -90,7 +90,7 @@ async def _welcome(backend: Backend, url: str, *, workers: bool) -> str:
     sign_in = f"{url}/sign-in"
     async with backend.pool.connection() as conn:
         status = await read_status(conn, backend.model)
-        if backend.owner_token:
+        if backend.owner_token and (await sign_in_rules.read(conn)).admit_the_owner:
             sign_in = people.link_url(url, await people.new_link(conn, OWNER_ID))
     engine = f"on {backend.model or 'the built-in engine'}" if workers else "with no workers"
     stopped = "\nExecution is stopped. `countersign execution start` starts it.\n" if status.stopped else ""

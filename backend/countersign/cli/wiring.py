@@ -29,6 +29,7 @@ from countersign.errors import SetupError
 from countersign.execution.executors.registry import open_executors
 from countersign.integrations.answer_store import ProcessStore, RedisStore
 from countersign.integrations.embedder import Embedder
+from countersign.integrations.oidc import Provider
 from countersign.integrations.prompt_guard import PromptGuard
 from countersign.integrations.shared_redis import SharedRedis, open_redis
 from countersign.jobs.channels import running_channels
@@ -199,4 +200,5 @@ async def open_backend(roles: Logins, settings: Settings, owner_token: str | Non
         open_redis(settings.redis_url) as redis,
     ):
         public_url = str(settings.public_url or "") or None
-        yield Backend(pool, listener, owner_token, settings, RateLimits(settings, redis), public_url, settings.model)
+        limits, provider = RateLimits(settings, redis), Provider.configured(settings)
+        yield Backend(pool, listener, owner_token, settings, limits, public_url, settings.model, provider=provider)

@@ -16,6 +16,7 @@ from countersign.settings.notifications import NotificationSettings
 from countersign.settings.operating import OperatingSettings
 from countersign.settings.payments import PaymentSettings
 from countersign.settings.section import PREFIX as PREFIX
+from countersign.settings.sign_in import SignInSettings
 from countersign.settings.sources import SourceSettings
 
 _TRACING_SWITCHES = (
@@ -31,7 +32,15 @@ ReasoningEffort = Annotated[str, Field(pattern=r"^[a-z]+$")]
 Dollars = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 
 
-class Settings(OperatingSettings, LimitSettings, NotificationSettings, MailSettings, PaymentSettings, SourceSettings):
+class Settings(
+    OperatingSettings,
+    LimitSettings,
+    NotificationSettings,
+    MailSettings,
+    PaymentSettings,
+    SignInSettings,
+    SourceSettings,
+):
     home: Path | None = None
     database_url: SecretStr | None = None
     investigator_database_url: SecretStr | None = None

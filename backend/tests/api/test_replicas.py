@@ -7,7 +7,7 @@ import httpx
 import pytest
 from pydantic import ValidationError
 
-from countersign.access import sessions
+from countersign.access import attempts
 from countersign.access.tokens import hash_of
 from countersign.api.app import create_app
 from countersign.cli import wiring
@@ -90,7 +90,7 @@ async def _locked_out(app):
     for address in ("203.0.113.9", "2001:db8:0:1::/64"):
         await app.sql(
             "INSERT INTO sign_in_attempts VALUES (%s, %s, now() + interval '1 hour')",
-            *(hash_of(f"address:{address}"), sessions.ATTEMPTS_FROM_AN_ADDRESS),
+            *(hash_of(f"address:{address}"), attempts.ATTEMPTS_FROM_AN_ADDRESS),
         )
 
 

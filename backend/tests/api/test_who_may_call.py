@@ -20,6 +20,9 @@ MAY_CALL = {
     "POST /auth/sign-in": EVERYONE,
     "POST /auth/link": EVERYONE,
     "POST /auth/link-holder": EVERYONE,
+    "GET /auth/methods": EVERYONE,
+    "POST /auth/provider/start": EVERYONE,
+    "POST /auth/provider/finish": EVERYONE,
     "POST tickets": AGENTS | {"intake key"},
     "GET tickets/{ticket_id}": SIGNED_IN,
     "GET tickets/{ticket_id}/events": SIGNED_IN,
@@ -85,11 +88,18 @@ MAY_CALL = {
     "POST people": ADMINS,
     "PATCH people/{person_id}": ADMINS,
     "POST people/{person_id}/link": ADMINS,
+    "DELETE people/{person_id}/code": ADMINS,
+    "GET sign-in-rules": READERS,
+    "POST sign-in-rules": ADMINS,
     "GET keys": ADMINS,
     "POST keys": ADMINS,
     "DELETE keys/{key_id}": ADMINS,
     "GET session": SIGNED_IN,
     "POST session/password": SIGNED_IN,
+    "POST session/code": SIGNED_IN,
+    "POST session/code/confirmation": SIGNED_IN,
+    "POST session/code/removal": SIGNED_IN,
+    "POST session/provider": SIGNED_IN,
     "DELETE session": SIGNED_IN,  # Last, since it signs the caller out.
 }
 

@@ -9,7 +9,7 @@ import { queryClient } from "@/lib/api/query-client";
 
 import { CrashPage, NotFoundPage } from "./pages/errors";
 import { QueuePage } from "./pages/queue";
-import { SignInPage } from "./pages/sign-in";
+import { ProviderReturnPage, SignInPage } from "./pages/sign-in";
 import { TicketPage } from "./pages/ticket";
 import { Shell } from "./shell/shell";
 
@@ -19,6 +19,7 @@ const lazily = (load: () => Promise<{ default: ComponentType }>) => async () => 
 
 const router = createBrowserRouter([
   { path: "sign-in", Component: SignInPage, ErrorBoundary: CrashPage },
+  { path: "sign-in/callback", Component: ProviderReturnPage, ErrorBoundary: CrashPage },
   {
     element: (
       <RequireSession>

@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+from countersign.access import code_key
 from countersign.evals.preflight.check import Check
 from countersign.postgres.layout import Layout
 
@@ -17,8 +18,9 @@ _GROUP_AND_OTHERS = 0o077
 def check_secret_files(home: Path, working_folder: Path) -> Iterator[Check]:
     """Countersign reads no `.env` file, but that is where people keep the keys that they export."""
     env_files = [file for file in sorted(working_folder.glob(".env*")) if file.suffix not in _TEMPLATES]
+    our_files = (home / "token", home / code_key.FILE_NAME, Layout(home / "postgres").password)
     try:
-        files = [file for file in (home / "token", Layout(home / "postgres").password, *env_files) if file.is_file()]
+        files = [file for file in (*our_files, *env_files) if file.is_file()]
     except OSError as error:
         yield Check("Secret files", "FAIL", f"Cannot look at {error.filename}. Run this as the user who runs serve.")
         return

@@ -1,6 +1,7 @@
 import { Page } from "@/components/ui/page";
 import { KeysCard } from "@/features/people/keys-card";
 import { PeopleCard } from "@/features/people/people-card";
+import { SignInCard } from "@/features/people/sign-in-card";
 import { useSession } from "@/lib/api/session";
 
 export default function PeoplePage() {
@@ -8,6 +9,7 @@ export default function PeoplePage() {
   return (
     <Page title="People and keys">
       <PeopleCard canManage={isAdmin} />
+      <SignInCard />
       {isAdmin ? (
         <KeysCard />
       ) : (

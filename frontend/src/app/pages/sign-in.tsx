@@ -1,22 +1,24 @@
 import { Navigate, useLocation } from "react-router";
 
-import { Logo } from "@/components/logo";
 import { LinkSignIn } from "@/features/auth/link-sign-in";
-import { PasswordForm } from "@/features/auth/password-form";
+import { ProviderReturn } from "@/features/auth/provider-return";
+import { SignInChoices } from "@/features/auth/sign-in-choices";
+import { SignInFrame } from "@/features/auth/sign-in-frame";
 
 export function SignInPage() {
   const location = useLocation();
   const { token, returnTo } = (location.state ?? {}) as { token?: string; returnTo?: string };
   // The token leaves the address at once, so that it is not bookmarked or shown on a shared screen.
   if (location.hash) return <Navigate to="/sign-in" replace state={{ token: location.hash.slice(1) }} />;
-
   return (
-    <main className="mx-auto max-w-sm space-y-5 px-4 pt-[18dvh]">
-      <title>Sign in · Countersign</title>
-      <Logo />
-      <div className="space-y-4 rounded-xl border bg-surface p-6">
-        {token ? <LinkSignIn token={token} /> : <PasswordForm returnTo={returnTo} />}
-      </div>
-    </main>
+    <SignInFrame>{token ? <LinkSignIn token={token} /> : <SignInChoices returnTo={returnTo} />}</SignInFrame>
+  );
+}
+
+export function ProviderReturnPage() {
+  return (
+    <SignInFrame>
+      <ProviderReturn />
+    </SignInFrame>
   );
 }

@@ -15,7 +15,7 @@ import { Link, useLocation } from "react-router";
 
 import { Badge } from "@/components/ui/badge";
 import { DialogButton } from "@/components/ui/dialog-button";
-import { ChangePasswordButton } from "@/features/auth/change-password-button";
+import { OwnSignInButton } from "@/features/auth/own-sign-in-button";
 import { SignOutButton } from "@/features/auth/sign-out-button";
 import { statusQuery } from "@/lib/api/company";
 import { mailCountsQuery } from "@/lib/api/mail";
@@ -82,7 +82,7 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
         </p>
         <div className="mt-1 -ml-1 flex">
           <ThemeButton />
-          <ChangePasswordButton />
+          <OwnSignInButton />
           <SignOutButton />
           <DialogButton
             variant="quiet"

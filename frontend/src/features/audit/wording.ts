@@ -40,6 +40,11 @@ export function summaryOf(entry: Entry, kinds: Kind[]) {
     ...["review", "shadow"].map(
       (mode) => typeof data[mode] === "boolean" && `${mode} ${data[mode] ? "on" : "off"}`,
     ),
+    typeof data.passwords === "boolean" && `passwords ${data.passwords ? "on" : "off"}`,
+    typeof data.code_required === "boolean" && `codes ${data.code_required ? "required" : "optional"}`,
+    data.method === "provider" && "through the provider",
+    data.with_code && "with a code",
+    entry.event === "session.refused" && typeof data.reason === "string" && data.reason.replaceAll("_", " "),
     data.edited && "edited",
     data.final === false && "first of two approvals",
   ]

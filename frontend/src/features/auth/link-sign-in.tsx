@@ -1,61 +1,88 @@
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 
-import { ErrorNotice } from "@/components/ui/error-notice";
+import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import { Loading } from "@/components/ui/loaded";
-import { sessionQuery } from "@/lib/api/session";
+import { Loaded, Loading } from "@/components/ui/loaded";
+import { signInMethodsQuery } from "@/lib/api/people";
+import type { Schemas } from "@/lib/api/types";
 
-import { useOpenLink, useRedeemLink } from "./api";
+import { useGoToProvider, useOpenLink, useRedeemLink } from "./api";
 import { Enter } from "./enter";
-import { PasswordForm } from "./password-form";
-import { SignOutButton } from "./sign-out-button";
+import { CodeField } from "./fields";
+import { NotSignedIn } from "./not-signed-in";
+
+interface Props {
+  token: string;
+  needsCode: boolean;
+}
+
+function NewPasswordForm({ token, needsCode }: Props) {
+  const redeem = useRedeemLink();
+  if (redeem.isSuccess) return <Enter />;
+  return (
+    <Form
+      submitLabel="Set password and sign in"
+      request={redeem}
+      onSubmit={(field) => redeem.mutate({ token, password: field("password"), code: field("code") })}
+    >
+      <TextField
+        label="New password"
+        hint="At least 12 characters."
+        name="password"
+        type="password"
+        autoComplete="new-password"
+        autoFocus
+        required
+      />
+      {needsCode && <CodeField />}
+    </Form>
+  );
+}
+
+function ProviderForm({ token, needsCode, name }: Props & { name: string }) {
+  const go = useGoToProvider();
+  return (
+    <Form
+      submitLabel={`Sign in with ${name}`}
+      request={go}
+      onSubmit={(field) => go.mutate({ link: token, code: field("code") })}
+    >
+      <p>The account that you sign in with becomes your way into Countersign.</p>
+      {needsCode && <CodeField autoFocus />}
+    </Form>
+  );
+}
+
+function Choice({ provider, passwords, ...link }: Props & Schemas["SignInMethods"]) {
+  const [wantsPassword, setWantsPassword] = useState(false);
+  if (!provider) return <NewPasswordForm {...link} />;
+  return (
+    <>
+      {wantsPassword ? <NewPasswordForm {...link} /> : <ProviderForm {...link} name={provider.name} />}
+      {passwords && (
+        <Button variant="quiet" className="w-full" onClick={() => setWantsPassword(!wantsPassword)}>
+          {wantsPassword ? `Use ${provider.name} instead` : "Choose a password instead"}
+        </Button>
+      )}
+    </>
+  );
+}
 
 export function LinkSignIn({ token }: { token: string }) {
   const link = useOpenLink(token);
-  const redeem = useRedeemLink();
-  const session = useQuery({ ...sessionQuery, enabled: link.isError });
+  const methods = useQuery(signInMethodsQuery);
 
-  if (link.isPending || session.isLoading) return <Loading />;
-  if (link.isError) {
-    return session.data ? (
-      <>
-        <h1 className="text-lg font-semibold">The link did not sign you in</h1>
-        <ErrorNotice error={link.error} />
-        <p>This browser is still signed in as {session.data.name}.</p>
-        <div className="flex items-center justify-between">
-          <a className="link" href="/">
-            Continue as {session.data.name}
-          </a>
-          <SignOutButton />
-        </div>
-      </>
-    ) : (
-      <>
-        <ErrorNotice error={link.error} />
-        <PasswordForm />
-      </>
-    );
-  }
-  if (!link.data.needs_password || redeem.isSuccess) return <Enter />;
+  if (link.isPending) return <Loading />;
+  if (link.isError) return <NotSignedIn title="The link did not sign you in" error={link.error} />;
+  if (!link.data.needs_password) return <Enter />;
   return (
     <>
       <h1 className="text-lg font-semibold">Welcome, {link.data.name}</h1>
-      <Form
-        submitLabel="Set password and sign in"
-        request={redeem}
-        onSubmit={(field) => redeem.mutate({ token, password: field("password") })}
-      >
-        <TextField
-          label="New password"
-          hint="At least 12 characters."
-          name="password"
-          type="password"
-          autoComplete="new-password"
-          autoFocus
-          required
-        />
-      </Form>
+      <Loaded query={methods}>
+        {(open) => <Choice {...open} token={token} needsCode={link.data.needs_code} />}
+      </Loaded>
     </>
   );
 }

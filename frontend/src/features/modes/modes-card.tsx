@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 
-import { Badge } from "@/components/ui/badge";
+import { SwitchRow } from "@/components/switch-row";
 import { Card } from "@/components/ui/card";
-import { DialogButton } from "@/components/ui/dialog-button";
 import { Form } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
 import { modesQuery } from "@/lib/api/modes";
@@ -48,25 +47,10 @@ function SwitchForm({ mode, isOn }: Props) {
 
 function Mode({ mode, isOn, note }: Props & { note?: string }) {
   const { name, does } = MODES[mode];
-  const verb = isOn ? "Turn off" : "Turn on";
-  const title = `${verb} ${name.toLowerCase()}`;
   return (
-    <div className="flex items-start justify-between gap-3">
-      <div>
-        <p className="font-medium">
-          {name} <Badge tone={isOn ? "accent" : "neutral"}>{isOn ? "On" : "Off"}</Badge>
-        </p>
-        <p className="mt-0.5 text-muted">
-          {does} {note}
-        </p>
-      </div>
-      {useIsAtLeast("admin") && (
-        // The key closes the dialog once the mode has changed, so that an "on" never turns into an "off".
-        <DialogButton key={verb} label={verb} aria-label={title} title={`${title}?`}>
-          {() => <SwitchForm mode={mode} isOn={isOn} />}
-        </DialogButton>
-      )}
-    </div>
+    <SwitchRow name={name} isOn={isOn} does={[does, note].join(" ")}>
+      <SwitchForm mode={mode} isOn={isOn} />
+    </SwitchRow>
   );
 }
 

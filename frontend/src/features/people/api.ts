@@ -27,6 +27,25 @@ export const useChangePerson = (person_id: string) =>
     onSuccess: () => Promise.all([refresh(peopleQuery.queryKey), refresh(keys.session)]),
   });
 
+export const useResetCode = (person_id: string) =>
+  useMutation({
+    mutationFn: () =>
+      unwrap(api.DELETE("/api/v1/people/{person_id}/code", { params: { path: { person_id } } })),
+    onSuccess: () => refresh(peopleQuery.queryKey),
+  });
+
+export const useSignInRules = () =>
+  useQuery({
+    queryKey: [...peopleQuery.queryKey, "sign-in-rules"],
+    queryFn: () => unwrap(api.GET("/api/v1/sign-in-rules")),
+  });
+
+export const useChangeSignInRules = () =>
+  useMutation({
+    mutationFn: (body: Schemas["SignInRulesChange"]) => unwrap(api.POST("/api/v1/sign-in-rules", { body })),
+    onSuccess: () => refresh(peopleQuery.queryKey),
+  });
+
 export const useApiKeys = () =>
   useQuery({ queryKey: API_KEYS, queryFn: () => unwrap(api.GET("/api/v1/keys")) });
 

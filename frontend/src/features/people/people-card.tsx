@@ -5,23 +5,37 @@ import { Card } from "@/components/ui/card";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { Empty } from "@/components/ui/empty";
 import { Loaded } from "@/components/ui/loaded";
-import { peopleQuery } from "@/lib/api/people";
+import { peopleQuery, signInMethodsQuery } from "@/lib/api/people";
+import { useSession } from "@/lib/api/session";
 import type { Person } from "@/lib/api/types";
 import { humanise } from "@/lib/format";
 
-import { EditPersonForm, InviteForm, NewLinkForm } from "./person-forms";
+import { EditPersonForm, InviteForm, NewLinkForm, ResetCodeForm } from "./person-forms";
 
 function Row({ person, canManage }: { person: Person; canManage: boolean }) {
+  const provider = useQuery(signInMethodsQuery).data?.provider;
+  const isSelf = useSession().id === person.id;
+  const waysIn = [
+    provider?.issuer === person.issuer && provider.name,
+    person.has_password && (person.has_code ? "password and code" : "password"),
+  ];
   return (
     <li className="flex flex-wrap items-center gap-x-2 border-t px-4 py-2">
       <p className="min-w-48 flex-1">
         <span className="mr-1 font-medium">{person.name}</span> <Badge>{humanise(person.role)}</Badge>{" "}
         {person.disabled && <Badge tone="bad">Disabled</Badge>}
         {!person.disabled && !person.joined && <Badge tone="warn">Invited</Badge>}
-        <span className="block text-xs text-muted">{person.email}</span>
+        <span className="block text-xs text-muted">
+          {[person.email, ...waysIn].filter(Boolean).join(" · ")}
+        </span>
       </p>
       {canManage && (
         <div className="-mr-2 flex">
+          {person.has_code && !isSelf && (
+            <DialogButton variant="quiet" label="Reset code" title={`Reset the code of ${person.name}?`}>
+              {() => <ResetCodeForm person={person} />}
+            </DialogButton>
+          )}
           <DialogButton variant="quiet" label="New link" title={`New link for ${person.name}`}>
             {() => <NewLinkForm person={person} />}
           </DialogButton>

@@ -6,7 +6,7 @@ import { Notice } from "@/components/ui/notice";
 import { useDraft } from "@/hooks/use-draft";
 import type { Person, Schemas } from "@/lib/api/types";
 
-import { useChangePerson, useInvite, useNewLink } from "./api";
+import { useChangePerson, useInvite, useNewLink, useResetCode } from "./api";
 import { Secret } from "./secret";
 
 type Role = Person["role"];
@@ -72,7 +72,22 @@ export function NewLinkForm({ person }: { person: Person }) {
   if (newLink.data) return <InvitationLink {...newLink.data} />;
   return (
     <Form submitLabel="Create link" request={newLink} onSubmit={() => newLink.mutate()}>
-      <p>With a new link, {person.name} chooses a new password.</p>
+      <p>
+        With a new link, {person.name} chooses afresh how to sign in, and their earlier way stops working.
+        {person.has_code && " They still need their code."}
+      </p>
+    </Form>
+  );
+}
+
+export function ResetCodeForm({ person }: { person: Person }) {
+  const reset = useResetCode(person.id);
+  return (
+    <Form submitLabel="Reset code" request={reset} onSubmit={() => reset.mutate()}>
+      <p>
+        {person.name} is signed out everywhere, and their password alone then signs them in. Make sure that it
+        is really they who ask.
+      </p>
     </Form>
   );
 }

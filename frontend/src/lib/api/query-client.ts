@@ -17,9 +17,9 @@ export const keys = {
   ticket: (id: string) => ["tickets", id],
 } as const;
 
-// The session has ended, or another tab has signed in as someone else.
+// The session has ended, it needs a code, or another tab has signed in as someone else.
 function recheckSession(error: ApiError) {
-  if (error.code === "not_signed_in" || error.code === "bad_csrf_token") void refresh(keys.session);
+  if (["not_signed_in", "code_required", "bad_csrf_token"].includes(error.code)) void refresh(keys.session);
 }
 
 export const queryClient = new QueryClient({

@@ -1148,10 +1148,30 @@ export interface paths {
         put?: never;
         /**
          * Reinvite Person
-         * @description A new link, with which the person chooses a new password.
+         * @description A new link, with which the person chooses a new password or connects another account at the provider.
          */
         post: operations["reinvite_person"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/people/{person_id}/code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Reset Code
+         * @description For a lost phone. It ends the person's sessions.
+         */
+        delete: operations["reset_code"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1230,6 +1250,107 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/session/code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin Code
+         * @description A secret for your authenticator app. It counts once you confirm it.
+         */
+        post: operations["begin_code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/code/confirmation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm Code
+         * @description Your other sessions end.
+         */
+        post: operations["confirm_code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/code/removal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Remove Code
+         * @description Your other sessions end.
+         */
+        post: operations["remove_code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Connect Provider
+         * @description Connect your account at the provider to yourself.
+         */
+        post: operations["connect_provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sign-in-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Sign In Rules */
+        get: operations["get_sign_in_rules"];
+        put?: never;
+        /**
+         * Change Sign In Rules
+         * @description Send only what should change. You must meet a rule yourself to set it, so an admin can always get in.
+         */
+        post: operations["change_sign_in_rules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/auth/sign-in": {
         parameters: {
             query?: never;
@@ -1278,6 +1399,60 @@ export interface paths {
         put?: never;
         /** Use Link */
         post: operations["use_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/auth/provider/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start Provider Sign In */
+        post: operations["start_provider_sign_in"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/auth/provider/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Finish Provider Sign In
+         * @description Takes what the provider put in the address. It works once, in the browser that started.
+         */
+        post: operations["finish_provider_sign_in"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/auth/methods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Sign In Methods */
+        get: operations["get_sign_in_methods"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1848,6 +2023,13 @@ export interface components {
                 [key: string]: string | null;
             };
         };
+        /** CodeRemoval */
+        CodeRemoval: {
+            /** Code */
+            code: string;
+            /** Password */
+            password: string;
+        };
         /** CompanyView */
         CompanyView: {
             /** Policy Version */
@@ -1935,6 +2117,11 @@ export interface components {
             email: string;
             /** Password */
             password: string;
+            /**
+             * Code
+             * @description Send it after the refusal `code_needed`.
+             */
+            code?: string | null;
         };
         /** CreditRules */
         CreditRules: {
@@ -2899,6 +3086,8 @@ export interface components {
             name: string;
             /** Needs Password */
             needs_password: boolean;
+            /** Needs Code */
+            needs_code: boolean;
         };
         /** LinkUse */
         LinkUse: {
@@ -2906,6 +3095,8 @@ export interface components {
             token: string;
             /** Password */
             password?: string | null;
+            /** Code */
+            code?: string | null;
         };
         /** MailCounts */
         MailCounts: {
@@ -3038,6 +3229,24 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /** NewAuthenticator */
+        NewAuthenticator: {
+            /**
+             * Key
+             * @description For typing into the app.
+             */
+            key: string;
+            /**
+             * Uri
+             * @description Opens an app on the same device.
+             */
+            uri: string;
+            /**
+             * Qr Code
+             * @description The `uri` as an image, in a data: address.
+             */
+            qr_code: string;
         };
         /** NewDecision */
         NewDecision: {
@@ -3372,6 +3581,16 @@ export interface components {
             /** Done */
             done?: string | null;
         };
+        /** OwnCode */
+        OwnCode: {
+            /** Code */
+            code: string;
+        };
+        /** OwnPassword */
+        OwnPassword: {
+            /** Password */
+            password: string;
+        };
         /** Page[AuditEntry] */
         Page_AuditEntry_: {
             /** Items */
@@ -3485,6 +3704,15 @@ export interface components {
             disabled: boolean;
             /** Joined */
             joined: boolean;
+            /** Has Password */
+            has_password: boolean;
+            /** Has Code */
+            has_code: boolean;
+            /**
+             * Issuer
+             * @description The provider at which they have a connected account.
+             */
+            issuer: string | null;
             /**
              * Created At
              * Format: date-time
@@ -3926,6 +4154,47 @@ export interface components {
             expires_at: string;
         } & {
             [key: string]: unknown;
+        };
+        /** ProviderAddress */
+        ProviderAddress: {
+            /**
+             * Url
+             * @description Send the browser here. It comes back to /sign-in/callback.
+             */
+            url: string;
+        };
+        /** ProviderAnswer */
+        ProviderAnswer: {
+            /** State */
+            state: string;
+            /** Code */
+            code?: string | null;
+        };
+        /** ProviderName */
+        ProviderName: {
+            /** Name */
+            name: string;
+            /** Issuer */
+            issuer: string;
+        };
+        /** ProviderStart */
+        ProviderStart: {
+            /**
+             * Link
+             * @description A sign-in link's token, to connect the account to its holder.
+             */
+            link?: string | null;
+            /**
+             * Code
+             * @description With a link whose holder has an authenticator.
+             */
+            code?: string | null;
+            /**
+             * Choose Account
+             * @description Have the provider ask who this is, even if it knows.
+             * @default false
+             */
+            choose_account?: boolean;
         };
         /** Receipt */
         Receipt: {
@@ -4424,6 +4693,19 @@ export interface components {
              * @description With a cookie, send this as X-CSRF-Token on all but GET.
              */
             csrf_token: string | null;
+            /**
+             * Method
+             * @description Null for a token.
+             */
+            method?: ("password" | "link" | "provider") | null;
+            /**
+             * Must Add Code
+             * @description Until then, other routes refuse with `code_required`.
+             * @default false
+             */
+            must_add_code?: boolean;
+            /** @description Null for the owner and for a key. */
+            person?: components["schemas"]["Person"] | null;
         };
         /** SetAsideView */
         SetAsideView: {
@@ -4466,6 +4748,32 @@ export interface components {
              * @description Why it could not be done. It is kept as a note on the ticket.
              */
             reason?: string | null;
+        };
+        /** SignInMethods */
+        SignInMethods: {
+            /** Passwords */
+            passwords: boolean;
+            provider: components["schemas"]["ProviderName"] | null;
+        };
+        /** SignInRules */
+        SignInRules: {
+            /**
+             * Passwords
+             * @description If false, only the provider signs people in.
+             */
+            passwords: boolean;
+            /**
+             * Code Required
+             * @description Of agents, leads and admins who sign in without the provider.
+             */
+            code_required: boolean;
+        };
+        /** SignInRulesChange */
+        SignInRulesChange: {
+            /** Passwords */
+            passwords?: boolean | null;
+            /** Code Required */
+            code_required?: boolean | null;
         };
         /** StandingView */
         StandingView: {
@@ -7073,6 +7381,37 @@ export interface operations {
             };
         };
     };
+    reset_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                person_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Person"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_keys: {
         parameters: {
             query?: never;
@@ -7255,6 +7594,196 @@ export interface operations {
             };
         };
     };
+    begin_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OwnPassword"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewAuthenticator"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    confirm_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OwnCode"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeRemoval"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connect_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OwnPassword"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderAddress"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sign_in_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInRules"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_sign_in_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignInRulesChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInRules"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     sign_in: {
         parameters: {
             query?: never;
@@ -7338,6 +7867,99 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_provider_sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderStart"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderAddress"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_provider_sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderAnswer"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sign_in_methods: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInMethods"];
+                };
             };
             /** @description A refusal or an error. Branch on `code`. */
             default: {

@@ -1,15 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
-import { KeyRound } from "lucide-react";
 
-import { DialogButton } from "@/components/ui/dialog-button";
 import { TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { api, unwrap } from "@/lib/api/client";
-import { useSession } from "@/lib/api/session";
 import type { Schemas } from "@/lib/api/types";
 
-function ChangePasswordForm() {
+import { CurrentPasswordField } from "./fields";
+
+export function ChangePasswordForm() {
   const change = useMutation({
     mutationFn: (body: Schemas["PasswordChange"]) => unwrap(api.POST("/api/v1/session/password", { body })),
   });
@@ -26,13 +25,7 @@ function ChangePasswordForm() {
       request={change}
       onSubmit={(field) => change.mutate({ current_password: field("current"), new_password: field("new") })}
     >
-      <TextField
-        label="Current password"
-        name="current"
-        type="password"
-        autoComplete="current-password"
-        required
-      />
+      <CurrentPasswordField />
       <TextField
         label="New password"
         hint="At least 12 characters. Your other sessions will end."
@@ -42,15 +35,5 @@ function ChangePasswordForm() {
         required
       />
     </Form>
-  );
-}
-
-export function ChangePasswordButton() {
-  // The owner signs in only by link.
-  if (useSession().id === "owner") return null;
-  return (
-    <DialogButton variant="quiet" label={<KeyRound />} aria-label="Change password" title="Change password">
-      {() => <ChangePasswordForm />}
-    </DialogButton>
   );
 }
