@@ -5,6 +5,7 @@ has verified. From then on only its issuer and subject count.
 """
 
 import logging
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -78,8 +79,10 @@ async def begin(pool: Pool, provider: Provider, departure: Departure) -> str:
     return url
 
 
-async def finish(pool: Pool, provider: Provider, *, browser: str, state: str, code: str | None) -> str:
-    """The new session's token. Without a code, the provider refused."""
+async def finish(
+    pool: Pool, provider: Provider, *, browser: str, state: str, code: str | None, error: str | None
+) -> str:
+    """The new session's token. The provider gives either a code or an error."""
     async with pool.connection() as conn:
         visit = await fetch_optional(
             conn,
@@ -92,9 +95,7 @@ async def finish(pool: Pool, provider: Provider, *, browser: str, state: str, co
             "sign_in_spent", "This sign-in has been used, has expired, or began in another browser. Start again."
         )
     if not code:
-        raise Unauthenticated(
-            "provider_refused", "The sign-in was cancelled, or the provider does not let you use Countersign."
-        )
+        raise Unauthenticated("provider_refused", _why_refused(error))
     try:
         account = await provider.account_for(code, Visit(visit["nonce"], visit["verifier"], visit["redirect_uri"]))
     except ProviderTrouble as trouble:
@@ -109,6 +110,14 @@ async def finish(pool: Pool, provider: Provider, *, browser: str, state: str, co
             actor = refusal.person_id or audit.SYSTEM
             await audit.record(conn, actor, "session.refused", method="provider", reason=refusal.code)
             raise
+
+
+def _why_refused(error: str | None) -> str:
+    if error and error != "access_denied" and re.fullmatch(r"[a-z_]{1,40}", error):
+        return (
+            f"The provider answered {error}. Try again, or ask an admin to check how Countersign is registered there."
+        )
+    return "The sign-in was cancelled, or the provider does not let you use Countersign."
 
 
 def _failed(trouble: ProviderTrouble) -> Conflict:

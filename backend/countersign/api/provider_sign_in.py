@@ -31,6 +31,7 @@ class ProviderStart(Body):
 class ProviderAnswer(Body):
     state: Short
     code: Annotated[str, Field(max_length=10_000), Storable] | None = None
+    error: Short | None = None
 
 
 class ProviderAddress(BaseModel):
@@ -72,7 +73,7 @@ async def finish_provider_sign_in(
     """Takes what the provider put in the address. It works once, in the browser that started."""
     browser = request.cookies.get(cookies.BROWSER, "")
     token = await provider_sign_in.finish(
-        services.pool, _provider_of(services), browser=browser, state=body.state, code=body.code
+        services.pool, _provider_of(services), browser=browser, state=body.state, code=body.code, error=body.error
     )
     cookies.put(response, request, services, cookies.SESSION, token)
 

@@ -234,6 +234,10 @@ async def test_an_unused_code_from_another_sign_in_a_late_return_and_a_cancelled
     await door.service.sql("UPDATE provider_visits SET expires_at = now()")
     assert await finish(late, late_answer) == "sign_in_spent"
     assert await door.enter("nobody") == "provider_refused"
+    for error, is_named in (("invalid_scope", True), ("Call this number", False)):
+        state = httpx.URL((await http.post("/auth/provider/start", json={})).json()["url"]).params["state"]
+        refused = await http.post("/auth/provider/finish", json={"state": state, "error": error})
+        assert (refusal(refused), error in refused.text) == ((401, "provider_refused"), is_named)
     assert await door.enter(subject, {"nonce": "another"}) == "provider_failed"
 
 

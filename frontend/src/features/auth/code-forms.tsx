@@ -30,7 +30,7 @@ function ConfirmCodeForm({ authenticator }: { authenticator: Schemas["NewAuthent
       <img src={authenticator.qr_code} alt="QR code of the key" className="mx-auto rounded-md" />
       <p className="text-center">
         <span className="block text-xs text-muted">Key</span>
-        <code className="select-all">{authenticator.key.replace(/.{4}(?!$)/g, "$& ")}</code>
+        <code className="text-xs select-all">{authenticator.key.replace(/.{4}(?!$)/g, "$& ")}</code>
       </p>
       <CodeField autoFocus />
     </Form>

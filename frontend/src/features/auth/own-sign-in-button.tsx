@@ -51,7 +51,7 @@ function Ways({ person, passwords, provider }: { person: Person } & Schemas["Sig
           <Way name={provider.name} state="Your account is connected." />
         ) : (
           <Way name={provider.name} state="No account is connected.">
-            {offer("Connect", <ConnectForm name={provider.name} />)}
+            {person.has_password && offer("Connect", <ConnectForm name={provider.name} />)}
           </Way>
         ))}
       {passwords && person.has_password ? (

@@ -11,7 +11,11 @@ import { keptReturnPath } from "./return-path";
 /** Where the provider sends the browser back to. */
 export function ProviderReturn() {
   const [query] = useSearchParams();
-  const [answer] = useState({ state: query.get("state") || "none", code: query.get("code") });
+  const [answer] = useState({
+    state: query.get("state") || "none",
+    code: query.get("code"),
+    error: query.get("error") || null,
+  });
   const finish = useFinishAtProvider(answer);
   const navigate = useNavigate();
   // The code leaves the address at once, so that it is not bookmarked or shown on a shared screen.

@@ -4169,6 +4169,8 @@ export interface components {
             state: string;
             /** Code */
             code?: string | null;
+            /** Error */
+            error?: string | null;
         };
         /** ProviderName */
         ProviderName: {
