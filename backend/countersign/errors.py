@@ -18,6 +18,14 @@ class Invalid(Refusal):
     """The request is wrong in itself, and would be wrong at any time."""
 
 
+class InvalidFields(Invalid):
+    """A form with mistakes, each of which is given as its field and the cause."""
+
+    def __init__(self, mistakes: list[tuple[str, str]]) -> None:
+        super().__init__("invalid_fields", " ".join(f"{field}: {cause}" for field, cause in mistakes))
+        self.mistakes = mistakes
+
+
 class Conflict(Refusal):
     """The request does not fit the state that things are in now."""
 

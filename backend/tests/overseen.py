@@ -36,6 +36,23 @@ class Overseen:
     async def enact(self, old, new):
         (await self.decide(await self.edit(old, new))).raise_for_status()
 
+    async def version(self):
+        return (await self.app.owner.read("company"))["policy_version"]
+
+    async def propose(self, settings=None, by=None, base=None, path="policy/edits", **form):
+        """From the console. `settings` are by dotted key."""
+        keys = [{"key": key.split("."), "value": value} for key, value in (settings or {}).items()]
+        return await (by or self.app.owner).post(path, base_version=base or await self.version(), settings=keys, **form)
+
+    async def settle(self, proposed, decision="accept", by=None):
+        edit = proposed.raise_for_status().json()
+        path = f"policy/edits/{edit['id']}/decision"
+        return await (by or self.app.owner).post(path, digest=edit["digest"], decision=decision)
+
+    async def change_in_console(self, settings=None, **form):
+        """Returns the new version."""
+        return (await self.settle(await self.propose(settings, **form))).raise_for_status().json()["version"]
+
     async def status(self):
         return await self.app.owner.read("status")
 
@@ -51,6 +68,7 @@ class Overseen:
             path.unlink()
         write_company(self.folder, POLICY_TEXT)
         await self.app.sql("DELETE FROM policy_changes; DELETE FROM policy_rejections")
+        await self.app.sql("DELETE FROM policy_edits; DELETE FROM console_files")
         if change := await self.change():
             (await self.decide(change)).raise_for_status()
         (await self.app.owner.post("execution", stopped=False)).raise_for_status()

@@ -13,6 +13,7 @@ from countersign.api import (
     casework,
     conversations,
     decisions,
+    editing,
     mail,
     metrics,
     modes,
@@ -90,7 +91,18 @@ def create_app(backend: Backend | None) -> FastAPI:
     app.add_middleware(metrics.CountRequests, prefix=_PREFIX)
     problems.install(app)
     ticket_work = (mail, tickets, conversations, streams, decisions, actions, casework, records)
-    for routes in (*ticket_work, audit, oversight, modes, trust, people, sessions, provider_sign_in, sign_in_rules):
+    for routes in (
+        *ticket_work,
+        audit,
+        oversight,
+        editing,
+        modes,
+        trust,
+        people,
+        sessions,
+        provider_sign_in,
+        sign_in_rules,
+    ):
         app.include_router(routes.router, prefix=_PREFIX)
     for router in (
         sessions.public,

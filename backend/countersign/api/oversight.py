@@ -23,6 +23,8 @@ class PolicyDecision(Body):
         None, description="The files to decide. By default, those that were not rejected earlier."
     )
     despite_rejection: StrictBool = Field(False, description="Needed to accept a named file that is marked `rejected`.")
+    keep: policy_versions.Side | None = Field(None, description="Needed to accept a file that has a conflict.")
+    version: int | None = Field(None, description="Refuse unless this version is still the one in force.")
 
 
 class ExecutionSwitch(Body):
@@ -40,7 +42,14 @@ async def get_policy_change(caller: Viewer, conn: Conn) -> PolicyChange | None:
 async def decide_policy_change(body: PolicyDecision, caller: Lead, conn: Conn, services: Services) -> ServiceStatus:
     """Needs an admin, or a lead for docs alone. 409 if the digest is not that of the pending change."""
     await policy_versions.decide(
-        conn, body.digest, body.decision, caller, paths=body.paths, despite_rejection=body.despite_rejection
+        conn,
+        body.digest,
+        body.decision,
+        caller,
+        paths=body.paths,
+        despite_rejection=body.despite_rejection,
+        keep=body.keep,
+        version=body.version,
     )
     return await read_status(conn, services.model)
 

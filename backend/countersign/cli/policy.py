@@ -1,8 +1,8 @@
-"""`countersign policy`: see and decide a change to the policy, docs or rules."""
+"""`countersign policy`: see and decide a change to the policy, docs or rules, and export the version in force."""
 
 import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -14,7 +14,7 @@ from countersign.settings import load_settings
 
 if TYPE_CHECKING:
     from countersign.company.files.candidate import Candidate
-    from countersign.oversight.policy_versions import Change, Verdict
+    from countersign.oversight.policy_versions import Change, Side, Verdict
     from countersign.oversight.replay_results import Replay, ReplayOutcome
     from countersign.views.policy_change import FileChange, PolicyChange
 
@@ -26,6 +26,9 @@ Folder = Annotated[
 Digest = Annotated[str | None, typer.Option(help="Refuse unless the files are still those that `diff` showed.")]
 Paths = Annotated[
     list[str] | None, typer.Option("--file", help="Only this file, as `diff` names it. Repeat it for several.")
+]
+Keep = Annotated[
+    Literal["disk", "console"] | None, typer.Option(help="Which to keep, where both changed the same thing.")
 ]
 
 _NO_CHANGE = "There is no change to decide."
@@ -51,6 +54,16 @@ def diff(folder: Folder = None) -> None:
         typer.echo("The stored policy was altered. The agent and execution are paused until files are accepted.")
     for file in view.files:
         typer.echo(printable(f"\n{_mark(file)}{file.diff}"), nl=False)
+    for conflict in view.conflicts:
+        values = (
+            f": {conflict.console or 'nothing'} there, {conflict.other or 'nothing'} on disk" if conflict.key else ""
+        )
+        name = conflict.key or conflict.path
+        typer.echo(printable(f"\nCONFLICT: {name} was also changed in the console{values}. Accept it with --keep."))
+    for warning in view.warnings:
+        typer.echo(
+            printable(f"\nWARNING: {warning.source} says {warning.stated}, but {warning.key} is {warning.expected}.")
+        )
     if view.problem:
         raise SetupError(printable(f"These files cannot be accepted.\n{view.problem}"))
     if view.replay.state != "unavailable":
@@ -58,15 +71,29 @@ def diff(folder: Folder = None) -> None:
 
 
 @policy.command()
-def accept(folder: Folder = None, digest: Digest = None, paths: Paths = None) -> None:
+def accept(folder: Folder = None, digest: Digest = None, paths: Paths = None, keep: Keep = None) -> None:
     """Put files in force, on every replica and worker. A rejected edit is left out if there are others."""
-    _decide("accept", folder, digest, paths)
+    _decide("accept", folder, digest, paths, keep)
 
 
 @policy.command()
 def reject(folder: Folder = None, digest: Digest = None, paths: Paths = None) -> None:
     """Keep files as they are in force. Their edits are marked as rejected in later changes."""
     _decide("reject", folder, digest, paths)
+
+
+@policy.command()
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or a company folder.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace or remove the files there that differ.")] = False,
+) -> None:
+    """Write the policy, source, docs and rules that are in force, with the edits made in the console."""
+    from countersign.company.files.exporting import export_files
+    from countersign.company.handbook import in_force
+
+    current = live.as_api(in_force)
+    done = export_files(current.handbook.files, folder, force=force)
+    typer.echo(printable("\n".join([f"{folder} holds version {current.version}.", *(f"  {line}" for line in done)])))
 
 
 def _mark(file: "FileChange") -> str:
@@ -96,7 +123,9 @@ async def _change(conn: Connection, found: "Candidate | None") -> "Change | None
     return change
 
 
-def _decide(verdict: "Verdict", folder: Path | None, digest: str | None, paths: list[str] | None) -> None:
+def _decide(
+    verdict: "Verdict", folder: Path | None, digest: str | None, paths: list[str] | None, keep: "Side | None" = None
+) -> None:
     from countersign.oversight import policy_versions
 
     found = _read(folder)
@@ -107,9 +136,11 @@ def _decide(verdict: "Verdict", folder: Path | None, digest: str | None, paths: 
             return _NO_CHANGE
         if change and change.problem and verdict == "accept" and not paths:
             raise SetupError(printable(f"These files cannot be accepted.\n{change.problem}"))
+        if change and verdict == "accept" and keep is None:
+            _refuse_conflicts(change, paths or change.offered)
         seen = digest or (change.digest if change else "")
         decided = await policy_versions.decide(
-            conn, seen, verdict, live.OPERATOR, paths=paths or None, despite_rejection=True, found=found
+            conn, seen, verdict, live.OPERATOR, paths=paths or None, despite_rejection=True, keep=keep, found=found
         )
         told = [f"{verdict.capitalize()}ed {seen}.", *(f"  {path}" for path in decided)]
         if change and verdict == "accept" and (left_out := sorted(change.rejections.keys() - decided)):
@@ -117,6 +148,11 @@ def _decide(verdict: "Verdict", folder: Path | None, digest: str | None, paths: 
         return "\n".join(told)
 
     typer.echo(printable(live.as_api(decide)))
+
+
+def _refuse_conflicts(change: "Change", paths: list[str]) -> None:
+    if names := ", ".join(clash.name for clash in change.clashes if clash.path in paths):
+        raise SetupError(printable(f"Also changed in the console: {names}. Add --keep disk or --keep console."))
 
 
 def _replay_here(change: "Change") -> "Replay":

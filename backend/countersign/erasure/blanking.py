@@ -75,6 +75,7 @@ _THE_REST = (
     "DELETE FROM sign_in_attempts WHERE subject = ANY(%(sign_ins)s)",
     # It is made again without them, and one that is being made now will not be stored.
     "UPDATE policy_changes SET replay = NULL, replay_version = NULL",
+    "UPDATE policy_edits SET replay = NULL, replay_version = NULL WHERE state = 'pending'",
 )
 
 
@@ -100,6 +101,7 @@ _MENTIONS = (
         "past_tickets", "strpos(subject || body, '@') > 0 AND subject || ' ' || body ~* %(address)s", "subject", "body"
     ),
     _struck("connections", "true", "problem"),
+    _struck("policy_edits", "state IN ('rejected', 'withdrawn')", "after", kind="jsonb"),
 )
 
 

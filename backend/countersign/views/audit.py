@@ -69,7 +69,7 @@ _WITHDRAWALS = ("action.undone", "proposal.voided", "action.voided")
 _WITHDRAWN = {"undone": "undone", "void": "voided"}
 
 # The entries of an earlier release do not name their files, but each accepted version is stored.
-_ACCEPTED_FILES = """
+ACCEPTED_FILES = """
     SELECT jsonb_agg(path ORDER BY path) FROM policy_versions v, LATERAL (
         SELECT files FROM policy_versions WHERE id < v.id ORDER BY id DESC LIMIT 1
     ) earlier, LATERAL (
@@ -114,7 +114,7 @@ async def read_entries(
                    actions.state AS action_state, actions.terms AS signed,
                    CASE WHEN e.event = 'proposal.voided'
                         THEN coalesce(p.void_reason, actions.problem, ({_VOID_STEP})) END AS reason,
-                   CASE WHEN e.event = 'policy.accepted' THEN coalesce(e.data -> 'files', ({_ACCEPTED_FILES}))
+                   CASE WHEN e.event = 'policy.accepted' THEN coalesce(e.data -> 'files', ({ACCEPTED_FILES}))
                         ELSE e.data -> 'files' END AS files,
                    e.at_text, e.data::text AS data_text, coalesce(encode(previous.hash, 'hex'), '') AS previous_hash
             FROM (

@@ -19,6 +19,7 @@ class DocView(View):
     source: str
     title: str
     public: bool
+    url: str | None
     body: str
 
 
@@ -53,6 +54,7 @@ class ServiceStatus(View):
     daily_limit_reached: bool = Field(description="The limit is used up, or an action waits because of it.")
     tampered: bool = Field(description="The stored policy was altered, so the agent and execution are paused.")
     policy_change_pending: bool
+    policy_edits_pending: int = Field(description="Changes that were made in the console, and wait to be decided.")
     review: bool = Field(description="Review mode: no reply goes to a customer without a person.")
     shadow: bool = Field(description="Shadow mode: nothing is sent or carried out.")
     local_ledger: bool = Field(description="Actions only write to the ledger here, and pay nobody.")
@@ -78,7 +80,8 @@ async def read_status(conn: Connection, model: str | None) -> ServiceStatus:
                   review_mode_is_on() AS review, shadow_mode_is_on() AS shadow, held.*,
                   s.restored_at IS NOT NULL AS unreconciled,
                   (SELECT count(*) FROM actions WHERE state IN ('sent', 'unknown') AND with_a_person)
-                      AS actions_for_people
+                      AS actions_for_people,
+                  (SELECT count(*) FROM policy_edits WHERE state = 'pending') AS policy_edits_pending
            FROM company c, stop_switch s, (
                SELECT count(*) AS held_actions, bool_or(held_for = 'daily_limit') IS TRUE AS held_by_limit
                FROM actions WHERE state = 'approved' AND held_for IS NOT NULL

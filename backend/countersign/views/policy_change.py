@@ -1,18 +1,27 @@
 """A change to the policy, docs or rules, as the person who decides it sees it."""
 
 import asyncio
-import difflib
 from datetime import datetime
-from typing import Literal
 
 from pydantic import Field
 
+from countersign.company.handbook import Handbook, in_force
 from countersign.domain.authority import Actor
+from countersign.errors import SetupError
 from countersign.oversight import policy_versions
 from countersign.oversight.policy_versions import Change
 from countersign.oversight.replay_results import Replay
-from countersign.postgres.pools import Connection, fetch_all
+from countersign.postgres.pools import Connection
 from countersign.views.base import Permission, View
+from countersign.views.policy_files import (
+    FigureWarning,
+    FileDiff,
+    PolicyConflict,
+    conflict_of,
+    diff_of,
+    names_of,
+    warnings_of,
+)
 
 
 class EarlierRejection(View):
@@ -23,10 +32,7 @@ class EarlierRejection(View):
     )
 
 
-class FileChange(View):
-    path: str
-    status: Literal["added", "removed", "changed"]
-    diff: str = Field(description="A unified diff.")
+class FileChange(FileDiff):
     rejected: EarlierRejection | None
     offered: bool = Field(description="It is accepted when no `paths` are given, and the replay covers it.")
     may_decide: bool
@@ -35,7 +41,12 @@ class FileChange(View):
 class PolicyChange(View):
     digest: str
     noticed_at: datetime
+    version: int | None = Field(description="The version in force, which it is shown against.")
     files: list[FileChange]
+    conflicts: list[PolicyConflict] = Field(
+        description="What was changed both on disk and in the console. The diff and the replay show the disk's side."
+    )
+    warnings: list[FigureWarning]
     docs_only: bool
     problem: str | None = Field(description="Why the offered files cannot be used.")
     tampered: bool = Field(description="The stored version was altered, and accepting these files mends that.")
@@ -45,13 +56,15 @@ class PolicyChange(View):
 
 
 async def change_view(conn: Connection, change: Change, actor: Actor) -> PolicyChange:
-    ids = list({rejection.by for rejection in change.rejections.values()})
-    names = {row["id"]: row["name"] for row in await fetch_all(conn, "SELECT * FROM actors WHERE id = ANY(%s)", (ids,))}
+    names = await names_of(conn, [rejection.by for rejection in change.rejections.values()])
     unavailable = change.problem or change.accepted.tampered
     return PolicyChange(
         digest=change.digest,
         noticed_at=change.noticed_at,
         files=await asyncio.to_thread(_file_changes, change, actor, names),
+        version=change.accepted.version,
+        conflicts=[conflict_of(clash) for clash in change.clashes],
+        warnings=[] if unavailable else await _warnings(conn, change),
         docs_only=change.is_docs_only(change.offered),
         problem=change.problem,
         tampered=change.accepted.tampered,
@@ -63,6 +76,14 @@ async def change_view(conn: Connection, change: Change, actor: Actor) -> PolicyC
     )
 
 
+async def _warnings(conn: Connection, change: Change) -> list[FigureWarning]:
+    try:
+        after = await asyncio.to_thread(Handbook.of, change.files_with(change.offered))
+    except SetupError:
+        return []
+    return await warnings_of((await in_force(conn)).handbook, after)
+
+
 def _file_changes(change: Change, actor: Actor, names: dict[str, str]) -> list[FileChange]:
     offered = set(change.offered)
     rejected = {
@@ -71,22 +92,10 @@ def _file_changes(change: Change, actor: Actor, names: dict[str, str]) -> list[F
     }
     return [
         FileChange(
-            path=path,
-            status="added" if path not in change.before else "changed" if path in change.files else "removed",
-            diff=_diff(path, change.before.get(path), change.files.get(path)),
+            **diff_of(path, change.before.get(path), change.files.get(path)).model_dump(),
             rejected=rejected.get(path),
             offered=path in offered,
             may_decide=policy_versions.refusal_of("reject", change, actor, [path]) is None,
         )
         for path in change.paths
     ]
-
-
-def _diff(path: str, before: str | None, after: str | None) -> str:
-    lines = difflib.unified_diff(
-        (before or "").splitlines(keepends=True),
-        (after or "").splitlines(keepends=True),
-        "/dev/null" if before is None else f"a/{path}",
-        "/dev/null" if after is None else f"b/{path}",
-    )
-    return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)

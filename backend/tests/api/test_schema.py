@@ -58,6 +58,9 @@ async def stock(steps):
         await steps.investigate(await mailed(letter("stranger@elsewhere.example", text)))
     await mailed(f"\x00 no headers {done['id']}".encode())
     others = {"person_id": (await app.invite("agent"))["person"]["id"], "key_id": (await app.key("viewer")).id}
+    shorter = {"key": ["refunds", "window_days"], "value": 7}
+    edit = await app.owner.post("policy/edits", base_version=1, settings=[shorter])
+    others |= {"edit_id": str(edit.json()["id"]), "version": "1"}
     return [{name: str(value) for name, value in row.items() if value} | others for row in await app.sql(_IDS)]
 
 

@@ -13,6 +13,8 @@ import pytest
 from typer.testing import CliRunner
 
 from countersign.cli import app, wiring
+from countersign.company.files.candidate import Candidate
+from countersign.company.handbook import in_force
 from countersign.errors import Conflict, SetupError
 from countersign.postgres.advisory import Lock, take_lock
 from countersign.postgres.pools import connect
@@ -59,6 +61,31 @@ async def line_with(child, text):
         if text in line.decode():
             return line.decode()
     raise AssertionError(f"It ended without printing {text!r}.")
+
+
+async def test_an_export_holds_the_consoles_edits_and_replaces_files_only_when_told_to(countersign, desk, tmp_path):
+    article = {"title": "Map keys", "body": "Open Legend.", "public": True}
+    await desk.change_in_console({"refunds.window_days": 45}, article=article, remove_article="docs/retention.md")
+    assert "Wrote docs/map-keys.md" in await countersign("policy", "export", tmp_path / "new")
+    assert Candidate.read(tmp_path / "new").digest == (await in_force(desk.app.db)).handbook.digest
+
+    old = write_company(tmp_path / "old")
+    before = Candidate.read(old).files
+    with pytest.raises(SetupError, match=r"policy\.toml differs\ndocs/retention\.md is not in force"):
+        await countersign("policy", "export", old)
+    assert Candidate.read(old).files == before
+    await countersign("policy", "export", old, "--force")
+    assert (Candidate.read(old) == Candidate.read(tmp_path / "new"), (old / "billing.csv").exists()) == (True, True)
+
+
+async def test_a_conflict_with_the_console_is_accepted_from_a_terminal_only_with_a_side(countersign, desk):
+    await desk.change_in_console({"refunds.window_days": 45})
+    await desk.edit("window_days = 30", "window_days = 7")
+    assert "CONFLICT: refunds.window_days" in await countersign("policy", "diff")
+    with pytest.raises(SetupError, match="--keep disk"):
+        await countersign("policy", "accept")
+    await countersign("policy", "accept", "--keep", "disk")
+    assert await desk.window() == 7
 
 
 async def test_a_folder_is_compared_and_accepted_from_a_terminal(countersign, desk, tmp_path):

@@ -121,6 +121,14 @@ async def test_an_action_that_was_under_way_is_finished_under_its_own_id(old, cu
     assert action_id in old.dump
 
 
+async def test_every_stored_version_opens_in_the_history(old):
+    listed = (await old.app.owner.read("policy/versions"))["items"]
+    assert len(listed) == len(await old.app.sql("SELECT FROM policy_versions"))
+    for each in listed:
+        version = await old.app.owner.read(f"policy/versions/{each['version']}")
+        assert (version["problem"], [file["path"] for file in version["files"]]) == (None, each["paths"])
+
+
 async def test_a_waiting_refund_resumes_its_run(old):
     started, resumed = passes("intake"), passes("execute")
     await old.lead.approve(old.found["waiting"])

@@ -39,7 +39,7 @@ def parse_doc(source: str, text: str) -> Doc:
     """A doc is internal unless its front matter, or an HTML page's head, gives the audience `public`."""
     if known := _in_use.get((source, text)):
         return known
-    fields, body = _split_front_matter(source, text)
+    fields, _, body = split_front_matter(source, text)
     if source.lower().endswith(html_page.SUFFIXES):
         page = html_page.read_page(source, body)
         fields, body, last_title = _with_head(source, fields, page), page.markdown, page.title
@@ -67,16 +67,18 @@ def _with_head(source: str, fields: dict[str, str], page: html_page.Page) -> dic
     return {"audience": min(audiences, default="internal"), "url": page.url or ""} | fields
 
 
-def _split_front_matter(source: str, text: str) -> tuple[dict[str, str], str]:
+def split_front_matter(source: str, text: str) -> tuple[dict[str, str], str, str]:
+    """Its fields, its own text, and the rest."""
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     opening = _OPENING.match(text)
     if not opening:
-        return {}, text
+        return {}, "", text
     first_line = opening.group().count("\n") + 1
     closing = _CLOSING.search(text, opening.end())
     if not closing:
         raise _broken(source, first_line, "it is never closed", "End it with a line of three dashes (---)")
-    return _read_fields(source, text[opening.end() : closing.start()], first_line), text[closing.end() :]
+    front_matter = text[opening.end() : closing.start()]
+    return _read_fields(source, front_matter, first_line), front_matter, text[closing.end() :]
 
 
 def _read_fields(source: str, front_matter: str, first_line: int) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from countersign.company.docs import html_page
@@ -35,11 +35,15 @@ def read_handbook_files(folder: Path) -> dict[str, str]:
 
 def readable_handbook_files(folder: Path, problems: Problems) -> dict[str, str]:
     """The same, but a file that cannot be read is added to `problems` and left out."""
+    if not folder.is_dir():
+        raise SetupError(f"There is no folder {folder}. Correct the path, or run `countersign init {folder}`.")
+    if not find(folder, POLICY_FILE):
+        raise SetupError(f"{folder} has no {POLICY_FILE}. Correct the path, or run `countersign init {folder}`.")
     files: dict[str, str] = {}
     total_bytes = 0
-    for name, path in _handbook_paths(folder, problems):
+    for name, path in handbook_paths(folder, problems):
         try:
-            files[name] = _read(path, name)
+            files[name] = read_file(path, name)
         except SetupError as error:
             problems.add_error(error)
             continue
@@ -52,9 +56,18 @@ def readable_handbook_files(folder: Path, problems: Problems) -> dict[str, str]:
     return files
 
 
+def refuse_too_much(files: Mapping[str, str]) -> None:
+    """For files that did not come from a folder. They must fit in one, to be exported and read again."""
+    sizes = {path: len(text.encode()) for path, text in files.items()}
+    if sizes[largest := max(sizes, key=sizes.__getitem__)] > MAX_FILE_BYTES:
+        raise SetupError(f"{largest} is larger than {MAX_FILE_BYTES:,} bytes. Split or shorten it.")
+    if sum(sizes.values()) > MAX_TOTAL_BYTES or len(files) > MAX_FILES:
+        raise SetupError(f"That makes more than {MAX_FILES:,} files or {MAX_TOTAL_BYTES:,} bytes. Remove some first.")
+
+
 def read_source(folder: Path) -> Source | None:
     path = find(folder, SOURCE_FILE)
-    return parse_source(_read(path, SOURCE_FILE)) if path else None
+    return parse_source(read_file(path, SOURCE_FILE)) if path else None
 
 
 def entries(folder: Path) -> list[Path]:
@@ -77,12 +90,9 @@ def _is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith(("~", "#")) or name.lower() in ("thumbs.db", "desktop.ini")
 
 
-def _handbook_paths(folder: Path, problems: Problems) -> Iterator[tuple[str, Path]]:
-    if not folder.is_dir():
-        raise SetupError(f"There is no folder {folder}. Correct the path, or run `countersign init {folder}`.")
-    if not (policy := find(folder, POLICY_FILE)):
-        raise SetupError(f"{folder} has no {POLICY_FILE}. Correct the path, or run `countersign init {folder}`.")
-    yield POLICY_FILE, policy
+def handbook_paths(folder: Path, problems: Problems) -> Iterator[tuple[str, Path]]:
+    if policy := find(folder, POLICY_FILE):
+        yield POLICY_FILE, policy
     if source := find(folder, SOURCE_FILE):
         yield SOURCE_FILE, source
     for section, suffixes in _SUFFIXES.items():
@@ -154,7 +164,7 @@ def _digest_of(path: Path) -> bytes | None:
         return None
 
 
-def _read(path: Path, name: str) -> str:
+def read_file(path: Path, name: str) -> str:
     if not path.is_file():
         raise SetupError(f"{name} is not a file, or is a link to nothing. Replace or remove it.")
     if path.stat().st_size > MAX_FILE_BYTES:

@@ -50,6 +50,14 @@ _NAME_FIX = "Write a name of letters, digits, _ and -, starting with a letter."
 _LABEL = re.compile(r"\[key\]|(literal|tuple)\[.*\]")
 
 
+class Mistakes(SetupError):
+    """Values that are wrong, with their keys, so that a form can show each beside its field."""
+
+    def __init__(self, message: str, mistakes: list[Mistake]) -> None:
+        super().__init__(message)
+        self.mistakes = mistakes
+
+
 @dataclass(frozen=True)
 class TomlFile(Generic[Model]):
     name: str
@@ -62,12 +70,15 @@ class TomlFile(Generic[Model]):
             # A float would turn 0.1 into a slightly different amount of money.
             parsed = self.model.model_validate(tomllib.loads(self.text, parse_float=Decimal))
         except ValidationError as error:
-            raise SetupError("\n".join(map(self._describe, self._causes(error)))) from None
+            raise self._error([*map(self._describe, self._causes(error))]) from None
         except (ValueError, RecursionError) as error:
             raise SetupError(self._describe_syntax(str(error))) from None
-        if mistakes := [self.located(path, cause) for path, cause in contradictions(parsed)]:
-            raise SetupError("\n".join(mistakes))
+        if mistakes := list(contradictions(parsed)):
+            raise self._error(mistakes)
         return parsed
+
+    def _error(self, mistakes: list[Mistake]) -> Mistakes:
+        return Mistakes("\n".join(self.located(path, cause) for path, cause in mistakes), mistakes)
 
     def located(self, path: KeyPath, cause: str) -> str:
         return f"{self.name}, line {_line_of(path, self.text)}, {_dotted(path)}: {cause}"
@@ -104,7 +115,7 @@ class TomlFile(Generic[Model]):
                 first["msg"] += _OR_A_LIST
         return list(by_key.values())
 
-    def _describe(self, mistake: ErrorDetails) -> str:
+    def _describe(self, mistake: ErrorDetails) -> Mistake:
         path, cause = mistake["loc"], mistake["msg"].removeprefix("Value error, ")
         if not path:
             # A rule about the whole file starts its message with the key that breaks it.
@@ -121,7 +132,7 @@ class TomlFile(Generic[Model]):
             cause = f"{str(mistake['input'])[:40]!r} does not fit here. {_FIXES[mistake['type']]}"
         else:
             cause = f"{cause.replace('Input should', 'it must').rstrip('.')}."
-        return self.located(path, cause)
+        return path, cause
 
     def _advice_on_unknown_key(self, path: KeyPath) -> str:
         # `[refund]` is a slip for `[refunds]`, though another table has a key of that very name.

@@ -1031,6 +1031,184 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/policy/article": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Article
+         * @description An article in force, as the fields of its form.
+         */
+        get: operations["get_article"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/edits/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Edit
+         * @description Names each mistake with its field, and the figures that would contradict the policy. Stores nothing.
+         */
+        post: operations["check_edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Edits
+         * @description Those that wait, oldest first.
+         */
+        get: operations["list_edits"];
+        put?: never;
+        /**
+         * Propose Edit
+         * @description It waits to be accepted. 409 `edit_conflict` if the same thing has been changed since `base_version`.
+         */
+        post: operations["propose_edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/edits/{edit_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Edit */
+        get: operations["get_edit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/edits/{edit_id}/decision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Decide Edit
+         * @description Needs an admin, or a lead for articles and lessons alone. Its author may withdraw it.
+         */
+        post: operations["decide_edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Versions
+         * @description Newest first.
+         */
+        get: operations["list_versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Version */
+        get: operations["get_version"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/versions/{version}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Version
+         * @description Proposes to take back what this version changed, and to keep what later ones did.
+         */
+        post: operations["undo_version"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/policy/versions/{version}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Version
+         * @description Proposes this version again, whole.
+         */
+        post: operations["restore_version"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/modes": {
         parameters: {
             query?: never;
@@ -1759,6 +1937,28 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** ArticleFields */
+        ArticleFields: {
+            /**
+             * Source
+             * @description The article to change. Leave it out for a new one.
+             */
+            source?: string | null;
+            /** Title */
+            title: string;
+            /**
+             * Body
+             * @description Markdown.
+             */
+            body: string;
+            /**
+             * Public
+             * @description Whether a reply may quote it.
+             */
+            public: boolean;
+            /** Url */
+            url?: string | null;
+        };
         /** Assignment */
         Assignment: {
             /** Person Id */
@@ -2389,6 +2589,8 @@ export interface components {
             title: string;
             /** Public */
             public: boolean;
+            /** Url */
+            url: string | null;
             /** Body */
             body: string;
         };
@@ -2406,6 +2608,106 @@ export interface components {
              * @description The rejected lines that the file still holds, each with its sign. Null if it is just as rejected.
              */
             lines: string[] | null;
+        };
+        /** EditCheck */
+        EditCheck: {
+            /**
+             * Mistakes
+             * @default []
+             */
+            mistakes: components["schemas"]["FieldMistake"][];
+            /**
+             * Problem
+             * @description Why it cannot be proposed, though no field is wrong.
+             */
+            problem: string | null;
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: components["schemas"]["FigureWarning"][];
+        };
+        /** EditDecision */
+        EditDecision: {
+            /** Digest */
+            digest: string;
+            /**
+             * Decision
+             * @enum {string}
+             */
+            decision: "accept" | "reject" | "withdraw";
+        };
+        /** EditForm */
+        EditForm: {
+            /**
+             * Base Version
+             * @description The version that the form was filled from.
+             */
+            base_version: number;
+            article?: components["schemas"]["ArticleFields"] | null;
+            /** Remove Article */
+            remove_article?: string | null;
+            /**
+             * Settings
+             * @description Keys of policy.toml.
+             * @default []
+             */
+            settings?: components["schemas"]["Setting"][];
+        };
+        /** EditSummary */
+        EditSummary: {
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "pending" | "accepted" | "rejected" | "withdrawn";
+            /** Author */
+            author: string;
+            /**
+             * Proposed At
+             * Format: date-time
+             */
+            proposed_at: string;
+            /** Paths */
+            paths: string[];
+            /**
+             * Undoes
+             * @description The version whose change it takes back.
+             */
+            undoes: number | null;
+            /**
+             * Restores
+             * @description The version that it goes back to.
+             */
+            restores: number | null;
+            /**
+             * Docs Only
+             * @description A lead may decide it.
+             */
+            docs_only: boolean;
+        };
+        /** EditableArticle */
+        EditableArticle: {
+            /** Source */
+            source: string;
+            /** Title */
+            title: string;
+            /**
+             * Body
+             * @description Markdown, without the title's heading.
+             */
+            body: string;
+            /** Public */
+            public: boolean;
+            /** Url */
+            url: string | null;
+            /**
+             * Version
+             * @description The version in force. Send it back as `base_version`.
+             */
+            version: number;
         };
         /** Edits */
         Edits: {
@@ -2579,6 +2881,37 @@ export interface components {
              */
             audience: "public" | "internal";
         };
+        /** FieldMistake */
+        FieldMistake: {
+            /**
+             * Field
+             * @description A field of the article, or a key of the policy with dots between its parts.
+             */
+            field: string;
+            /** Message */
+            message: string;
+        };
+        /**
+         * FigureWarning
+         * @description An article states a figure that the policy contradicts.
+         */
+        FigureWarning: {
+            /** Source */
+            source: string;
+            /** Title */
+            title: string;
+            /** Sentence */
+            sentence: string;
+            /** Stated */
+            stated: string;
+            /**
+             * Key
+             * @description The key in policy.toml.
+             */
+            key: string;
+            /** Expected */
+            expected: string;
+        };
         /** FileChange */
         FileChange: {
             /** Path */
@@ -2601,6 +2934,21 @@ export interface components {
             offered: boolean;
             /** May Decide */
             may_decide: boolean;
+        };
+        /** FileDiff */
+        FileDiff: {
+            /** Path */
+            path: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "added" | "removed" | "changed";
+            /**
+             * Diff
+             * @description A unified diff.
+             */
+            diff: string;
         };
         /** Flag */
         Flag: {
@@ -3619,6 +3967,13 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[VersionSummary] */
+        Page_VersionSummary_: {
+            /** Items */
+            items: components["schemas"]["VersionSummary"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /**
          * Part
          * @description Which part of its invoice a refund returns: some lines with their tax and discount, or the tax alone.
@@ -3867,8 +4222,20 @@ export interface components {
              * Format: date-time
              */
             noticed_at: string;
+            /**
+             * Version
+             * @description The version in force, which it is shown against.
+             */
+            version: number | null;
             /** Files */
             files: components["schemas"]["FileChange"][];
+            /**
+             * Conflicts
+             * @description What was changed both on disk and in the console. The diff and the replay show the disk's side.
+             */
+            conflicts: components["schemas"]["PolicyConflict"][];
+            /** Warnings */
+            warnings: components["schemas"]["FigureWarning"][];
             /** Docs Only */
             docs_only: boolean;
             /**
@@ -3884,6 +4251,26 @@ export interface components {
             accept: components["schemas"]["Permission"];
             reject: components["schemas"]["Permission"];
             replay: components["schemas"]["Replay"];
+        };
+        /** PolicyConflict */
+        PolicyConflict: {
+            /** Path */
+            path: string;
+            /**
+             * Key
+             * @description The key in policy.toml. Null if it concerns the whole file.
+             */
+            key: string | null;
+            /**
+             * Console
+             * @description The key's value as edited in the console. Null if there is none.
+             */
+            console: string | null;
+            /**
+             * Other
+             * @description Its value on disk, or for an edit, in force. Null if there is none.
+             */
+            other: string | null;
         };
         /** PolicyDecision */
         PolicyDecision: {
@@ -3905,6 +4292,79 @@ export interface components {
              * @default false
              */
             despite_rejection?: boolean;
+            /**
+             * Keep
+             * @description Needed to accept a file that has a conflict.
+             */
+            keep?: ("disk" | "console") | null;
+            /**
+             * Version
+             * @description Refuse unless this version is still the one in force.
+             */
+            version?: number | null;
+        };
+        /** PolicyEdit */
+        PolicyEdit: {
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "pending" | "accepted" | "rejected" | "withdrawn";
+            /** Author */
+            author: string;
+            /**
+             * Proposed At
+             * Format: date-time
+             */
+            proposed_at: string;
+            /** Paths */
+            paths: string[];
+            /**
+             * Undoes
+             * @description The version whose change it takes back.
+             */
+            undoes: number | null;
+            /**
+             * Restores
+             * @description The version that it goes back to.
+             */
+            restores: number | null;
+            /**
+             * Docs Only
+             * @description A lead may decide it.
+             */
+            docs_only: boolean;
+            /** Digest */
+            digest: string;
+            /** Files */
+            files: components["schemas"]["FileDiff"][];
+            /**
+             * Conflicts
+             * @description What has been changed otherwise since it was made.
+             */
+            conflicts: components["schemas"]["PolicyConflict"][];
+            /**
+             * Problem
+             * @description Why it cannot be accepted.
+             */
+            problem: string | null;
+            /** Warnings */
+            warnings: components["schemas"]["FigureWarning"][];
+            replay: components["schemas"]["Replay"];
+            accept: components["schemas"]["Permission"];
+            reject: components["schemas"]["Permission"];
+            withdraw: components["schemas"]["Permission"];
+            /** Decided By */
+            decided_by: string | null;
+            /** Decided At */
+            decided_at: string | null;
+            /**
+             * Version
+             * @description The version that accepting it made.
+             */
+            version: number | null;
         };
         /**
          * Preview
@@ -4649,6 +5109,11 @@ export interface components {
             /** Policy Change Pending */
             policy_change_pending: boolean;
             /**
+             * Policy Edits Pending
+             * @description Changes that were made in the console, and wait to be decided.
+             */
+            policy_edits_pending: number;
+            /**
              * Review
              * @description Review mode: no reply goes to a customer without a person.
              */
@@ -4735,6 +5200,19 @@ export interface components {
              * Format: date-time
              */
             arrived_at: string;
+        };
+        /** Setting */
+        Setting: {
+            /**
+             * Key
+             * @example [
+             *       "refunds",
+             *       "window_days"
+             *     ]
+             */
+            key: string[];
+            /** @description Null removes the key. */
+            value: components["schemas"]["JsonValue"];
         };
         /** Settlement */
         Settlement: {
@@ -5167,6 +5645,16 @@ export interface components {
              */
             at: string;
         };
+        /** TurnedTicket */
+        TurnedTicket: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Number */
+            number: number;
+        };
         /** Verification */
         Verification: {
             /** Intact */
@@ -5178,6 +5666,91 @@ export interface components {
             /** Saved Head Position */
             saved_head_position: number | null;
             fault: components["schemas"]["ChainFault"] | null;
+        };
+        /** Version */
+        Version: {
+            /** Version */
+            version: number;
+            /** In Force */
+            in_force: boolean;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "disk" | "console" | "help_centre";
+            /**
+             * Author
+             * @description Who made it in the console.
+             */
+            author: string | null;
+            /** Accepted By */
+            accepted_by: string;
+            /**
+             * Accepted At
+             * Format: date-time
+             */
+            accepted_at: string;
+            /**
+             * Paths
+             * @description The files that it changed. None for the first version.
+             */
+            paths: string[];
+            /** Undoes */
+            undoes: number | null;
+            /** Restores */
+            restores: number | null;
+            /** Previous */
+            previous: number | null;
+            /** Files */
+            files: components["schemas"]["FileDiff"][];
+            /**
+             * Problem
+             * @description Why there is no diff.
+             */
+            problem: string | null;
+            /**
+             * Replayed
+             * @description How many tickets had been replayed when it was accepted, if any had.
+             */
+            replayed: number | null;
+            /**
+             * Turned
+             * @description Those that came out differently.
+             */
+            turned: components["schemas"]["TurnedTicket"][];
+        };
+        /** VersionSummary */
+        VersionSummary: {
+            /** Version */
+            version: number;
+            /** In Force */
+            in_force: boolean;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "disk" | "console" | "help_centre";
+            /**
+             * Author
+             * @description Who made it in the console.
+             */
+            author: string | null;
+            /** Accepted By */
+            accepted_by: string;
+            /**
+             * Accepted At
+             * Format: date-time
+             */
+            accepted_at: string;
+            /**
+             * Paths
+             * @description The files that it changed. None for the first version.
+             */
+            paths: string[];
+            /** Undoes */
+            undoes: number | null;
+            /** Restores */
+            restores: number | null;
         };
         /**
          * Voice
@@ -7087,6 +7660,322 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WorkerView"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_article: {
+        parameters: {
+            query: {
+                source: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditableArticle"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_edit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditForm"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditCheck"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_edits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditSummary"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    propose_edit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditForm"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyEdit"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_edit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edit_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyEdit"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide_edit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edit_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditDecision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyEdit"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_versions: {
+        parameters: {
+            query?: {
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_VersionSummary_"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Version"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undo_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyEdit"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyEdit"];
                 };
             };
             /** @description A refusal or an error. Branch on `code`. */
