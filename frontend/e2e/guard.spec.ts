@@ -174,7 +174,7 @@ test("a change to the policy waits for an admin, who sees what it would do", asy
   await check(page, "accept");
   await button(page, "Accept change").click();
 
-  await expect(change).toContainText("No change to the policy, docs or rules is waiting.");
+  await expect(change).toContainText("No change to the files on disk is waiting.");
   await expect(page.getByText("The daily limit of 0.00 USD is reached.")).toBeVisible();
   const { policy } = await desk.call<Schemas["CompanyView"]>("GET", "/company");
   expect(policy.approval?.agent_limit).toBe("40.00");

@@ -59,7 +59,7 @@ test("a rejected edit is marked in the next change, and only the ticked files ar
   edit(service.policyFile, "window_days = 30", "window_days = 900");
   await button(page, "Reject").click();
   await button(page, "Reject change").click();
-  await expect(change).toContainText("No change to the policy, docs or rules is waiting.");
+  await expect(change).toContainText("No change to the files on disk is waiting.");
 
   appendFileSync(join(dirname(service.policyFile), "docs/refunds.md"), "\nRefunds take five days.\n");
   const policy = change.getByRole("figure").filter({ hasText: "policy.toml" });
@@ -69,7 +69,7 @@ test("a rejected edit is marked in the next change, and only the ticked files ar
   await button(page, "Accept").click();
   await expect(page.getByRole("dialog")).not.toContainText("policy.toml");
   await button(page, "Accept change").click();
-  await expect(change).toContainText("No change to the policy, docs or rules is waiting.");
+  await expect(change).toContainText("No change to the files on disk is waiting.");
   const inForce = await desk.call<Schemas["CompanyView"]>("GET", "/company");
   expect(inForce.policy.refunds?.window_days).toBe(30);
   expect(inForce.docs[0]?.body).toContain("Refunds take five days.");
@@ -80,7 +80,7 @@ test("a rejected edit is marked in the next change, and only the ticked files ar
   await expect(page.getByRole("dialog")).toContainText("puts in force what was rejected earlier");
   await check(page, "rejected line");
   await button(page, "Accept change").click();
-  await expect(change).toContainText("No change to the policy, docs or rules is waiting.");
+  await expect(change).toContainText("No change to the files on disk is waiting.");
 
   await page.goto(`/audit?event=policy&actor=${admin.id}`);
   await expect(page.getByRole("list", { name: "Entries" }).locator("summary")).toHaveText([

@@ -42,6 +42,7 @@ class FieldMistake(View):
 class EditCheck(View):
     mistakes: Sequence[FieldMistake] = ()
     problem: str | None = Field(None, description="Why it cannot be proposed, though no field is wrong.")
+    code: str | None = Field(None, description="The problem's code, such as `edit_conflict`.")
     warnings: Sequence[FigureWarning] = ()
 
 
@@ -77,7 +78,7 @@ async def check_view(drafting: Awaitable[Draft]) -> EditCheck:
     except InvalidFields as error:
         return EditCheck(mistakes=[FieldMistake(field=field, message=cause) for field, cause in error.mistakes])
     except Conflict as error:
-        return EditCheck(problem=error.detail)
+        return EditCheck(problem=error.detail, code=error.code)
     return EditCheck(warnings=await warnings_of(draft.outcome.current.handbook, draft.handbook))
 
 

@@ -17,6 +17,10 @@ const lazily = (load: () => Promise<{ default: ComponentType }>) => async () => 
   Component: (await load()).default,
 });
 
+const editing = (name: keyof typeof import("./pages/policy-editing")) => async () => ({
+  Component: (await import("./pages/policy-editing"))[name],
+});
+
 const router = createBrowserRouter([
   { path: "sign-in", Component: SignInPage, ErrorBoundary: CrashPage },
   { path: "sign-in/callback", Component: ProviderReturnPage, ErrorBoundary: CrashPage },
@@ -37,6 +41,13 @@ const router = createBrowserRouter([
       { path: "customers", lazy: lazily(() => import("./pages/customers")) },
       { path: "customers/:id", lazy: lazily(() => import("./pages/customer")) },
       { path: "policy", lazy: lazily(() => import("./pages/policy")) },
+      { path: "policy/article", lazy: editing("ArticlePage") },
+      { path: "policy/figures", lazy: editing("FiguresPage") },
+      { path: "policy/voice", lazy: editing("VoicePage") },
+      { path: "policy/actions", lazy: editing("OwnActionsPage") },
+      { path: "policy/edits/:id", lazy: editing("EditPage") },
+      { path: "policy/history", lazy: editing("HistoryPage") },
+      { path: "policy/history/:version", lazy: editing("VersionPage") },
       { path: "guard", lazy: lazily(() => import("./pages/guard")) },
       { path: "insights", lazy: lazily(() => import("./pages/insights")) },
       { path: "audit", lazy: lazily(() => import("./pages/audit")) },

@@ -1,10 +1,11 @@
 import { Page } from "@/components/ui/page";
 import { ExecutionCard } from "@/features/guard/execution-card";
-import { PolicyChangeCard } from "@/features/guard/policy-change-card";
 import { TrustCard } from "@/features/guard/trust-card";
 import { WorkersCard } from "@/features/guard/workers-card";
 import { ConnectionsCard } from "@/features/modes/connections-card";
 import { ModesCard } from "@/features/modes/modes-card";
+import { PendingEdits } from "@/features/policy/pending-edits";
+import { PolicyChangeCard } from "@/features/policy/policy-change-card";
 
 export default function GuardPage() {
   return (
@@ -16,6 +17,7 @@ export default function GuardPage() {
           <ConnectionsCard />
         </div>
         <div className="space-y-3 lg:row-span-2">
+          <PendingEdits />
           <PolicyChangeCard />
           <TrustCard />
         </div>

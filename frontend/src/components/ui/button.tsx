@@ -1,9 +1,13 @@
 import type { ComponentProps } from "react";
+import { Link } from "react-router";
 
 import { useHotkey } from "@/hooks/use-hotkey";
 import { cx } from "@/lib/cx";
 
 import { Kbd } from "./kbd";
+
+const SHAPE =
+  "inline-flex min-h-9 items-center justify-center gap-1.5 rounded-md border px-2.5 font-medium whitespace-nowrap select-none aria-disabled:cursor-not-allowed aria-disabled:opacity-50 sm:min-h-8";
 
 const VARIANTS = {
   primary: "border-brand bg-brand text-on-brand hover:brightness-110",
@@ -39,11 +43,7 @@ export function Button({
       aria-keyshortcuts={hotkey}
       onClick={(event) => (disabled || event.detail > 1 ? event.preventDefault() : onClick?.())}
       onKeyDown={(event) => event.repeat && ["Enter", " "].includes(event.key) && event.preventDefault()}
-      className={cx(
-        "inline-flex min-h-9 items-center justify-center gap-1.5 rounded-md border px-2.5 font-medium whitespace-nowrap select-none aria-disabled:cursor-not-allowed aria-disabled:opacity-50 sm:min-h-8",
-        VARIANTS[variant],
-        className,
-      )}
+      className={cx(SHAPE, VARIANTS[variant], className)}
       {...rest}
     >
       {children}
@@ -51,3 +51,8 @@ export function Button({
     </button>
   );
 }
+
+/** A link that looks like a button. */
+export const ButtonLink = (props: ComponentProps<typeof Link>) => (
+  <Link className={cx(SHAPE, VARIANTS.secondary)} {...props} />
+);

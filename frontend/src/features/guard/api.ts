@@ -1,16 +1,13 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, unwrap } from "@/lib/api/client";
-import { companyQuery, policyChangeQuery, statusQuery } from "@/lib/api/company";
+import { statusQuery } from "@/lib/api/company";
 import { keys, refresh } from "@/lib/api/query-client";
-import type { Schemas } from "@/lib/api/types";
 
 // The stream of changes speaks only of tickets, so the rest of this page polls.
 const POLLED = { refetchInterval: 2000 };
 
 export const useStatus = () => useQuery({ ...statusQuery, ...POLLED });
-
-export const usePolicyChange = () => useQuery({ ...policyChangeQuery, ...POLLED });
 
 export const useWorkers = () =>
   useQuery({ queryKey: ["workers"], queryFn: () => unwrap(api.GET("/api/v1/workers")), ...POLLED });
@@ -22,11 +19,4 @@ export const useSwitchExecution = () =>
   useMutation({
     mutationFn: (stopped: boolean) => unwrap(api.POST("/api/v1/execution", { body: { stopped } })),
     onSuccess: () => refresh(statusQuery.queryKey),
-  });
-
-export const useDecidePolicy = () =>
-  useMutation({
-    mutationFn: (body: Schemas["PolicyDecision"]) => unwrap(api.POST("/api/v1/policy/decision", { body })),
-    onSettled: () =>
-      Promise.all([policyChangeQuery, statusQuery, companyQuery].map(({ queryKey }) => refresh(queryKey))),
   });

@@ -7,7 +7,7 @@ import { policyChangeQuery, statusQuery } from "@/lib/api/company";
 import { modesQuery } from "@/lib/api/modes";
 import { useIsAtLeast } from "@/lib/api/session";
 import { cx } from "@/lib/cx";
-import { formatMoney } from "@/lib/format";
+import { formatMoney, plural } from "@/lib/format";
 
 import type { Connection } from "./change-stream";
 
@@ -33,6 +33,15 @@ function PolicyChangeBanner() {
   return (
     <Banner tone="accent" guardLink="Review the change">
       A change to the {change.docs_only ? "docs" : "policy"} is not in force until it is accepted.
+    </Banner>
+  );
+}
+
+function PendingEditsBanner({ count }: { count: number }) {
+  if (!useIsAtLeast("lead")) return null;
+  return (
+    <Banner tone="accent" guardLink="Review">
+      Not in force until accepted: {plural(count, "change")} from the console.
     </Banner>
   );
 }
@@ -91,6 +100,9 @@ export function ServiceBanners({ connection }: { connection: Connection }) {
         </Banner>
       )}
       {status?.policy_change_pending && !status.tampered && <PolicyChangeBanner />}
+      {status && status.policy_edits_pending > 0 && (
+        <PendingEditsBanner count={status.policy_edits_pending} />
+      )}
       {status?.failing_over && (
         <Banner tone="neutral">
           The model did not answer, or its budget is spent, so the backup or the built-in engine stood in.

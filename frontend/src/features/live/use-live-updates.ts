@@ -24,7 +24,10 @@ const refreshLists = coalesce(() => refresh(keys.lists), 750);
 const STANDING = [peopleQuery, companyQuery, kindsQuery, statusQuery, policyChangeQuery].map(
   ({ queryKey }) => queryKey,
 );
-const refreshStanding = coalesce(() => Promise.all([keys.session, ...STANDING].map(refresh)), 750);
+const refreshStanding = coalesce(
+  () => Promise.all([keys.session, keys.policy, ...STANDING].map(refresh)),
+  750,
+);
 
 /** Refreshes whatever is on screen as tickets, people and the policy change. Call it once. */
 export function useLiveUpdates() {

@@ -2,15 +2,29 @@ import { Lock } from "lucide-react";
 import { Link, useNavigate, useSearchParams } from "react-router";
 
 import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { SelectField } from "@/components/ui/fields";
 import { Markdown } from "@/components/ui/markdown";
+import { useIsAtLeast } from "@/lib/api/session";
 import type { Schemas } from "@/lib/api/types";
 
+import { ArticleActions } from "./article-actions";
+import { linkToRead } from "./links";
 import { Rules } from "./rules";
 
 const RULES = { source: "", title: "Rules and limits", public: true };
-const linkTo = (doc: string) => (doc ? `/policy?${new URLSearchParams({ doc })}` : "/policy");
+
+function EditLinks() {
+  if (!useIsAtLeast("lead")) return null;
+  return (
+    <div className="flex flex-wrap gap-2">
+      <ButtonLink to="/policy/figures">Edit the figures</ButtonLink>
+      <ButtonLink to="/policy/voice">Edit the voice</ButtonLink>
+      <ButtonLink to="/policy/actions">Edit your own actions</ButtonLink>
+    </div>
+  );
+}
 
 export function Handbook({ company }: { company: Schemas["CompanyView"] }) {
   const [params] = useSearchParams();
@@ -25,7 +39,7 @@ export function Handbook({ company }: { company: Schemas["CompanyView"] }) {
         <SelectField
           label="Read"
           value={current}
-          onChange={(event) => void navigate(linkTo(event.target.value))}
+          onChange={(event) => void navigate(linkToRead(event.target.value))}
         >
           {contents.map(({ source, title }) => (
             <option key={source} value={source}>
@@ -38,7 +52,7 @@ export function Handbook({ company }: { company: Schemas["CompanyView"] }) {
         {contents.map((entry) => (
           <Link
             key={entry.source}
-            to={linkTo(entry.source)}
+            to={linkToRead(entry.source)}
             aria-current={entry.source === current && "page"}
             className="flex items-center justify-between gap-2 rounded-md px-2 py-1.5 text-muted hover:text-ink aria-[current=page]:bg-subtle aria-[current=page]:text-ink"
           >
@@ -56,12 +70,17 @@ export function Handbook({ company }: { company: Schemas["CompanyView"] }) {
             </Badge>
           }
         >
+          <ArticleActions source={doc.source} version={company.policy_version} />
+          {doc.url && <p className="text-muted">Link: {doc.url}</p>}
           <div className="max-w-prose">
             <Markdown source={doc.body.replace(/^\s*# .*/, "")} />
           </div>
         </Card>
       ) : (
-        <Rules company={company} />
+        <div className="space-y-3">
+          <EditLinks />
+          <Rules company={company} />
+        </div>
       )}
     </div>
   );

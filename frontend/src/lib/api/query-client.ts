@@ -13,6 +13,7 @@ export const keys = {
   session: ["session"],
   lists: ["lists"],
   mail: ["lists", "mail"],
+  policy: ["policy"],
   tickets: ["tickets"],
   ticket: (id: string) => ["tickets", id],
 } as const;

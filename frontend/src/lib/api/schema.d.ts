@@ -2622,6 +2622,11 @@ export interface components {
              */
             problem: string | null;
             /**
+             * Code
+             * @description The problem's code, such as `edit_conflict`.
+             */
+            code: string | null;
+            /**
              * Warnings
              * @default []
              */

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { DialogButton } from "@/components/ui/dialog-button";
+import { SelectField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
@@ -12,15 +13,14 @@ import { plural } from "@/lib/format";
 import { listSome } from "@/lib/list-some";
 
 import { useDecidePolicy, usePolicyChange } from "./api";
-import { FileDiff } from "./file-diff";
+import { Conflicts } from "./conflicts";
+import { FigureWarnings } from "./figure-warnings";
+import { FileDiff, opensAtFirst } from "./file-diff";
 import { Replay } from "./replay";
 
 type Change = Schemas["PolicyChange"];
 
 type File = Schemas["FileChange"];
-
-// With more files than this, each diff is drawn only when it is asked for.
-const MOST_OPEN = 10;
 
 const DECISIONS = {
   accept: { label: "Accept", effect: "These files come into force at once, on every replica." },
@@ -34,18 +34,24 @@ interface DecisionProps {
   disabled: boolean;
 }
 
-function DecisionForm({ change: { digest, tampered }, files, decision }: Omit<DecisionProps, "disabled">) {
+function DecisionForm({ change, files, decision }: Omit<DecisionProps, "disabled">) {
+  const { digest, version, tampered } = change;
   const { label, effect } = DECISIONS[decision];
   const decide = useDecidePolicy();
   const paths = files.map(({ path }) => path);
   const rejected = decision === "accept" ? files.filter((file) => file.rejected).map(({ path }) => path) : [];
+  const conflicts = change.conflicts.filter(
+    ({ path }) => decision === "accept" && (tampered || paths.includes(path)),
+  );
   return (
     <Form
       submitLabel={`${label} change`}
       request={decide}
-      onSubmit={() =>
+      onSubmit={(field) =>
         decide.mutate({
           digest,
+          version,
+          keep: (field("keep") || null) as Schemas["PolicyDecision"]["keep"],
           decision,
           paths: tampered || paths.length === 0 ? null : paths,
           despite_rejection: rejected.length > 0,
@@ -56,6 +62,14 @@ function DecisionForm({ change: { digest, tampered }, files, decision }: Omit<De
       <p className="font-mono text-xs text-muted">{listSome(paths, 20)}</p>
       {rejected.length > 0 && (
         <Notice tone="warn">This puts in force what was rejected earlier, in {listSome(rejected)}.</Notice>
+      )}
+      <Conflicts conflicts={conflicts} />
+      {conflicts.length > 0 && (
+        <SelectField label="Where both changed the same thing, keep" name="keep" required>
+          <option value="">Choose…</option>
+          <option value="console">What was edited in the console</option>
+          <option value="disk">What is on disk</option>
+        </SelectField>
       )}
     </Form>
   );
@@ -109,6 +123,7 @@ function PendingChange({ change }: { change: Change }) {
           <p className="whitespace-pre-wrap">{change.problem}</p>
         </Notice>
       )}
+      <Conflicts conflicts={change.conflicts} />
       {hasChoice && (
         <div className="flex items-center justify-between gap-2">
           <p>
@@ -125,11 +140,15 @@ function PendingChange({ change }: { change: Change }) {
         <FileDiff
           key={file.path}
           file={file}
-          startsOpen={change.files.length <= MOST_OPEN || !file.path.startsWith("docs/")}
+          startsOpen={opensAtFirst(file.path, change.files)}
           isTicked={ticked.has(file.path)}
           onTick={hasChoice && file.may_decide ? tick(file.path) : undefined}
         />
       ))}
+      <FigureWarnings
+        warnings={change.warnings}
+        written={(source) => change.files.some(({ path }) => path === source)}
+      />
       <Replay replay={change.replay} />
       {!isAsOffered && change.replay.state === "ready" && (
         <p className="text-muted">
@@ -155,8 +174,8 @@ function PendingChange({ change }: { change: Change }) {
 }
 
 /** Differs whenever the files do, or one of them is decided. */
-const versionOf = ({ digest, files }: Change) =>
-  JSON.stringify([digest, files.map(({ path, rejected }) => [path, rejected?.at])]);
+const versionOf = ({ digest, version, files }: Change) =>
+  JSON.stringify([digest, version, files.map(({ path, rejected }) => [path, rejected?.at])]);
 
 export function PolicyChangeCard() {
   const query = usePolicyChange();
@@ -177,7 +196,7 @@ export function PolicyChangeCard() {
             // The key closes a confirmation that was opened for other files.
             <PendingChange key={versionOf(change)} change={change} />
           ) : (
-            <p className="text-muted">No change to the policy, docs or rules is waiting.</p>
+            <p className="text-muted">No change to the files on disk is waiting.</p>
           )
         }
       </Loaded>

@@ -36,10 +36,16 @@ function EarlierRejection({ by, at, lines }: Schemas["EarlierRejection"]) {
   );
 }
 
+// With more files than this, each diff is drawn only when it is asked for.
+const MOST_OPEN = 10;
+
+export const opensAtFirst = (path: string, among: unknown[]) =>
+  among.length <= MOST_OPEN || !path.startsWith("docs/");
+
 interface Props {
-  file: Schemas["FileChange"];
+  file: Schemas["FileDiff"] & Partial<Schemas["FileChange"]>;
   startsOpen: boolean;
-  isTicked: boolean;
+  isTicked?: boolean;
   /** Absent when there is no choice to make. */
   onTick?: (isTicked: boolean) => void;
 }
@@ -77,3 +83,6 @@ export function FileDiff({ file: { path, status, diff, rejected }, startsOpen, i
     </figure>
   );
 }
+
+export const FileDiffs = ({ files }: { files: Schemas["FileDiff"][] }) =>
+  files.map((file) => <FileDiff key={file.path} file={file} startsOpen={opensAtFirst(file.path, files)} />);
