@@ -9,3 +9,9 @@ CREATE TABLE help_centres (
     worked_at timestamptz,
     problem text
 );
+
+-- A help centre reaches no customer, so it is not among `connections`. Staff see its problems beside theirs.
+CREATE VIEW shown_connections AS
+    SELECT name, connected_at, worked_at, problem FROM connections
+    UNION ALL
+    SELECT name || '_articles', connected_at, worked_at, problem FROM help_centres WHERE next_listing_at IS NOT NULL;

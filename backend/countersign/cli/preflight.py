@@ -36,6 +36,7 @@ async def _checks(settings: "Settings", working_folder: Path) -> AsyncIterator["
     from countersign.evals.preflight.channels import check_channels
     from countersign.evals.preflight.database import check_database, without_database
     from countersign.evals.preflight.executors import check_executors
+    from countersign.evals.preflight.help_centres import check_help_centres
     from countersign.evals.preflight.notifications import check_notifications
     from countersign.evals.preflight.secret_files import check_secret_files
     from countersign.evals.preflight.services import check_models, check_redis
@@ -59,6 +60,8 @@ async def _checks(settings: "Settings", working_folder: Path) -> AsyncIterator["
                 yield check
         for check in await check_sign_in(settings, owner, live.code_key(settings)):
             yield check
+    for check in await check_help_centres(settings):
+        yield check
     yield await check_redis(settings.redis_url)
     for check in check_secret_files(live.home_of(settings), working_folder):
         yield check

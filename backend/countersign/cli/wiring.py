@@ -11,6 +11,7 @@ from typing import Self
 from countersign.access.rate_limits import RateLimits
 from countersign.agent.context import Conclusion, Investigator
 from countersign.api.context import Backend
+from countersign.channels.help_centres import configured_help_centres
 from countersign.company import handbook as handbooks
 from countersign.company.docs.indexing import Indexes
 from countersign.company.files.additions import load_additions
@@ -35,6 +36,7 @@ from countersign.integrations.shared_redis import SharedRedis, open_redis
 from countersign.jobs.channels import running_channels
 from countersign.jobs.chores import repeating
 from countersign.jobs.folder_watch import FolderWatch
+from countersign.jobs.help_centres import ArticleWatch, listing_help_centres
 from countersign.jobs.mirroring import mirroring
 from countersign.jobs.notifying import notifying
 from countersign.jobs.upkeep import upkeep
@@ -174,6 +176,7 @@ async def executing(conninfo: str, settings: Settings) -> AsyncIterator[None]:
         open_pool(conninfo, size=10) as pool,
         mirroring(pool, settings) as mirror,
         running_channels(pool, settings),
+        listing_help_centres(pool, configured_help_centres(settings), settings.help_centre_interval),
         notifying(pool, settings),
         upkeep(pool),
         open_executors(settings) as executors,
@@ -189,7 +192,7 @@ async def run_workers(roles: Logins, engines: Engines, settings: Settings) -> As
 
 
 def watching(backend: Backend, folder: Path) -> contextlib.AbstractAsyncContextManager[None]:
-    return repeating(FolderWatch(backend.pool, folder).look)
+    return repeating(ArticleWatch(backend.pool).look, FolderWatch(backend.pool, folder).look)
 
 
 @contextlib.asynccontextmanager

@@ -1,4 +1,4 @@
-"""Notices when the company folder differs from the policy version in force."""
+"""Notices when the company folder, with the help centres' articles, differs from the policy version in force."""
 
 import asyncio
 import logging
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from countersign.company.files.candidate import Candidate
 from countersign.company.handbook import Tampered, is_tampered
+from countersign.company.help_centre import stored as help_centres
 from countersign.oversight import policy_versions
 from countersign.postgres.pools import Pool
 
@@ -24,8 +25,9 @@ class FolderWatch:
 
     async def look(self) -> None:
         found = await asyncio.to_thread(Candidate.read, self.folder)
-        digest_on_disk = await asyncio.to_thread(lambda: found.digest)
         async with self.pool.connection() as conn:
+            found = await help_centres.laid_over(conn, found)
+            digest_on_disk = await asyncio.to_thread(lambda: found.digest)
             await policy_versions.record_files_on_disk(conn, found, replaces=self._digest)
             self._digest = digest_on_disk
             if await is_tampered(conn):

@@ -15,6 +15,7 @@ from countersign.company.files.candidate import Candidate
 from countersign.company.files.merging import Clash, with_texts
 from countersign.company.files.paths import is_for_a_lead
 from countersign.company.handbook import Accepted, Handbook, Tampered
+from countersign.company.help_centre import stored as help_centres
 from countersign.domain.authority import Actor
 from countersign.errors import Conflict, Forbidden, Invalid, Refusal, SetupError
 from countersign.oversight import audit, console_files, policy_rejections
@@ -85,7 +86,10 @@ class Change:
 
 
 async def record_files_on_disk(conn: Connection, found: Candidate, *, replaces: str | None = None) -> None:
-    """Record what a replica has on disk now. `replaces` is the digest of what it had before."""
+    """Record what a replica has on disk now. `replaces` is the digest of what it had before.
+
+    The caller has laid the help centres' articles over `found`.
+    """
     digest = found.digest
     async with conn.transaction():
         await take_lock(conn, Lock.POLICY_CHANGE)
@@ -122,6 +126,7 @@ async def _changes_nothing(conn: Connection, found: Candidate, accepted: Accepte
 
 
 async def record_files_at_start(conn: Connection, found: Candidate) -> None:
+    found = await help_centres.laid_over(conn, found)
     # What this replica had before it stopped is not known. Another that has a change on disk raises it again.
     await conn.execute("DELETE FROM policy_changes WHERE digest <> %s AND NOT rejected", (found.digest,))
     await record_files_on_disk(conn, found)
@@ -163,7 +168,7 @@ async def pending(conn: Connection) -> Change | None:
 
 async def change_to(conn: Connection, found: Candidate) -> Change | None:
     """What accepting these files would change, whether or not a replica has them. Stores nothing."""
-    accepted = await handbooks.last_accepted(conn)
+    found, accepted = await help_centres.laid_over(conn, found), await handbooks.last_accepted(conn)
     if accepted is None or await _changes_nothing(conn, found, accepted):
         return None
     change = await read(conn, found.digest)

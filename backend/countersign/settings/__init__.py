@@ -18,6 +18,7 @@ from countersign.settings.payments import PaymentSettings
 from countersign.settings.section import PREFIX as PREFIX
 from countersign.settings.sign_in import SignInSettings
 from countersign.settings.sources import SourceSettings
+from countersign.settings.zendesk import ZendeskSettings
 
 _TRACING_SWITCHES = (
     "LANGSMITH_TRACING",
@@ -40,6 +41,7 @@ class Settings(
     PaymentSettings,
     SignInSettings,
     SourceSettings,
+    ZendeskSettings,
 ):
     home: Path | None = None
     database_url: SecretStr | None = None

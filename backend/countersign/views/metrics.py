@@ -62,6 +62,6 @@ async def read_figures(conn: Connection) -> Figures:
         waiting_jobs=idle | {row["queue_name"]: row["count"] for row in jobs},
         oldest_job_seconds=idle | {row["queue_name"]: row["seconds"] for row in jobs},
         workers=await by_name(queues, _WORKERS, DEAD_AFTER),
-        connection_problems=await by_name((), "SELECT name, (problem IS NOT NULL)::int FROM connections"),
+        connection_problems=await by_name((), "SELECT name, (problem IS NOT NULL)::int FROM shown_connections"),
         **await fetch_one(conn, _SINGLE_FIGURES),
     )

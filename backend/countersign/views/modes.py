@@ -36,7 +36,7 @@ async def read_modes(conn: Connection) -> ModesView:
     row = await fetch_one(
         conn, "SELECT review_mode_is_on() AS review, review IS NOT NULL AS review_chosen, shadow FROM modes"
     )
-    connections = await fetch_all(conn, "SELECT * FROM connections ORDER BY name")
+    connections = await fetch_all(conn, "SELECT * FROM shown_connections ORDER BY name")
     notifications = await fetch_all(
         conn,
         """SELECT name, disabled, worked_at, problem,

@@ -1,6 +1,5 @@
 """Who may call, and how often."""
 
-import base64
 import math
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
@@ -8,14 +7,13 @@ from dataclasses import dataclass, field
 from standins.http import Reply
 from standins.zendesk.store import OUR_USER, Object, Refused, Store
 
-CLIENT_ID, CLIENT_SECRET, API_TOKEN = "countersign", "standin-client-secret", "standin-api-token"
+CLIENT_ID, CLIENT_SECRET = "countersign", "standin-client-secret"
 
 
 @dataclass
 class Access(Store):
     token_seconds: int = 1800
     tokens: dict[str, tuple[float, list[str]]] = field(default_factory=dict)  # Clear it to revoke them.
-    takes_api_tokens: bool = True
 
     requests_a_minute: int = 200
     exports_a_minute: int = 10
@@ -37,11 +35,10 @@ class Access(Store):
         return Reply(201, granted)
 
     def caller(self, authorization: str, scope: str) -> int | None:
-        """None is nobody. A wrong API token is nobody too, but a wrong bearer token is refused."""
+        """None is nobody. A wrong token is refused."""
         kind, _, credentials = authorization.partition(" ")
         if kind != "Bearer":
-            right = base64.b64encode(f"{self.users[OUR_USER]['email']}/token:{API_TOKEN}".encode()).decode()
-            return OUR_USER if self.takes_api_tokens and authorization == f"Basic {right}" else None
+            return None
         good_until, scopes = self.tokens.get(credentials, (0, []))
         if good_until <= self.now:
             raise Refused(401, "invalid_token", "The access token provided is expired, revoked or malformed.")

@@ -12,7 +12,7 @@ from typing import Literal
 from urllib.parse import parse_qsl, urlsplit
 
 from standins.http import Reply, Request, serving
-from standins.zendesk.access import too_many
+from standins.zendesk.access import CLIENT_ID, CLIENT_SECRET, too_many
 from standins.zendesk.api import Api
 from standins.zendesk.store import Refused, not_found
 
@@ -31,6 +31,11 @@ class Zendesk(Api):
     read_faults: deque[Fault] = field(default_factory=deque)
     retry_after: int = 1  # Of a `busy` fault.
     down: bool = False  # Every request gets a 503.
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """Those that connect Countersign to it."""
+        return {"zendesk_url": self.url, "zendesk_client_id": CLIENT_ID, "zendesk_client_secret": CLIENT_SECRET}
 
     def answer(self, request: Request) -> Reply | None:
         """None hangs up."""

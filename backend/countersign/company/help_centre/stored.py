@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import timedelta
 
 from psycopg.types.json import Jsonb
 
+from countersign.company.files.candidate import Candidate
 from countersign.company.handbook import digest_of
 from countersign.company.help_centre.pages import folder_of
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
@@ -22,6 +24,14 @@ async def by_folder(conn: Connection) -> dict[str, dict[str, str]]:
         if name not in _known or _known[name][0] != row["digest"]:
             _known[name] = await _read(conn, name)
         found[folder_of(name)] = _known[name][1]
+    return found
+
+
+async def laid_over(conn: Connection, found: Candidate) -> Candidate:
+    """The company folder, with each help centre's articles in place of whatever it has at their paths."""
+    for folder, articles in (await by_folder(conn)).items():
+        others = {path: text for path, text in found.files.items() if not path.startswith(folder)}
+        found = replace(found, files=others | articles)
     return found
 
 

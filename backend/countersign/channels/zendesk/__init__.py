@@ -1,0 +1,1 @@
+"""Zendesk, as a helpdesk and as a help centre."""
