@@ -20,6 +20,8 @@ export const CONNECTION_NAMES: Partial<Record<string, string>> = {
   source: "Data source",
   imap: "Incoming mail (IMAP)",
   smtp: "Outgoing mail (SMTP)",
+  zendesk_articles: "Zendesk's Help Center",
+  chatwoot_articles: "Chatwoot's help centre",
   webhook: "Event webhook",
   slack: "Slack",
 };

@@ -46,10 +46,13 @@ function PendingEditsBanner({ count }: { count: number }) {
   );
 }
 
+const ARTICLES_DOWN = "Some or all of the help centre cannot be read. Articles may be out of date.";
 const WHILE_DOWN: Partial<Record<string, string>> = {
   source: "The data source cannot be read. Accounts may be out of date, and approved actions wait.",
   imap: "The mailbox cannot be read, so new mail is not coming in.",
   smtp: "The mail server is not taking replies. They wait, and are tried again.",
+  zendesk_articles: ARTICLES_DOWN,
+  chatwoot_articles: ARTICLES_DOWN,
 };
 
 function ConnectionBanners() {
