@@ -10,6 +10,7 @@ from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, field_valida
 from pydantic_settings import SettingsError
 
 from countersign.errors import SetupError
+from countersign.settings.chatwoot import ChatwootSettings
 from countersign.settings.limits import LimitSettings
 from countersign.settings.mail import MailSettings
 from countersign.settings.notifications import NotificationSettings
@@ -42,6 +43,7 @@ class Settings(
     SignInSettings,
     SourceSettings,
     ZendeskSettings,
+    ChatwootSettings,
 ):
     home: Path | None = None
     database_url: SecretStr | None = None

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import httpx2
 
-from countersign.channels.zendesk.rations import Rations
+from countersign.channels.rations import Rations
 from countersign.settings import PREFIX, Settings
 
 Object = dict[str, Any]

@@ -1,4 +1,4 @@
-"""Keeps this process within Zendesk's rate limits."""
+"""Keeps this process within a helpdesk's rate limits."""
 
 import asyncio
 import time
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from countersign.integrations.sliding_windows import LocalWindows, Window
 
-# A request reaches Zendesk a little after it is counted here.
+# A request reaches the helpdesk a little after it is counted here.
 _MINUTE = 61
 
 
