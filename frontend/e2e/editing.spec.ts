@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 
 import type { Page } from "@playwright/test";
 
+import type { Schemas } from "../src/lib/api/types";
 import { check } from "./support/accessibility";
 import { test } from "./support/own-service";
 import { button, card, expect } from "./support/test";
@@ -16,6 +17,8 @@ async function accept(page: Page) {
 
 async function undo(page: Page) {
   await page.getByRole("link", { name: /^version \d+$/ }).click();
+  await expect(button(page, "Undo this change")).toBeVisible();
+  await check(page, "version");
   await button(page, "Undo this change").click();
   await accept(page);
 }
@@ -33,6 +36,10 @@ test("a lead edits an article, is warned of a figure, accepts it and goes back",
 
   await button(page, "Review the change").click();
   await expect(page.getByRole("figure")).toContainText("+You can ask for a refund");
+  await button(page, "Edit again").click();
+  await expect(page.getByLabel("Link")).toHaveValue("https://help.example/refunds");
+  await page.getByLabel("Link").clear();
+  await button(page, "Review the change").click();
   await accept(page);
   await undo(page);
   await follow(page, "Back to the policy");
@@ -69,6 +76,7 @@ test("a figure waits for an admin, and an edit to it on disk is a conflict", asy
   await page.goto("/guard");
   await expect(page.getByRole("list", { name: "Conflicts" })).toContainText('"20.00" in the console');
   await button(page, "Accept").click();
+  await check(page, "conflict");
   await page.getByLabel("Where both changed").selectOption("console");
   await button(page, "Accept change").click();
   await expect(card(page, "Policy change")).toContainText("No change");
@@ -80,10 +88,11 @@ test("a figure waits for an admin, and an edit to it on disk is a conflict", asy
   writeFileSync(service.policyFile, original);
 });
 
-test("the voice and a new action are written from their forms @desktop", async ({ page, desk }) => {
+test("the voice and a new action are written from their forms", async ({ page, desk }) => {
   await desk.signIn(page, "lead", "/policy/voice");
   await page.getByLabel("Greeting").fill("Hello {name},");
-  await expect(page.getByLabel("Greeting")).toHaveAccessibleDescription(/\{first_name\}/);
+  await expect(page.getByLabel("Greeting")).toHaveAccessibleDescription(/nothing fills \{name\}/i);
+  await check(page, "voice editor");
 
   await page.goto("/policy/actions");
   await page.getByLabel("New action", { exact: true }).fill("Resend an invitation");
@@ -97,4 +106,21 @@ test("the voice and a new action are written from their forms @desktop", async (
   await button(page, "Withdraw").click();
   await button(page, "Withdraw change").click();
   await expect(page.getByText(/^Withdrawn by/)).toBeVisible();
+});
+
+test("a draft is kept when someone else changes the article first @desktop", async ({ page, desk }) => {
+  const articlePath = "/policy/article?source=docs/refunds.md";
+  await desk.signIn(page, "lead", articlePath);
+  await page.getByLabel("Title").fill("Getting your money back");
+
+  const { version, ...article } = await desk.call<Schemas["EditableArticle"]>("GET", articlePath);
+  const theirs = { base_version: version, article: { ...article, url: "https://help.example/money" } };
+  const { id, digest } = await desk.call<Schemas["PolicyEdit"]>("POST", "/policy/edits", theirs);
+  await desk.call("POST", `/policy/edits/${id}/decision`, { digest, decision: "accept" });
+
+  await expect(page.getByRole("alert")).toContainText("Someone has changed this since you began");
+  await expect(button(page, "Review the change")).toBeDisabled();
+  await button(page, "Put my draft in its place").click();
+  await expect(page.getByLabel("Title")).toHaveValue("Getting your money back");
+  await expect(button(page, "Review the change")).toBeEnabled();
 });

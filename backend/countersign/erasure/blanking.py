@@ -101,7 +101,7 @@ _MENTIONS = (
         "past_tickets", "strpos(subject || body, '@') > 0 AND subject || ' ' || body ~* %(address)s", "subject", "body"
     ),
     _struck("connections", "true", "problem"),
-    _struck("policy_edits", "state IN ('rejected', 'withdrawn')", "after", kind="jsonb"),
+    _struck("policy_edits", "state <> 'accepted'", "after", kind="jsonb"),
 )
 
 

@@ -1,11 +1,13 @@
 """Turns a form into the files of an edit, or says which of its fields are wrong. It stores nothing."""
 
 import asyncio
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from countersign.company.docs.article_form import ArticleForm, form_of, free_path, is_a_page, text_of
 from countersign.company.docs.articles import parse_doc
+from countersign.company.files.decoding import without_marks
 from countersign.company.files.folder import MAX_FILE_BYTES
 from countersign.company.files.paths import is_article, is_from_help_centre
 from countersign.company.files.policy_file import POLICY_FILE
@@ -51,7 +53,8 @@ async def draft(
             files[POLICY_FILE] = await asyncio.to_thread(with_settings, base[POLICY_FILE], settings)
         except Mistakes as error:
             raise InvalidFields([(".".join(map(str, key)), cause) for key, cause in error.mistakes]) from None
-    files = {path: text for path, text in files.items() if text != base.get(path)}
+    # As a folder would give them, or an export would differ from the version in force.
+    files = {path: text and without_marks(text) for path, text in files.items() if text != base.get(path)}
     outcome = await policy_edits.outcome_of(conn, {path: base.get(path) for path in files}, files)
     return Draft(files, outcome, await outcome.handbook(conn))
 
@@ -72,7 +75,7 @@ def _article_files(given: ArticleForm, base: Mapping[str, str], taken: set[str])
     form = replace(
         given,
         title=" ".join(given.title.split()),
-        body=given.body.replace("\r\n", "\n").strip("\n"),
+        body=re.sub(r"\r\n?", "\n", given.body).strip("\n"),
         url=(given.url or "").strip() or None,
     )
     if mistakes := _mistakes_in(form):

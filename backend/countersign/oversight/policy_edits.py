@@ -11,8 +11,9 @@ from psycopg.types.json import Jsonb
 from countersign.company import handbook as handbooks
 from countersign.company.files.candidate import Candidate
 from countersign.company.files.folder import refuse_too_much
-from countersign.company.files.merging import Clash, merge, with_texts
+from countersign.company.files.merging import Clash, changed_settings, merge, with_texts
 from countersign.company.files.paths import is_for_a_lead, is_from_help_centre
+from countersign.company.files.policy_file import POLICY_FILE
 from countersign.company.handbook import Handbook, InForce, Tampered, digest_of
 from countersign.domain.authority import Actor
 from countersign.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, SetupError
@@ -48,6 +49,10 @@ class Edit:
     @property
     def digest(self) -> str:
         return digest_of([self.before, self.after])
+
+    @property
+    def keys(self) -> list[str]:
+        return changed_settings(self.before.get(POLICY_FILE), self.after.get(POLICY_FILE))
 
     @property
     def is_docs_only(self) -> bool:
@@ -208,6 +213,7 @@ async def _accept(conn: Connection, edit: Edit, actor: Actor) -> None:
         replay=edit.replay if edit.replay_version == outcome.current.version else None,
         edit_id=edit.id,
         author_id=edit.author_id,
+        keys=edit.keys or None,
         undoes=edit.undoes,
         restores=edit.restores,
     )

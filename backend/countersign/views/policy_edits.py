@@ -52,6 +52,7 @@ class EditSummary(View):
     author: str
     proposed_at: datetime
     paths: list[str]
+    keys: list[str] = Field(description="Those of policy.toml that it changes.")
     undoes: int | None = Field(description="The version whose change it takes back.")
     restores: int | None = Field(description="The version that it goes back to.")
     docs_only: bool = Field(description="A lead may decide it.")
@@ -95,6 +96,7 @@ def _summary(edit: Edit, names: dict[str, str]) -> EditSummary:
         author=names.get(edit.author_id, edit.author_id),
         proposed_at=edit.proposed_at,
         paths=sorted(edit.after),
+        keys=edit.keys,
         undoes=edit.undoes,
         restores=edit.restores,
         docs_only=edit.is_docs_only,

@@ -1,6 +1,7 @@
 """The versions of the handbook, as the audit log tells them."""
 
 import asyncio
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 from uuid import UUID
@@ -28,8 +29,9 @@ class VersionSummary(View):
     accepted_by: str
     accepted_at: datetime
     paths: list[str] = Field(description="The files that it changed. None for the first version.")
-    undoes: int | None
-    restores: int | None
+    keys: Sequence[str] = Field((), description="Those of policy.toml that were changed in the console.")
+    undoes: int | None = None
+    restores: int | None = None
 
 
 class TurnedTicket(View):
@@ -67,9 +69,7 @@ async def _entries(conn: Connection, below: int | None, limit: int) -> list[Dict
 def _summary(row: DictRow) -> VersionSummary:
     is_listed = row["paths"] and all(map(is_from_help_centre, row["paths"]))
     origin = "console" if row["author"] else "help_centre" if is_listed else "disk"
-    return VersionSummary.model_validate(
-        row | {"origin": origin, "undoes": row["data"].get("undoes"), "restores": row["data"].get("restores")}
-    )
+    return VersionSummary.model_validate(row["data"] | row | {"origin": origin})
 
 
 async def list_versions(conn: Connection, below: int | None) -> Page[VersionSummary]:

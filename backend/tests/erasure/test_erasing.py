@@ -127,11 +127,14 @@ async def test_no_column_of_any_table_keeps_a_word_of_theirs_and_all_else_stands
     after = Handbook.of({name: text.replace("8,000", "9,000") for name, text in rules.files.items()})
     replay = (await compare(steps.investigator, rules, after)).model_dump_json()
     await app.sql("INSERT INTO policy_changes (digest, files, replay) VALUES ('d', '{}', %s)", replay)
+    draft = {"title": "Exports", "body": f"Ana Zorbl ({address}) asked about this.", "public": False}
+    await owner.post("policy/edits", base_version=(await in_force(app.db)).version, article=draft)
+    await app.sql("UPDATE policy_edits SET replay = %s", replay)
 
     assert {place.partition(".")[0] for place in await places_of(app, m)} >= {
         *"customers contacts customer_keys billing past_tickets read_requests tickets messages events".split(),
         *"proposals approvals actions settlements eval_cases policy_changes letters attachments letter_keys".split(),
-        *"deliveries return_addresses set_aside_mail".split(),
+        *"deliveries return_addresses set_aside_mail policy_edits".split(),
     }
     theirs = [paid, staffs, claimed, noted, unsure, moved, unread, keyed, encrypted]
     ids = [ticket["id"] for ticket in theirs]

@@ -9,7 +9,7 @@ from tests.builders import POLICY_TEXT
 from tests.service import refusal, write_company
 
 WINDOW = "refunds.window_days"
-LEGEND = {"title": "Legends", "body": "Open Layers and choose Legend.", "public": True}
+LEGEND = {"title": "Legends", "body": "Open Layers and choose\ufeff Legend.\rThen save.", "public": True}
 LOWER_LIMIT = '"100.00"', '"80.00"'
 ALTER = """UPDATE policy_versions SET files = replace(files::text, '100.00', '999.00')::jsonb
            WHERE id = (SELECT max(id) FROM policy_versions)"""

@@ -39,7 +39,7 @@ async def test_a_figure_is_replayed_accepted_audited_and_kept_as_a_version(desk)
     assert (await files(desk))["policy.toml"] == POLICY_TEXT.replace("window_days = 30", "window_days = 7")
     version = await lead.read(f"policy/versions/{number}")
     assert (version["origin"], version["author"], version["accepted_by"]) == ("console", edit["author"], "owner")
-    assert version["files"] == edit["files"]
+    assert (version["files"], version["keys"], edit["keys"]) == (edit["files"], [WINDOW], [WINDOW])
     assert ticket["id"] in [each["id"] for each in version["turned"]]
     accepted, made = (await lead.read("audit", event="policy", limit=2))["items"]
     assert (accepted["data"]["author_id"], made["event"]) == (made["actor_id"], "policy.proposed")

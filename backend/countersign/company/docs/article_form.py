@@ -66,8 +66,7 @@ def text_of(form: ArticleForm, source: str, earlier: str = "") -> str:
 
     has_front_matter = front_matter.strip() or body.lstrip().startswith("---")
     gap = "\n" if rest.startswith("\n\n") else ""
-    text = f"---\n{front_matter.lstrip(chr(10))}---\n{gap}{body}" if has_front_matter else body
-    return text.replace("\n", "\r\n") if "\r\n" in earlier else text
+    return f"---\n{front_matter.lstrip(chr(10))}---\n{gap}{body}" if has_front_matter else body
 
 
 def _quoted(value: str) -> str:

@@ -6,6 +6,7 @@ A figure counts only where the words around it leave no doubt what it is, since 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from countersign.company.docs.articles import Doc
 from countersign.company.figures import limits, periods, prices
@@ -21,6 +22,9 @@ _NOT_THE_RULE = words(
     r"|discount\w*|promo\w*|coupon|by law|statutory|cooling.off|app store|google play|(before|until) (\w+ ){0,2}20\d\d"
     r"|your (own )?(customers?|clients?|guests?|patients?|buyers?|members?)"
 )
+_FIGURE = re.compile(r"[$£€¥₹]|[A-Z]{3} ?\d|\d ?[A-Z]{3}|(?i:hour|day|week|month|seat|euro|pound|dollar)")
+# A form is checked whenever its author pauses, against the same docs.
+_known: WeakKeyDictionary[Doc, list[Statement]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ def contradictions(docs: Iterable[Doc], policy: Policy) -> list[Contradiction]:
     found = (
         Contradiction(doc.source, doc.title, statement.text, *misfit)
         for doc in docs
-        for statement in _statements(doc)
+        for statement in _with_figures(doc)
         for kind in (periods, prices, limits)
         for misfit in kind.misfits(statement, policy)
     )
@@ -49,9 +53,16 @@ def raised_by(before: Handbook, after: Handbook) -> list[Contradiction]:
     changed = [doc for doc in after.docs if before.files.get(doc.source) != after.files[doc.source]]
     if before.policy == after.policy:
         return contradictions(changed, after.policy)
-    sources = {doc.source for doc in changed}
-    old = set(contradictions([doc for doc in after.docs if doc.source not in sources], before.policy))
-    return [each for each in contradictions(after.docs, after.policy) if each not in old]
+    found = contradictions(after.docs, after.policy)
+    unchanged = {each.source for each in found} - {doc.source for doc in changed}
+    old = set(contradictions([doc for doc in after.docs if doc.source in unchanged], before.policy))
+    return [each for each in found if each not in old]
+
+
+def _with_figures(doc: Doc) -> list[Statement]:
+    if doc not in _known:
+        _known[doc] = [each for each in _statements(doc) if _FIGURE.search(each.text)]
+    return _known[doc]
 
 
 def _statements(doc: Doc) -> Iterator[Statement]:

@@ -29,11 +29,15 @@ def read_lines(path: Path, name: str, encoding: str) -> Generator[str]:
             for number, line in enumerate(file, start=1):
                 if not line.isascii() and _UNDECODED.search(line):
                     raise _undecodable(name, number, f"this is not {encoding} text")
-                yield line.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
+                yield without_marks(line)
     except UnicodeError:
         raise SetupError(f"{name} is cut short, or is not {encoding} text. Save it again as UTF-8.") from None
     except OSError as error:
         raise _unreadable(name, error) from None
+
+
+def without_marks(text: str) -> str:
+    return text.replace("\0", "").replace("\ufeff", "").replace("\x1a", "")
 
 
 def encoding_of(path: Path, name: str, stated: str | None = None) -> str:

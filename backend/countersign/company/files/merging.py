@@ -50,6 +50,11 @@ def changed_keys(before: object, after: object, key: Key = ()) -> Iterator[Key]:
         yield key
 
 
+def changed_settings(before: str | None, after: str | None) -> list[str]:
+    """The keys in which two texts of the policy differ, with dots between their parts."""
+    return [".".join(key) for key in changed_keys(content_of(POLICY_FILE, before), content_of(POLICY_FILE, after))]
+
+
 def merge(path: str, base: str | None, edited: str | None, other: str | None, held: Collection[Key] = ()) -> Merged:
     """Both `edited` and `other` come from `base`. The keys in `held` count as edited, even if they are as in `base`."""
     if other in (base, edited):

@@ -1,5 +1,6 @@
 """Sets values in the text of a TOML file, and keeps its comments and layout."""
 
+import contextlib
 import re
 import tomllib
 from collections.abc import Mapping
@@ -8,7 +9,8 @@ from typing import Any
 from uuid import uuid4
 
 import tomlkit
-from tomlkit.items import AoT, InlineTable
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Array, InlineTable
 
 Key = tuple[str, ...]
 
@@ -29,19 +31,48 @@ def value_at(values: object, key: Key) -> Any:
 
 def with_values(text: str, values: Mapping[Key, object]) -> str:
     """None removes a key."""
-    if not values:
-        return text
-    plain = text.replace("\r\n", "\n").removesuffix("\n") + "\n"
+    for key, value in values.items():
+        text = _with_value(text.removesuffix("\n") + "\n", key, value)
+    return text
+
+
+def _with_value(text: str, key: Key, value: object) -> str:
+    """tomlkit can misplace a value, as among dotted keys. So each way of writing it is read back."""
+    meant = _replaced(values_of(text), key, value)
+    for inline in (False, True):
+        with contextlib.suppress(TOMLKitError, ValueError):
+            edited = _edited(text, key, value, inline=inline)
+            if _without_empty_tables(values_of(edited)) == _without_empty_tables(meant):
+                return edited
+    document = tomlkit.document()  # The values matter more than the layout, and the diff shows what is lost.
+    _update(document, meant)
+    return document.as_string()
+
+
+def _replaced(values: Any, key: Key, value: object) -> Any:
+    if not key:
+        return value
+    if not isinstance(values, dict):
+        return values if value is None else _replaced({}, key, value)
+    changed = values | {key[0]: _replaced(values.get(key[0]), key[1:], value)}
+    return {name: each for name, each in changed.items() if each is not None}
+
+
+def _without_empty_tables(values: object) -> object:
+    if not isinstance(values, dict):
+        return values
+    return {name: kept for name, each in values.items() if (kept := _without_empty_tables(each)) != {}}
+
+
+def _edited(text: str, key: Key, value: object, *, inline: bool) -> str:
     # To tomlkit, a comment above a heading ends the table before it. So for now it goes under its heading, marked.
     mark = f"#{uuid4().hex}"
     document = tomlkit.parse(
-        _COMMENTED_HEADING.sub(lambda found: found[2] + re.sub(r"(?m)^(?=.)", mark, found[1]), plain)
+        _COMMENTED_HEADING.sub(lambda found: found[2] + re.sub(r"(?m)^(?=.)", mark, found[1]), text)
     )
-    for key, value in values.items():
-        _set(document, key, value)
+    _set(document, key, value, inline=inline)
     edited = re.sub(rf"(?m)^(.*\n)((?:{mark}.*\n)+)", r"\2\1", document.as_string()).replace(mark, "")
-    edited = _with_gaps(edited, plain).rstrip("\n") + "\n"
-    return edited.replace("\n", "\r\n") if "\r\n" in text else edited
+    return _with_gaps(edited, text).rstrip("\n") + "\n"
 
 
 def _with_gaps(edited: str, original: str) -> str:
@@ -53,20 +84,20 @@ def _with_gaps(edited: str, original: str) -> str:
     return spaced if values_of(spaced) == values_of(edited) else edited  # It may have been inside a string.
 
 
-def _set(table: Any, key: Key, value: object) -> None:
+def _set(table: Any, key: Key, value: object, *, inline: bool) -> None:
     name, rest = key[0], key[1:]
     if rest and isinstance(table.get(name), dict):
-        _set(table[name], rest, value)
+        _set(table[name], rest, value, inline=inline)
     elif value is None:
         if not rest:
             table.pop(name, None)
     else:
         for part in reversed(rest):
             value = {part: value}
-        _put(table, name, value)
+        _put(table, name, value, inline=inline)
 
 
-def _put(table: Any, name: str, value: object) -> None:
+def _put(table: Any, name: str, value: object, *, inline: bool = False) -> None:
     present = table.get(name)
     if isinstance(present, dict) and isinstance(value, dict):
         _update(present, value)
@@ -78,8 +109,8 @@ def _put(table: Any, name: str, value: object) -> None:
                 present.append(_item(each))
         del present[len(value) :]
     elif present is None or values_of(tomlkit.dumps({"v": _unwrapped(present)}))["v"] != value:
-        # A heading of its own would take in the keys that follow it.
-        is_inline = isinstance(table, InlineTable) or name in ("fields", "prices") or _is_currency(name)
+        is_small = name in ("fields", "prices") or _is_currency(name)  # As people write these by hand.
+        is_inline = inline or is_small or isinstance(table, InlineTable) or isinstance(present, Array)
         table[name] = _item(value, inline=is_inline)
 
 

@@ -10,7 +10,7 @@ from countersign.company.docs.articles import parse_doc
 SOURCE = "docs/glaze.md"
 FILES = [
     "---\n# For the site.\nweight: 3\nAudience: public\n---\n\n# Glazes\n\nDip it twice. <!-- Ask Noor. -->\n",
-    "---\r\ntitle: >\r\n  Glazes\r\naudience: public\r\nurl: https://kiln.example/a\r\n---\r\nDip it twice.\r\n",
+    "---\ntitle: >\n  Glazes\naudience: public\nurl: https://kiln.example/a\n---\nDip it twice.\n",
     "---\n{audience: public, weight: 3}\n---\n# *Glazes*\n\nDip it twice.\n",
     "Dip it twice.\n",
 ]

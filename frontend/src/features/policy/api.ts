@@ -46,18 +46,21 @@ export function useCheck(form: EditForm | null) {
 }
 
 /** Proposes a change, and opens it. */
-function useProposing<T>(propose: (given: T) => Promise<Schemas["PolicyEdit"]>, onProposed?: () => void) {
+function useProposing<T>(
+  propose: (given: T) => Promise<Schemas["PolicyEdit"]>,
+  onProposed?: (id: number) => void,
+) {
   const navigate = useNavigate();
   return useMutation({
     mutationFn: propose,
     async onSuccess({ id }) {
       await navigate(`/policy/edits/${id}`);
-      onProposed?.();
+      onProposed?.(id);
     },
   });
 }
 
-export const useProposeEdit = (onProposed?: () => void) =>
+export const useProposeEdit = (onProposed?: (id: number) => void) =>
   useProposing((body: EditForm) => unwrap(api.POST("/api/v1/policy/edits", { body })), onProposed);
 
 export const useGoBack = (version: number) =>

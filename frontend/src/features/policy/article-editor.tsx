@@ -12,6 +12,7 @@ import type { Schemas } from "@/lib/api/types";
 
 import { useCheck, useProposeEdit } from "./api";
 import { EditForm } from "./edit-form";
+import { useKeepSent } from "./sent-drafts";
 
 export type ArticleDraft = Schemas["ArticleFields"];
 
@@ -25,7 +26,8 @@ interface Props {
 }
 
 function Editor({ initial = {}, draftName = "new", aside, version }: Props & { version: number }) {
-  const draft = useDraft(`policy/articles/${initial.source ?? draftName}`);
+  const name = `policy/articles/${initial.source ?? draftName}`;
+  const draft = useDraft(name);
   const fields = {
     title: initial.title ?? "",
     body: initial.body ?? "",
@@ -41,20 +43,20 @@ function Editor({ initial = {}, draftName = "new", aside, version }: Props & { v
   const article = { source: initial.source, title, body, url, public: fields.audience === "public" };
   const base_version = initial.source ? Number(fields.base) : version;
   const form = hasDraft || !initial.source ? { base_version, article, settings: [] } : null;
-  const [check, propose] = [useCheck(form), useProposeEdit(draft.discard)];
-  const bind = (name: "title" | "body" | "url") => ({
-    value: fields[name],
-    onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
+  const [check, propose] = [useCheck(form), useProposeEdit(useKeepSent(name, fields))];
+  const bind = (field: "title" | "body" | "url") => ({
+    value: fields[field],
+    onChange: ({ target }: { target: { value: string } }) => change({ [field]: target.value }),
     // An empty field is no mistake until the form is sent.
     error:
-      fields[name] || propose.error
-        ? check?.mistakes.find(({ field }) => field === name)?.message
+      fields[field] || propose.error
+        ? check?.mistakes.find((each) => each.field === field)?.message
         : undefined,
   });
 
   return (
     <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-2">
-      <Card title="Article" aside={initial.source}>
+      <Card title="Article" aside={initial.source?.replace(/\.html?$/i, "$&, which is saved as Markdown")}>
         <EditForm
           form={form}
           check={check}

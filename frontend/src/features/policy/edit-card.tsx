@@ -1,7 +1,9 @@
 import { Link } from "react-router";
 
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { DialogButton } from "@/components/ui/dialog-button";
+import { ErrorNotice } from "@/components/ui/error-notice";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
@@ -13,6 +15,7 @@ import { describeChange } from "./describe";
 import { FigureWarnings } from "./figure-warnings";
 import { FileDiffs } from "./file-diff";
 import { Replay } from "./replay";
+import { useReopen } from "./sent-drafts";
 
 type Edit = Schemas["PolicyEdit"];
 
@@ -53,6 +56,25 @@ function DecisionButton({ edit, decision }: DecisionProps) {
   );
 }
 
+/** One that still waits is withdrawn first, so that it cannot be accepted meanwhile. */
+function EditAgain({ edit }: { edit: Edit }) {
+  const [reopen, decide] = [useReopen(edit.id), useDecideEdit(edit)];
+  if (!reopen || edit.state === "accepted") return null;
+  return (
+    <>
+      <Button
+        disabled={decide.isPending}
+        onClick={() =>
+          edit.state === "pending" ? decide.mutate("withdraw", { onSuccess: reopen }) : reopen()
+        }
+      >
+        Edit again
+      </Button>
+      <ErrorNotice error={decide.error} />
+    </>
+  );
+}
+
 function Decided({ edit: { state, decided_by, decided_at, version } }: { edit: Edit }) {
   return (
     <Notice tone={version ? "good" : "neutral"} role="status">
@@ -90,16 +112,13 @@ export function EditCard({ edit }: { edit: Edit }) {
       )}
       <FileDiffs files={edit.files} />
       <FigureWarnings warnings={edit.warnings} written={(source) => edit.paths.includes(source)} />
-      {isPending && (
-        <>
-          {!edit.problem && <Replay replay={edit.replay} />}
-          {edit.reject.why_not && <Notice>{edit.reject.why_not}</Notice>}
-          <div key={edit.digest} className="flex gap-2">
-            <DecisionButton edit={edit} decision="accept" />
-            <DecisionButton edit={edit} decision={edit.withdraw.allowed ? "withdraw" : "reject"} />
-          </div>
-        </>
-      )}
+      {isPending && !edit.problem && <Replay replay={edit.replay} />}
+      {isPending && edit.reject.why_not && <Notice>{edit.reject.why_not}</Notice>}
+      <div key={edit.digest} className="flex flex-wrap gap-2 empty:hidden">
+        {isPending && <DecisionButton edit={edit} decision="accept" />}
+        {isPending && <DecisionButton edit={edit} decision={edit.withdraw.allowed ? "withdraw" : "reject"} />}
+        <EditAgain edit={edit} />
+      </div>
     </Card>
   );
 }

@@ -163,6 +163,29 @@ function Plans() {
   );
 }
 
+const GUARD = {
+  max_exposure: "Flag an exposure above",
+  batch_after: "Trust from which batches are offered",
+  covers_flag_after: "Trust from which one flag needs no lead",
+  burst_tickets: "A burst is this many tickets",
+  burst_minutes: "A burst is within, in minutes",
+  repeat_payments: "A repeat is this many payments",
+  repeat_hours: "A repeat is within, in hours",
+  day_factor: "Flag a day above this many usual ones",
+};
+
+function Guard() {
+  return (
+    <Card title="Guard" aside="When a proposal is flagged for a lead">
+      <Grid>
+        {Object.entries(GUARD).map(([key, label]) => (
+          <Figure key={key} at={["guard", key]} label={label} />
+        ))}
+      </Grid>
+    </Card>
+  );
+}
+
 export function FigureSettings() {
   return (
     <>
@@ -171,6 +194,7 @@ export function FigureSettings() {
       <Credits />
       <Subscriptions />
       <Plans />
+      <Guard />
     </>
   );
 }

@@ -6,6 +6,7 @@ import type { Schemas } from "@/lib/api/types";
 
 import { useCheck, useProposeEdit } from "../api";
 import { EditForm } from "../edit-form";
+import { useKeepSent } from "../sent-drafts";
 import { SettingsContext } from "./controls";
 import { changedSettings, type Key, valueAt, withValue } from "./values";
 
@@ -45,7 +46,7 @@ export function SettingsForm({ name, company, children }: Props) {
   const values = draft.edited;
   const change = (key: Key, value: unknown) => save({ ...draft, edited: withValue(values, key, value) });
   const form = settings.length > 0 ? { base_version: draft.base, settings } : null;
-  const [check, propose] = [useCheck(form), useProposeEdit(store.discard)];
+  const [check, propose] = [useCheck(form), useProposeEdit(useKeepSent(`policy/${name}`, store.fields))];
 
   return (
     <SettingsContext value={{ values, change, mistakes: check?.mistakes ?? [] }}>
