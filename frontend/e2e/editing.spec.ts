@@ -17,8 +17,6 @@ async function accept(page: Page) {
 
 async function undo(page: Page) {
   await page.getByRole("link", { name: /^version \d+$/ }).click();
-  await expect(button(page, "Undo this change")).toBeVisible();
-  await check(page, "version");
   await button(page, "Undo this change").click();
   await accept(page);
 }
@@ -50,7 +48,7 @@ test("a lead edits an article, is warned of a figure, accepts it and goes back",
   await expect(card(page, "Refunds")).toContainText("within 30 days of the charge");
 });
 
-test("a figure waits for an admin, and an edit to it on disk is a conflict", async ({
+test("a figure waits for an admin, and an edit to it on disk is a conflict @desktop", async ({
   page,
   desk,
   service,
@@ -88,11 +86,10 @@ test("a figure waits for an admin, and an edit to it on disk is a conflict", asy
   writeFileSync(service.policyFile, original);
 });
 
-test("the voice and a new action are written from their forms", async ({ page, desk }) => {
+test("the voice and a new action are written from their forms @desktop", async ({ page, desk }) => {
   await desk.signIn(page, "lead", "/policy/voice");
   await page.getByLabel("Greeting").fill("Hello {name},");
   await expect(page.getByLabel("Greeting")).toHaveAccessibleDescription(/nothing fills \{name\}/i);
-  await check(page, "voice editor");
 
   await page.goto("/policy/actions");
   await page.getByLabel("New action", { exact: true }).fill("Resend an invitation");

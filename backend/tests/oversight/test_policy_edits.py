@@ -72,6 +72,8 @@ async def test_the_article_form_reaches_only_articles_that_exist(desk, source):
     ("form", "field", "told"),
     [
         ({"settings": {WINDOW: "a month"}}, WINDOW, "whole number"),
+        ({"settings": {WINDOW: True}}, WINDOW, "whole number"),
+        ({"settings": {LIMIT: "1e-999999999"}}, LIMIT, "no exponent"),
         ({"settings": {WINDOW: None}}, WINDOW, "Fill it in"),
         ({"settings": {"refunds.window_days.more": 1}}, WINDOW, "whole number"),
         ({"settings": {"plans.studio.price": "40.001"}}, "plans.studio.price", "finer than USD"),

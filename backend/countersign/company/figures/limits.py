@@ -10,12 +10,13 @@ from countersign.domain.policy import Policy
 _BREAK = re.compile(r";|,(?!\d)| but ")
 _BOUND = ending_in(
     r"(up to|above|over|more than|at most|exceeds?|exceeding|(capped|stops?) at|limited to"
-    r"|(ceiling|cap|limit|maximum)( is| of|:))"
+    r"|(ceiling|cap|limit|maximum( \w+){0,2})( is| of|:))"
 )
 _GOODWILL, _CEILING = words("goodwill"), words(r"the (ceiling|cap|limit|maximum)")
 _SECOND = words(r"(two|2|second) (different )?(approv\w+|people|person|signatures?)")
 _AGENT, _APPROVE = words(r"agents?"), words(r"approv\w+|sign\w*")
 _REFUND, _LEAD = words(r"refunds?"), words(r"leads?|managers?|escalat\w+|review\w*")
+_LARGEST_REFUND = words(r"maximum refund|we (can )?refund (up to|at most)|refunds are (capped|limited)")
 _LEAD_DECIDES = words(r"leads? (to )?decides?")
 
 
@@ -42,4 +43,6 @@ def _meant(statement: Statement, clause: str, policy: Policy) -> dict[str, Decim
         meant |= agents
     if (_REFUND.search(clause) and _LEAD.search(clause)) or _LEAD_DECIDES.search(clause):
         meant |= {"refunds.max_amount": policy.refunds.max_amount} | agents | second
+    if _LARGEST_REFUND.search(clause):
+        meant["refunds.max_amount"] = policy.refunds.max_amount
     return meant

@@ -24,7 +24,7 @@ _DUPLICATE = words(r"duplicates?|twice|double.charged")
 _YEARLY, _MONTHLY = words(r"yearly|annual(ly)?|by the year"), words(r"monthly|by the month")
 _WITHIN = ending_in(r"(within|first|up to|older than|more than|have|has)")
 _SINCE_THE_CHARGE = re.compile(
-    r" (old\b|(of|from|after|since) (\w+ ){0,2}(charged?|payment|paying|purchas\w+|renew\w+|invoice|bill\w+)\b"
+    r" (old\b|(of|from|after|since) (\w+ ){0,4}(charged?|payment|paying|purchas\w+|renew\w+|invoice|bill\w+)\b"
     r"|(to (ask for|request|claim|get)|for) (a |your )?(full )?(refund|money back))",
     re.IGNORECASE,
 )
@@ -34,18 +34,26 @@ _MAY_BE_REFUNDED = ending_in(
     r"(refundable|(can|may) be refunded|refund (\w+ ){0,2}(charge|payment|purchase)s?( made)?"
     r"|(ask for|request|claim|offer|can get|eligible for|entitled to) (a )?(full )?refunds?"
     r"|refunds? ((are|is) (only )?(available|possible|allowed|offered)|(must|can|may) be (requested|claimed)))"
-    r"( in full| only)? (within|for|(for )?up to|in the first)"
+    r"( in full| only)? (within( the first)?|for|(for )?up to|in the first)"
+    r"|(money back|requests? must be (made|sent|submitted)|if you (ask|cancel|tell us|contact us)) within"
 )
+_NOT_AFTER = ending_in(r"(^no refunds?|(do not|don't|cannot|can't) (be )?refund\w*( \w+){0,2}|not refundable) after")
+_OTHER_CLAUSE = re.compile(r";(?! [^:;]+: )| (?:and|but) (?=it |we |you |they |refunds )")
 # How long a refund takes is not how long it may be asked for.
-_ARRIVAL = words(r"takes?|arrives?|appears?|reach(es)?|shows?|lands?|process\w*|automatic\w*|bank|statement|issued")
+_ARRIVAL = words(
+    r"takes?|comes?|arrives?|appears?|reach(es)?|shows?|lands?|process\w*|automatic\w*|bank|statement|issued"
+)
 _SAME_CHARGE = words(r"same|identical|each other|apart")
 _TRIAL, _EXTEND = words(r"trials?"), words(r"exten[ds]\w*")
-_EXTENDED_BY = ending_in(r"(by|add|extension of|extensions? (is|are) (limited to|capped at))( up to| at most)?")
+_EXTENDED_BY = ending_in(
+    r"(by|add|extended( for)?|extension of|extensions? (is|are) (limited to|capped at))( up to| at most)?"
+)
 _AT_MOST = words(r"up to|at most|maximum|limited to|capped at")
 _OUTAGE, _CLAIM = words(r"outages?|downtime|SLA"), words(r"claim\w*|ask|request|write")
 _SINCE_THE_OUTAGE = re.compile(r" (of|from|after) (the|an) (outage|incident|downtime)", re.IGNORECASE)
 _STEP = re.compile(
-    r"(?<![\w.])(?P<hours>\d{1,4}(?:\.\d+)?)(?: hours? or (?:more|longer)|\+ hours)[^\d%]{1,60}"
+    r"(?:(?P<over>more than|at least|over) )?(?<![\w.])(?P<hours>\d{1,4}(?:\.\d+)?)"
+    r"(?(over) hours?|(?: hours? or (?:more|longer)|\+ hours))[^\d%]{1,60}"
     r"(?P<percent>\d{1,3}(?:\.\d+)?) ?%"
 )
 
@@ -75,7 +83,8 @@ def _meant(statement: Statement, period: re.Match[str], before: str, after: str,
         is_of_trials = _TRIAL.search(f"{statement.earlier} {text}") or _EXTEND.search(text)
         if is_of_trials and (period["more"] or _EXTENDED_BY.search(before)):
             return {"subscriptions.max_trial_extension_days": policy.subscriptions.max_trial_extension_days}
-    if _TRIAL.search(text) and _EXTEND.search(before) and before.endswith(" by "):
+    is_extended_by = _EXTEND.search(before) and before.endswith(" by ")
+    if _TRIAL.search(text) and (is_extended_by or before.endswith(" an extra ")):
         return {"subscriptions.max_trial_extension_days": policy.subscriptions.max_trial_extension_days}
     if _CLAIM.search(text) and _WITHIN.search(before) and _SINCE_THE_OUTAGE.match(after):
         return {"credits.claim_within_days": policy.credits.claim_within_days}
@@ -90,14 +99,15 @@ def _meant(statement: Statement, period: re.Match[str], before: str, after: str,
 def _is_a_refund_window(statement: Statement, before: str, after: str) -> bool:
     if _NAMES_THE_WINDOW.match(after) or _WINDOW_IS.search(before):
         return True
-    if _ARRIVAL.search(statement.text):
+    clause = " ".join((_OTHER_CLAUSE.split(before)[-1], _OTHER_CLAUSE.split(after)[0]))
+    if _ARRIVAL.search(clause):
         return False
     is_since_the_charge = bool(_SINCE_THE_CHARGE.match(after))
-    if not _REFUND.search(statement.text):
-        return is_since_the_charge and before.endswith(": ")  # A table's cell.
-    if is_since_the_charge and (before.endswith(": ") or _WITHIN.search(before)):
+    if not _REFUND.search(clause):  # Only the heading says so.
+        return is_since_the_charge and before.endswith((": ", " have "))
+    if before.endswith("older than ") or (is_since_the_charge and (before.endswith(": ") or _WITHIN.search(before))):
         return True
-    if _MAY_BE_REFUNDED.search(before):
+    if _MAY_BE_REFUNDED.search(before) or _NOT_AFTER.search(before):
         return is_since_the_charge or not re.match(r" (of|from|after) ", after)
     # As in "within 14 days of the charge, or within 30 days for a yearly plan".
     return bool(_YEARLY.search(after) and re.search(r"\b(or|and) (within )?$|\($", before))

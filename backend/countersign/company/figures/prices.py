@@ -19,6 +19,7 @@ _FOR_SOMETHING_ELSE = re.compile(
     r"|for (?!each|a |the (month|year)))",
     re.IGNORECASE,
 )
+_ADDED_TO = words(r"(add|buy|extra|additional|more) .* (to|on|for)( the)?(?= $)")
 _SAYS_A_PRICE = words(r"costs?|prices?|priced")
 _FOR_THE_PLAN = re.compile(r"( (a|per) (seat|user|month|year))* (for|on) (the )?", re.IGNORECASE)
 _PER = re.compile(r"(?: ?(?:a|per|/) ?(?:seat|user))?(?: ?(?:a|per|each|/) ?| )(mo|y(?:ea)?r|annu)", re.IGNORECASE)
@@ -74,6 +75,8 @@ def _plan_priced(
         end = cell
     elif earlier and cell and not _is_only_of_a_price(text[: text.find(";")].rpartition(": ")[2]):
         return None  # A table with a column for each plan, in a row about something else.
+    elif not cell and _ADDED_TO.search(text[:start]):
+        return None
     between = text[end : amount.start]
     for other in sorted((each.text for each in amounts), key=len, reverse=True):
         between = between.replace(other, "")

@@ -8,7 +8,7 @@ from typing import Any
 from countersign.company.files.merging import changed_keys
 from countersign.company.files.policy_file import parse_policy
 from countersign.company.files.toml_edit import Key, value_at, values_of, with_values
-from countersign.company.files.toml_file import Mistake, Mistakes
+from countersign.company.files.toml_file import KeyPath, Mistake, Mistakes
 
 # The rest names the company, or ties it to its systems. That is for whoever keeps the folder.
 EDITABLE = (
@@ -16,6 +16,7 @@ EDITABLE = (
     *("voice", "teams", "actions", "never_propose"),
 )
 _NOT_MONEY = ("from_hours", "percent")
+_WITH_AN_EXPONENT = re.compile(r"\s*[+-]?[\d._]+[eE][+-]?[\d_]+\s*")  # It could stand for a billion digits.
 _ADVICE_FOR_A_FILE = re.compile(r" Add it( under \[.*\])?\.$")
 
 
@@ -23,7 +24,7 @@ def with_settings(text: str, settings: Mapping[Key, object]) -> str:
     """Each value may be text, as a form has it. None removes a key. Raises `Mistakes`, worded for a form."""
     if fixed := [key for key in settings if key[0] not in EDITABLE]:
         raise _for_a_form([(key, "this can be changed only in policy.toml itself.") for key in fixed])
-    typed = with_values(text, {key: _without_nulls(value) for key, value in settings.items()})
+    typed = with_values(text, {key: _as_typed(key, value) for key, value in settings.items()})
     try:
         policy = parse_policy(typed).model_dump()
     except Mistakes as error:
@@ -46,12 +47,16 @@ def _for_a_form(mistakes: list[Mistake]) -> Mistakes:
     return Mistakes(" ".join(f"{'.'.join(map(str, key))}: {cause}" for key, cause in sentences), sentences)
 
 
-def _without_nulls(value: object) -> object:
+def _as_typed(key: KeyPath, value: object) -> object:
+    """Each value as text. Or else `true` would pass for one day."""
     if isinstance(value, dict):
-        return {name: _without_nulls(each) for name, each in value.items() if each is not None}
+        return {name: _as_typed((*key, name), each) for name, each in value.items() if each is not None}
     if isinstance(value, list):
-        return [_without_nulls(each) for each in value if each is not None]
-    return Decimal(repr(value)) if isinstance(value, float) else value
+        return [_as_typed((*key, index), each) for index, each in enumerate(value) if each is not None]
+    text = None if value is None else str(value)
+    if text and _WITH_AN_EXPONENT.fullmatch(text):
+        raise _for_a_form([(key, "write the number out, with no exponent.")])
+    return text
 
 
 def _as_written(name: str, typed: Any, parsed: Any, earlier: Any) -> object:

@@ -11,6 +11,7 @@ export type EditForm = Schemas["EditForm"];
 
 // Neither files on disk nor a finished replay are announced.
 const POLL_MS = 2000;
+const ARTICLES = [...keys.policy, "article"];
 
 const refreshAll = () =>
   Promise.all(
@@ -27,7 +28,7 @@ export const useDecidePolicy = () =>
 
 export const useArticle = (source: string) =>
   useQuery({
-    queryKey: [...keys.policy, "article", source],
+    queryKey: [...ARTICLES, source],
     queryFn: () => unwrap(api.GET("/api/v1/policy/article", { params: { query: { source } } })),
     gcTime: 0,
   });
@@ -37,7 +38,14 @@ export function useCheck(form: EditForm | null) {
   const settled = useDebounced(JSON.stringify(form), 300);
   const { data } = useQuery({
     queryKey: [...keys.policy, "check", settled],
-    queryFn: () => unwrap(api.POST("/api/v1/policy/edits/check", { body: JSON.parse(settled) as EditForm })),
+    async queryFn() {
+      const check = await unwrap(
+        api.POST("/api/v1/policy/edits/check", { body: JSON.parse(settled) as EditForm }),
+      );
+      // A conflict is shown beside what is in force now, which this page may not have heard of yet.
+      if (check.code === "edit_conflict") await Promise.all([ARTICLES, companyQuery.queryKey].map(refresh));
+      return check;
+    },
     enabled: settled !== "null",
     placeholderData: keepPreviousData,
     gcTime: 0,

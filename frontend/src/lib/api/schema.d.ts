@@ -2678,6 +2678,11 @@ export interface components {
             /** Paths */
             paths: string[];
             /**
+             * Keys
+             * @description Those of policy.toml that it changes.
+             */
+            keys: string[];
+            /**
              * Undoes
              * @description The version whose change it takes back.
              */
@@ -4327,6 +4332,11 @@ export interface components {
             /** Paths */
             paths: string[];
             /**
+             * Keys
+             * @description Those of policy.toml that it changes.
+             */
+            keys: string[];
+            /**
              * Undoes
              * @description The version whose change it takes back.
              */
@@ -5700,6 +5710,12 @@ export interface components {
              * @description The files that it changed. None for the first version.
              */
             paths: string[];
+            /**
+             * Keys
+             * @description Those of policy.toml that were changed in the console.
+             * @default []
+             */
+            keys: string[];
             /** Undoes */
             undoes: number | null;
             /** Restores */
@@ -5752,6 +5768,12 @@ export interface components {
              * @description The files that it changed. None for the first version.
              */
             paths: string[];
+            /**
+             * Keys
+             * @description Those of policy.toml that were changed in the console.
+             * @default []
+             */
+            keys: string[];
             /** Undoes */
             undoes: number | null;
             /** Restores */
