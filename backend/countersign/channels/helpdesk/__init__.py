@@ -1,0 +1,1 @@
+"""What every helpdesk shares. Each has a client of its own, which `protocol.py` describes."""
