@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import httpx
 
@@ -197,7 +197,7 @@ async def running(conninfo, folder, engines=None, settings=NO_SETTINGS, *, local
         if engines:
             await stack.enter_async_context(wiring.run_workers(roles, engines, settings))
         backend = await stack.enter_async_context(wiring.open_backend(roles, settings, TOKEN))
-        listening, server = bind("127.0.0.1", 0), HttpServer(create_app(backend))
+        listening, server = bind("127.0.0.1", 0), HttpServer(create_app(replace(backend, owner_conninfo=conninfo)))
         listening.listen()
         serving = asyncio.create_task(server.serve([listening]))
         stack.push_async_callback(lambda: serving)

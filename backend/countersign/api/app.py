@@ -14,6 +14,8 @@ from countersign.api import (
     conversations,
     decisions,
     editing,
+    erasure,
+    insights,
     mail,
     metrics,
     modes,
@@ -93,6 +95,8 @@ def create_app(backend: Backend | None) -> FastAPI:
     ticket_work = (mail, tickets, conversations, streams, decisions, actions, casework, records)
     for routes in (
         *ticket_work,
+        insights,
+        erasure,
         audit,
         oversight,
         editing,

@@ -26,6 +26,7 @@ class Backend:
     model: str | None = None
     database_home: Path | None = None  # None unless the database is the private one.
     provider: Provider | None = None
+    owner_conninfo: str | None = field(default=None, repr=False)  # Only for erasing, which the API's role cannot do.
 
     @property
     def code_key(self) -> CodeKey:

@@ -1,4 +1,4 @@
-"""Customers, the company's handbook, the audit log and insights."""
+"""Customers, the company's handbook and the audit log."""
 
 from typing import Annotated
 
@@ -14,7 +14,6 @@ from countersign.views.audit import AuditEntry, AuditFilter, list_audit
 from countersign.views.base import Page
 from countersign.views.company import CompanyView, ServiceStatus, read_company, read_status
 from countersign.views.customers import ROWS_OF_A_CUSTOMER, CustomerSummary, CustomerView, customer_view
-from countersign.views.insights import Insights, read_insights
 
 router = APIRouter(tags=["Records"])
 
@@ -61,8 +60,3 @@ async def get_status(_: Viewer, conn: Conn, services: Services) -> ServiceStatus
 async def get_audit(wanted: Annotated[AuditFilter, Query()], _: Viewer, conn: Conn) -> Page[AuditEntry]:
     """Newest first."""
     return await list_audit(conn, wanted)
-
-
-@router.get("/insights")
-async def get_insights(_: Viewer, conn: Conn, days: Annotated[int, Query(ge=1, le=366)] = 30) -> Insights:
-    return await read_insights(conn, days)

@@ -53,7 +53,8 @@ async def _serve(
             async with backend.pool.connection() as conn, conn.transaction():
                 await _fill_demo_queue(conn)
         database_home = None if settings.database_url else live.home_of(settings)
-        server = HttpServer(create_app(replace(backend, database_home=database_home)), settings.proxy_networks)
+        app = create_app(replace(backend, database_home=database_home, owner_conninfo=owner))
+        server = HttpServer(app, settings.proxy_networks)
         for stop in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(stop, server.handle_exit, stop, None)
         garbage_collection.freeze_loaded_objects()

@@ -5,6 +5,7 @@ from uuid import UUID
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from countersign.channels.registry import all_channels
+from countersign.domain.authority import Actor
 from countersign.erasure import blanking, finding
 from countersign.erasure.finding import Findings
 from countersign.erasure.subjects import Subject
@@ -33,18 +34,25 @@ class _Overtaken(Exception):
     """A ticket has turned out to be theirs since the search."""
 
 
-async def erase(owner: Connection, subject: Subject, settings: Settings) -> Findings:
-    """Returns what it removed. If it raises, the database is as it was."""
+async def preview(owner: Connection, subject: Subject) -> Findings:
+    """What `erase` would remove now, or its refusal while an action is under way."""
+    found = await finding.find(owner, subject)
+    await finding.require_no_open_action(owner, found)
+    return found
+
+
+async def erase(owner: Connection, subject: Subject, settings: Settings, admin: Actor | None = None) -> Findings:
+    """Without an `admin` it is the terminal's. Returns what it removed. If it raises, the database is as it was."""
     for _ in range(_ATTEMPTS):
         try:
             async with owner.transaction():
-                return await _erase(owner, subject, settings)
+                return await _erase(owner, subject, settings, admin)
         except (DeadlockDetected, LockNotAvailable, _Overtaken):
             continue
     raise Conflict("busy", "Nothing was erased, because the service kept working on these rows. Try again.")
 
 
-async def _erase(conn: Connection, subject: Subject, settings: Settings) -> Findings:
+async def _erase(conn: Connection, subject: Subject, settings: Settings, admin: Actor | None) -> Findings:
     await conn.execute("SET LOCAL lock_timeout = '10s'; SET LOCAL statement_timeout = 0")
     await tickets.lock_customer(conn, subject.customer_id)
     # From here on no proposal can name them and nobody can pick them, so no ticket is missed.
@@ -62,15 +70,16 @@ async def _erase(conn: Connection, subject: Subject, settings: Settings) -> Find
         if await _void(conn, await tickets.read(conn, ticket_id), "It names a person who is being erased."):
             await tickets.move(conn, ticket_id, "hand_over", Step(step="void", message="A person takes it from here."))
     await blanking.blank(conn, found, all_channels(settings))
+    actor_id, name = (admin.id, admin.name) if admin else (audit.TERMINAL, audit.TERMINAL)
     for ticket_id in found.ticket_ids:
-        await _close(conn, ticket_id)
+        await _close(conn, ticket_id, name)
     if subject.customer_id:
         await _restart_runs(conn, subject.customer_id)
 
     for ticket_id in found.ticket_ids:
-        await audit.record(conn, audit.TERMINAL, "ticket.erased", ticket_id)
+        await audit.record(conn, actor_id, "ticket.erased", ticket_id)
     event = "requester.erased" if subject.customer_id is None else "customer.erased"
-    await audit.record(conn, audit.TERMINAL, event, customer_id=subject.customer_id, tickets=len(found.tickets))
+    await audit.record(conn, actor_id, event, customer_id=subject.customer_id, tickets=len(found.tickets))
     return found
 
 
@@ -119,6 +128,6 @@ async def _restart_runs(conn: Connection, customer_id: str) -> None:
         await runs.start_afresh(conn, await tickets.read(conn, ticket_id), step)
 
 
-async def _close(conn: Connection, ticket_id: UUID) -> None:
-    step = Step(step="erase", message="Erased its text and details.", actor=audit.TERMINAL)
+async def _close(conn: Connection, ticket_id: UUID, actor_name: str) -> None:
+    step = Step(step="erase", message="Erased its text and details.", actor=actor_name)
     await tickets.move(conn, ticket_id, "erase", step, taken=False, new_message=False)

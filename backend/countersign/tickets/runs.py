@@ -126,8 +126,14 @@ _LOCK_IF_CURRENT = """
 # The investigator's other commits do not wait for the disk. This one does, which flushes them too.
 _CLAIM_PUBLISHING = f"""
     WITH ticket AS ({_LOCK_IF_CURRENT})
-    UPDATE runs SET published_at = now(), passages = %(passages)s, failed_over = %(failed_over)s
+    UPDATE runs SET published_at = now(), passages = %(passages)s, failed_over = %(failed_over)s,
+                    topic = %(topic)s, handover_cause = %(cause)s
     FROM ticket WHERE runs.id = %(run_id)s RETURNING ticket.*, set_config('synchronous_commit', 'on', true)
+"""
+# Insights does not count a ticket as reopened by a message that asks for nothing.
+_ONLY_THANKS = """
+    UPDATE messages SET reopened_topic = NULL
+    WHERE id = (SELECT max(id) FROM messages WHERE ticket_id = %s AND kind = 'inbound')
 """
 
 
@@ -144,19 +150,26 @@ async def report(conn: Connection, run_id: UUID, steps: Sequence[Step]) -> None:
 
 async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequence[Step], in_force: InForce) -> None:
     async with conn.transaction():
-        passages = Jsonb([to_plain(passage) for passage in found.passages])
-        ticket = await fetch_optional(
-            conn, _CLAIM_PUBLISHING, {"run_id": run_id, "passages": passages, "failed_over": found.failed_over}
-        )
+        handover = found.proposal and found.proposal.handover
+        run = {
+            "run_id": run_id,
+            "passages": Jsonb([to_plain(passage) for passage in found.passages]),
+            "failed_over": found.failed_over,
+            "topic": found.reading.kind,
+            "cause": handover and handover.cause,
+        }
+        ticket = await fetch_optional(conn, _CLAIM_PUBLISHING, run)
         if ticket is None:
             return
+        if ticket["revision"] > 1 and found.reading.kind == "chatter" and not handover:
+            await conn.execute(_ONLY_THANKS, (ticket["id"],))
         words = catalogue_for(found.reading.language)
         if found.reading.language != ticket["reply_language"]:
             await tickets.note(conn, ticket["id"], reply_language=found.reading.language)
         voice = in_force.policy.voice
         acknowledged = await replies.acknowledge(conn, ticket["id"], words, voice) if found.acknowledges else []
         if found.proposal is None:
-            proposal_id, (event, last) = None, await _ask_who(conn, ticket["id"], found, words)
+            proposal_id, (event, last) = None, await _ask_who(conn, run_id, ticket["id"], found, words)
         else:
             proposal_id, event, last = await _store(conn, run_id, ticket, found.proposal, found, in_force, words)
         await tickets.move(
@@ -178,9 +191,11 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
 
 
 async def _ask_who(
-    conn: Connection, ticket_id: UUID, found: Findings, words: Catalogue
+    conn: Connection, run_id: UUID, ticket_id: UUID, found: Findings, words: Catalogue
 ) -> tuple[TicketEvent, list[Step]]:
     gives_up = await _has_asked_enough(conn, ticket_id, found.reading)
+    if gives_up:
+        await conn.execute("UPDATE runs SET handover_cause = 'unidentified' WHERE id = %s", (run_id,))
     text = words.say("reply.handed_over" if gives_up else "reply.which_account")
     replied = [] if found.acknowledges else [await replies.offer(conn, ticket_id, text)]
     return "give_up" if gives_up else "ask_who", replied
@@ -229,7 +244,9 @@ async def count_failure(conn: Connection, run_id: UUID) -> bool:
         run = await fetch_one(conn, "UPDATE runs SET failures = failures + 1 WHERE id = %s RETURNING *", (run_id,))
         if run["failures"] < MAX_FAILURES:
             return True
-        await conn.execute("UPDATE runs SET published_at = now() WHERE id = %s", (run_id,))
+        await conn.execute(
+            "UPDATE runs SET published_at = now(), handover_cause = 'agent_failed' WHERE id = %s", (run_id,)
+        )
         gave_up = Step(step="failed", message=f"The agent failed {MAX_FAILURES} times. The log has the cause.")
         words = (await tickets.read(conn, ticket_id)).words
         replied = await replies.offer(conn, ticket_id, words.say("reply.handed_over"))

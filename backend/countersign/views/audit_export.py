@@ -1,10 +1,7 @@
 """The audit log as a file, oldest first: CSV for a spreadsheet, JSON Lines for checking the chain elsewhere."""
 
-import csv
-import io
 import json
-import re
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager
 from decimal import Decimal
 from typing import Literal
@@ -13,6 +10,7 @@ from psycopg.rows import DictRow
 
 from countersign.postgres.pools import Connection
 from countersign.views.audit import AuditScope, read_entries
+from countersign.views.spreadsheet import csv_line
 
 ExportFormat = Literal["csv", "jsonl"]
 
@@ -21,10 +19,6 @@ _JOINED = ("reason", "withdrawn", "shadow", "net_approved", "files")
 _JSON_FIELDS = (*_NAMED, "override_reason", "terms", *_JOINED, "data", "data_text", "previous_hash", "hash")
 _TERMS = ("action", "customer_id", "amount", "currency", "reference")
 _CSV_COLUMNS = (*_NAMED, "override_reason", *_TERMS, "data", "hash", *_JOINED)
-
-# A spreadsheet that expects semicolons or tabs pays no heed to our quotes, and starts a cell after each of those
-# and after each line break. It may also skip spaces and quotes, and read a full-width sign as the plain one.
-_FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[^\w;\t\r\n]*[-=+@\uff0d\uff1d\uff0b\uff20])")
 
 
 async def export_audit(
@@ -36,7 +30,7 @@ async def export_audit(
 ) -> AsyncIterator[str]:
     """Takes a connection for each batch, so that a slow download holds none."""
     if file_format == "csv":
-        yield _csv_line(_CSV_COLUMNS)
+        yield csv_line(_CSV_COLUMNS)
     write = _as_csv if file_format == "csv" else _as_json
     past = None
     while True:
@@ -46,11 +40,6 @@ async def export_audit(
         if len(rows) < batch_rows:
             return
         past = rows[-1]["position"]
-
-
-def defused(text: str) -> str:
-    """Put an apostrophe wherever a spreadsheet could begin a formula."""
-    return _FORMULA_START.sub("'", text)
 
 
 def _as_json(row: DictRow) -> str:
@@ -66,13 +55,4 @@ def _as_csv(row: DictRow) -> str:
         "net_approved": row["net_approved"] and Decimal(row["net_approved"]),
         "files": ", ".join(row["files"] or ()),
     }
-    return _csv_line(cells[column] for column in _CSV_COLUMNS)
-
-
-def _csv_line(cells: Iterable[object]) -> str:
-    line = io.StringIO()
-    # A sum stays a number, minus sign and all, so that a spreadsheet can add it up.
-    csv.writer(line).writerow(
-        cell if cell is None or isinstance(cell, Decimal) else defused(str(cell)) for cell in cells
-    )
-    return line.getvalue()
+    return csv_line(cells[column] for column in _CSV_COLUMNS)

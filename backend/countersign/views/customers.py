@@ -74,6 +74,7 @@ class PastTicket(View):
 
 
 class CustomerView(CustomerSummary):
+    erased: bool
     monthly_amount: str | None = Field(description="Null if it is unknown.")
     currency: str
     billing: list[EntryView] = Field(description="One page, newest first. On a ticket, also the rows that it is about.")
@@ -163,6 +164,7 @@ async def customer_view(
     )
     return CustomerView(
         **CustomerSummary.of(customer).model_dump(),
+        erased=customer.erased,
         monthly_amount=facts.monthly_amount.decimal if facts.knows_the_price else None,
         currency=facts.monthly_amount.currency,
         billing=[_entry_view(entry, facts) for entry in page.entries],

@@ -8,7 +8,8 @@ import uuid
 import pytest
 
 from countersign.views.audit import AuditScope
-from countersign.views.audit_export import defused, export_audit
+from countersign.views.audit_export import export_audit
+from countersign.views.spreadsheet import defused
 from tests.builders import charge
 from tests.service import COMPLAINT, charged_twice, refusal
 

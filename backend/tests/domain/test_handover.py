@@ -261,3 +261,25 @@ def test_a_models_draft_is_kept():
 )
 def test_a_guess_is_not_given_as_the_reason(asked, why):
     assert options_for(asked, PAYING).notes == (why,)
+
+
+@pytest.mark.parametrize(
+    ("asks", "more", "cause"),
+    [
+        ([ask("refund")], {"case": {"blocked": True}}, "blocked"),
+        ([ask("question")], {"case": {"reports_breach": True}}, "for_a_person"),
+        ([ask("legal"), ask("question")], {}, "for_a_person"),
+        ([ask("legal", is_sure=False)], {}, "unsure"),
+        ([ask("unclear", words="")], {"language": "Polish"}, "language"),
+        ([ask("refund")], {"is_doubted": True}, "doubted"),
+        ([ask("refund")], {"facts": None}, "unidentified"),
+        ([ask("refund")], {"role": "member"}, "may_not_ask"),
+        ([ask("cancel", not_understood=(NotUnderstood("date", "after Easter"),))], {}, "detail_unread"),
+        ([ask("refund")], {"proposal": replace(ESCALATION, violated="refund")}, "failed_check"),
+        ([ask("question")], {"facts": None}, "no_article"),
+        ([ask("refund", is_sure=False)], {}, "not_settled"),
+        ([], {}, "not_settled"),
+    ],
+)
+def test_the_cause_is_the_first_thing_that_stood_in_the_way(asks, more, cause):
+    assert handed(*asks, **more).cause == cause

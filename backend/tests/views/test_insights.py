@@ -1,5 +1,6 @@
 import csv
 import io
+from collections import Counter
 
 from tests.builders import charge
 from tests.overseen import overseen
@@ -47,8 +48,56 @@ async def test_every_verdict_counts_once_and_shadow_mode_is_counted_apart(empty_
         NONE | {"action": "refund", "unchanged": 1, "replaced": 3, "undone": 1},
     ]
     assert insights["shadow_decisions"] == [NONE | {"action": "refund", "unchanged": 1}]
+    assert insights["topics"] == [
+        NONE | {"topic": "duplicate", "unchanged": 1, "replaced": 3, "undone": 1, "reopened": 1},
+        NONE | {"topic": "outage_credit", "reverted": 1, "reopened": 0},
+    ]
+    assert insights["shadow_topics"] == [NONE | {"topic": "duplicate", "unchanged": 1, "reopened": 0}]
     assert (approval["shadow"], approval["net_approved"]) == ("yes", "")
     given = 40 + float(credit["proposal"]["amount"])
     assert insights["totals"] == [
         {"currency": "USD", "given": f"{given:.2f}", "taken_back": "1.00", "net": f"{given - 1:.2f}"}
     ]
+
+
+async def counted(owner):
+    insights = await owner.read("insights")
+    verdicts = {(row["topic"], name): row[name] for row in insights["topics"] for name in (*NONE, "reopened")}
+    return Counter(verdicts | {row["cause"]: row["count"] for row in insights["handovers"]})
+
+
+async def test_a_verdict_stays_under_its_topic_and_thanks_reopen_nothing(manual):
+    owner = manual.app.owner
+
+    async def write_again(ticket, text):
+        (await owner.post(f"tickets/{ticket['id']}/messages", text=text)).raise_for_status()
+        return await manual.investigate(ticket)
+
+    before = await counted(owner)
+    await manual.approved(decision="deny")
+    _, edited = await manual.approved(amount="15.00")
+    await manual.conclude(edited)
+    assert (await write_again(edited, "Thank you so much!"))["request"] == "chatter"
+    assert (await write_again(edited, "How wide can an exported map be?"))["request"] == "question"
+    waiting = await manual.ask(COMPLAINT, await manual.app.customer(*charged_twice()))
+    await write_again(waiting, "Any news on this?")
+
+    changed = {key: count for key, count in (await counted(owner) - before).items() if isinstance(key, tuple)}
+    assert changed == {("duplicate", "denied"): 1, ("duplicate", "edited"): 1, ("duplicate", "reopened"): 1}
+
+
+async def test_hand_overs_are_counted_by_cause_even_after_an_erasure(manual):
+    owner, customer = manual.app.owner, await manual.app.customer()
+    before = await counted(owner)
+    for text in (
+        "Does your API support GraphQL subscriptions?",
+        "Our API key was leaked and someone has hacked our account.",
+        "Someone has hacked our account and changed the password.",
+    ):
+        assert (await manual.ask(text, customer))["proposal"]["action"] == "escalate"
+    (await owner.post("erasure", customer_id=customer)).raise_for_status()
+
+    assert await counted(owner) - before == {"for_a_person": 2, "no_article": 1}
+    handovers = (await owner.read("insights"))["handovers"]
+    assert [row["count"] for row in handovers] == sorted((row["count"] for row in handovers), reverse=True)
+    assert "security" in next(row["topics"] for row in handovers if row["cause"] == "for_a_person")

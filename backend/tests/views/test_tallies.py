@@ -18,7 +18,7 @@ async def test_the_tallies_add_up_to_the_rows_whatever_happens_and_however_they_
     await app.sql("UPDATE tickets SET cost_usd = 0.25 WHERE id = %s", voided["id"])
 
     truth = await app.sql(SUMS.format("true_tallies"))
-    assert {row["measure"] for row in truth} == {"tickets", "approved", "done", "decisions"}
+    assert {row["measure"] for row in truth} == {"tickets", "approved", "done", "decisions", "topics"}
     assert await app.sql(SUMS.format("tallies")) == truth
 
     async def fold():

@@ -1,4 +1,4 @@
-import type { Customer, Status, Ticket } from "@/lib/api/types";
+import type { Customer, Schemas, Status, Ticket } from "@/lib/api/types";
 import { humanise } from "@/lib/format";
 import { DELAYS, type Label } from "@/lib/progress";
 
@@ -22,6 +22,17 @@ const STATUSES: Record<Status, Label> = {
 export function StatusBadge({ ticket: { status, delay } }: { ticket: Pick<Ticket, "status" | "delay"> }) {
   const claimsTooMuch = delay && (status === "executing" || status === "executed");
   const [name, tone] = claimsTooMuch ? DELAYS[delay] : STATUSES[status];
+  return <Badge tone={tone}>{name}</Badge>;
+}
+
+const PRIORITIES: Record<Schemas["Handover"]["priority"], Label> = {
+  urgent: ["Urgent", "bad"],
+  high: ["High priority", "warn"],
+  normal: ["Normal priority", "neutral"],
+};
+
+export function PriorityBadge({ priority }: { priority: keyof typeof PRIORITIES }) {
+  const [name, tone] = PRIORITIES[priority];
   return <Badge tone={tone}>{name}</Badge>;
 }
 

@@ -4,6 +4,21 @@ from dataclasses import dataclass
 from typing import Literal
 
 Priority = Literal["urgent", "high", "normal"]
+Cause = Literal[
+    "blocked",  # By the input screen.
+    "for_a_person",  # A kind of request that the agent never settles.
+    "doubted",  # A check of the records, the conversation or the risk objected.
+    "language",
+    "unsure",
+    "unidentified",
+    "may_not_ask",
+    "detail_unread",
+    "failed_check",  # An invariant corrected the engine.
+    "no_article",
+    "not_settled",  # By the policy and the records.
+    "agent_failed",
+    "unrecorded",  # From before causes were kept.
+]
 
 
 @dataclass(frozen=True)
@@ -25,3 +40,4 @@ class Handover:
     team: str
     priority: Priority
     articles: tuple[Article, ...] = ()
+    cause: Cause = "unrecorded"

@@ -58,7 +58,7 @@ def _told(ask: Ask, situation: Situation) -> str:
     request, language = ask.request, situation.language
     wrote = f"They wrote{f', in {language}' if language else ''}: “{ask.quote}”"
     if ask.kind not in _KINDS:
-        is_unread = _is_in_an_unread_language(ask, situation)
+        is_unread = situation.cannot_read(ask)
         return (
             f"{'The agent cannot read this language' if is_unread else 'The agent is not sure what is asked'}. {wrote}"
         )
@@ -68,10 +68,6 @@ def _told(ask: Ask, situation: Situation) -> str:
         return f"The customer {asks}{f' ({request.search})' if language and request.search else ''}. {wrote}"
     # A classifier's kind is a guess, however sure. The broadest kinds add nothing to the quote.
     return wrote if ask.kind in _ANY_KIND_OF_WORK else f"The customer probably {asks}. {wrote}"
-
-
-def _is_in_an_unread_language(ask: Ask, situation: Situation) -> bool:
-    return bool(situation.language) and not (situation.by_a_model or ask.request.words)
 
 
 def next_step(situation: Situation) -> str:
@@ -88,7 +84,7 @@ def next_step(situation: Situation) -> str:
 
 def _step_for(ask: Ask, situation: Situation) -> str:
     if ask.kind not in _KINDS:
-        if _is_in_an_unread_language(ask, situation):
+        if situation.cannot_read(ask):
             return f"Translate it, or pass it to someone who reads {situation.language}."
         if ask.request.kind == "security":
             return "Check first whether it is a security report."

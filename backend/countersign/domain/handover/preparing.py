@@ -3,6 +3,7 @@
 from countersign.domain.handover import Article, Handover
 from countersign.domain.handover.asked import next_step, what_is_asked
 from countersign.domain.handover.bearing import facts_that_bear
+from countersign.domain.handover.causes import cause_of
 from countersign.domain.handover.drafting import Say, draft_for
 from countersign.domain.handover.routing import priority_of, team_for
 from countersign.domain.handover.situation import Situation
@@ -23,4 +24,5 @@ def handover_for(situation: Situation, say: Say) -> Handover:
         team=team_for(situation),
         priority=priority_of(situation),
         articles=tuple(best.values())[:_MOST_ARTICLES],
+        cause=cause_of(situation),
     )

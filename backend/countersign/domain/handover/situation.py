@@ -105,6 +105,10 @@ class Situation:
         listed = (self.facts and self.facts.incidents) or ()
         return sorted(listed, key=lambda incident: incident.started_at, reverse=True)
 
+    def cannot_read(self, ask: Ask) -> bool:
+        """Whether it is in a language that the engine does not read."""
+        return bool(self.language) and not (self.by_a_model or ask.request.words)
+
     def was_hit_by(self, incident: Incident) -> bool:
         return not incident.only_for or bool(self.facts and self.facts.account.has_fact(incident.only_for))
 

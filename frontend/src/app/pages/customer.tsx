@@ -11,6 +11,7 @@ import { AccountCard } from "@/features/customers/account-card";
 import { useCustomer } from "@/features/customers/api";
 import { ContactsCard } from "@/features/customers/contacts-card";
 import { CustomerInvoices } from "@/features/customers/customer-invoices";
+import { EraseButton } from "@/features/customers/erase-button";
 import { PastTicketsCard } from "@/features/customers/past-tickets-card";
 import { CustomerTickets } from "@/features/queue/customer-tickets";
 
@@ -19,11 +20,14 @@ export default function CustomerPage() {
   const query = useCustomer(id);
   return (
     <Page
-      title={query.data?.name ?? "Customer"}
+      title={query.data?.erased ? "Erased customer" : (query.data?.name ?? "Customer")}
       actions={
-        <Link className="link" to={`/audit?${new URLSearchParams({ customer: id })}`}>
-          Audit entries
-        </Link>
+        <>
+          <Link className="link mr-1 py-1.5" to={`/audit?${new URLSearchParams({ customer: id })}`}>
+            Audit entries
+          </Link>
+          {query.data && <EraseButton customer={query.data} />}
+        </>
       }
     >
       <Loaded query={query}>

@@ -1,9 +1,10 @@
 import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
 import { Select } from "@/components/ui/select";
-import { useInsights } from "@/features/insights/api";
+import { paymentsAddress, useInsights } from "@/features/insights/api";
 import { Charts } from "@/features/insights/charts";
 import { Headlines } from "@/features/insights/headlines";
+import { Topics } from "@/features/insights/topics";
 import { useUrlFilters } from "@/hooks/use-url-filters";
 
 const PERIODS = ["7", "30", "90"];
@@ -16,12 +17,17 @@ export default function InsightsPage() {
     <Page
       title="Insights"
       actions={
-        <Select
-          label="Period"
-          value={days}
-          options={PERIODS.map((period) => [period, `Last ${period} days`])}
-          onChange={(period) => change({ days: period })}
-        />
+        <>
+          <a className="link mr-1 py-1.5" href={paymentsAddress(Number(days))} download>
+            Export payments
+          </a>
+          <Select
+            label="Period"
+            value={days}
+            options={PERIODS.map((period) => [period, `Last ${period} days`])}
+            onChange={(period) => change({ days: period })}
+          />
+        </>
       }
     >
       <Loaded query={query}>
@@ -29,6 +35,7 @@ export default function InsightsPage() {
           <>
             <Headlines insights={insights} />
             <Charts insights={insights} />
+            <Topics insights={insights} />
           </>
         )}
       </Loaded>

@@ -1,7 +1,7 @@
-import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
+import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, unwrap } from "@/lib/api/client";
-import { keys, refresh } from "@/lib/api/query-client";
+import { keys, queryClient, refresh } from "@/lib/api/query-client";
 import type { Customer } from "@/lib/api/types";
 
 const keyOf = (id: string) => [...keys.lists, "customer", id];
@@ -36,4 +36,23 @@ export const useRemoveContact = (customer_id: string) =>
     mutationFn: (email: string) =>
       unwrap(api.DELETE("/api/v1/contacts", { params: { query: { customer_id, email } } })),
     onSuccess: () => refresh(keyOf(customer_id)),
+  });
+
+/** Read afresh each time that it is shown, and only then: it searches every ticket. */
+export const useErasurePreview = (customer_id: string) =>
+  useQuery({
+    queryKey: ["erasure", customer_id],
+    queryFn: () => unwrap(api.GET("/api/v1/erasure", { params: { query: { customer_id } } })),
+    gcTime: 0,
+    refetchOnWindowFocus: false,
+  });
+
+export const useErase = (customer_id: string) =>
+  useMutation({
+    mutationFn: () => unwrap(api.POST("/api/v1/erasure", { body: { customer_id } })),
+    onSuccess: () => {
+      // Or a ticket that was open earlier would show its text again until it had loaded.
+      queryClient.removeQueries({ type: "inactive" });
+      return refresh(keys.lists);
+    },
   });

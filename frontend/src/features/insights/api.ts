@@ -8,3 +8,5 @@ export const useInsights = (days: number) =>
     queryFn: () => unwrap(api.GET("/api/v1/insights", { params: { query: { days } } })),
     placeholderData: keepPreviousData,
   });
+
+export const paymentsAddress = (days: number) => `/api/v1/insights/export?days=${days}`;

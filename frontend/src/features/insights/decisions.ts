@@ -7,11 +7,13 @@ type Decisions = Schemas["Decisions"];
 export const OUTCOMES = ["Unchanged", "Edited", "Denied or replaced", "Undone or reverted"];
 
 /** One figure for each of `OUTCOMES`. */
-export const outcomesOf = ({ unchanged, edited, denied, replaced, undone, reverted }: Decisions) => [
+export const outcomesOf = ({
   unchanged,
   edited,
-  denied + replaced,
-  undone + reverted,
-];
+  denied,
+  replaced,
+  undone,
+  reverted,
+}: Omit<Decisions, "action">) => [unchanged, edited, denied + replaced, undone + reverted];
 
 export const countOf = (decisions: Decisions[]) => sum(decisions.flatMap(outcomesOf));

@@ -3,13 +3,14 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 
 import { RevealedText } from "@/components/revealed-text";
-import { StatusBadge, TicketMarks } from "@/components/status-badge";
+import { PriorityBadge, StatusBadge, TicketMarks } from "@/components/status-badge";
 import { Badge } from "@/components/ui/badge";
 import { Age } from "@/components/ui/time";
 import { briefTerms, kindTitle, partsOf } from "@/lib/actions";
 import { useKinds } from "@/lib/api/kinds";
 import { useSession } from "@/lib/api/session";
 import type { Ticket } from "@/lib/api/types";
+import { openHandover } from "@/lib/handover";
 
 function Proposed({ proposal }: { proposal: NonNullable<Ticket["proposal"]> }) {
   const kinds = useKinds();
@@ -37,6 +38,7 @@ interface Props {
 
 export function TicketRow({ ticket, search, checkbox }: Props) {
   const who = ticket.customer?.name ?? ticket.requester?.email ?? "Unknown sender";
+  const priority = openHandover(ticket)?.priority ?? "normal";
   return (
     <li className="@container flex border-t first:border-t-0 focus-within:bg-accent-soft hover:not-focus-within:bg-page">
       {checkbox}
@@ -57,6 +59,7 @@ export function TicketRow({ ticket, search, checkbox }: Props) {
               <Flag /> Flagged
             </Badge>
           )}
+          {priority !== "normal" && <PriorityBadge priority={priority} />}
           <TicketMarks ticket={ticket} />
           <span className="flex-1 truncate text-muted">
             {ticket.subject && (

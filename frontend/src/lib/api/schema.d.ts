@@ -894,6 +894,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/insights/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Payments
+         * @description A row for each payment or reversal, oldest first. In each currency, `amount` adds up to the insights' `net`.
+         */
+        get: operations["download_payments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/erasure": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Preview Erasure
+         * @description What erasing them would remove. It changes nothing, and refuses where the erasure would.
+         */
+        get: operations["preview_erasure"];
+        put?: never;
+        /**
+         * Erase Customer
+         * @description Remove their text and details for good. Ids, amounts and dates stay. Sending it again does no harm.
+         */
+        post: operations["erase_customer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/audit/verification": {
         parameters: {
             query?: never;
@@ -2396,6 +2440,8 @@ export interface components {
              * @enum {string}
              */
             status: "active" | "suspended" | "cancelled";
+            /** Erased */
+            erased: boolean;
             /**
              * Monthly Amount
              * @description Null if it is unknown.
@@ -2504,11 +2550,6 @@ export interface components {
         };
         /** Decisions */
         Decisions: {
-            /**
-             * Action
-             * @enum {string}
-             */
-            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
             /** Unchanged */
             unchanged: number;
             /** Edited */
@@ -2527,6 +2568,11 @@ export interface components {
              * @description Carried out, then taken back in whole or in part.
              */
             reverted: number;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve";
         };
         /**
          * DeliveryView
@@ -2803,6 +2849,29 @@ export interface components {
              * @description The local ledger wrote it during a trial. It counts, and no money moved.
              */
             paid_nobody: boolean;
+        };
+        /** Erasure */
+        Erasure: {
+            /** Customer Id */
+            customer_id: string;
+        };
+        /** ErasureView */
+        ErasureView: {
+            /**
+             * Goes
+             * @description Empty if there is nothing to erase.
+             */
+            goes: string[];
+            /**
+             * Stays
+             * @description Besides ids, amounts, dates and who signed, which always stay.
+             */
+            stays: string[];
+            /**
+             * Other Writers
+             * @description Addresses that wrote on the tickets, and are not known to be theirs.
+             */
+            other_writers: string[];
         };
         /** Evidence */
         Evidence: {
@@ -3088,8 +3157,29 @@ export interface components {
              * @default []
              */
             articles: components["schemas"]["Article"][];
+            /**
+             * Cause
+             * @default unrecorded
+             * @enum {string}
+             */
+            cause: "blocked" | "for_a_person" | "doubted" | "language" | "unsure" | "unidentified" | "may_not_ask" | "detail_unread" | "failed_check" | "no_article" | "not_settled" | "agent_failed" | "unrecorded";
         } & {
             [key: string]: unknown;
+        };
+        /** Handovers */
+        Handovers: {
+            /**
+             * Cause
+             * @enum {string}
+             */
+            cause: "blocked" | "for_a_person" | "doubted" | "language" | "unsure" | "unidentified" | "may_not_ask" | "detail_unread" | "failed_check" | "no_article" | "not_settled" | "agent_failed" | "unrecorded";
+            /** Count */
+            count: number;
+            /**
+             * Topics
+             * @description Commonest first.
+             */
+            topics: ("duplicate" | "refund" | "refund_status" | "outage_credit" | "goodwill_credit" | "tier_change" | "seat_change" | "interval_change" | "trial_extension" | "suspend" | "reactivate" | "cancel" | "keep_subscription" | "own_action" | "erasure" | "legal" | "security" | "ownership" | "other_account" | "charge_query" | "account_query" | "question" | "fault" | "manual" | "chatter" | "several" | "unclear")[];
         };
         /** HistoryItem */
         HistoryItem: {
@@ -3158,6 +3248,18 @@ export interface components {
             decisions: components["schemas"]["Decisions"][];
             /** Shadow Decisions */
             shadow_decisions: components["schemas"]["Decisions"][];
+            /**
+             * Topics
+             * @description The same decisions by what the agent read the ticket as, commonest first.
+             */
+            topics: components["schemas"]["Topic"][];
+            /** Shadow Topics */
+            shadow_topics: components["schemas"]["Topic"][];
+            /**
+             * Handovers
+             * @description Why the agent left work to a person, commonest first.
+             */
+            handovers: components["schemas"]["Handovers"][];
             /** Money */
             money: components["schemas"]["Moved"][];
             /**
@@ -5625,6 +5727,37 @@ export interface components {
              */
             updated_at: string;
         };
+        /** Topic */
+        Topic: {
+            /** Unchanged */
+            unchanged: number;
+            /** Edited */
+            edited: number;
+            /** Denied */
+            denied: number;
+            /**
+             * Replaced
+             * @description A person proposed something else, or took or closed the ticket.
+             */
+            replaced: number;
+            /** Undone */
+            undone: number;
+            /**
+             * Reverted
+             * @description Carried out, then taken back in whole or in part.
+             */
+            reverted: number;
+            /**
+             * Topic
+             * @enum {string}
+             */
+            topic: "duplicate" | "refund" | "refund_status" | "outage_credit" | "goodwill_credit" | "tier_change" | "seat_change" | "interval_change" | "trial_extension" | "suspend" | "reactivate" | "cancel" | "keep_subscription" | "own_action" | "erasure" | "legal" | "security" | "ownership" | "other_account" | "charge_query" | "account_query" | "question" | "fault" | "manual" | "chatter" | "several" | "unclear";
+            /**
+             * Reopened
+             * @description The customer wrote again, with more than thanks, once the ticket was done.
+             */
+            reopened: number;
+        };
         /** Total */
         Total: {
             /** Currency */
@@ -7446,6 +7579,7 @@ export interface operations {
     get_insights: {
         parameters: {
             query?: {
+                /** @description Whole days in UTC, of which today is the last. */
                 days?: number;
             };
             header?: never;
@@ -7461,6 +7595,102 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Insights"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_payments: {
+        parameters: {
+            query?: {
+                /** @description Whole days in UTC, of which today is the last. */
+                days?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_erasure: {
+        parameters: {
+            query: {
+                customer_id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasureView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    erase_customer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Erasure"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasureView"];
                 };
             };
             /** @description A refusal or an error. Branch on `code`. */

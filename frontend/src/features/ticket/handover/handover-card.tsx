@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 import { RevealedText } from "@/components/revealed-text";
-import { Badge } from "@/components/ui/badge";
+import { PriorityBadge } from "@/components/status-badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Fold } from "@/components/ui/fold";
@@ -13,12 +13,6 @@ import { replyDialog } from "../casework/reply-form";
 import { useEdits } from "../decision/use-edits";
 import { TicketDialogButton } from "../dialogs";
 import { handoverOf, unusedDraft } from "./handover";
-
-const PRIORITIES = {
-  urgent: ["Urgent", "bad"],
-  high: ["High priority", "warn"],
-  normal: ["Normal priority", "neutral"],
-} as const;
 
 function Part({ title, children }: { title: string; children: ReactNode }) {
   return (
@@ -70,7 +64,6 @@ export function HandoverCard({ evidence }: { evidence: Evidence }) {
   const handover = handoverOf(evidence);
   if (!handover) return null;
   const { request, facts, next_step, team, priority, articles = [] } = handover;
-  const [urgency, tone] = PRIORITIES[priority];
   const draft = unusedDraft(evidence);
   return (
     <Card
@@ -78,7 +71,7 @@ export function HandoverCard({ evidence }: { evidence: Evidence }) {
       aside={
         <>
           <span>For {team}</span>
-          <Badge tone={tone}>{urgency}</Badge>
+          <PriorityBadge priority={priority} />
         </>
       }
     >

@@ -1,10 +1,7 @@
 import type { Evidence } from "@/lib/api/types";
+import { openHandover } from "@/lib/handover";
 
-/** The hand-over, for as long as a person may still have to work from it. */
-export function handoverOf({ ticket: { status, proposal } }: Evidence) {
-  const isOpen = ["awaiting_approval", "escalated", "awaiting_task", "needs_attention"].includes(status);
-  return (isOpen && proposal?.handover) || undefined;
-}
+export const handoverOf = ({ ticket }: Evidence) => openHandover(ticket);
 
 /** Its draft, until it has been sent, a colleague has replied or the customer has written again. */
 export function unusedDraft(evidence: Evidence) {
