@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Self, TypeVar
 
 from countersign.agent.trace import Trace
@@ -49,6 +50,7 @@ class Investigation:
     handbook: Handbook
     trace: Trace
     before_action: int | None = None  # A replay reads the ledger as it was before the action at this position.
+    as_of: datetime | None = None  # A backtest sees nothing that is dated later.
     reading: asyncio.Task[Answer[Reading]] | None = None
 
     async def index(self) -> DocIndex:

@@ -35,7 +35,7 @@ async def identify(run: Investigation, run_id: str, reading: Reading) -> tuple[I
     until, stale = asyncio.get_running_loop().time() + FRESH_READ_TIMEOUT_SECONDS, None
     ids = list(dict.fromkeys(filter(None, [identity.customer_id, requester.customer_id])))
     try:
-        if ids or requester.email:
+        if (ids or requester.email) and run.as_of is None:
             read = await read_requests.ask(pool, run_id, ids, requester.email, until=until)
             # They may have signed up a minute ago, or have given up the address.
             identity = await _find(run, reading)

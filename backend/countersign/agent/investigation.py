@@ -13,13 +13,16 @@ from countersign.agent.transcript import transcript
 from countersign.company.accounts import read_facts, run_on_ledger
 from countersign.company.directory.roles import role_of
 from countersign.company.docs.retrieval import needs_embedding
+from countersign.company.past import read_facts_at
 from countersign.company.scoped_query import Attempt
 from countersign.domain.agenda import agenda
+from countersign.domain.facts import Facts
 from countersign.domain.identity import names_an_account_unproven, needs_an_account
 from countersign.domain.requests import Request, read_in_part
 from countersign.engines.interface import Answer
 from countersign.guard.sql import ExtraTable
 from countersign.language.excerpts import leaves_words_out
+from countersign.postgres.pools import Connection
 from countersign.threads import SHORT_TEXT, off_the_loop, off_the_loop_if
 
 Run = Runtime[Investigation]
@@ -80,13 +83,7 @@ async def identify(state: State, runtime: Run) -> State:
     identity, unreliable = await identifying.identify(run, state["run_id"], reading)
     if identity.customer_id:
         async with run.investigator.pool.connection() as conn:
-            facts = await read_facts(
-                conn,
-                identity.customer_id,
-                run.handbook.policy,
-                before_action=run.before_action,
-                asked_at=run.inbound.asked_at,
-            )
+            facts = await _facts_of(conn, identity.customer_id, run)
             identity = replace(identity, role=await role_of(conn, facts.account.customer, run.inbound.requester.email))
     found = f"Customer {identity.customer_id}. {identity.how}" if facts else identity.how
     run.trace.note(
@@ -109,8 +106,16 @@ async def identify(state: State, runtime: Run) -> State:
     }
 
 
+async def _facts_of(conn: Connection, customer_id: str, run: Investigation) -> Facts:
+    policy = run.handbook.policy
+    if run.as_of:
+        return await read_facts_at(conn, customer_id, policy, run.as_of)
+    return await read_facts(conn, customer_id, policy, before_action=run.before_action, asked_at=run.inbound.asked_at)
+
+
 def _tables(run: Investigation) -> tuple[ExtraTable, ...]:
-    return run.handbook.source.extra_tables if run.handbook.source else ()
+    """Their rows have no date that we know of, so a past ticket sees none."""
+    return run.handbook.source.extra_tables if run.handbook.source and run.as_of is None else ()
 
 
 async def _ask_for_sql(run: Investigation, request: Request | None, failed: tuple[Attempt, ...]) -> Answer[str]:
@@ -140,7 +145,7 @@ async def run_sql(state: State, runtime: Run) -> State:
         source = run.handbook.source
         hidden = (*run.handbook.policy.guard.sensitive_columns, *(source.sensitive_columns if source else ()))
         attempt = await run.investigator.queries.run(
-            state["sql"], str(state["identity"].customer_id), hidden, _tables(run)
+            state["sql"], str(state["identity"].customer_id), hidden, _tables(run), run.as_of
         )
     rows = f"{len(attempt.rows)} row{'' if len(attempt.rows) == 1 else 's'}."
     run.trace.note("run_sql", f"Refused: {attempt.error}" if attempt.error else rows, query=attempt)

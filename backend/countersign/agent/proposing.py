@@ -24,7 +24,7 @@ from countersign.domain.invariants import Case, Proposal, enforce, escalated
 from countersign.domain.options import Options, for_a_person, options_for
 from countersign.domain.remedies import ESCALATE, MOST_ACTIONS, RESOLVE, Remedy
 from countersign.domain.requests import FOR_A_PERSON, Request
-from countersign.domain.risk import weigh
+from countersign.domain.risk import Activity, weigh
 from countersign.domain.who_may_ask import may_see_the_account
 from countersign.engines.interface import Answer, Brief
 from countersign.language.catalogue import catalogue_for
@@ -80,8 +80,10 @@ async def propose(state: State, runtime: Runtime[Investigation]) -> State:
     answer = work.answer_for_the_trace(proposal)
     run.trace.note("propose", " ".join((f"Proposed: {proposal.remedy}.", *proposal.warnings)), answer)
 
-    async with run.investigator.pool.connection() as conn:
-        lately = await activity.recent_activity(conn, proposal, run.inbound, policy)
+    lately = Activity()
+    if run.as_of is None:
+        async with run.investigator.pool.connection() as conn:
+            lately = await activity.recent_activity(conn, proposal, run.inbound, policy)
     proposal, flags = weigh(
         proposal,
         flags,

@@ -12,6 +12,7 @@ from countersign.cli import (
     access,
     ask,
     audit,
+    backtest,
     backup,
     company,
     config,
@@ -64,6 +65,7 @@ def openapi() -> None:
 app.command()(company.init)
 app.command()(company.check)
 app.command()(ask.ask)
+app.command()(backtest.backtest)
 app.command()(evals.evals)
 app.command()(preflight.preflight)
 app.command()(config.config)

@@ -11,6 +11,7 @@ from typing import Self
 from countersign.access.rate_limits import RateLimits
 from countersign.agent.context import Conclusion, Investigator
 from countersign.api.context import Backend
+from countersign.backtests.estimates import Pricing
 from countersign.channels.help_centres import configured_help_centres
 from countersign.company import handbook as handbooks
 from countersign.company.docs.indexing import Indexes
@@ -104,6 +105,15 @@ class Engines:
         """Close the models' HTTP clients. An investigator does this as it ends, so each needs its own `load`."""
         for close in self.closers:
             await close()
+
+
+def pricing(settings: Settings) -> Pricing | None:
+    """None with the built-in engine, which is free."""
+    if not settings.model:
+        return None
+    from countersign.engines.llm.estimates import cost_of
+
+    return Pricing(settings.model, functools.partial(cost_of, settings))
 
 
 async def prepare(owner_conninfo: str, company: Company, *, local_ledger: bool = True) -> Logins:

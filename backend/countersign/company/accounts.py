@@ -108,6 +108,7 @@ async def read_facts(
     *,
     before_action: int | None = None,
     asked_at: datetime | None = None,
+    now: datetime | None = None,
 ) -> Facts:
     """`before_action` leaves out the action at that position and later ones, which were approved knowing of it."""
     before = before_action or _EVERY_ACTION
@@ -121,7 +122,7 @@ async def read_facts(
         entries += (_entry_from(row, paid_nobody=bool(row["is_local"] and trial_is_over)) for row in rows)
         # The rows have all arrived, so fetching them gives other tasks no turn.
         await asyncio.sleep(0)
-    now, changes = datetime.now(UTC), found["changes"] or ()
+    now, changes = now or datetime.now(UTC), found["changes"] or ()
     days_added: Counter[str] = Counter()
     for subscription_id, days, _ in changes:
         days_added[subscription_id] += days or 0

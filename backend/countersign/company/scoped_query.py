@@ -8,6 +8,7 @@
 import contextlib
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from weakref import WeakKeyDictionary
 
 import psycopg
@@ -52,7 +53,12 @@ class ScopedQueries:
         return (*(view for view in OPTIONAL_VIEWS if has_rows[view.name] and view.name not in taken), *further)
 
     async def run(
-        self, sql: str, customer_id: str, hidden: Sequence[str] = (), tables: Sequence[ExtraTable] = ()
+        self,
+        sql: str,
+        customer_id: str,
+        hidden: Sequence[str] = (),
+        tables: Sequence[ExtraTable] = (),
+        as_of: datetime | None = None,
     ) -> Attempt:
         sql = storable(sql)
         try:
@@ -65,20 +71,23 @@ class ScopedQueries:
             except SqlRefused as advised:
                 error = str(advised)
             return Attempt(sql[:_MAX_STORED_SQL_LENGTH], error=error)
-        async with self.confined_to(customer_id, hidden) as conn:
+        async with self.confined_to(customer_id, hidden, as_of) as conn:
             return replace(await read_only(conn, with_tables(checked, tables)), sql=checked)
 
     @contextlib.asynccontextmanager
-    async def confined_to(self, customer_id: str, hidden: Sequence[str] = ()) -> AsyncIterator[Connection]:
+    async def confined_to(
+        self, customer_id: str, hidden: Sequence[str] = (), as_of: datetime | None = None
+    ) -> AsyncIterator[Connection]:
         """The scope is a row that the query role cannot write. A setting would not do: a SELECT can change one."""
         async with self.query.connection() as conn:
             pid = await backend_pid(conn)
             async with self.investigator.connection() as investigator:
                 await investigator.execute(
-                    """INSERT INTO query_scopes (backend_pid, customer_id, hidden) VALUES (%s, %s, %s)
+                    """INSERT INTO query_scopes (backend_pid, customer_id, hidden, as_of)
+                       VALUES (%s, %s, %s, coalesce(%s::timestamptz, 'infinity'))
                        ON CONFLICT (backend_pid) DO UPDATE
-                       SET customer_id = excluded.customer_id, hidden = excluded.hidden""",
-                    (pid, customer_id, list(hidden)),
+                       SET customer_id = excluded.customer_id, hidden = excluded.hidden, as_of = excluded.as_of""",
+                    (pid, customer_id, list(hidden), as_of),
                 )
             yield conn
 

@@ -1,56 +1,18 @@
 """`evals`, `ask`, `preflight` and `config`, as they are typed."""
 
-import asyncio
 import json
-import os
 
-import psycopg
 import pytest
-from typer.testing import CliRunner
 
-from countersign.cli import app, evals, wiring
+from countersign.cli import evals, wiring
 from countersign.errors import SetupError
 from tests.builders import POLICY_TEXT
+from tests.cli.databases import contents
 from tests.service import COMPLAINT, write_company
 from tests.their_database import SOURCE, their_database
 
 REFUND = "Please refund my last charge of $40."
 SENDER = "ines@canary.example"
-
-
-@pytest.fixture
-def countersign(monkeypatch, tmp_path, engines):
-    for name in list(os.environ):
-        if name.startswith("COUNTERSIGN_") and not name.endswith(("CACHE", "POSTGRES_BIN", "MODELS_DIR")):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("COUNTERSIGN_HOME", str(tmp_path / "home"))
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(wiring.Engines, "load", lambda _: engines)
-
-    async def run(*arguments, **settings):
-        env = {f"COUNTERSIGN_{name.upper()}": value for name, value in settings.items()}
-        # In a thread, since a command starts its own event loop.
-        return await asyncio.to_thread(CliRunner().invoke, app, arguments, env=env, catch_exceptions=False)
-
-    return run
-
-
-@pytest.fixture(scope="module")
-def company(tmp_path_factory):
-    return write_company(tmp_path_factory.mktemp("company"))
-
-
-@pytest.fixture(scope="module")
-async def live(new_database, company):
-    conninfo = new_database()
-    await wiring.prepare(conninfo, wiring.Company.read(company))
-    return conninfo
-
-
-def contents(conninfo):
-    with psycopg.connect(conninfo) as conn:
-        tables = conn.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'countersign'").fetchall()
-        return {name: conn.execute(f"SELECT t::text FROM countersign.{name} t").fetchall() for (name,) in tables}
 
 
 async def test_evals_leave_the_live_database_alone_and_fail_the_check_on_a_violation(

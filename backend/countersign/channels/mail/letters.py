@@ -50,10 +50,10 @@ class Arrival:
 
 async def read(raw: bytes, trust: Trust, arrived_at: datetime | None = None) -> Arrival:
     """Raises `Unreadable`. A large message takes seconds, so call this before you take a connection or a lock."""
-    return await asyncio.to_thread(_read, raw, trust, arrived_at or datetime.now(UTC))
+    return await asyncio.to_thread(arrival_of, raw, trust, arrived_at)
 
 
-def _read(raw: bytes, trust: Trust, arrived_at: datetime) -> Arrival:
+def arrival_of(raw: bytes, trust: Trust, arrived_at: datetime | None = None) -> Arrival:
     letter = with_the_sign_of_its_words(read_letter(raw, trust))
     subject, quoted = _clean(letter.subject).strip(), _clean(letter.quoted)
     attachments = [replace(each, name=_clean(each.name)) for each in letter.attachments]
@@ -80,7 +80,7 @@ def _read(raw: bytes, trust: Trust, arrived_at: datetime) -> Arrival:
         kept,
         find_traces(raw, letter),
         fresh_subject=letter.subject if is_fresh else None,
-        at=arrived_at,
+        at=arrived_at or datetime.now(UTC),
         outside_recipients=tuple(filter(is_outside, (*letter.to, *letter.cc))),
         outside_author=author if author and is_outside(author) else None,
     )

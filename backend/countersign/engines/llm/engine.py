@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
 from typing import Literal
 
 from pydantic import BaseModel
@@ -12,6 +11,7 @@ from countersign.company.scoped_query import Attempt
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
 from countersign.domain.requests import Reading, Request
+from countersign.engines.calendar import today
 from countersign.engines.failover import EngineDown
 from countersign.engines.interface import Answer, Brief, EngineFailed, T
 from countersign.engines.llm.chat import ChatModel
@@ -47,7 +47,7 @@ class LlmEngine:
         return True
 
     async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
-        return await _ask(self.model, triage_question(ticket, policy, _today()))
+        return await _ask(self.model, triage_question(ticket, policy, today()))
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
@@ -55,7 +55,7 @@ class LlmEngine:
         return await _ask(self.sql_model, sql_question(ticket, request, failed, tables))
 
     async def propose(self, brief: Brief) -> Answer[Proposal]:
-        return await _ask(self.model, await run_on_ledger(brief.facts, proposal_question, brief, _today()))
+        return await _ask(self.model, await run_on_ledger(brief.facts, proposal_question, brief, today()))
 
     async def probe(self) -> None:
         """Make one real structured call to each model. Raises `EngineFailed` with the cause and the fix."""
@@ -76,10 +76,6 @@ class LlmEngine:
         models = {self.model: self.setting}
         models.setdefault(self.sql_model, f"{PREFIX}SQL_MODEL")
         return models
-
-
-def _today() -> date:
-    return datetime.now(UTC).date()
 
 
 async def _ask(model: ChatModel, question: Question[T]) -> Answer[T]:

@@ -31,6 +31,9 @@ class Prices:
         self._overrides = overrides
         self._unpriced: set[str] = set()
 
+    def lists(self, model: str) -> bool:
+        return bool(_listed(model, self._overrides) or _listed(model, self._defaults))
+
     def cost(self, usage: Usage, *, answered_by: str, asked_for: str) -> Decimal:
         # A gateway can answer with another model, so the name asked for counts only if the operator priced it.
         price = (

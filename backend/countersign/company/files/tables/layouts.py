@@ -17,6 +17,7 @@ class Layout:
     # Without these the amounts owed would differ, so a heading that is nearly one of them is not passed over as extra.
     costly_to_miss: tuple[str, ...] = ("monthly_amount", "refunds_id", "currency", "description")
     looks_ahead: bool = False  # Its times may be years away.
+    skips_bad_rows: bool = False  # Reading goes on below a row whose quotes are wrong.
 
     @property
     def columns(self) -> dict[str, str]:

@@ -5,7 +5,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +17,7 @@ from countersign.company.files.tables.cells import BadCell, folded, is_blank, qu
 from countersign.company.files.tables.currencies import is_currency, parse_currency
 from countersign.company.files.tables.header import LINES_SEARCHED, Header, find_header
 from countersign.company.files.tables.layouts import NAME_PARTS, Layout
+from countersign.company.files.tables.splitting import split_records
 from countersign.company.files.tables.times import TimeReader
 from countersign.domain.money import Money
 from countersign.domain.policy import CsvSettings
@@ -26,6 +27,10 @@ T = TypeVar("T")
 
 MAX_CELL_LENGTH = 1_000_000
 csv.field_size_limit(MAX_CELL_LENGTH)
+_BAD_QUOTE = (
+    f"a quote is out of place or never closed, or a cell has over {MAX_CELL_LENGTH:,} characters. "
+    'Put the whole value in quotes, and write "" for a quote inside it.'
+)
 
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|ergebnis|totaal|totale|somme|summa):?", re.IGNORECASE)
 _SUM = re.compile(r"\W{0,4}[0-9][0-9.,'’\s]*\W{0,3}")
@@ -67,6 +72,9 @@ class Table:
             raise SetupError("\n".join(mistakes))
         return header
 
+    def zone_of(self, column: str) -> tzinfo:
+        return UTC if self.units[column] == "UTC" else self.zone
+
     def __iter__(self) -> Iterator["Row"]:
         return self._rows(self.problems)
 
@@ -96,23 +104,21 @@ class Table:
 
     def _records(self, problems: Problems) -> Iterator[tuple[int, list[str]]]:
         """The cells of each record below the header, with the line on which it starts."""
-        line = self.header.line + 1
+        goes_on = self.header.layout.skips_bad_rows
         with contextlib.closing(read_lines(self._path, self.name, self._encoding)) as lines:
-            # Strict, or a quote that is never closed would swallow the rows below it.
             below = islice(lines, self.header.line, None)
-            reader = csv.reader(below, delimiter=self.header.delimiter, skipinitialspace=True, strict=True)
             try:
-                for cells in reader:
-                    yield line, _cleaned(cells)
-                    line = self.header.line + reader.line_num + 1
-            except csv.Error:
-                self.read_in_full = False
-                cause = (
-                    f"a quote is out of place or never closed, or a cell has over {MAX_CELL_LENGTH:,} characters. "
-                    'Put the whole value in quotes, and write "" for a quote inside it.'
-                )
-                problems.add_at(self.name, line, None, cause)
+                for line, cells in split_records(below, self.header.delimiter, self.header.line + 1):
+                    if cells is not None:
+                        yield line, _cleaned(cells)
+                        continue
+                    self.read_in_full = False
+                    problems.add_at(self.name, line, None, _BAD_QUOTE)
+                    if not goes_on:
+                        return
             except SetupError as error:
+                if goes_on:
+                    raise  # All the rows below would be lost.
                 self.read_in_full = False
                 problems.add_error(error)
 
@@ -154,7 +160,7 @@ class Row:
         return self.time(column) if self.has(column) else None
 
     def time(self, column: str) -> datetime | None:
-        zone = UTC if self.table.units[column] == "UTC" else self.table.zone
+        zone = self.table.zone_of(column)
         return self.read(column, lambda text: self.table.times.parse(text, zone))
 
     def currency(self, column: str, default: str | None) -> str | None:
