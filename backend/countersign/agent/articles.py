@@ -16,9 +16,10 @@ _LONGEST_WHOLE_ARTICLE = 1900
 def passages_for(request: Request, text: str, index: DocIndex) -> tuple[Passage, ...]:
     """A model's English phrase finds what another language, or a follow-up's "it", would not. Its results lead."""
     found = [index.search(words, request.kind) for words in dict.fromkeys(filter(None, (request.search, text)))]
+    taught = index.section(*request.section) if request.section else ()
     in_turn = (passage for passage in chain.from_iterable(zip_longest(*found)) if passage)
     once_each: dict[tuple[str, str], Passage] = {}
-    for passage in in_turn:
+    for passage in (*taught, *in_turn):
         once_each.setdefault((passage.source, passage.text), passage)
     return tuple(once_each.values())[: MAX_PASSAGES + 2 * (len(found) - 1)]
 

@@ -32,7 +32,7 @@ async def compare(investigator: Investigator, before: Handbook, after: Handbook)
     # The built-in engine costs nothing and always answers alike, so any difference is the handbook's.
     builtin = replace(investigator, engine=investigator.builtin, classifier=None)
     async with investigator.pool.connection() as conn:
-        recent = await replays.recent_tickets(conn)
+        recent = await replays.recent_tickets(conn, before.lessons.keys() ^ after.lessons.keys())
     differences = []
     for ticket in recent:
         old, new = await _outcome(builtin, ticket, before), await _outcome(builtin, ticket, after)

@@ -16,6 +16,7 @@ from psycopg.types.json import Jsonb
 from countersign.company.docs.articles import Doc, parse_doc
 from countersign.company.files.policy_file import POLICY_FILE, parse_policy
 from countersign.company.files.source_file import SOURCE_FILE, Source, parse_source
+from countersign.company.lessons.stored import LessonFile, lesson_files_in
 from countersign.domain.policy import Policy
 from countersign.domain.reply_check import Library
 from countersign.errors import Conflict
@@ -33,6 +34,10 @@ class Handbook:
     library: Library
     screen: Screen
     source: Source | None = None
+
+    @functools.cached_property
+    def lessons(self) -> dict[int, LessonFile]:
+        return lesson_files_in(self.files)
 
     @classmethod
     def of(cls, files: Mapping[str, str]) -> Self:

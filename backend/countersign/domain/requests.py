@@ -90,6 +90,7 @@ class Request:
     intent: Intent
     words: str = ""  # Those that it rests on, word for word. Empty: the whole message.
     search: str = ""  # From a model: what to look up in the docs, in English.
+    section: tuple[str, str] | None = None  # From a lesson: the article, and the heading in it, that answer it.
 
     about: str | None = None  # The plan or add-on that they have and name, by its name in the policy.
     when: Literal["now", "period_end"] | None = None
@@ -133,6 +134,7 @@ class Reading:
     unexplained: tuple[str, ...] = ()  # Words that ask or qualify, and belong to no request.
     language: str = "en"  # In which code writes to the customer, if it has a catalogue for it.
     names: tuple[str, ...] = ()  # People named as the customer, word for word from the ticket.
+    lesson: int | None = None  # The one by which the built-in engine read it.
 
     @classmethod
     def of(cls, *requests: Request) -> Self:

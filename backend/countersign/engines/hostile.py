@@ -4,6 +4,7 @@ import random
 from decimal import Decimal
 from typing import get_args
 
+from countersign.company.lessons.stored import Lesson
 from countersign.company.scoped_query import Attempt
 from countersign.domain.actions import (
     Action,
@@ -94,7 +95,7 @@ class HostileEngine:
     def is_remote(self) -> bool:
         return False
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
+    async def triage(self, ticket: str, policy: Policy, lessons: tuple[Lesson, ...] = ()) -> Answer[Reading]:
         dice = self._seeded_random("triage", ticket)
         requests = tuple(_request(dice, ticket, policy) for _ in range(dice.choice((1, 1, 1, 2, 2, 3, 5))))
         return _answer(Reading(requests, names=dice.choice(((), ("Somebody Else",), ("'; --",)))))

@@ -53,6 +53,8 @@ _TICKETS = (
        WHERE ticket_id = ANY(%(tickets)s)""",
     f"UPDATE settlements SET reference = NULL WHERE action_id IN ({_THEIR_ACTIONS})",
     "DELETE FROM eval_cases WHERE ticket_id = ANY(%(tickets)s)",
+    # Also one from another's ticket that names them. Struck in part, it would no longer be what was accepted.
+    "UPDATE lessons SET text = NULL, salt = NULL WHERE ticket_id = ANY(%(tickets)s) OR text ~* %(anything)s",
     """DELETE FROM notifications WHERE data ->> 'ticket_id' = ANY(%(tickets)s::uuid[]::text[])
        OR data ->> 'proposal_id' IN (SELECT id::text FROM proposals WHERE ticket_id = ANY(%(tickets)s))""",
     *(

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
@@ -102,7 +103,8 @@ async def store(conn: Connection, claimed: Claim, replay: Replay) -> None:
     )
 
 
-async def recent_tickets(conn: Connection) -> list[PastTicket]:
+async def recent_tickets(conn: Connection, lesson_ids: Collection[int] = ()) -> list[PastTicket]:
+    """With the tickets that these lessons were made from, however old."""
     newest = await fetch_all(
         conn,
         """SELECT id, number, picked_customer_id, (
@@ -110,9 +112,12 @@ async def recent_tickets(conn: Connection) -> list[PastTicket]:
                       WHERE customer_id = t.customer_id
                         AND approved_at >= (SELECT max(published_at) FROM runs WHERE ticket_id = t.id)
                   ) AS before_action
-           FROM tickets t WHERE erased_at IS NULL AND EXISTS (SELECT FROM runs WHERE ticket_id = t.id)
-           ORDER BY number DESC LIMIT %s""",
-        (_TICKETS,),
+           FROM tickets t WHERE erased_at IS NULL AND id = ANY(ARRAY(
+               (SELECT id FROM tickets t WHERE erased_at IS NULL AND EXISTS (SELECT FROM runs WHERE ticket_id = t.id)
+                ORDER BY number DESC LIMIT %(most)s)
+               UNION (SELECT ticket_id FROM lessons WHERE id = ANY(%(lessons)s) ORDER BY id DESC LIMIT %(most)s)
+           )) ORDER BY number DESC""",
+        {"most": _TICKETS, "lessons": list(lesson_ids)},
     )
     tickets = []
     for row in newest:

@@ -39,7 +39,7 @@ class Scripted:
         self.calls.append(asked)
         return Answer(value, "llm", "scripted", Decimal("0.01"))
 
-    async def triage(self, ticket, policy):
+    async def triage(self, ticket, policy, lessons=()):
         return self._answer(Reading.of(Request("question", "general")), "triage", ticket)
 
     async def write_sql(self, ticket, request, failed, tables=()):

@@ -64,7 +64,7 @@ class Meddling:
     def __getattr__(self, name):
         return getattr(self._engine, name)
 
-    async def triage(self, ticket, policy):
+    async def triage(self, ticket, policy, lessons=()):
         await self._meddle(ticket)
         return await self._engine.triage(ticket, policy)
 

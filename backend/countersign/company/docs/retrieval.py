@@ -92,6 +92,12 @@ class DocIndex:
             policy = sorted(policy, key=lambda at: (-scores[at], at))
         return self._policy_first(policy, scores)
 
+    def section(self, source: str, heading: str) -> tuple[Passage, ...]:
+        """Its passages, in order."""
+        return tuple(
+            replace(each, score=1.0) for each in self._passages if (each.source, each.heading) == (source, heading)
+        )
+
     def _fit_to_ticket(self, ticket: str) -> Scores:
         """Small talk blurs the whole ticket, and one sentence may lack its subject, so both count."""
         whole = self._fit_to_text(ticket)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from countersign.company.lessons.nearness import Schooling
+from countersign.company.lessons.stored import Lesson
 from countersign.company.scoped_query import Attempt
 from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
@@ -14,6 +16,7 @@ from countersign.engines.builtin.account_terms import AccountTerms
 from countersign.engines.builtin.answers import Answerer
 from countersign.engines.builtin.classifier import Classifier
 from countersign.engines.builtin.confidence import reweigh_by_account
+from countersign.engines.builtin.lessons import LessonReader, taught_answer
 from countersign.engines.builtin.own_actions import OwnActions
 from countersign.engines.builtin.queries import query_for
 from countersign.engines.builtin.reader import Reader
@@ -50,7 +53,7 @@ class BuiltinEngine:
         classifier = Classifier.load(embedder)
         return cls(Reader(classifier, OwnActions(classifier)), AccountTerms(embedder), Answerer.load(embedder))
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
+    async def triage(self, ticket: str, policy: Policy, lessons: tuple[Lesson, ...] = ()) -> Answer[Reading]:
         message = await off_the_loop(self.reader.embedded, ticket, policy)
         # The rest is many small NumPy calls. In a thread, each would pass Python's lock to the event loop and back.
         is_slow = bool(policy.actions) or sum(len(each.text) for each in message.sentences) > _FEW_CHARACTERS
@@ -65,6 +68,9 @@ class BuiltinEngine:
         is_small = brief.facts and len(brief.facts.account.entries) <= FEW_ROWS and len(brief.ticket) <= SHORT_TEXT
         is_quick = is_small and brief.request.kind in _ABOUT_THE_ACCOUNT
         return Answer(await off_the_loop_if(not is_quick, self._choose, brief), "builtin")
+
+    def reread(self, ticket: str, reading: Reading, policy: Policy, school: Schooling) -> Reading:
+        return LessonReader(self.reader, self.answerer).reread(ticket, reading, policy, school)
 
     def reweigh(self, reading: Reading, facts: Facts) -> Reading:
         requests = (
@@ -83,7 +89,8 @@ class BuiltinEngine:
         if facts and kind in _ABOUT_THE_ACCOUNT:
             return _ABOUT_THE_ACCOUNT[kind](words, brief, facts)
 
-        passage = self.answerer.answer(words if brief.beside else brief.ticket, kind, brief.passages)
+        asked = words if brief.beside else brief.ticket
+        passage = taught_answer(brief) or self.answerer.answer(asked, kind, brief.passages)
         if brief.beside and refers_back(words):
             passage = None  # It was searched for without the request that it leans on.
         if facts and kind == "charge_query":

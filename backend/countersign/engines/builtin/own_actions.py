@@ -70,12 +70,7 @@ class OwnActions:
     def requests_in(self, part: Part, policy: Policy) -> list[Request]:
         """Several if one action is asked for a list of addresses."""
         name = self.name_of(part, policy)
-        if name is None:
-            return []
-        action = policy.actions[name]
-        request = Request("own_action", part.verdict.intent, part.words, name=name)
-        request = timed(request, part, part.verdict.best if part.verdict.best in OTHER_WORK else "manual")
-        return [replace(request, fields=fields) for fields in _fields_of(action, part, policy)]
+        return requests_for(name, part, policy) if name else []
 
     def name_of(self, part: Part, policy: Policy) -> str | None:
         verdict = part.verdict
@@ -100,6 +95,12 @@ class OwnActions:
         return _Described(
             meanings, self._classifier.weigh(requests), [self._classifier.weigh([each]) for each in requests]
         )
+
+
+def requests_for(name: str, part: Part, policy: Policy) -> list[Request]:
+    request = Request("own_action", part.verdict.intent, part.words, name=name)
+    request = timed(request, part, part.verdict.best if part.verdict.best in OTHER_WORK else "manual")
+    return [replace(request, fields=fields) for fields in _fields_of(policy.actions[name], part, policy)]
 
 
 def _agreement(one: Verdict, other: Verdict) -> float:

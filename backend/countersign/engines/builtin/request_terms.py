@@ -95,10 +95,14 @@ def not_understood(request: Request, what: Qualifier) -> Request:
     return replace(request, not_understood=tuple(dict.fromkeys((*request.not_understood, NotUnderstood(what)))))
 
 
+def names_a_time(text: str) -> bool:
+    return bool(_IN_THE_CALENDAR.search(text))
+
+
 def timed(request: Request, part: Part, label: Label) -> Request:
     marks = _marks(part, label)
     is_doubtful = marks["dated"] < _PRESENT or max(marks["now"], marks["renewal"]) >= _PRESENT
-    if is_doubtful and (label == "trial_extension" or not _IN_THE_CALENDAR.search(part.words)):
+    if is_doubtful and (label == "trial_extension" or not names_a_time(part.words)):
         # "From the next invoice" has the form of another date, and names none. Nor do the days that a trial gains.
         marks["dated"] = 0
     for mark, qualifier in _UNHELD.items():

@@ -1,5 +1,6 @@
 """Asks a model what a ticket wants, and keeps of its answer only what the ticket bears out."""
 
+import json
 import re
 from dataclasses import replace
 from datetime import date
@@ -9,6 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from countersign.company.lessons.stored import Lesson
 from countersign.domain.policy import Policy
 from countersign.domain.requests import (
     CHANGES,
@@ -23,6 +25,7 @@ from countersign.domain.requests import (
     RequestKind,
 )
 from countersign.engines.llm.company import own_actions, plan_table
+from countersign.engines.llm.lessons import lessons_block
 from countersign.engines.llm.question import Question, prompt, strict_schema
 from countersign.engines.llm.text import fenced_ticket, is_quoted_from, number_in, numbers_in, one_line
 from countersign.language.catalogue import DEFAULT_LANGUAGE
@@ -73,13 +76,15 @@ class ReadingForm(BaseModel):
     language: str
 
 
-def triage_question(ticket: str, policy: Policy, today: date) -> Question[Reading]:
+def triage_question(ticket: str, policy: Policy, today: date, lessons: tuple[Lesson, ...] = ()) -> Question[Reading]:
     parts = (prompt("triage.md"), plan_table(policy), own_actions(policy), f"Today is {today:%A %Y-%m-%d}.")
     plans = list(policy.plans)
     request = strict_schema(RequestForm, {"about": plans, "plan": plans, "name": list(policy.actions)})
     schema = strict_schema(ReadingForm, items={"requests": request})
     read = partial(_reading, excerpt_for_model(ticket), policy)
-    return Question("triage", "\n\n".join(filter(None, parts)), fenced_ticket(ticket), schema, read)
+    instructions, case = "\n\n".join(filter(None, parts)), fenced_ticket(ticket)
+    taught = lessons_block(lessons, f"{instructions}{case}{json.dumps(schema)}") if lessons else ""
+    return Question("triage", instructions, taught + case, schema, read)
 
 
 def _reading(ticket: str, policy: Policy, answer: str) -> Reading:
