@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { check } from "./support/accessibility";
 import { button, card, expect, queueRows, test } from "./support/test";
 
-test("Insights counts by topic, and its export has the payment", async ({ page, desk }) => {
+test("Insights counts by topic, and its export has the payment @desktop", async ({ page, desk }) => {
   const { customer, ticket } = await desk.doubleCharge();
   await desk.approve(ticket);
   await desk.settled(ticket.id);

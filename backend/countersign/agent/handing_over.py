@@ -9,11 +9,10 @@ from babel import Locale
 from countersign.agent.context import Investigation
 from countersign.agent.state import State
 from countersign.company.accounts import run_on_ledger
-from countersign.company.docs.passages import Passage
+from countersign.company.docs.passages import Passage, articles_among
 from countersign.company.docs.retrieval import DocIndex, needs_embedding
 from countersign.domain.agenda import MOST_REQUESTS
 from countersign.domain.combining import Outcome
-from countersign.domain.handover import Article
 from countersign.domain.handover.preparing import handover_for
 from countersign.domain.handover.situation import Ask, Situation
 from countersign.domain.invariants import Case, Proposal
@@ -21,8 +20,6 @@ from countersign.domain.requests import CHANGES, Request
 from countersign.language.catalogue import DEFAULT_LANGUAGE, catalogue_for
 from countersign.language.quoting import asking_words
 from countersign.threads import off_the_loop
-
-_LEAST_FIT_TO_LIST = 0.2
 
 
 async def with_handover(
@@ -46,11 +43,7 @@ async def with_handover(
         run.handbook.policy,
         state["identity"],
         asks,
-        found=tuple(
-            (Article(each.source, each.title, each.text, each.url), each.score)
-            for each in passages
-            if each and each.public and each.score >= _LEAST_FIT_TO_LIST
-        ),
+        found=articles_among(filter(None, passages)),
         by_a_model=by_a_model,
         language=None if reading.language == DEFAULT_LANGUAGE else Locale("en").languages.get(reading.language),
         latest=await off_the_loop(asking_words, talk.said[-1]) if talk else None,

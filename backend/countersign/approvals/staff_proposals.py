@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from countersign.approvals.staff_handovers import handover_by_staff
 from countersign.company.accounts import read_facts, run_on_ledger
 from countersign.company.handbook import InForce, in_force
 from countersign.domain.actions import Action, ActionKind, class_of
@@ -103,13 +104,16 @@ async def put_at_the_gate(
         by_staff=True,
         role=ticket.identity.role if ticket.identity else None,
     )
+    proposal = await run_on_ledger(facts, enforce, draft, case)
+    if remedy.hands_over and not proposal.handover:
+        proposal = replace(proposal, handover=await handover_by_staff(conn, ticket, proposal, case, rules.policy))
     replaced = ticket.proposal_id if await proposals.move(conn, ticket.proposal_id, "replace") else None
     if replaced and not revises:
         await trust.note(conn, ticket.id, (await proposals.read(conn, replaced)).proposal, "denied")
     proposal_id = await proposals.insert(
         conn,
         ticket.id,
-        await run_on_ledger(facts, enforce, draft, case),
+        proposal,
         rules,
         ticket.words,
         repeats=revises,

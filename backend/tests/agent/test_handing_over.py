@@ -113,3 +113,30 @@ async def test_it_is_out_of_the_audit_log_and_erased_with_the_customer(app, send
     assert not await app.sql("SELECT FROM audit WHERE audit::text ~ 'aunt|quokka'")
     await erase(app, customer)
     assert (await app.owner.settled(ticket))["proposal"]["handover"] is None
+
+
+async def escalated_by_staff(app, ticket):
+    waiting = ticket["proposal"]["id"] if ticket["status"] == "awaiting_approval" else None
+    return (await app.owner.do(ticket, "proposals", action="escalate", replaces=waiting))["proposal"]["handover"]
+
+
+async def test_an_escalation_by_staff_gets_facts_articles_and_a_draft_from_the_last_run(app, send):
+    answer = chooses("resolve", reply="To hide the grid on a map, press G.")
+    ticket = await send("How do I hide the grid on a map?", asks("question"), chosen=answer)
+    assert (ticket["status"], ticket["proposal"]["handover"]) == ("resolved", None)
+    handover = await escalated_by_staff(app, ticket)
+    assert "“How do I hide the grid on a map?”" in handover["request"]
+    assert (handover["articles"][0]["title"], "buggy" in str(handover)) == ("Grids", False)
+    assert handover["facts"]
+    assert "https://help.example/grids" in handover["draft"]
+
+
+async def test_an_escalation_by_staff_keeps_the_agents_hand_over_until_the_customer_says_more(app, customer, send):
+    ticket = await send("Ring me.", asks("manual"), chosen=chooses("escalate", draft="Which day suits you?"))
+    assert await escalated_by_staff(app, ticket) == ticket["proposal"]["handover"]
+
+    await app.owner.approve(await app.owner.settled(ticket))
+    requester = {"customer_id": customer, "verified": True}
+    (await app.owner.on(ticket, "messages", text="Tuesday, please.", requester=requester)).raise_for_status()
+    handover = await escalated_by_staff(app, await app.owner.settled(ticket))
+    assert ("Tuesday, please." in handover["request"], "Which day" in handover["draft"]) == (True, False)

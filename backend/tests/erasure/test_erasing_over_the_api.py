@@ -1,9 +1,19 @@
 """An admin erases a customer as the command does."""
 
+from dataclasses import replace
+
+import httpx
+import pytest
+from pydantic import SecretStr
+
+from countersign.api.app import create_app
+from countersign.cli import wiring
+from countersign.settings import Settings
 from tests.erased import places_of
 from tests.erasure.test_erasing import person, rows_of
 from tests.mail_servers import letter
-from tests.service import COMPLAINT, refusal
+from tests.redis_server import redis_server
+from tests.service import COMPLAINT, TOKEN, Client, refusal
 
 
 async def test_it_shows_what_goes_then_erases_it_in_the_admins_name(office):
@@ -43,3 +53,19 @@ async def test_it_refuses_where_the_command_does(office):
         assert refusal(await call("erasure", customer_id="Ana Drimmle")) == (404, "customer_not_found")
     assert "customers.name" in await places_of(office.app, "drimmle")
     await office.steps.conclude(ticket)
+
+
+@pytest.mark.e2e
+async def test_nothing_is_erased_while_redis_is_away(office):
+    customer, _ = await person(office, "harbex")
+    with redis_server() as server:
+        server.kill()
+        settings = Settings.model_construct(redis_url=SecretStr(server.url))
+        async with wiring.open_backend(office.app.roles, settings, TOKEN) as backend:
+            api = httpx.ASGITransport(create_app(replace(backend, owner_conninfo=office.app.conninfo)))
+            headers = {"Authorization": f"Bearer {TOKEN}"}
+            async with httpx.AsyncClient(transport=api, base_url="http://desk.example", headers=headers) as http:
+                refused = await Client(http).post("erasure", customer_id=customer)
+    assert refusal(refused) == (409, "cannot_erase")
+    assert refused.json()["detail"].startswith("Nothing was erased. Redis did not answer")
+    assert "customers.name" in await places_of(office.app, "harbex")

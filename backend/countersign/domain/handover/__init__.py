@@ -17,7 +17,7 @@ Cause = Literal[
     "no_article",
     "not_settled",  # By the policy and the records.
     "agent_failed",
-    "unrecorded",  # From before causes were kept.
+    "unrecorded",  # Staff escalated it, or it is from before causes were kept.
 ]
 
 
