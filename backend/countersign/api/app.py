@@ -15,6 +15,7 @@ from countersign.api import (
     decisions,
     editing,
     erasure,
+    helpdesks,
     insights,
     mail,
     metrics,
@@ -92,7 +93,7 @@ def create_app(backend: Backend | None) -> FastAPI:
     app.add_middleware(BodyLimitAndHeaders)
     app.add_middleware(metrics.CountRequests, prefix=_PREFIX)
     problems.install(app)
-    ticket_work = (mail, tickets, conversations, streams, decisions, actions, casework, records)
+    ticket_work = (mail, helpdesks, tickets, conversations, streams, decisions, actions, casework, records)
     for routes in (
         *ticket_work,
         insights,

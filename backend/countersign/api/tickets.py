@@ -33,10 +33,18 @@ class NewRequester(BaseModel):
     verified: StrictBool = Field(False, description="The caller vouches that this is who wrote the ticket.")
 
 
+class NewExternal(BaseModel):
+    id: Annotated[str, Field(min_length=1, max_length=200, coerce_numbers_to_str=True), Storable]
+    url: Annotated[str, Field(max_length=2000, pattern=r"^https?://[^\s/]\S*$"), Storable] | None = None
+
+
 class NewTicket(BaseModel):
     text: Annotated[str, Field(max_length=intake.MAX_TEXT), Storable]
     subject: Annotated[str, Field(max_length=1000), Storable] | None = None
     requester: NewRequester | None = None
+    external: NewExternal | None = Field(
+        None, description="The same ticket in your own system. The console links to it."
+    )
 
 
 def own_only(caller: Actor) -> str | None:
@@ -61,7 +69,14 @@ async def submit_ticket(
     if not await is_resend(conn, caller, idempotency_key):
         await services.limits.admit(caller, requester)
     ticket_id = await intake.submit(
-        conn, caller.id, body.text, subject=body.subject, requester=requester, idempotency_key=idempotency_key or None
+        conn,
+        caller.id,
+        body.text,
+        subject=body.subject,
+        requester=requester,
+        idempotency_key=idempotency_key or None,
+        external_id=body.external.id if body.external else None,
+        external_url=body.external.url if body.external else None,
     )
     return _as_seen_by(caller, await read_ticket(conn, ticket_id))
 

@@ -1,6 +1,7 @@
 """One attempt at a reply: commit that it begins, call the channel with no transaction open, and commit how it ended.
 
-An attempt that ends unrecorded is made again only if it had not handed the reply over. Otherwise a person decides.
+An attempt that ends unrecorded is made again only if it had not handed the reply over, or if its channel can look
+whether the reply arrived. Otherwise a person decides.
 """
 
 import asyncio
@@ -20,6 +21,8 @@ from countersign.channels.protocol import Channel, Outcome, Reply, Unavailable
 from countersign.language.catalogue import catalogue_for
 from countersign.oversight import connections
 from countersign.postgres.pools import Connection, Pool, fetch_all, fetch_optional
+from countersign.records import tickets
+from countersign.records.steps import Step
 
 logger = logging.getLogger(__name__)
 
@@ -119,8 +122,9 @@ async def carry_out(pool: Pool, channel: Channel, attempt: Attempt) -> bool:
 
     async def hand_over(reference: str) -> None:
         nonlocal handed_over
-        await _hand_over(pool, attempt, reference)
-        handed_over = True
+        cannot_be_repeated = not (channel.outlet and channel.outlet.finds_its_replies)
+        await _hand_over(pool, attempt, reference, cannot_be_repeated)
+        handed_over = cannot_be_repeated
 
     trouble: str | None = None
     outcomes: Mapping[str, Outcome] | None
@@ -165,13 +169,13 @@ async def _keep_lease(pool: Pool, attempt: Attempt) -> None:
                 )
 
 
-async def _hand_over(pool: Pool, attempt: Attempt, reference: str) -> None:
+async def _hand_over(pool: Pool, attempt: Attempt, reference: str, cannot_be_repeated: bool) -> None:
     async with pool.connection() as conn, conn.transaction():
         ours = await fetch_all(
             conn,
-            """UPDATE deliveries SET handed_over = true, reference = %s, leased_until = now() + %s
+            """UPDATE deliveries SET handed_over = %s, reference = %s, leased_until = now() + %s
                WHERE message_id = %s AND attempt_id = %s AND state = 'queued' RETURNING id""",
-            (reference, _LEASE, attempt.message_id, attempt.id),
+            (cannot_be_repeated, reference, _LEASE, attempt.message_id, attempt.id),
         )
         if len(ours) != len(attempt.reply.due):
             raise _Withdrawn
@@ -198,6 +202,13 @@ async def _record_outcome(conn: Connection, delivery: Delivery, outcome: Outcome
     if outcome.kind == "sent":
         await conn.execute(
             "UPDATE deliveries SET state = 'sent', sent_at = now(), problem = NULL WHERE id = %s", (delivery.id,)
+        )
+    elif outcome.kind == "held":
+        await deliveries.mark_undelivered(conn, delivery, "held", outcome.problem)
+    elif outcome.kind == "dismissed":
+        await conn.execute("UPDATE deliveries SET state = 'dismissed' WHERE id = %s", (delivery.id,))
+        await tickets.note(
+            conn, delivery.ticket_id, Step(step="mail", message=f"A reply was not sent. {outcome.problem}")
         )
     elif outcome.kind == "failed" or delivery.attempts >= MAX_ATTEMPTS:
         await deliveries.mark_undelivered(conn, delivery, "failed", outcome.problem)

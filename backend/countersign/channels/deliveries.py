@@ -138,6 +138,15 @@ async def dismiss(conn: Connection, delivery_id: UUID, actor: Actor) -> None:
         await audit.record(conn, actor.id, "delivery.dismissed", chosen[0].ticket_id, delivery_id=delivery_id)
 
 
+async def dismiss_stuck(conn: Connection, ticket_id: UUID, channel: str) -> None:
+    """For a ticket that a person has ended in the channel's own service."""
+    await conn.execute(
+        f"""UPDATE deliveries SET state = 'dismissed', {_NO_ATTEMPT}
+            WHERE (ticket_id, channel) = (%s, %s) AND state IN ('held', 'failed')""",
+        (ticket_id, channel),
+    )
+
+
 async def _lock_undelivered(conn: Connection, delivery_id: UUID) -> list[Delivery]:
     """The delivery, and the copies that wait with it. Nobody who has the reply is among them."""
     if (found := await newest_of(conn, [delivery_id])) is None:

@@ -32,7 +32,7 @@ class Reply:
 class Outcome:
     """How an attempt ended for one recipient. `problem` is shown to staff, so it holds no credential."""
 
-    kind: Literal["sent", "try_later", "failed"]
+    kind: Literal["sent", "try_later", "failed", "held", "dismissed"]
     problem: str | None = None
 
 
@@ -65,6 +65,7 @@ class Probe:
 class Outlet:
     connection: str  # The one that replies leave by.
     writes_first: bool  # It can reach an account holder who has not written.
+    finds_its_replies: bool = False  # It looks whether a reply has arrived, so an unknown end is tried again.
 
 
 class Channel(Protocol):
@@ -87,7 +88,8 @@ class Channel(Protocol):
     async def deliver(self, pool: Pool, reply: Reply, hand_over: HandOver) -> Mapping[str, Outcome]:
         """An outcome for each address in `reply.due`. Await `hand_over` just before the step that cannot be undone.
 
-        `Unavailable` before that is tried again. After it, a person decides, since the reply may have arrived.
+        `Unavailable` before that is tried again. After it the reply may have arrived, so a person decides, unless the
+        outlet finds its replies.
         """
 
     async def erase(self, conn: Connection, erasure: Erasure) -> None:

@@ -64,6 +64,7 @@ _TICKETS = (
     # With a new salt, nobody can test a guess against the digests in the audit log. The caller's key stays unless it
     # gives them away, so that a submission that is sent again is refused.
     """UPDATE tickets SET erased_at = now(), salt = gen_random_uuid(), body_digest = NULL, flags = '[]',
+              external_id = NULL, external_url = NULL,
               identity = identity || jsonb_build_object('how', %(erased)s::text, 'candidates', '[]'::jsonb),
               idempotency_key = CASE WHEN strpos(idempotency_key, '@') = 0 AND idempotency_key !~* %(anything)s
                                      THEN idempotency_key END

@@ -1,7 +1,10 @@
 """Carries out a proposal's actions in order, each exactly once. Any number of workers may call this, even at once."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
+from countersign.channels.helpdesk.protocol import Helpdesk
+from countersign.channels.helpdesk.reading import why_not_caught_up
 from countersign.company.accounts import read_standing
 from countersign.company.handbook import in_force
 from countersign.company.sources.refresher import Refresher, SourceDown
@@ -23,7 +26,9 @@ class NotDue(Exception):
     """The undo window is still open."""
 
 
-async def carry_out(pool: Pool, source: Refresher, executors: Executors, proposal_id: UUID) -> None:
+async def carry_out(
+    pool: Pool, source: Refresher, executors: Executors, proposal_id: UUID, desks: Sequence[Helpdesk]
+) -> None:
     """Take each action as far as it can go now. One starts only once the one before it is done."""
     async with pool.connection() as conn:
         approved = await actions.of_proposal(conn, proposal_id)
@@ -32,7 +37,7 @@ async def carry_out(pool: Pool, source: Refresher, executors: Executors, proposa
         async with pool.connection() as conn:
             if record.place and not await _has_its_turn(conn, record):
                 continue
-        await _advance(pool, source, executors, record)
+        await _advance(pool, source, executors, desks, record)
 
 
 async def _has_its_turn(conn: Connection, record: ActionRecord) -> bool:
@@ -41,11 +46,13 @@ async def _has_its_turn(conn: Connection, record: ActionRecord) -> bool:
     return record.state != "approved" or all(each.state == "done" for each in earlier)
 
 
-async def _advance(pool: Pool, source: Refresher, executors: Executors, record: ActionRecord) -> None:
+async def _advance(
+    pool: Pool, source: Refresher, executors: Executors, desks: Sequence[Helpdesk], record: ActionRecord
+) -> None:
     """One step further, from wherever it stands. No connection is held during a call."""
     if record.state == "approved" and not record.is_due:
         raise NotDue
-    stale = await _read_afresh(pool, source, record.customer_id) if _may_yet_be_done(record) else None
+    stale = await _read_afresh(pool, source, desks, record) if _may_yet_be_done(record) else None
     if record.state == "approved":
         # `sent` is committed before the call, so that a crash cannot hide that it may have happened.
         async with pool.connection() as conn:
@@ -93,15 +100,17 @@ def _may_yet_be_done(record: ActionRecord) -> bool:
     return record.state == "approved" or (record.is_out and record.executor != "ledger" and not record.look_only)
 
 
-async def _read_afresh(pool: Pool, source: Refresher, customer_id: str) -> Hold | None:
-    """Why the customer was not read, if they were not."""
+async def _read_afresh(pool: Pool, source: Refresher, desks: Sequence[Helpdesk], record: ActionRecord) -> Hold | None:
+    """Why the customer, or their ticket in a helpdesk, was not read. Reading the ticket may void the action."""
     async with pool.connection() as conn:
         if halt := await current_halt(conn):
             return halt
     try:
-        await source.refresh(customer_id)
+        await source.refresh(record.customer_id)
     except SourceDown as cause:
         return Hold("source_down", f"{cause} This goes on once the customer can be read afresh.")
+    if why := await why_not_caught_up(pool, desks, record.ticket_id):
+        return Hold("source_down", f"{why} This goes on once the ticket can be read there.")
     return None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from countersign.approvals import concerns
+from countersign.channels.helpdesk.links import why_overtaken
 from countersign.company.sources.doubts import why_refunds_are_newly_in_doubt
 from countersign.domain.actions import Action
 from countersign.domain.remedies import Remedy
@@ -26,8 +27,12 @@ async def why_no_longer_valid(conn: Connection, record: ActionRecord, later: Seq
 
 
 async def why_to_ask_again(conn: Connection, record: ActionRecord) -> str | None:
-    """Set if the customer's people have written something that the action's approver was not shown."""
-    return (await concerns.read(conn, record.proposal_id)).unseen(record.seen_messages)
+    """Set if the customer's people have written something that the action's approver was not shown.
+
+    Also if an agent has stepped in, in a helpdesk, too late to void the approval.
+    """
+    unseen = (await concerns.read(conn, record.proposal_id)).unseen(record.seen_messages)
+    return unseen or await why_overtaken(conn, record.ticket_id, record.proposal_id)
 
 
 async def void_if_outdated(conn: Connection, record: ActionRecord) -> bool:

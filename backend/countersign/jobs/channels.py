@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from countersign.channels import attempts, routes
+from countersign.channels.helpdesk.channel import HelpdeskChannel
+from countersign.channels.helpdesk.protocol import Helpdesk
 from countersign.channels.protocol import Channel
 from countersign.channels.registry import all_channels
 from countersign.jobs.chores import Chore, repeating
@@ -23,10 +25,13 @@ _PATIENCE_SECONDS = 10
 
 
 @contextlib.asynccontextmanager
-async def running_channels(pool: Pool, settings: Settings) -> AsyncIterator[None]:
+async def running_channels(pool: Pool, settings: Settings) -> AsyncIterator[list[Helpdesk]]:
+    """Yields the helpdesks that are configured, so that all who call one share its rate limits."""
+    channels = all_channels(settings, pool)
+    desks = [each.desk for each in channels if isinstance(each, HelpdeskChannel) and each.outlet]
     chores: list[Chore] = []
     under_way: set[asyncio.Task[bool]] = set()
-    for channel in all_channels(settings, pool):
+    for channel in channels:
         if channel.outlet:
             async with pool.connection() as conn:
                 await routes.open_outlet(conn, channel.name, channel.outlet)
@@ -35,13 +40,15 @@ async def running_channels(pool: Pool, settings: Settings) -> AsyncIterator[None
         chores.append(partial(channel.take_in, pool))
     try:
         async with repeating(*chores):
-            yield
+            yield desks
     finally:
         if under_way:
             _, unfinished = await asyncio.wait(under_way, timeout=_PATIENCE_SECONDS)
             for task in unfinished:
                 task.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
+        for desk in desks:
+            await desk.aclose()
 
 
 async def _deliver_due(pool: Pool, channel: Channel, under_way: set[asyncio.Task[bool]]) -> None:

@@ -55,3 +55,11 @@ async def insert(conn: Connection, ticket_id: UUID, kind: str, **columns: object
     )
     message_id: int = (await fetch_one(conn, query.as_string(), columns))["id"]
     return message_id
+
+
+async def mark_unread_text(conn: Connection, ticket_id: UUID) -> None:
+    """On the message that this transaction has just put on the locked ticket."""
+    await conn.execute(
+        "UPDATE messages SET has_unread_text = true WHERE id = (SELECT max(id) FROM messages WHERE ticket_id = %s)",
+        (ticket_id,),
+    )

@@ -73,6 +73,8 @@ class Changes(TypedDict, total=False):
     cost_usd: Decimal
     first_published_at: datetime
     reply_language: str
+    external_id: str
+    external_url: str
 
 
 def digest(salt: UUID, text: str | None) -> str | None:

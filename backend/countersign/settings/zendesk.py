@@ -21,7 +21,10 @@ class ZendeskSettings(Section):
     zendesk_webhook_secret: SecretStr | None = None
     zendesk_tickets: bool = True
     zendesk_articles: bool = False
+    zendesk_groups: str = ""
+    zendesk_tags: str = ""
     zendesk_verified_channels: str = ""
+    zendesk_poll_seconds: Annotated[float, Field(gt=0, le=3600)] = 15
     # Below the limits of the smallest plan, which the company's other apps share.
     zendesk_requests_per_minute: PerMinute = 150
     zendesk_updates_per_minute: PerMinute = 80

@@ -7,10 +7,10 @@ from psycopg import Rollback
 from psycopg.rows import DictRow
 
 from countersign.domain.identity import Requester
-from countersign.domain.lifecycles import FINISHED, UNDER_WAY, WITH_PEOPLE
+from countersign.domain.lifecycles import DONE, FINISHED, UNDER_WAY, WITH_PEOPLE
 from countersign.domain.writers import one_writer
 from countersign.errors import Conflict
-from countersign.oversight import modes
+from countersign.oversight import audit, modes
 from countersign.postgres.pools import Connection, fetch_all, fetch_one, fetch_optional
 from countersign.records import messages, tickets
 from countersign.records.steps import Step
@@ -36,7 +36,7 @@ async def follow_up(
     """Add the customer's message, void what it has overtaken, and have it worked. Returns the message's id."""
     columns = await off_the_loop_if(len(text) > SHORT_TEXT, messages.to_work_on, text, requester)
     async with conn.transaction():
-        ticket = await _lock(conn, ticket_id)
+        ticket = await lock_with_its_customer(conn, ticket_id)
         if ticket.erased_at:
             raise tickets.is_erased()
         if earlier := await find_resent(conn, ticket_id, caller_id, idempotency_key):
@@ -83,20 +83,46 @@ async def take_up_waiting_message(conn: Connection, ticket_id: UUID) -> None:
         await _take_up(conn, ticket, "Took up the message that came meanwhile.")
 
 
-async def answered_elsewhere(conn: Connection, ticket_id: UUID, text: str) -> None:
-    """A colleague has replied from their own mail program, so the ticket is theirs."""
+async def answered_elsewhere(
+    conn: Connection, ticket_id: UUID, text: str, where: str = "from their own mail program"
+) -> None:
+    """A colleague has replied outside the console, so the ticket is theirs."""
     columns = await off_the_loop_if(len(text) > SHORT_TEXT, messages.to_keep, text, Requester())
     async with conn.transaction():
-        ticket = await _lock(conn, ticket_id)
+        ticket = await lock_with_its_customer(conn, ticket_id)
         await messages.insert(conn, ticket_id, "reply", recipient="requester", sent_elsewhere=True, **columns)
         voided = await voiding.void(conn, ticket, "colleague_answered", "A colleague has answered.")
-        step = Step(step="reply", message="A colleague replied from their own mail program.")
+        step = Step(step="reply", message=f"A colleague replied {where}.")
         if ticket.status in UNDER_WAY and not voided:
             await tickets.note(conn, ticket_id, step)
         elif ticket.status in FINISHED:
             await tickets.note(conn, ticket_id, step, new_message=False)
         else:
             await tickets.move(conn, ticket_id, "hand_over", step, new_message=False)
+
+
+async def closed_elsewhere(conn: Connection, ticket_id: UUID, why: str) -> None:
+    """A colleague has ended it in a helpdesk. It stays open here only while an action's outcome is not known."""
+    ticket, step = await lock_with_its_customer(conn, ticket_id), Step(step="close", message=why)
+    if ticket.status in DONE:
+        return await tickets.note(conn, ticket_id, taken=False, new_message=False)
+    voided = await voiding.void(conn, ticket, "colleague_closed", why)
+    if not voided and (ticket.status in UNDER_WAY or await _awaits_an_outcome(conn, ticket_id)):
+        return await tickets.note(conn, ticket_id, step, new_message=False)
+    if ticket.status in UNDER_WAY:
+        await tickets.move(conn, ticket_id, "hand_over")
+    await tickets.move(conn, ticket_id, "close", step, taken=False, new_message=False)
+    await audit.record(conn, audit.SYSTEM, "ticket.closed", ticket_id, proposal_id=voided and voided.id)
+
+
+async def requester_changed(conn: Connection, ticket_id: UUID, why: str) -> None:
+    """A helpdesk says that the ticket is someone else's, so nothing that was worked out for it holds."""
+    ticket, step = await lock_with_its_customer(conn, ticket_id), Step(step="message", message=why)
+    voided = await voiding.void(conn, ticket, "requester_changed", why)
+    if ticket.status in DONE or (ticket.status in UNDER_WAY and not voided):
+        await tickets.note(conn, ticket_id, step)
+    else:
+        await tickets.move(conn, ticket_id, "hand_over", step)
 
 
 async def attach(conn: Connection, ticket_id: UUID, text: str, *, requester: Requester, why: str) -> int:
@@ -108,7 +134,7 @@ async def attach(conn: Connection, ticket_id: UUID, text: str, *, requester: Req
         return await messages.insert(conn, ticket_id, "attached", set_aside=why, **columns)
 
 
-async def _lock(conn: Connection, ticket_id: UUID) -> Ticket:
+async def lock_with_its_customer(conn: Connection, ticket_id: UUID) -> Ticket:
     """The customer's lock comes first, but only the locked ticket says for sure who that is."""
     while True:
         customer_id = (await tickets.read(conn, ticket_id)).customer_id

@@ -17,8 +17,8 @@ MAX_TEXT = messages.MAX_TEXT
 
 _INSERT = f"""
     WITH ticket AS (
-        INSERT INTO tickets (id, salt, submitted_by, idempotency_key, body_digest)
-        VALUES (%(id)s, %(salt)s, %(caller)s, %(key)s, %(digest)s)
+        INSERT INTO tickets (id, salt, submitted_by, idempotency_key, body_digest, external_id, external_url)
+        VALUES (%(id)s, %(salt)s, %(caller)s, %(key)s, %(digest)s, %(external_id)s, %(external_url)s)
         ON CONFLICT (submitted_by, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
         RETURNING id, revision
     ), message AS (
@@ -44,15 +44,18 @@ async def submit(
     subject: str | None = None,
     requester: Requester | None = None,
     idempotency_key: str | None = None,
+    external_id: str | None = None,
+    external_url: str | None = None,
 ) -> UUID:
     """Store a ticket with its secrets removed, and queue its first run."""
     requester = requester or Requester()
     message = await off_the_loop_if(len(text) > SHORT_TEXT, messages.to_work_on, text, requester, subject)
     ticket_id, salt = uuid4(), uuid4()
-    content = json.dumps([message["body"], redact(storable(subject or "")).text, *astuple(requester)])
+    external = filter(None, [external_id, external_url])
+    content = json.dumps([message["body"], redact(storable(subject or "")).text, *astuple(requester), *external])
     digest = tickets.digest(salt, content)
     values = message | {"id": ticket_id, "salt": salt, "caller": caller_id, "key": idempotency_key, "digest": digest}
-    if (await conn.execute(_INSERT, values)).rowcount:
+    if (await conn.execute(_INSERT, values | {"external_id": external_id, "external_url": external_url})).rowcount:
         return ticket_id
 
     earlier = await fetch_one(

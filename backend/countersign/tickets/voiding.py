@@ -19,7 +19,15 @@ from countersign.records.tickets import Ticket
 from countersign.tickets import runs
 
 Cause = Literal[
-    "expired", "facts_changed", "customer_wrote", "colleague_answered", "earlier_action", "restored", "erased"
+    "expired",
+    "facts_changed",
+    "customer_wrote",
+    "colleague_answered",
+    "colleague_closed",
+    "requester_changed",
+    "earlier_action",
+    "restored",
+    "erased",
 ]
 
 EXPIRED = "Nobody decided it in time."

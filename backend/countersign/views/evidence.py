@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import ConfigDict, Field
 
 from countersign.approvals.signatures import signature_for
+from countersign.channels.helpdesk.links import helpdesk_of
 from countersign.channels.routes import copies_for
 from countersign.company.accounts import read_customers
 from countersign.company.docs.passages import Passage
@@ -52,6 +53,7 @@ class Evidence(View):
     )
     other_tickets: list[OtherTicket] = Field(description="The customer's newest other tickets, and linked ones.")
     copies: list[str] = Field(description="Who would be in copy of a reply to the requester.")
+    helpdesk: str | None = Field(description="The one that the ticket lives in, such as `zendesk`.")
     customer: CustomerView | None
     candidates: list[CustomerSummary]
     passages: list[Passage]
@@ -107,6 +109,7 @@ async def _read(conn: Connection, ticket_id: UUID, actor: Actor) -> tuple[Eviden
             written_since=await read_written_since(conn, ticket),
             other_tickets=await read_other_tickets(conn, ticket),
             copies=await copies_for(conn, ticket_id),
+            helpdesk=await helpdesk_of(conn, ticket_id),
             customer=await customer_view(conn, facts, ROWS_OF_A_TICKET, about=about) if facts else None,
             candidates=[CustomerSummary.of(customer) for customer in candidates],
             passages=run["passages"] if run else [],

@@ -54,6 +54,7 @@ class QueueFilter(BaseModel):
     )
     assignee: Words | None = Field(None, description="A person's id, or `none`.")
     customer_id: Words | None = None
+    external_id: Words | None = None
     intent: Intent | None = None
     action: RemedyKind | None = None
     flagged: bool | None = None
@@ -81,6 +82,7 @@ async def list_tickets(conn: Connection, wanted: QueueFilter) -> Page[TicketView
         _SEARCH: q,
         "t.assignee_id IS NULL" if wanted.assignee == "none" else "t.assignee_id = %(assignee)s": wanted.assignee,
         "t.customer_id = %(customer_id)s": wanted.customer_id,
+        "t.external_id = %(external_id)s": wanted.external_id,
         "t.intent = %(intent)s": wanted.intent,
         _PROPOSES: wanted.action,
         "(t.flags <> '[]') = %(flagged)s": wanted.flagged is not None,

@@ -116,6 +116,11 @@ class Named(View):
     name: str
 
 
+class External(View):
+    id: str
+    url: str | None
+
+
 class TicketView(View):
     id: UUID
     number: int
@@ -124,6 +129,7 @@ class TicketView(View):
     text: str
     language: str = Field(description="The customer's, as an ISO 639-1 code. It is `en` until the agent has read them.")
     requester: RequesterView | None
+    external: External | None = Field(description="The same ticket in a helpdesk, or in the caller's system.")
     intent: Intent | None
     request: RequestKind | None
     identity: IdentityView | None
@@ -223,6 +229,7 @@ def _ticket_view(row: DictRow, warnings: tuple[str, ...]) -> TicketView:
         | {
             "language": row["reply_language"],
             "requester": requester | {"verified": row["verified"]} if any(requester.values()) else None,
+            "external": {"id": row["external_id"], "url": row["external_url"]} if row["external_id"] else None,
             "customer": {"id": row["customer_id"], "name": row["customer_name"]} if row["customer_id"] else None,
             "assignee": {"id": row["assignee_id"], "name": row["assignee_name"]} if row["assignee_id"] else None,
             "proposal": proposal_view(record, signed.remedy, warnings) if record and signed else None,

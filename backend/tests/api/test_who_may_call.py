@@ -23,6 +23,7 @@ MAY_CALL = {
     "GET /auth/methods": EVERYONE,
     "POST /auth/provider/start": EVERYONE,
     "POST /auth/provider/finish": EVERYONE,
+    "POST helpdesks/{helpdesk}/webhook": EVERYONE,
     "POST tickets": AGENTS | {"intake key"},
     "GET tickets/{ticket_id}": SIGNED_IN,
     "GET tickets/{ticket_id}/events": SIGNED_IN,

@@ -53,6 +53,7 @@ class Comment:
     verified: bool = False  # The helpdesk proves that the requester wrote it, from that address.
     automatic: bool = False  # Such as an out-of-office reply.
     has_files: bool = False
+    has_history: bool = False  # It quotes or forwards other mail.
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class TheirTicket:
     comments: Sequence[Comment]  # All of them, oldest first.
     in_scope: bool
     can_reply: bool = True  # False if a public comment would not reach the customer.
+    is_private: bool = False  # Outside the company, only whoever holds the requester's address sees a public comment.
     follows: str | None = None  # The closed ticket that this is a follow-up to.
 
 
@@ -111,7 +113,7 @@ class Helpdesk(Protocol):
         """Whether a comment, public or private, was posted with this id."""
 
     async def route(self, ticket_id: str, *, team: str | None, priority: Priority, tag: str) -> None:
-        """Other tags stay, and so does the team if none has that name. Doing it twice does no harm."""
+        """Other tags and a higher priority stay, and so does the team if none has that name. It may be done twice."""
 
     async def set_status(self, ticket_id: str, status: Literal["open", "waiting", "solved"]) -> None: ...
 

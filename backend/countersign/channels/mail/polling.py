@@ -14,7 +14,7 @@ from countersign.channels.mail.client.letter import Letter, Trust, Unreadable
 from countersign.channels.mail.client.limits import MAX_MESSAGE_BYTES
 from countersign.channels.mail.client.servers import MailTrouble, Server
 from countersign.channels.mail.cursors import Cursor
-from countersign.postgres.advisory import Lock, try_lock
+from countersign.postgres.advisory import Lock, if_free
 from countersign.postgres.pools import Connection
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ async def begin(conn: Connection, account: Account, server: Server) -> None:
 
 async def poll(conn: Connection, account: Account, server: Server, mailbox: Mailbox) -> Folder | None:
     """Returns the inbox as far as it was read, or None if another worker is at it."""
-    async with _our_turn(conn) as ours:
+    async with if_free(conn, Lock.READING_THE_MAILBOX) as ours:
         if not ours:
             return None
         # Its end is noted first, so that the mail which a reply answers is always read before that reply.
@@ -60,16 +60,6 @@ async def poll(conn: Connection, account: Account, server: Server, mailbox: Mail
 async def _sent_folder(mailbox: Mailbox, account: Account) -> Folder | None:
     name = account.sent_folder or await mailbox.sent_folder()
     return await mailbox.open(name) if name and name != account.inbox else None
-
-
-@contextlib.asynccontextmanager
-async def _our_turn(conn: Connection) -> AsyncIterator[bool]:
-    """Of the session, so that it spans a transaction for each message, and goes with a worker that dies."""
-    try:
-        yield await try_lock(conn, Lock.READING_THE_MAILBOX, for_the_session=True)
-    finally:
-        if not conn.closed:
-            await conn.execute("SELECT pg_advisory_unlock_all()")
 
 
 @dataclass(frozen=True)

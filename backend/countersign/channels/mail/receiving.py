@@ -16,7 +16,7 @@ from countersign.company.directory.keys import untagged
 from countersign.errors import Conflict, Invalid
 from countersign.postgres.pools import Connection, fetch_one
 from countersign.records import tickets
-from countersign.records.messages import MAX_TEXT, to_keep
+from countersign.records.messages import MAX_TEXT, mark_unread_text, to_keep
 from countersign.records.steps import Step
 from countersign.tickets import conversations, intake
 
@@ -107,16 +107,8 @@ async def _open(conn: Connection, caller_id: str, arrival: Arrival) -> UUID:
             conn, caller_id, reading.text, subject=arrival.fresh_subject, requester=requester
         )
     if reading.has_unread_text:
-        await _mark_unread_text(conn, ticket_id)
+        await mark_unread_text(conn, ticket_id)
     return ticket_id
-
-
-async def _mark_unread_text(conn: Connection, ticket_id: UUID) -> None:
-    """On the message that this transaction has just put on the locked ticket."""
-    await conn.execute(
-        "UPDATE messages SET has_unread_text = true WHERE id = (SELECT max(id) FROM messages WHERE ticket_id = %s)",
-        (ticket_id,),
-    )
 
 
 async def _join(conn: Connection, caller_id: str, arrival: Arrival, ticket_id: UUID, earlier: Earlier) -> bool:
@@ -131,7 +123,7 @@ async def _join(conn: Connection, caller_id: str, arrival: Arrival, ticket_id: U
         except Conflict:
             raise Rollback from None
         if reading.has_unread_text:
-            await _mark_unread_text(conn, ticket_id)
+            await mark_unread_text(conn, ticket_id)
         if why:
             ticket = await tickets.lock(conn, ticket_id)
             # The agent takes up what comes while an action is under way, and it could not read this.

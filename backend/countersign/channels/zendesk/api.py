@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import httpx2
 
+from countersign.channels.helpdesk.protocol import Refused, Trouble
 from countersign.channels.rations import Rations
 from countersign.settings import PREFIX, Settings
 
@@ -22,20 +23,10 @@ _ASSUMED_TOKEN_SECONDS = 1800
 _ASSUMED_RETRY_SECONDS = 60
 
 
-class Trouble(Exception):
-    """The text is shown to staff, so it holds no credential and none of Zendesk's own words."""
-
-    def __init__(self, message: str, *, retry_after: float | None = None) -> None:
-        super().__init__(message)
-        self.retry_after = retry_after
-
-
-class Rejected(Trouble):
-    """Zendesk understood the request, and did nothing."""
-
+class Rejected(Refused):
     def __init__(self, status: int, fields: tuple[str, ...]) -> None:
         super().__init__(f"Zendesk refused the request (status {', '.join((str(status), *fields))}).")
-        self.status, self.fields = status, fields
+        self.status = status
 
 
 class Api:
@@ -121,7 +112,7 @@ class Api:
             raise _too_many(seconds)
         if status == 403:
             raise Trouble("Zendesk does not allow this (status 403). The OAuth client must belong to an admin.")
-        if status in (400, 404, 409, 422):
+        if status in (400, 404, 422):
             details = (answer or {}).get("details")
             fields = details if isinstance(details, dict) else {}
             raise Rejected(status, tuple(name for name in fields if re.fullmatch("[a-z_]{1,40}", name)))

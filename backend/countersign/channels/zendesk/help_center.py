@@ -4,7 +4,8 @@ import contextlib
 from collections.abc import AsyncGenerator
 from urllib.parse import quote
 
-from countersign.channels.zendesk.api import Api, Object, Trouble
+from countersign.channels.helpdesk.protocol import Trouble
+from countersign.channels.zendesk.api import Api, Object
 from countersign.company.help_centre.protocol import Article, NotListed
 from countersign.settings import Settings
 

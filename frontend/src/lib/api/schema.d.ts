@@ -185,6 +185,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/helpdesks/{helpdesk}/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take Helpdesk Webhook
+         * @description For the helpdesk itself, which signs each call and needs no key.
+         */
+        post: operations["take_helpdesk_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tickets": {
         parameters: {
             query?: never;
@@ -2893,6 +2913,11 @@ export interface components {
              * @description Who would be in copy of a reply to the requester.
              */
             copies: string[];
+            /**
+             * Helpdesk
+             * @description The one that the ticket lives in, such as `zendesk`.
+             */
+            helpdesk: string | null;
             customer: components["schemas"]["CustomerView"] | null;
             /** Candidates */
             candidates: components["schemas"]["CustomerSummary"][];
@@ -2944,6 +2969,13 @@ export interface components {
             subscription_change?: ("stripe" | "webhook" | "manual") | null;
             /** Extend Trial */
             extend_trial?: ("stripe" | "webhook" | "manual") | null;
+        };
+        /** External */
+        External: {
+            /** Id */
+            id: string;
+            /** Url */
+            url: string | null;
         };
         /** FactView */
         FactView: {
@@ -3746,6 +3778,13 @@ export interface components {
              */
             action?: ("refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve") | null;
         };
+        /** NewExternal */
+        NewExternal: {
+            /** Id */
+            id: string;
+            /** Url */
+            url?: string | null;
+        };
         /** NewKey */
         NewKey: {
             /** Name */
@@ -3861,6 +3900,8 @@ export interface components {
             /** Subject */
             subject?: string | null;
             requester?: components["schemas"]["NewRequester"] | null;
+            /** @description The same ticket in your own system. The console links to it. */
+            external?: components["schemas"]["NewExternal"] | null;
         };
         /** OnProposal */
         OnProposal: {
@@ -5664,6 +5705,8 @@ export interface components {
              */
             language: string;
             requester: components["schemas"]["RequesterView"] | null;
+            /** @description The same ticket in a helpdesk, or in the caller's system. */
+            external: components["schemas"]["External"] | null;
             /** Intent */
             intent: ("billing" | "technical" | "account" | "general") | null;
             /** Request */
@@ -6306,6 +6349,35 @@ export interface operations {
             };
         };
     };
+    take_helpdesk_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                helpdesk: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_tickets: {
         parameters: {
             query?: {
@@ -6316,6 +6388,7 @@ export interface operations {
                 /** @description A person's id, or `none`. */
                 assignee?: string | null;
                 customer_id?: string | null;
+                external_id?: string | null;
                 intent?: ("billing" | "technical" | "account" | "general") | null;
                 action?: ("refund" | "credit" | "credit_reversal" | "tier_change" | "suspend" | "reactivate" | "cancel" | "subscription_change" | "extend_trial" | "custom" | "escalate" | "resolve") | null;
                 flagged?: boolean | null;
