@@ -82,7 +82,7 @@ async function openComplaint(page: Page, desk: Desk, service: Service) {
 async function reply(page: Page, hint: string, submitLabel = "Send reply") {
   await button(page, "Reply").click();
   await page.getByRole("textbox", { name: "Reply" }).fill("We are looking into it.");
-  await expect(page.getByRole("dialog")).toContainText(hint);
+  await expect(card(page, "Reply to the customer")).toContainText(hint);
   await button(page, submitLabel).click();
   return card(page, "Conversation").getByRole("listitem").filter({ hasText: "We are looking into it." });
 }

@@ -8,6 +8,8 @@ const WORDS = "We are sorry about the muddle.";
 
 const field = (page: Page, name: string) => page.getByRole("textbox", { name });
 
+const replyCard = (page: Page) => card(page, "Reply to the customer");
+
 async function edit(page: Page) {
   await button(page, "Edit").click();
   await field(page, "Amount in USD").fill("12.00");
@@ -106,17 +108,14 @@ test("Take asks before it sets a proposal aside, and the edited reply can still 
   await expect(page.getByRole("region", { name: /^Your / })).toHaveCount(0);
 });
 
-test("the reply dialog stays while the customer writes again, and its text is kept", async ({
-  page,
-  desk,
-}) => {
+test("a reply stays open while the customer writes again, and its text is kept", async ({ page, desk }) => {
   const { requester, path } = await answered(desk);
   await desk.signIn(page, "agent", path);
   await button(page, "Reply").click();
   await page.keyboard.type("One moment");
   await desk.call("POST", `${path}/messages`, { text: COMPLAINT, requester });
-  await expect(page.getByRole("dialog")).toContainText(COMPLAINT);
-  await expect(page.getByRole("dialog")).toContainText("A proposal is waiting.");
+  await expect(replyCard(page)).toContainText(COMPLAINT);
+  await expect(replyCard(page)).toContainText("A proposal is waiting.");
   await page.keyboard.type(", please.");
   await expect(button(page, "Record reply")).toBeDisabled();
   await check(page, "reply overtaken");
@@ -182,13 +181,13 @@ test("a reply whose answer was lost is recorded once, even after a reload @deskt
   const replies = card(page, "Conversation").getByText(WORDS);
   async function send() {
     await button(page, "Record reply").click();
-    await expect(page.getByRole("dialog")).toBeHidden();
+    await expect(replyCard(page)).toBeHidden();
   }
   await page.route("**/replies", (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await button(page, "Reply").click();
   await field(page, "Reply").fill(WORDS);
   await button(page, "Record reply").click();
-  await expect(page.getByRole("dialog")).toContainText("The service did not answer.");
+  await expect(replyCard(page)).toContainText("The service did not answer.");
 
   await page.reload();
   await button(page, "Reply").click();

@@ -20,6 +20,13 @@ If an API key was leaked or stolen, revoke it under Settings, then Keys.
 const test = testOn((folder) => {
   writeSubscribers(folder);
   writeFileSync(join(folder, "docs/stolen-keys.md"), ARTICLE);
+  const other =
+    "---\naudience: public\nurl: https://help.example/codes\n---\n# Sign-in codes\n\nUse an authenticator.";
+  writeFileSync(join(folder, "docs/codes.md"), other);
+  writeFileSync(
+    join(folder, "docs/tokens.md"),
+    "---\nurl: https://wiki.example/t\n---\n# Our authenticator\n\nAsk Ines.",
+  );
 });
 
 const reportALeak = (desk: Desk, id: Subscriber) =>
@@ -28,7 +35,10 @@ const reportALeak = (desk: Desk, id: Subscriber) =>
     requester: { email: `noor@${id}.example`, verified: true },
   });
 
-test("a hand-over comes first, and Reply starts from its draft and takes a link", async ({ page, desk }) => {
+test("a hand-over comes first, and a reply is written beside it, from its draft, with links", async ({
+  page,
+  desk,
+}) => {
   const ticket = await reportALeak(desk, "behind");
   await desk.approve(ticket);
   await desk.signIn(page, "agent", `/tickets/${ticket.id}`);
@@ -54,6 +64,25 @@ test("a hand-over comes first, and Reply starts from its draft and takes a link"
     .getByRole("button", { name: "Stolen keys" })
     .click();
   await expect(reply).toHaveValue(/Thank you.*Stolen keys: https:\/\/help.example\/stolen-keys/s);
+  await page.keyboard.type(" Do that first.");
+  await button(page, "Search the articles").click();
+  await page.keyboard.type("authenticator");
+  await expect(page.getByRole("group", { name: "Insert a link" }).getByRole("button")).toHaveText([
+    "Search the articles",
+    "Sign-in codes",
+  ]);
+  await page.keyboard.press("Enter");
+  const written = /stolen-keys Do that first.\n\nSign-in codes: https:\/\/help.example\/codes/;
+  await expect(reply).toHaveValue(written);
+  await expect(card(page, "Conversation")).toBeInViewport();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+
+  await page.keyboard.press("Escape");
+  await expect(button(page, "Edit and send")).toBeFocused();
+  await expect(card(page, "Your drafts")).toContainText("Do that first.");
+  await page.reload();
+  await expect(reply).toHaveValue(written);
+  await button(page, "Search the articles").click();
   await check(page, "a reply from a draft");
   await button(page, "Record reply").click();
 

@@ -4,6 +4,7 @@ import { FactsCard } from "@/components/account/facts-card";
 import { SubscriptionsCard } from "@/components/account/subscriptions-card";
 import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
+import { useIsWide } from "@/hooks/use-is-wide";
 import type { Ticket } from "@/lib/api/types";
 import { needsAPerson } from "@/lib/progress";
 
@@ -24,6 +25,8 @@ import { HandoverCard } from "./handover/handover-card";
 import { EarlierActionsCard } from "./record/earlier-actions-card";
 import { RecordCard } from "./record/record-card";
 import { WorkingCard } from "./record/working-card";
+import { ReplyCard } from "./replying/reply-card";
+import { ReplyingOn } from "./replying/replying";
 import { SettleCard } from "./settling/settle-card";
 import { ThreadCard } from "./thread/thread-card";
 import { AcceptTermsContext, useReview } from "./use-review";
@@ -31,6 +34,7 @@ import { AcceptTermsContext, useReview } from "./use-review";
 function Layout({ evidence }: { evidence: LoadedEvidence }) {
   const { ticket, customer, preview } = evidence;
   const review = useReview(ticket);
+  const isWide = useIsWide();
   useNewsOfTheCustomer(ticket);
   const unsettled = evidence.history.flatMap((item) =>
     item.actions.filter(needsAPerson).map((action) => ({ item, action })),
@@ -66,12 +70,13 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
           <div className="space-y-3">
             {!isBesideActions && <HandoverCard evidence={evidence} />}
             <ThreadCard evidence={evidence} />
+            {!isWide && <ReplyCard evidence={evidence} />}
             <CustomerCard evidence={evidence} />
             <OtherTicketsCard tickets={evidence.other_tickets} />
             {isAboutASubscription && subscriptions}
             <LedgerCard evidence={evidence} />
           </div>
-          <div className="space-y-3 lg:row-span-2">
+          <div className="space-y-3 lg:row-span-2 lg:self-stretch">
             {unsettled.map(({ item, action }) => (
               <SettleCard key={action.id} item={item} action={action} evidence={evidence} />
             ))}
@@ -81,6 +86,7 @@ function Layout({ evidence }: { evidence: LoadedEvidence }) {
             <UnsentCard ticketId={ticket.id} />
             <EarlierActionsCard evidence={evidence} />
             <CaseActions evidence={evidence} />
+            {isWide && <ReplyCard evidence={evidence} />}
           </div>
           <div className="space-y-3">
             <PolicyCard passages={evidence.passages} />
@@ -106,7 +112,9 @@ export function TicketScreen({ id, navigation }: { id: string; navigation: (tick
             <div className="top-0 z-10 -mx-3 bg-page px-3 max-lg:sticky sm:-mx-6 sm:px-6">
               {navigation(evidence.ticket)}
             </div>
-            <Layout evidence={evidence} />
+            <ReplyingOn evidence={evidence}>
+              <Layout evidence={evidence} />
+            </ReplyingOn>
           </>
         )}
       </Loaded>

@@ -1,21 +1,23 @@
+import { Button } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog-button";
 import type { Evidence } from "@/lib/api/types";
 
 import { TicketDialogButton } from "../dialogs";
+import { useReplying } from "../replying/replying";
 import { CloseForm } from "./close-form";
 import { EvalCaseForm } from "./eval-case-form";
 import { NoteForm } from "./note-form";
-import { replyDialog } from "./reply-form";
 
 export function CaseActions({ evidence }: { evidence: Evidence }) {
   const { ticket, preview, permissions } = evidence;
+  const replying = useReplying();
   return (
     <div className="flex flex-wrap">
       {/* While a proposal waits, the reply is the proposal's. At any other time one can be written, if not yet sent. */}
       {permissions.note?.allowed && !preview && (
-        <TicketDialogButton variant="quiet" label="Reply" hotkey="r" title={replyDialog.title}>
-          {replyDialog.render}
-        </TicketDialogButton>
+        <Button variant="quiet" hotkey="r" onClick={replying.open}>
+          Reply
+        </Button>
       )}
       {permissions.note?.allowed && (
         <TicketDialogButton variant="quiet" label="Add note" hotkey="n" title="Add a note">

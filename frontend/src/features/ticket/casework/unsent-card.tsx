@@ -5,14 +5,17 @@ import { discardDraft, draftsOf } from "@/lib/drafts";
 
 import { useTicketDialog } from "../dialogs";
 import { DRAFT_NAMES } from "../drafts";
+import { useReplying } from "../replying/replying";
 
 // The fields whose names start so are chosen from a list, not typed.
 const CHOICES = ["choice", "to", "role"];
 
-/** What was typed into a dialog and not sent. The dialog itself may be out of reach by now. */
+/** What was typed into a form and not sent. The form itself may be out of reach by now. */
 export function UnsentCard({ ticketId }: { ticketId: string }) {
   const drafts = [...useAllDrafts()];
-  const unsent = Object.entries(DRAFT_NAMES).flatMap(([form, title]) =>
+  const isReplying = useReplying().isOpen;
+  const forms = Object.entries(DRAFT_NAMES).filter(([form]) => !(isReplying && form === "reply"));
+  const unsent = forms.flatMap(([form, title]) =>
     drafts.flatMap(([name, fields]) => {
       const texts = Object.entries(fields).filter(
         ([field, text]) => text?.trim() && !CHOICES.includes(field.split(".")[0] ?? ""),

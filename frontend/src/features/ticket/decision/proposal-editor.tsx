@@ -1,4 +1,4 @@
-import type { KeyboardEvent, Ref } from "react";
+import { type KeyboardEvent, type Ref, useRef } from "react";
 
 import { Button } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
@@ -6,9 +6,9 @@ import { Notice } from "@/components/ui/notice";
 import type { Evidence } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
 
-import { replyDialog } from "../casework/reply-form";
-import { useTicketDialog } from "../dialogs";
 import { useTicketDraft } from "../drafts";
+import { ArticleLinks } from "../replying/article-links";
+import { useReplying } from "../replying/replying";
 import type { Editing } from "./use-edits";
 
 interface Props {
@@ -20,13 +20,13 @@ const leaveOnEscape = (event: KeyboardEvent<HTMLElement>) =>
   event.key === "Escape" && event.currentTarget.blur();
 
 function LeftOverChoices({ evidence: { ticket, preview }, edits }: Props) {
-  const dialog = useTicketDialog();
+  const replying = useReplying();
   const reply = useTicketDraft(ticket.id, "reply");
 
   function moveToAReply() {
     reply.change({ text: [reply.fields.text, edits.typed.reply].filter(Boolean).join("\n\n") });
     edits.discard();
-    dialog.open(replyDialog);
+    replying.open();
   }
 
   return (
@@ -43,6 +43,7 @@ function LeftOverChoices({ evidence: { ticket, preview }, edits }: Props) {
 
 export function ProposalEditor({ evidence, edits, ref }: Props & { ref: Ref<HTMLDivElement> }) {
   const { typed, basis, isLeftOver } = edits;
+  const box = useRef<HTMLTextAreaElement>(null);
   if (!basis) return null;
   // The draft for the current amount. The server withdraws one that names another.
   const draft = isLeftOver ? basis.proposedReply : edits.preview?.draft;
@@ -70,11 +71,21 @@ export function ProposalEditor({ evidence, edits, ref }: Props & { ref: Ref<HTML
       <TextArea
         label="Reply"
         name="reply"
+        ref={box}
         value={typed.reply ?? draft}
         onChange={({ target }) => edits.type({ reply: target.value })}
         onKeyDown={leaveOnEscape}
       />
-      {isLeftOver && <LeftOverChoices evidence={evidence} edits={edits} />}
+      {isLeftOver ? (
+        <LeftOverChoices evidence={evidence} edits={edits} />
+      ) : (
+        <ArticleLinks
+          evidence={evidence}
+          box={box}
+          isTyped={typed.reply !== undefined}
+          onChange={(reply) => edits.type({ reply })}
+        />
+      )}
     </div>
   );
 }

@@ -9,9 +9,8 @@ import { Markdown } from "@/components/ui/markdown";
 import type { Evidence, Schemas } from "@/lib/api/types";
 import { webAddress } from "@/lib/web-address";
 
-import { replyDialog } from "../casework/reply-form";
 import { useEdits } from "../decision/use-edits";
-import { TicketDialogButton } from "../dialogs";
+import { useReplying } from "../replying/replying";
 import { handoverOf, unusedDraft } from "./handover";
 
 function Part({ title, children }: { title: string; children: ReactNode }) {
@@ -40,14 +39,9 @@ function Article({ article: { title, passage, url } }: { article: Schemas["Artic
 function UseDraftButton({ evidence, draft }: { evidence: Evidence; draft: string }) {
   const { ticket, preview, permissions } = evidence;
   const edits = useEdits(evidence);
+  const replying = useReplying();
   if (!preview) {
-    return (
-      permissions.reply?.allowed && (
-        <TicketDialogButton label="Edit and send" title={replyDialog.title}>
-          {replyDialog.render}
-        </TicketDialogButton>
-      )
-    );
+    return permissions.reply?.allowed && <Button onClick={replying.open}>Edit and send</Button>;
   }
   // The reply of a proposal that leaves something open answers the rest, and must not be lost.
   const mayReplace = permissions.deny?.allowed && ticket.proposal?.left_open.length === 0;

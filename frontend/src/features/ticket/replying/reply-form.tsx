@@ -1,7 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { useState } from "react";
 
-import { Button } from "@/components/ui/button";
 import { SelectField, TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { modesQuery } from "@/lib/api/modes";
@@ -9,12 +8,15 @@ import type { Evidence, Recipient } from "@/lib/api/types";
 
 import { useMail, useReply } from "../api";
 import { useTicketDraft } from "../drafts";
-import { handoverOf, unusedDraft } from "../handover/handover";
+import { unusedDraft } from "../handover/handover";
 import { describeRecipient } from "../recipient";
 import { LastWord } from "../thread/last-word";
 import { latestFollowUp } from "../thread/thread";
+import { ArticleLinks } from "./article-links";
+import { useReplying } from "./replying";
 
-function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => void }) {
+export function ReplyForm({ evidence }: { evidence: Evidence }) {
+  const { box, close } = useReplying();
   const { ticket, customer, messages, permissions } = evidence;
   const draft = useTicketDraft(ticket.id, "reply");
   const reply = useReply(ticket.id, draft.discard);
@@ -27,19 +29,7 @@ function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => voi
   const isMailed = canMail && (to === "account_holder" || wroteByMail);
   // Kept as it was when the form opened, so that a live update does not empty the field.
   const [start] = useState(unusedDraft(evidence));
-  const text = draft.bind("text", start);
-  const box = useRef<HTMLTextAreaElement>(null);
-  const linked = handoverOf(evidence)?.articles?.filter(({ url }) => url) ?? [];
-
-  function insert(words: string) {
-    // With no cursor placed, it goes above the last paragraph, which is the closing or the signature.
-    const lastBreak = text.value.lastIndexOf("\n\n");
-    const cursor = box.current?.selectionEnd ?? 0;
-    const at =
-      cursor > 0 && cursor < text.value.length ? cursor : lastBreak > 0 ? lastBreak : text.value.length;
-    const parts = [text.value.slice(0, at).trimEnd(), words, text.value.slice(at).trimStart()];
-    draft.change({ text: parts.filter(Boolean).join("\n\n") });
-  }
+  const isTyped = draft.fields.text !== undefined;
 
   return (
     <Form
@@ -47,7 +37,7 @@ function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => voi
       request={reply}
       whyNot={whyNot && `${whyNot} What you type is kept.`}
       onSubmit={(field) =>
-        reply.mutate({ text: field("text"), to: isOnlyClaimed ? to : null }, { onSuccess: onDone })
+        reply.mutate({ text: field("text"), to: isOnlyClaimed ? to : null }, { onSuccess: close })
       }
     >
       <TextArea
@@ -57,21 +47,17 @@ function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => voi
             ? `It goes by e-mail to ${describeRecipient(to, evidence)}.`
             : "It is recorded on the ticket and returned by the API. No e-mail is sent."
         }
-        {...text}
+        {...draft.bind("text", start)}
         ref={box}
-        rows={start ? 12 : 6}
+        rows={8}
         required
       />
-      {linked.length > 0 && (
-        <div role="group" aria-label="Insert a link" className="flex flex-wrap items-center gap-2">
-          <span className="text-xs text-muted">Insert a link</span>
-          {linked.map(({ source, title, url }) => (
-            <Button key={source} className="max-w-full" onClick={() => insert(`${title}: ${url}`)}>
-              <span className="truncate">{title}</span>
-            </Button>
-          ))}
-        </div>
-      )}
+      <ArticleLinks
+        evidence={evidence}
+        box={box}
+        isTyped={isTyped}
+        onChange={(text) => draft.change({ text })}
+      />
       {isOnlyClaimed && (
         <SelectField
           label="For"
@@ -88,8 +74,3 @@ function ReplyForm({ evidence, onDone }: { evidence: Evidence; onDone: () => voi
     </Form>
   );
 }
-
-export const replyDialog = {
-  title: "Reply to the customer",
-  render: (evidence: Evidence, close: () => void) => <ReplyForm evidence={evidence} onDone={close} />,
-};
