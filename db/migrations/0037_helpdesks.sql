@@ -39,8 +39,8 @@ CREATE TABLE helpdesk_tickets (
     stepped_in_why text,
     overtaken_proposal_id uuid, -- It was being carried out then, and could no longer be voided.
 
-    note_tried uuid,
-    note_posted uuid,
+    note_tried uuid, -- It may have been posted.
+    notes_posted uuid[] NOT NULL DEFAULT '{}',
     status_set_after bigint, -- The reply that their status has followed.
     PRIMARY KEY (helpdesk, external_id)
 );

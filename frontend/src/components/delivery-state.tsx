@@ -2,6 +2,7 @@ import { useChangeDelivery } from "@/lib/api/mail";
 import { useIsAtLeast } from "@/lib/api/session";
 import type { Delivery } from "@/lib/api/types";
 import { plural } from "@/lib/format";
+import { HELPDESK_NAMES } from "@/lib/labels";
 import type { Label } from "@/lib/progress";
 
 import { RevealedText } from "./revealed-text";
@@ -19,6 +20,12 @@ const STATES: Record<Delivery["state"], Label> = {
   failed: ["Could not be mailed", "bad"],
   bounced: ["Came back", "bad"],
   dismissed: ["Not delivered, dismissed", "neutral"],
+};
+
+const IN_A_HELPDESK: Partial<typeof STATES> = {
+  queued: ["Waiting to be posted", "neutral"],
+  sent: ["Posted", "good"],
+  failed: ["Could not be posted", "bad"],
 };
 
 export const isStuck = ({ state }: Pick<Delivery, "state">) =>
@@ -53,10 +60,11 @@ function CopyState({ delivery, copy }: { delivery: Delivery; copy: Delivery["cop
   );
 }
 
-/** What became of a reply's mail, and what a person can do if it has not gone out. */
+/** What became of a reply, and what a person can do if it has not gone out. */
 export function DeliveryState({ delivery }: { delivery: Delivery }) {
   const { state, to, cc, copies, problem, attempts, next_attempt_at } = delivery;
-  const [name, tone] = STATES[state];
+  const helpdesk = HELPDESK_NAMES[delivery.channel];
+  const [name, tone] = (helpdesk ? IN_A_HELPDESK[state] : undefined) ?? STATES[state];
   const change = useChangeDelivery(delivery);
   const mayAct = useIsAtLeast("agent");
   const isAlike = copies.every((copy) => copy.state === state && copy.problem === problem);
@@ -64,7 +72,8 @@ export function DeliveryState({ delivery }: { delivery: Delivery }) {
   return (
     <div className="space-y-2">
       <p className="text-xs wrap-anywhere text-muted">
-        <Badge tone={tone}>{name}</Badge> To <RevealedText text={to} />
+        <Badge tone={tone}>{name}</Badge> {helpdesk ? `In ${helpdesk}, to` : "To"}{" "}
+        <RevealedText text={to || "the requester"} />
         {isAlike && cc.length > 0 && <RevealedText text={` · CC ${cc.join(", ")}`} />}
       </p>
       {isTroubled && (

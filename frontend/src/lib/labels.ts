@@ -16,7 +16,10 @@ export const EXECUTOR_NAMES: Record<Schemas["Receipt"]["executor"], string> = {
   manual: "a person",
 };
 
+export const HELPDESK_NAMES: Partial<Record<string, string>> = { zendesk: "Zendesk", chatwoot: "Chatwoot" };
+
 export const CONNECTION_NAMES: Partial<Record<string, string>> = {
+  ...HELPDESK_NAMES,
   source: "Data source",
   imap: "Incoming mail (IMAP)",
   smtp: "Outgoing mail (SMTP)",

@@ -30,7 +30,7 @@ class Link:
     stepped_in_why: str | None
     overtaken_proposal_id: UUID | None
     note_tried: UUID | None
-    note_posted: UUID | None
+    notes_posted: tuple[UUID, ...]
     status_set_after: int | None
 
 
@@ -45,7 +45,7 @@ class Columns(TypedDict, total=False):
     stepped_in_why: str
     overtaken_proposal_id: UUID | None
     note_tried: UUID
-    note_posted: UUID
+    notes_posted: list[UUID]
     status_set_after: int
 
 

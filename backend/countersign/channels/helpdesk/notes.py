@@ -37,18 +37,21 @@ async def note_for(conn: Connection, ticket: Ticket) -> Note | None:
     )
     record = await proposals.read(conn, ticket.proposal_id) if ticket.proposal_id else None
     handover, for_people = None, False
+    # The customer has written since the proposal, and the agent did not take that up.
+    is_outdated = record is None or (ticket.status == "escalated" and record.last_message_id != said["asked"])
+    people_have_it = said["colleague_answers"] or ticket.taken or (record and record.proposal.handover)
     if ticket.status == "needs_attention":
         about, for_people = f"attention {ticket.proposal_id}", True
         lines = [*await _what_was_done(conn, ticket), f"It needs a person. {said['last_step']}"]
         ending = "See what is wrong:"
-    elif record and record.state in ("open", "answered", "approved", "denied"):
+    elif record and not is_outdated and record.state in ("open", "answered", "approved", "denied"):
         about, handover = f"{record.last_message_id} {record.remedy}", record.proposal.handover
         lines, for_people = _proposed(record), handover is not None
         ending = "Approve or change it:" if record.state == "open" else "See what was decided:"
     elif ticket.status == "needs_identity":
         about, lines = f"{said['asked']} identity", ["It is not clear which account this is about."]
         ending = "Pick the customer:"
-    elif ticket.status == "escalated" and not (record or said["colleague_answers"] or ticket.taken):
+    elif ticket.status == "escalated" and is_outdated and not people_have_it:
         about, for_people = "people", True
         lines, ending = [f"It is left to a person. {said['last_step']}"], "Open it:"
     else:

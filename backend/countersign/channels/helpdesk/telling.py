@@ -54,7 +54,7 @@ async def _to_tell(conn: Connection, ticket_id: UUID) -> tuple[Link | None, Note
     if link is None or link.status == "closed" or ticket.shadow:
         return None, None, None
     note = await notes.note_for(conn, ticket)
-    return link, note if note and note.id != link.note_posted else None, await _new_status(conn, link, ticket)
+    return link, note if note and note.id not in link.notes_posted else None, await _new_status(conn, link, ticket)
 
 
 async def _new_status(conn: Connection, link: Link, ticket: Ticket) -> _NewStatus | None:
@@ -81,7 +81,7 @@ async def _post_note(conn: Connection, desk: Helpdesk, link: Link, ticket_id: UU
             await links.update(conn, link, note_tried=note.id)
             await links.put_off(conn, link, _SETTLE_SECONDS)
             await desk.post(link.external_id, str(note.id), note.text, public=False, link=url)
-    await links.update(conn, link, note_posted=note.id)
+    await links.update(conn, link, notes_posted=[*link.notes_posted, note.id])
 
 
 async def _set_status(conn: Connection, desk: Helpdesk, link: Link, status: Literal["waiting", "solved"]) -> None:

@@ -8,6 +8,7 @@ import { modesQuery } from "@/lib/api/modes";
 import { useIsAtLeast } from "@/lib/api/session";
 import { cx } from "@/lib/cx";
 import { formatMoney, plural } from "@/lib/format";
+import { HELPDESK_NAMES } from "@/lib/labels";
 
 import type { Connection } from "./change-stream";
 
@@ -55,13 +56,20 @@ const WHILE_DOWN: Partial<Record<string, string>> = {
   chatwoot_articles: ARTICLES_DOWN,
 };
 
+function whileDown(name: string) {
+  const helpdesk = HELPDESK_NAMES[name];
+  if (helpdesk)
+    return `Work in ${helpdesk} is delayed. Its new tickets, notes, replies and approved actions may wait.`;
+  return WHILE_DOWN[name] ?? `The connection to ${name} is failing.`;
+}
+
 function ConnectionBanners() {
   const connections = useQuery(modesQuery).data?.connections ?? [];
   return connections
     .filter(({ problem }) => problem)
     .map(({ name }) => (
       <Banner key={name} tone="warn" guardLink="Details">
-        {WHILE_DOWN[name] ?? `The connection to ${name} is failing.`}
+        {whileDown(name)}
       </Banner>
     ));
 }

@@ -65,7 +65,9 @@ export function ModesCard() {
               mode="review"
               isOn={review}
               note={
-                review_chosen ? undefined : "Until an admin chooses, it is on while a mailbox is connected."
+                review_chosen
+                  ? undefined
+                  : "Until an admin chooses, it is on while a mailbox or a helpdesk is connected."
               }
             />
             <Mode mode="shadow" isOn={shadow} />

@@ -1,8 +1,11 @@
 import type { Evidence, Recipient } from "@/lib/api/types";
-import { RECIPIENT_NAMES } from "@/lib/labels";
+import { HELPDESK_NAMES, RECIPIENT_NAMES } from "@/lib/labels";
 
 export const nameWithAddress = (to: Recipient, address: string | null | undefined) =>
   address ? `${RECIPIENT_NAMES[to]}, ${address}` : RECIPIENT_NAMES[to];
+
+/** The name of the helpdesk that the ticket lives in. */
+export const helpdeskOf = ({ helpdesk }: Evidence) => (helpdesk ? HELPDESK_NAMES[helpdesk] : undefined);
 
 /** Who would get a reply that is written now. */
 export function describeRecipient(to: Recipient, { ticket, customer, copies }: Evidence) {

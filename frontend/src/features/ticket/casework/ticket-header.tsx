@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { ExternalLink } from "lucide-react";
 
 import { RevealedText } from "@/components/revealed-text";
 import { StatusBadge, TicketMarks } from "@/components/status-badge";
@@ -7,10 +8,31 @@ import { ErrorNotice } from "@/components/ui/error-notice";
 import { Select } from "@/components/ui/select";
 import { peopleQuery } from "@/lib/api/people";
 import type { Evidence } from "@/lib/api/types";
+import { webAddress } from "@/lib/web-address";
 
 import { useAssign, useTake } from "../api";
 import { holdOn } from "../hold";
+import { helpdeskOf } from "../recipient";
 import { TakeButton } from "./take-button";
+
+function TheirTicket({ evidence }: { evidence: Evidence }) {
+  const { external } = evidence.ticket;
+  if (!external) return null;
+  const link = webAddress(external.url);
+  const name = (
+    <span className="truncate">
+      {helpdeskOf(evidence) ?? "External"} <RevealedText text={`#${external.id}`} />
+    </span>
+  );
+  const look = "inline-flex max-w-56 items-center gap-1 text-xs";
+  return link ? (
+    <a className={`link ${look}`} href={link} target="_blank" rel="noreferrer">
+      {name} <ExternalLink className="size-3!" />
+    </a>
+  ) : (
+    <span className={`text-muted ${look}`}>{name}</span>
+  );
+}
 
 export function TicketHeader({ evidence }: { evidence: Evidence }) {
   const { ticket, permissions } = evidence;
@@ -36,6 +58,7 @@ export function TicketHeader({ evidence }: { evidence: Evidence }) {
         </h1>
         {holdOn(evidence) ? <Badge tone="warn">Held</Badge> : <StatusBadge ticket={ticket} />}
         <TicketMarks ticket={ticket} />
+        <TheirTicket evidence={evidence} />
         <div className="ml-auto flex gap-2">
           <Select
             label="Assignee"

@@ -9,7 +9,7 @@ import type { Evidence, Recipient } from "@/lib/api/types";
 import { useMail, useReply } from "../api";
 import { useTicketDraft } from "../drafts";
 import { unusedDraft } from "../handover/handover";
-import { describeRecipient } from "../recipient";
+import { describeRecipient, helpdeskOf } from "../recipient";
 import { LastWord } from "../thread/last-word";
 import { latestFollowUp } from "../thread/thread";
 import { ArticleLinks } from "./article-links";
@@ -27,13 +27,16 @@ export function ReplyForm({ evidence }: { evidence: Evidence }) {
   const canMail = useQuery(modesQuery).data?.connections.some(({ name }) => name === "smtp");
   const wroteByMail = useMail(ticket.id).data?.letters.some(({ takes_replies }) => takes_replies);
   const isMailed = canMail && (to === "account_holder" || wroteByMail);
+  const helpdesk = helpdeskOf(evidence);
+  const isPosted = helpdesk !== undefined && (to === "requester" || !canMail);
+  const way = isPosted ? `as a public comment in ${helpdesk}` : "by e-mail";
   // Kept as it was when the form opened, so that a live update does not empty the field.
   const [start] = useState(unusedDraft(evidence));
   const isTyped = draft.fields.text !== undefined;
 
   return (
     <Form
-      submitLabel={isMailed ? "Send reply" : "Record reply"}
+      submitLabel={isMailed || isPosted ? "Send reply" : "Record reply"}
       request={reply}
       whyNot={whyNot && `${whyNot} What you type is kept.`}
       onSubmit={(field) =>
@@ -43,8 +46,8 @@ export function ReplyForm({ evidence }: { evidence: Evidence }) {
       <TextArea
         label="Reply"
         hint={
-          isMailed
-            ? `It goes by e-mail to ${describeRecipient(to, evidence)}.`
+          isMailed || isPosted
+            ? `It goes ${way} to ${describeRecipient(to, evidence)}.`
             : "It is recorded on the ticket and returned by the API. No e-mail is sent."
         }
         {...draft.bind("text", start)}

@@ -6,7 +6,7 @@ import type { Evidence, Letter, Message, Schemas } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
 import { RECIPIENT_NAMES } from "@/lib/labels";
 
-import { nameWithAddress } from "../recipient";
+import { helpdeskOf, nameWithAddress } from "../recipient";
 import { Addressees, Enclosures } from "./letter";
 import { MessageText } from "./message-text";
 import { SendDraftButton } from "./send-draft-button";
@@ -43,13 +43,14 @@ function Sender({ message, letter }: { message: Message; letter?: Letter }) {
   );
 }
 
-function captionOf(message: Message, isMailed: boolean) {
+function captionOf(message: Message, isDelivered: boolean, helpdesk: string | undefined) {
   const { kind, recipient, sent_elsewhere } = message;
   if (kind === "note") return "Note for staff";
   if (kind === "draft") return "Draft, not sent";
-  if (sent_elsewhere) return "A colleague's reply, from their own mail program";
+  if (sent_elsewhere)
+    return `A colleague's reply, ${helpdesk ? `in ${helpdesk}` : "from their own mail program"}`;
   const to = recipient ?? "requester";
-  return isMailed
+  return isDelivered
     ? `Reply to ${RECIPIENT_NAMES[to]}`
     : `Reply recorded for ${nameWithAddress(to, message.address)}`;
 }
@@ -82,7 +83,7 @@ export function ThreadMessage({ message, evidence, mail }: Props) {
           <Sender message={message} letter={letter} />
         ) : (
           <span className="min-w-0 font-medium">
-            {captionOf(message, delivery !== undefined)}
+            {captionOf(message, delivery !== undefined, helpdeskOf(evidence))}
             {author && ` · ${author}`}
           </span>
         )}
