@@ -11,6 +11,7 @@ from countersign.agent.trace import Trace
 from countersign.company.docs.indexing import Indexes
 from countersign.company.docs.retrieval import DocIndex
 from countersign.company.handbook import Handbook
+from countersign.company.lessons.nearness import Nearness
 from countersign.company.scoped_query import ScopedQueries
 from countersign.company.sources.refresher import Refresher
 from countersign.domain.requests import Reading
@@ -38,6 +39,7 @@ class Investigator:
     builtin: LocalEngine  # Reads the blocked tickets, which must reach no model.
     embedder: Embedder
     indexes: Indexes
+    nearness: Nearness
     attack_detector: AttackDetector
     classifier: PromptGuard | None = None
     long_ticket_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_LONG_TICKETS_AT_ONCE))

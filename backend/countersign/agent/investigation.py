@@ -6,7 +6,7 @@ from functools import partial
 
 from langgraph.runtime import Runtime
 
-from countersign.agent import articles, conversing, identifying, screening
+from countersign.agent import articles, conversing, identifying, schooling, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
 from countersign.agent.transcript import transcript
@@ -55,7 +55,9 @@ async def triage(state: State, runtime: Run) -> State:
     run = runtime.context
     engine = run.investigator.builtin if is_blocked(state) else run.investigator.engine
     whole = await transcript(run) if engine.is_remote else ""
-    asked, early_sql = run.reading or engine.triage(whole or run.inbound.text, run.handbook.policy), None
+    school = await schooling.for_ticket(run, state)
+    lessons = tuple(each.lesson for each in school.near) if school else ()
+    asked, early_sql = run.reading or engine.triage(whole or run.inbound.text, run.handbook.policy, lessons), None
     if engine.is_remote:
         # The views supply the customer, so the SQL need not wait to learn who it is. That saves a round trip.
         answer, early_sql = await asyncio.gather(asked, _ask_for_sql(run, None, ()))
@@ -68,13 +70,15 @@ async def triage(state: State, runtime: Run) -> State:
         answer = replace(
             answer, value=(await run.investigator.builtin.triage(run.inbound.text, run.handbook.policy)).value
         )
-    reading = conversing.in_context(answer.value, run.inbound, by_a_model=by_a_model)
+    reading = await schooling.reread(run, answer.value, school) if school and not by_a_model else answer.value
+    reading = conversing.in_context(reading, run.inbound, by_a_model=by_a_model)
     if by_a_model and await run.run_on_text(leaves_words_out, whole or run.inbound.text):
         reading = read_in_part(reading)
     sure = "" if reading.main.confidence is None else f", {reading.main.confidence:.0%} sure"
+    taught = schooling.for_the_trace(reading, lessons if by_a_model else ())
     run.trace.count(answer)
     kinds = ", ".join(dict.fromkeys(request.kind.replace("_", " ") for request in reading.requests))
-    run.trace.note("triage", f"Read as: {kinds} ({reading.intent}{sure}).", answer)
+    run.trace.note("triage", f"Read as: {kinds} ({reading.intent}{sure}).{taught}", answer)
     return {"reading": reading, "transcript": whole, "early_sql": early_sql, "engine": answer.engine}
 
 

@@ -19,6 +19,7 @@ from countersign.company.files.additions import load_additions
 from countersign.company.files.candidate import Candidate
 from countersign.company.files.load import holds_company, load_company
 from countersign.company.handbook import Handbook
+from countersign.company.lessons.nearness import Nearness
 from countersign.company.scoped_query import ScopedQueries
 from countersign.company.trial import allow_local_ledger
 from countersign.engines.budget import Budgeted
@@ -149,7 +150,15 @@ async def _investigator(conninfo: str, query_conninfo: str, engines: Engines) ->
         queries, indexes = ScopedQueries(pool, query), Indexes(pool, engines.embedder)
         detector = BuiltinAttackDetector.load(engines.embedder)
         yield Investigator(
-            pool, queries, engines.configured, engines.builtin, engines.embedder, indexes, detector, engines.classifier
+            pool,
+            queries,
+            engines.configured,
+            engines.builtin,
+            engines.embedder,
+            indexes,
+            Nearness(engines.embedder),
+            detector,
+            engines.classifier,
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from decimal import Decimal
 
+from countersign.company.lessons.stored import Lesson
 from countersign.company.scoped_query import Attempt
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
@@ -30,8 +31,8 @@ class Budgeted:
     def is_remote(self) -> bool:
         return self._paid.is_remote
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
-        return await self._within_budget(lambda engine: engine.triage(ticket, policy))
+    async def triage(self, ticket: str, policy: Policy, lessons: tuple[Lesson, ...] = ()) -> Answer[Reading]:
+        return await self._within_budget(lambda engine: engine.triage(ticket, policy, lessons))
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()

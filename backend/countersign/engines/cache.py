@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Set
 from pydantic import BaseModel, ValidationError
 
 from countersign.company.accounts import run_on_ledger
+from countersign.company.lessons.stored import Lesson
 from countersign.company.scoped_query import Attempt
 from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
@@ -49,8 +50,8 @@ class Cached:
     def is_remote(self) -> bool:
         return self._engine.is_remote
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
-        return await self._engine.triage(ticket, policy)
+    async def triage(self, ticket: str, policy: Policy, lessons: tuple[Lesson, ...] = ()) -> Answer[Reading]:
+        return await self._engine.triage(ticket, policy, lessons)
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()

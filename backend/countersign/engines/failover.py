@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from countersign.company.lessons.stored import Lesson
 from countersign.company.scoped_query import Attempt
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
@@ -42,8 +43,8 @@ class Failover:
     def is_remote(self) -> bool:
         return any(engine.is_remote for engine in self.engines)
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
-        return await self._first_answer(lambda engine: engine.triage(ticket, policy))
+    async def triage(self, ticket: str, policy: Policy, lessons: tuple[Lesson, ...] = ()) -> Answer[Reading]:
+        return await self._first_answer(lambda engine: engine.triage(ticket, policy, lessons))
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()

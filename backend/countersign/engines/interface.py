@@ -5,6 +5,8 @@ from decimal import Decimal
 from typing import Generic, Protocol, TypeVar
 
 from countersign.company.docs.passages import Passage
+from countersign.company.lessons.nearness import Schooling
+from countersign.company.lessons.stored import Lesson
 from countersign.company.scoped_query import Attempt
 from countersign.domain.facts import Facts
 from countersign.domain.identity import Identity
@@ -61,7 +63,8 @@ class Engine(Protocol):
     def is_remote(self) -> bool:
         """Whether a call takes long enough that SQL is worth drafting while triage runs."""
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]: ...
+    async def triage(self, ticket: str, policy: Policy, lessons: tuple[Lesson, ...] = ()) -> Answer[Reading]:
+        """`lessons` are for a model, nearest first. The built-in engine is given them in `reread`."""
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
@@ -77,6 +80,9 @@ class Engine(Protocol):
 
 class LocalEngine(Engine, Protocol):
     """The engine that runs in this process. It is free to call, and sends nothing away."""
+
+    def reread(self, ticket: str, reading: Reading, policy: Policy, school: Schooling) -> Reading:
+        """Its own reading, or the nearest lesson's if that fits. Call it off the event loop."""
 
     def reweigh(self, reading: Reading, facts: Facts) -> Reading:
         """Read the message again in the light of the account. A request that has no `chances` stays as it is."""

@@ -88,7 +88,10 @@ class LessonReader:
         )
         if is_contested or best.nearness < _NEAR_ENOUGH_WITH_SUPPORT:
             return reading
-        if any(each.kind in _NEVER_OVERRULED for each in reading.requests) or _differ(best, school.in_general):
+        # A lesson has one meaning, and would lose a second request. Words that were not placed stay for a person.
+        if len(reading.requests) > 1 or reading.kind in _NEVER_OVERRULED or _is_read_so(reading, meaning):
+            return reading
+        if _differ(best, school.in_general):
             return reading
         if swaps_a_subject(best.lesson.text, school.in_general, school.nearness.embedder):
             return reading
@@ -103,9 +106,7 @@ class LessonReader:
         if not is_alike(best, old, new, school) or self._asks_for_more(best, old, policy, school):
             return reading
         requests = self._requests(meaning, Part(message.sentences, _certain(new.verdict, _label_of(meaning))), policy)
-        if not requests or (_is_read_so(reading, meaning) and not reading.unexplained):
-            return reading
-        return replace(reading, requests=tuple(requests), unexplained=(), lesson=best.lesson.id)
+        return replace(reading, requests=tuple(requests), lesson=best.lesson.id)
 
     def _read(self, text: str, policy: Policy, reading: Reading | None = None) -> _Read:
         message = self.reader.embedded(text, policy)
@@ -119,6 +120,7 @@ class LessonReader:
             return False
         usual = family_of(_label_of(lesson.meaning)) | {old.verdict.best}
         question = replace(lesson, text=_asking(lesson.text))
+        asked_for = set()
         for sentence in said:
             verdict = self._read(_filled(sentence, policy), policy).verdict
             is_a_deed = verdict.best in DEEDS and verdict.best not in usual and verdict.among[verdict.best] >= _SURE
@@ -131,7 +133,9 @@ class LessonReader:
                 and school.nearness.of_sentence(sentence, question) < _NEAR_QUESTION
             ):
                 return True
-        return False
+            if is_a_request and verdict.among[verdict.best] >= _SURE:
+                asked_for.add(verdict.best in DEEDS)
+        return len(asked_for) > 1  # A deed, and a question beside it.
 
     def _has_the_same_answer(self, near: Near, old: _Read, new: _Read, school: Schooling) -> bool:
         meaning = near.lesson.meaning

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from countersign.company.accounts import run_on_ledger
+from countersign.company.lessons.stored import Lesson
 from countersign.company.scoped_query import Attempt
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
@@ -46,8 +47,8 @@ class LlmEngine:
     def is_remote(self) -> bool:
         return True
 
-    async def triage(self, ticket: str, policy: Policy) -> Answer[Reading]:
-        return await _ask(self.model, triage_question(ticket, policy, today()))
+    async def triage(self, ticket: str, policy: Policy, lessons: tuple[Lesson, ...] = ()) -> Answer[Reading]:
+        return await _ask(self.model, triage_question(ticket, policy, today(), lessons))
 
     async def write_sql(
         self, ticket: str, request: Request | None, failed: tuple[Attempt, ...], tables: tuple[ExtraTable, ...] = ()
