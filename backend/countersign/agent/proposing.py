@@ -10,6 +10,7 @@ from langgraph.runtime import Runtime
 from countersign.agent import articles, conversing, doubted_records, escalations, handing_over, identifying, screening
 from countersign.agent.context import Investigation
 from countersign.agent.state import State, is_blocked
+from countersign.agent.unanswered import questions_left
 from countersign.approvals import activity
 from countersign.company.accounts import run_on_ledger
 from countersign.company.docs.retrieval import needs_embedding
@@ -105,6 +106,7 @@ async def propose(state: State, runtime: Runtime[Investigation]) -> State:
         "engine": answer.engine if answer else state["engine"],
         "needs_review": bool(to_review),
         "hands_over": hands_over,
+        "unanswered": await questions_left(run, state, case, work.outcomes),
     }
 
 

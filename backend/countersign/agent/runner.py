@@ -65,6 +65,7 @@ async def run_to_gate(run_id: UUID, investigation: Investigation, saver: BaseChe
         needs_review=state.get("needs_review", False),
         hands_over=state.get("hands_over", False),
         acknowledges=state["acknowledges"],
+        unanswered=state.get("unanswered", ()),
     )
 
 

@@ -13,6 +13,7 @@ from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal
 from countersign.domain.requests import Reading, Request
 from countersign.engines.interface import Answer
+from countersign.records.unanswered import Unanswered
 
 
 class Verdict(TypedDict):
@@ -42,6 +43,7 @@ class State(TypedDict, total=False):
     acknowledges: bool
     needs_review: bool
     hands_over: bool
+    unanswered: tuple[Unanswered, ...]
 
 
 class GraphState(TypedDict, total=False):

@@ -1,5 +1,6 @@
 """What the graph asks of an engine, and what it tells one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Generic, Protocol, TypeVar
@@ -13,7 +14,7 @@ from countersign.domain.identity import Identity
 from countersign.domain.invariants import Proposal
 from countersign.domain.options import Options
 from countersign.domain.policy import Policy
-from countersign.domain.requests import EngineName, Reading, Request
+from countersign.domain.requests import EngineName, Reading, Request, RequestKind
 from countersign.guard.sql import ExtraTable
 
 T = TypeVar("T")
@@ -86,6 +87,12 @@ class LocalEngine(Engine, Protocol):
 
     def reweigh(self, reading: Reading, facts: Facts) -> Reading:
         """Read the message again in the light of the account. A request that has no `chances` stays as it is."""
+
+    def is_for_an_article(self, ticket: str, kind: RequestKind) -> bool:
+        """Whether a question or a fault is one that the right article would answer."""
+
+    def quotes_for(self, ticket: str, kind: RequestKind, passages: Sequence[Passage]) -> tuple[Passage, ...]:
+        """What it would answer with. It keeps a core busy, so call it off the event loop."""
 
 
 class AttackDetector(Protocol):

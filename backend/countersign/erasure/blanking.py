@@ -53,6 +53,8 @@ _TICKETS = (
        WHERE ticket_id = ANY(%(tickets)s)""",
     f"UPDATE settlements SET reference = NULL WHERE action_id IN ({_THEIR_ACTIONS})",
     "DELETE FROM eval_cases WHERE ticket_id = ANY(%(tickets)s)",
+    """WITH gone AS (DELETE FROM unanswered WHERE ticket_id = ANY(%(tickets)s) RETURNING gap_id)
+       UPDATE gaps SET vector = NULL WHERE id IN (SELECT gap_id FROM gone)""",
     # Also one from another's ticket that names them. Struck in part, it would no longer be what was accepted.
     "UPDATE lessons SET text = NULL, salt = NULL WHERE ticket_id = ANY(%(tickets)s) OR text ~* %(anything)s",
     """DELETE FROM notifications WHERE data ->> 'ticket_id' = ANY(%(tickets)s::uuid[]::text[])
@@ -79,6 +81,7 @@ _THE_REST = (
     # It is made again without them, and one that is being made now will not be stored.
     "UPDATE policy_changes SET replay = NULL, replay_version = NULL",
     "UPDATE policy_edits SET replay = NULL, replay_version = NULL WHERE state = 'pending'",
+    "DELETE FROM article_trials",
 )
 
 
@@ -98,6 +101,8 @@ _MENTIONS = (
     _struck("proposals", _OTHERS, "handover", kind="jsonb"),
     _struck("actions", _OTHERS, "problem"),
     _struck("approvals", f"proposal_id IN (SELECT id FROM proposals WHERE {_OTHERS})", "reply", "note"),
+    _struck("unanswered", _OTHERS, "words", "in_english", "quote"),
+    f"UPDATE gaps SET vector = NULL WHERE id IN (SELECT gap_id FROM unanswered WHERE {_OTHERS})",
     _struck("events", _OTHERS, "data", kind="jsonb"),
     _struck("eval_cases", _OTHERS, "body", kind="jsonb"),
     _struck(

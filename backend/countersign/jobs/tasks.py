@@ -12,6 +12,7 @@ from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.identifying import NotYetKnown
 from countersign.company.handbook import Tampered
 from countersign.execution import dispatch, quoting, reporting
+from countersign.gaps import trials
 from countersign.tickets import runs
 
 logger = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ _RETRY = RetryStrategy(wait=_RETRY_PAUSE_SECONDS)
 _TRANSIENT = (psycopg.OperationalError, dispatch.NotDue, NotYetKnown, Tampered)
 
 
-def investigating(investigator: Investigator) -> App:
+def investigating(investigator: Investigator, gaps_are_wanted: asyncio.Event) -> App:
     app = App(connector=PsycopgConnector())
 
     @app.task(name="investigate", queue="investigate", retry=_RETRY)
@@ -38,6 +39,15 @@ def investigating(investigator: Investigator) -> App:
                 if await runs.count_failure(conn, UUID(run_id)):
                     raise
             logger.exception("Gave up on run %s", run_id)
+
+    @app.task(name="group_questions", queue="investigate")
+    async def group_questions() -> None:
+        # The work can take minutes, so a chore does it, which does not hold up a worker that is stopping.
+        gaps_are_wanted.set()
+
+    @app.task(name="try_article", queue="investigate")
+    async def try_article(trial_id: str) -> None:
+        await trials.make(investigator, UUID(trial_id))
 
     return app
 

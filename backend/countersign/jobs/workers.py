@@ -20,6 +20,7 @@ from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.replay import replay_pending_change
 from countersign.company.handbook import Tampered, in_force
 from countersign.execution import accounts, holds, quoting, watching
+from countersign.gaps.catching_up import catch_up_when_due
 from countersign.jobs import tasks
 from countersign.jobs.chores import Chore, repeating
 from countersign.postgres.pools import Connection, Pool
@@ -38,13 +39,14 @@ _POLL_SECONDS = 0.25
 
 @contextlib.asynccontextmanager
 async def investigate_worker(investigator: Investigator) -> AsyncIterator[None]:
-    pool = investigator.pool
+    pool, gaps_are_wanted = investigator.pool, asyncio.Event()
     chores = (_with_connection(pool, runs.resume_paused), functools.partial(replay_pending_change, investigator))
     async with (
         # Many at once, since a run spends most of its time waiting for a model.
-        _worker(tasks.investigating(investigator), pool, "investigate", *chores, concurrency=16),
+        _worker(tasks.investigating(investigator, gaps_are_wanted), pool, "investigate", *chores, concurrency=16),
         # The delay lets the process finish starting.
         repeating(functools.partial(_index_docs, investigator), delay=1, interval=3),
+        repeating(functools.partial(catch_up_when_due, investigator, gaps_are_wanted), interval=0),
     ):
         yield
 

@@ -19,6 +19,7 @@ class Lock(Enum):
     TAKING_IN_A_HELPDESKS_TICKET = "37, hashtext(%(about)s)"
     VISITING_A_HELPDESK = "38, hashtext(%(about)s)"
     PRUNING_CHECKPOINTS = "13, 0"
+    GROUPING_QUESTIONS = "45, 0"
     MIRROR_PASS = "hashtext('mirror')"
 
 

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from countersign.postgres.pools import Connection
 
-# Each queue has a task of the same name, and `execute` also has `quote`.
+# Each queue has a task of the same name, and the few others that are queued below.
 # The names and the arguments are a stored format.
 Queue = Literal["investigate", "execute"]
 
@@ -42,4 +42,21 @@ async def quote(conn: Connection, proposal_id: UUID) -> None:
         """INSERT INTO procrastinate_jobs (queue_name, task_name, args)
            VALUES ('execute', 'quote', jsonb_build_object('open_proposal_id', %s::uuid))""",
         (proposal_id,),
+    )
+
+
+async def group_questions(conn: Connection) -> None:
+    await conn.execute(
+        """INSERT INTO procrastinate_jobs (queue_name, task_name, args)
+           SELECT 'investigate', 'group_questions', '{}'
+           WHERE NOT EXISTS (SELECT FROM procrastinate_jobs WHERE task_name = 'group_questions' AND status = 'todo')"""
+    )
+
+
+async def try_article(conn: Connection, trial_id: UUID) -> None:
+    """One at a time, since each makes an index of the docs."""
+    await conn.execute(
+        """INSERT INTO procrastinate_jobs (queue_name, task_name, lock, args)
+           VALUES ('investigate', 'try_article', 'try_article', jsonb_build_object('trial_id', %s::uuid))""",
+        (trial_id,),
     )

@@ -24,10 +24,11 @@ from countersign.language.replies import draft_of
 from countersign.oversight import trust
 from countersign.oversight.halting import TAMPERED
 from countersign.postgres.pools import Connection, Pool, fetch_all, fetch_one, fetch_optional
-from countersign.records import jobs, proposals, tickets
+from countersign.records import jobs, proposals, tickets, unanswered
 from countersign.records.proposals import Edits, ProposalRecord
 from countersign.records.steps import Step
 from countersign.records.tickets import Changes, Ticket
+from countersign.records.unanswered import Unanswered
 from countersign.threads import SHORT_TEXT, off_the_loop_if, one_at_a_time_if
 from countersign.tickets import replies
 from countersign.tickets.dialogue import Dialogue, dialogue_of, still_open, whole_text
@@ -68,6 +69,7 @@ class Findings:
     needs_review: bool = False  # An answer that a person must read before it is sent.
     hands_over: bool = False  # The answer is sent, and the ticket then goes to people.
     acknowledges: bool = False  # The requester is sent the acknowledgement, and nothing else.
+    unanswered: tuple[Unanswered, ...] = ()
 
 
 async def read_start(pool: Pool, run_id: UUID) -> tuple[Inbound, InForce | None] | None:
@@ -186,6 +188,7 @@ async def publish(conn: Connection, run_id: UUID, found: Findings, steps: Sequen
             cost_usd=ticket["cost_usd"] + found.cost_usd,
             first_published_at=ticket["first_published_at"] or datetime.now(UTC),
         )
+        await unanswered.insert(conn, ticket["id"], found.unanswered, in_force.version)
         if found.proposal and found.proposal.violated:
             await trust.note(conn, ticket["id"], found.proposal, "violation")
 

@@ -60,7 +60,7 @@ async def stock(steps):
     others = {"person_id": (await app.invite("agent"))["person"]["id"], "key_id": (await app.key("viewer")).id}
     shorter = {"key": ["refunds", "window_days"], "value": 7}
     edit = await app.owner.post("policy/edits", base_version=1, settings=[shorter])
-    others |= {"edit_id": str(edit.json()["id"]), "version": "1", "helpdesk": "zendesk"}
+    others |= {"edit_id": str(edit.json()["id"]), "version": "1", "gap_id": "1", "helpdesk": "zendesk"}
     return [{name: str(value) for name, value in row.items() if value} | others for row in await app.sql(_IDS)]
 
 

@@ -48,6 +48,8 @@ const router = createBrowserRouter([
       { path: "policy/edits/:id", lazy: editing("EditPage") },
       { path: "policy/history", lazy: editing("HistoryPage") },
       { path: "policy/history/:version", lazy: editing("VersionPage") },
+      { path: "gaps", lazy: lazily(() => import("./pages/gaps")) },
+      { path: "gaps/:id", lazy: lazily(() => import("./pages/gap")) },
       { path: "guard", lazy: lazily(() => import("./pages/guard")) },
       { path: "insights", lazy: lazily(() => import("./pages/insights")) },
       { path: "audit", lazy: lazily(() => import("./pages/audit")) },

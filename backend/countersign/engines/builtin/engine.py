@@ -1,8 +1,10 @@
 """The built-in engine."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from countersign.company.docs.passages import Passage
 from countersign.company.lessons.nearness import Schooling
 from countersign.company.lessons.stored import Lesson
 from countersign.company.scoped_query import Attempt
@@ -10,12 +12,13 @@ from countersign.domain.facts import Facts
 from countersign.domain.invariants import Proposal
 from countersign.domain.policy import Policy
 from countersign.domain.remedies import RESOLVE
-from countersign.domain.requests import Reading, Request
+from countersign.domain.requests import Reading, Request, RequestKind
 from countersign.engines.builtin import choices
 from countersign.engines.builtin.account_terms import AccountTerms
 from countersign.engines.builtin.answers import Answerer
 from countersign.engines.builtin.classifier import Classifier
 from countersign.engines.builtin.confidence import reweigh_by_account
+from countersign.engines.builtin.inquiry import Inquiry
 from countersign.engines.builtin.lessons import LessonReader, taught_answer
 from countersign.engines.builtin.own_actions import OwnActions
 from countersign.engines.builtin.queries import query_for
@@ -78,6 +81,15 @@ class BuiltinEngine:
             for each in reading.requests
         )
         return replace(reading, requests=tuple(requests))
+
+    def is_for_an_article(self, ticket: str, kind: RequestKind) -> bool:
+        inquiry = Inquiry.of(ticket)
+        is_only_a_report = kind == "fault" and (inquiry.asks_us_to_look or not inquiry.questions)
+        return not (is_only_a_report or inquiry.asks_for_own_figures)
+
+    def quotes_for(self, ticket: str, kind: RequestKind, passages: Sequence[Passage]) -> tuple[Passage, ...]:
+        quotation = self.answerer.answer(ticket, kind, passages)
+        return quotation.articles if quotation else ()
 
     def _choose(self, brief: Brief) -> Proposal:
         kind, facts, options = brief.request.kind, brief.facts, brief.options

@@ -1273,6 +1273,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/gaps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Gaps
+         * @description Grouped by meaning, commonest first. It waits a few seconds for the newest questions and articles.
+         */
+        get: operations["list_gaps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/gaps/{gap_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Gap
+         * @description With more of its tickets, and what staff replied to them.
+         */
+        get: operations["get_gap"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/gaps/{gap_id}/trial": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Article
+         * @description Which of the gap's newest questions the built-in engine would answer from this article. Changes nothing.
+         */
+        post: operations["try_article"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/gaps/{gap_id}/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Dismiss Gap
+         * @description It comes back if it is asked again.
+         */
+        post: operations["dismiss_gap"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/modes": {
         parameters: {
             query?: never;
@@ -2022,6 +2102,35 @@ export interface components {
             public: boolean;
             /** Url */
             url?: string | null;
+        };
+        /** AskingTicket */
+        AskingTicket: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Number */
+            number: number;
+            /** Question Id */
+            question_id: number;
+            /**
+             * Question
+             * @description In the customer's words, kept short.
+             */
+            question: string;
+            /**
+             * In English
+             * @description As a language model put it.
+             */
+            in_english: string | null;
+            /** Language */
+            language: string;
+            /**
+             * Asked At
+             * Format: date-time
+             */
+            asked_at: string;
         };
         /** Assignment */
         Assignment: {
@@ -3118,6 +3227,98 @@ export interface components {
             label: string;
         } & {
             [key: string]: unknown;
+        };
+        /** Gap */
+        Gap: {
+            /** Id */
+            id: number;
+            /**
+             * Question
+             * @description One wording that stands for the rest.
+             */
+            question: string;
+            /**
+             * Count
+             * @description How many tickets asked.
+             */
+            count: number;
+            /**
+             * First Asked At
+             * Format: date-time
+             */
+            first_asked_at: string;
+            /**
+             * Last Asked At
+             * Format: date-time
+             */
+            last_asked_at: string;
+            /**
+             * Needs A Model
+             * @description It is in a language that the built-in engine does not answer.
+             */
+            needs_a_model: boolean;
+            /**
+             * Tickets
+             * @description The newest.
+             */
+            tickets: components["schemas"]["AskingTicket"][];
+        };
+        /** GapToFill */
+        GapToFill: {
+            /** Id */
+            id: number;
+            /**
+             * Question
+             * @description One wording that stands for the rest.
+             */
+            question: string;
+            /**
+             * Count
+             * @description How many tickets asked.
+             */
+            count: number;
+            /**
+             * First Asked At
+             * Format: date-time
+             */
+            first_asked_at: string;
+            /**
+             * Last Asked At
+             * Format: date-time
+             */
+            last_asked_at: string;
+            /**
+             * Needs A Model
+             * @description It is in a language that the built-in engine does not answer.
+             */
+            needs_a_model: boolean;
+            /**
+             * Tickets
+             * @description The newest.
+             */
+            tickets: components["schemas"]["AskingTicket"][];
+            /**
+             * Title
+             * @description For the article.
+             */
+            title: string;
+            /**
+             * Replies
+             * @description Without personal details, the fullest first.
+             */
+            replies: components["schemas"]["StaffReply"][];
+        };
+        /** Gaps */
+        Gaps: {
+            /** Items */
+            items: components["schemas"]["Gap"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+            /**
+             * Is Current
+             * @description False while new questions or articles are still being worked through.
+             */
+            is_current: boolean;
         };
         /** GuardRules */
         GuardRules: {
@@ -5413,6 +5614,13 @@ export interface components {
             /** Code Required */
             code_required?: boolean | null;
         };
+        /** StaffReply */
+        StaffReply: {
+            /** Ticket Number */
+            ticket_number: number;
+            /** Text */
+            text: string;
+        };
         /** StandingView */
         StandingView: {
             /** Plan */
@@ -5817,6 +6025,26 @@ export interface components {
             taken_back: string;
             /** Net */
             net: string;
+        };
+        /** Trial */
+        Trial: {
+            /** Questions */
+            questions: components["schemas"]["TriedQuestion"][];
+            /** Closes The Gap */
+            closes_the_gap: boolean;
+        };
+        /** TriedQuestion */
+        TriedQuestion: {
+            /**
+             * Id
+             * @description A ticket's `question_id`.
+             */
+            id: number;
+            /**
+             * Answer
+             * @description What would be quoted of the article. Null if it is still unanswered.
+             */
+            answer: string | null;
         };
         /** Trust */
         Trust: {
@@ -8307,6 +8535,132 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PolicyEdit"];
                 };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_gaps: {
+        parameters: {
+            query?: {
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gaps"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_gap: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                gap_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GapToFill"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    try_article: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                gap_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ArticleFields"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trial"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_gap: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                gap_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal or an error. Branch on `code`. */
             default: {

@@ -1,0 +1,92 @@
+"""What a gap's article starts from: the question, and what staff replied, with nobody's details in them."""
+
+import asyncio
+from collections.abc import Sequence
+
+from psycopg.rows import DictRow
+from pydantic import Field
+
+from countersign.company.handbook import Handbook, in_force
+from countersign.language.personal_details import names_in, without_personal_details
+from countersign.postgres.pools import Connection, fetch_all
+from countersign.views.base import View
+from countersign.views.gaps import Gap, gap_view
+
+_MOST_REPLIES = 5
+_LONGEST_REPLY = 8000
+_LONGEST_TITLE = 120
+
+# A reply that was typed at the gate has no author on its message, so it is taken from the decision.
+_REPLIES = """
+    SELECT u.ticket_id, t.number, left(reply.text, %(longest)s) AS text
+    FROM (SELECT ticket_id, min(asked_at) AS asked_at FROM unanswered WHERE gap_id = %(gap)s AND is_open GROUP BY 1) u
+    JOIN tickets t ON t.id = u.ticket_id,
+    LATERAL (
+        SELECT body AS text, created_at FROM messages m
+        WHERE ticket_id = t.id AND kind = 'reply' AND (author_id IS NOT NULL OR sent_elsewhere) AND NOT acknowledges
+          AND NOT EXISTS (SELECT FROM messages WHERE ticket_id = t.id AND kind = 'draft' AND strpos(m.body, body) > 0)
+        UNION ALL
+        SELECT a.reply, a.created_at FROM proposals p JOIN approvals a ON a.proposal_id = p.id
+        WHERE p.ticket_id = t.id AND p.actions = '[]' AND a.final AND a.reply IS NOT NULL
+          AND (a.reply <> p.reply OR p.author_id IS NOT NULL AND p.kind = 'resolve')
+    ) reply
+    WHERE reply.created_at >= u.asked_at ORDER BY reply.created_at DESC LIMIT %(most)s
+"""
+_PEOPLE = """
+    SELECT t.id, c.id AS customer_id, c.company,
+           ARRAY(
+               SELECT c.name UNION SELECT name FROM contacts WHERE customer_id = c.id
+               UNION SELECT sender_name FROM letters WHERE ticket_id = t.id
+               UNION SELECT name FROM people WHERE id IN (SELECT author_id FROM messages WHERE ticket_id = t.id)
+           ) AS names,
+           ARRAY(
+               SELECT left(body, %(longest)s) FROM messages WHERE ticket_id = t.id AND kind = 'inbound'
+               ORDER BY id LIMIT 5
+           ) AS written
+    FROM tickets t LEFT JOIN customers c ON c.id = t.customer_id WHERE t.id = ANY(%(tickets)s)
+"""
+
+
+class StaffReply(View):
+    ticket_number: int
+    text: str
+
+
+class GapToFill(Gap):
+    title: str = Field(description="For the article.")
+    replies: list[StaffReply] = Field(description="Without personal details, the fullest first.")
+
+
+async def gap_to_fill(conn: Connection, gap_id: int) -> GapToFill:
+    gap = await gap_view(conn, gap_id)
+    replies = await fetch_all(conn, _REPLIES, {"gap": gap_id, "longest": _LONGEST_REPLY, "most": 4 * _MOST_REPLIES})
+    tickets = [*(ticket.id for ticket in gap.tickets), *(reply["ticket_id"] for reply in replies)]
+    people = await fetch_all(conn, _PEOPLE, {"tickets": tickets, "longest": _LONGEST_REPLY})
+    return await asyncio.to_thread(_to_fill, gap, replies, people, (await in_force(conn)).handbook)
+
+
+def _to_fill(gap: Gap, replies: Sequence[DictRow], people: Sequence[DictRow], handbook: Handbook) -> GapToFill:
+    by_ticket = {row["id"]: row for row in people}
+    asker = next(ticket for ticket in gap.tickets if gap.question in (ticket.in_english, ticket.question))
+    title = _in_general(gap.question, by_ticket[asker.id], handbook)
+    texts = {_in_general(each["text"], by_ticket[each["ticket_id"]], handbook): each["number"] for each in replies}
+    fullest = sorted(filter(None, texts), key=len, reverse=True)[:_MOST_REPLIES]
+    return GapToFill(
+        **dict(gap),
+        title=title if len(title) <= _LONGEST_TITLE else "",
+        replies=[StaffReply(ticket_number=texts[text], text=text) for text in fullest],
+    )
+
+
+def _in_general(text: str, ticket: DictRow, handbook: Handbook) -> str:
+    signature = (handbook.policy.voice.signature or "").strip()
+    company = (ticket["company"] or "").split()
+    signed = [name for message in ticket["written"] for name in names_in(message)]
+    return without_personal_details(
+        text.strip().removesuffix(signature),
+        # A company goes by its first word too.
+        names=[*filter(None, ticket["names"]), *signed, *company[:1]],
+        exact=[ticket["customer_id"] or "", " ".join(company), " ".join(company[:2]) if len(company) > 2 else ""],
+        public=handbook.library.contacts,
+        ours=handbook.policy.company,
+    )
