@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks import generated, heavy, measures
+from benchmarks import backtest, generated, heavy, measures
 from benchmarks.figure import Figure
 from benchmarks.service import Service
 
@@ -74,6 +74,7 @@ _PARTS: dict[str, Callable[[Path, Any], Iterator[Figure]]] = {
     "articles": heavy.by_articles,
     "ledger": heavy.by_ledger,
     "costly": heavy.by_costly_tickets,
+    "backtest": backtest.by_tickets,
 }
 
 
@@ -87,6 +88,7 @@ def main() -> None:
     parser.add_argument(
         "--costly", type=int, default=8, help="tickets ahead of an ordinary one; 0 leaves that part out"
     )
+    parser.add_argument("--backtest", type=int, nargs="*", default=[1000, 10_000], help="past tickets in a file")
     parser.add_argument("--only", nargs="+", choices=_PARTS, default=list(_PARTS), help="run these parts alone")
     args = parser.parse_args()
 

@@ -26,7 +26,7 @@ async def reply(state: GraphState, runtime: Runtime[Conclusion]) -> None:
 
 
 async def carry_out(means: Conclusion, proposal_id: UUID) -> None:
-    await dispatch.carry_out(means.executor, means.source, means.executors, proposal_id, ())
+    await dispatch.carry_out(means.executor, means.source, means.executors, proposal_id, means.helpdesks)
 
 
 async def report(means: Conclusion, proposal_id: UUID) -> None:

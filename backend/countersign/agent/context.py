@@ -2,12 +2,13 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Self, TypeVar
 
 from countersign.agent.trace import Trace
+from countersign.channels.helpdesk.protocol import Helpdesk
 from countersign.company.docs.indexing import Indexes
 from countersign.company.docs.retrieval import DocIndex
 from countersign.company.handbook import Handbook
@@ -98,3 +99,4 @@ class Conclusion:
     executor: Pool
     source: Refresher
     executors: Executors
+    helpdesks: Sequence[Helpdesk] = ()

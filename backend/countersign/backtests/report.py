@@ -55,14 +55,14 @@ class Figure(View):
     tickets: int
 
 
-class Topic(View):
+class TopicFigures(View):
     key: str
     topic: RequestKind
     tickets: int
     outcomes: list[Figure]
 
 
-class Sum(View):
+class MoneyFigure(View):
     key: str
     amount: str
     tickets: int
@@ -71,8 +71,8 @@ class Sum(View):
 class Payments(View):
     currency: str
     kind: str
-    would_pay: Sum
-    team_paid: Sum
+    would_pay: MoneyFigure
+    team_paid: MoneyFigure
 
 
 class Report(View):
@@ -80,7 +80,7 @@ class Report(View):
     first_at: datetime | None
     last_at: datetime | None
     outcomes: list[Figure]
-    topics: list[Topic]
+    topics: list[TopicFigures]
     money: list[Payments]
     comparisons: list[Figure]
     unknown: list[Figure]
@@ -129,7 +129,7 @@ class Tally:
 
     def report(self) -> Report:
         topics = [
-            Topic(
+            TopicFigures(
                 key=f"topic:{topic}",
                 topic=topic,
                 tickets=count,
@@ -166,8 +166,8 @@ class Tally:
             if (count := self._counts[f"{group}:{name}"])
         ]
 
-    def _sum(self, currency: str, kind: str, payer: _Payer) -> Sum:
+    def _sum(self, currency: str, kind: str, payer: _Payer) -> MoneyFigure:
         key = f"{payer}:{currency}:{kind}"
-        return Sum(
+        return MoneyFigure(
             key=key, amount=Money(self._minor[currency, kind, payer], currency).decimal, tickets=self._counts[key]
         )

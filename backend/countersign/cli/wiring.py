@@ -12,6 +12,7 @@ from countersign.access.rate_limits import RateLimits
 from countersign.agent.context import Conclusion, Investigator
 from countersign.api.context import Backend
 from countersign.backtests.estimates import Pricing
+from countersign.backtests.working import Backtester
 from countersign.channels.help_centres import configured_help_centres
 from countersign.company import handbook as handbooks
 from countersign.company.docs.indexing import Indexes
@@ -167,20 +168,23 @@ async def investigating(
     conninfo: str, query_conninfo: str, engines: Engines, settings: Settings
 ) -> AsyncIterator[None]:
     async with open_redis(settings.redis_url) as redis, _investigator(conninfo, query_conninfo, engines) as plain:
-        engine = _with_budget_and_cache(engines, plain.pool, redis, settings)
+        budgeted = _with_budget(engines, plain.pool, settings)
+        engine = _with_cache(budgeted, plain.pool, redis, settings)
+        backtester = Backtester(replace(plain, engine=budgeted), pricing(settings))
         chores = [engine.drop_erased_from_memory] if isinstance(engine, Cached) else []
-        async with investigate_worker(replace(plain, engine=engine)), repeating(*chores):
+        async with investigate_worker(replace(plain, engine=engine), backtester), repeating(*chores):
             yield
 
 
-def _with_budget_and_cache(engines: Engines, pool: Pool, redis: SharedRedis | None, settings: Settings) -> Engine:
-    """The cache is outermost, so that it still answers once the budget is spent. The built-in engine needs neither."""
-    engine = engines.configured
-    if not settings.model:
-        return engine
-    if settings.daily_budget_usd is not None:
-        engine = Budgeted(engine, engines.builtin, pool, settings.daily_budget_usd)
-    if seconds := settings.answer_cache_seconds:
+def _with_budget(engines: Engines, pool: Pool, settings: Settings) -> Engine:
+    if settings.model and settings.daily_budget_usd is not None:
+        return Budgeted(engines.configured, engines.builtin, pool, settings.daily_budget_usd)
+    return engines.configured
+
+
+def _with_cache(engine: Engine, pool: Pool, redis: SharedRedis | None, settings: Settings) -> Engine:
+    """It is outside the budget, so that it still answers once that is spent. The built-in engine needs neither."""
+    if settings.model and (seconds := settings.answer_cache_seconds):
         # The release is in the id, since a new one may have new prompts.
         engine_id = f"{version('countersign-agent')} {settings.model} {settings.model_url}"
         store = RedisStore(redis, seconds) if redis else ProcessStore(seconds)
@@ -194,12 +198,12 @@ async def executing(conninfo: str, settings: Settings) -> AsyncIterator[None]:
     async with (
         open_pool(conninfo, size=10) as pool,
         mirroring(pool, settings) as mirror,
-        running_channels(pool, settings),
+        running_channels(pool, settings) as helpdesks,
         listing_help_centres(pool, configured_help_centres(settings), settings.help_centre_interval),
         notifying(pool, settings),
         upkeep(pool),
         open_executors(settings) as executors,
-        execute_worker(Conclusion(pool, mirror, executors)),
+        execute_worker(Conclusion(pool, mirror, executors, helpdesks)),
     ):
         yield
 

@@ -6,7 +6,7 @@ from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from countersign.channels.registry import all_channels
 from countersign.domain.authority import Actor
-from countersign.erasure import blanking, finding
+from countersign.erasure import backtests, blanking, finding
 from countersign.erasure.finding import Findings
 from countersign.erasure.subjects import Subject
 from countersign.errors import Conflict, SetupError
@@ -70,6 +70,7 @@ async def _erase(conn: Connection, subject: Subject, settings: Settings, admin: 
         if await _void(conn, await tickets.read(conn, ticket_id), "It names a person who is being erased."):
             await tickets.move(conn, ticket_id, "hand_over", Step(step="void", message="A person takes it from here."))
     await blanking.blank(conn, found, all_channels(settings))
+    await backtests.erase(conn, subject)
     actor_id, name = (admin.id, admin.name) if admin else (audit.TERMINAL, audit.TERMINAL)
     for ticket_id in found.ticket_ids:
         await _close(conn, ticket_id, name)

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from psycopg.rows import DictRow
 
+from countersign.erasure import backtests
 from countersign.erasure.subjects import Subject, pattern_of
 from countersign.errors import Conflict
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
@@ -91,6 +92,7 @@ class Findings:
     past_tickets: list[str]
     set_aside: list[UUID]
     set_aside_mentioning: list[UUID]
+    in_backtests: int
     other_writers: list[str]  # Addresses that wrote on the tickets and are not known to be theirs.
 
     @property
@@ -99,7 +101,7 @@ class Findings:
 
     @property
     def is_empty(self) -> bool:
-        rows = (self.tickets, self.stray_messages, self.mentioning, self.past_tickets)
+        rows = (self.tickets, self.stray_messages, self.mentioning, self.past_tickets, self.in_backtests)
         return not (self.has_details or any(rows) or self.set_aside or self.set_aside_mentioning)
 
 
@@ -139,6 +141,7 @@ async def find(conn: Connection, subject: Subject) -> Findings:
             past_tickets=await _column(conn, _PAST_TICKETS, values),
             set_aside=theirs,
             set_aside_mentioning=mentioning,
+            in_backtests=await backtests.count(conn, subject),
             other_writers=await _column(
                 conn,
                 """SELECT DISTINCT lower(requester_email) FROM messages

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
 from uuid import UUID
 
 import psycopg
@@ -10,9 +12,13 @@ from procrastinate import App, PsycopgConnector, RetryStrategy
 from countersign.agent import runner
 from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.identifying import NotYetKnown
+from countersign.backtests import stored
+from countersign.backtests.helpdesk_range import read_range
+from countersign.backtests.working import Backtester
 from countersign.company.handbook import Tampered
 from countersign.execution import dispatch, quoting, reporting
 from countersign.gaps import trials
+from countersign.postgres.pools import Pool
 from countersign.tickets import runs
 
 logger = logging.getLogger(__name__)
@@ -25,7 +31,7 @@ _RETRY = RetryStrategy(wait=_RETRY_PAUSE_SECONDS)
 _TRANSIENT = (psycopg.OperationalError, dispatch.NotDue, NotYetKnown, Tampered)
 
 
-def investigating(investigator: Investigator, gaps_are_wanted: asyncio.Event) -> App:
+def investigating(investigator: Investigator, gaps_are_wanted: asyncio.Event, backtester: Backtester) -> App:
     app = App(connector=PsycopgConnector())
 
     @app.task(name="investigate", queue="investigate", retry=_RETRY)
@@ -48,6 +54,10 @@ def investigating(investigator: Investigator, gaps_are_wanted: asyncio.Event) ->
     @app.task(name="try_article", queue="investigate")
     async def try_article(trial_id: str) -> None:
         await trials.make(investigator, UUID(trial_id))
+
+    @app.task(name="judge_backtest", queue="investigate", retry=_RETRY)
+    async def judge_backtest(backtest_id: str) -> None:
+        await _pause_if_it_fails(investigator.pool, UUID(backtest_id), backtester.advance)
 
     return app
 
@@ -79,4 +89,20 @@ def executing(conclusion: Conclusion, *, pause_seconds: float = _RETRY_PAUSE_SEC
         except Exception:
             logger.exception("Could not ask Stripe about proposal %s", open_proposal_id)
 
+    @app.task(name="read_backtest", queue="execute", retry=_RETRY)
+    async def read_backtest(backtest_id: str) -> None:
+        read = partial(read_range, conclusion.executor, conclusion.helpdesks)
+        await _pause_if_it_fails(conclusion.executor, UUID(backtest_id), read)
+
     return app
+
+
+async def _pause_if_it_fails(pool: Pool, backtest_id: UUID, work: Callable[[UUID], Awaitable[None]]) -> None:
+    try:
+        await work(backtest_id)
+    except _TRANSIENT:
+        raise
+    except Exception:
+        logger.exception("Could not go on with backtest %s", backtest_id)
+        async with pool.connection() as conn:
+            await stored.pause(conn, backtest_id, "Something went wrong. The workers' log has the cause.")

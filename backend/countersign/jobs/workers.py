@@ -18,6 +18,7 @@ from procrastinate.manager import JobManager
 
 from countersign.agent.context import Conclusion, Investigator
 from countersign.agent.replay import replay_pending_change
+from countersign.backtests.working import Backtester
 from countersign.company.handbook import Tampered, in_force
 from countersign.execution import accounts, holds, quoting, watching
 from countersign.gaps.catching_up import catch_up_when_due
@@ -38,12 +39,13 @@ _POLL_SECONDS = 0.25
 
 
 @contextlib.asynccontextmanager
-async def investigate_worker(investigator: Investigator) -> AsyncIterator[None]:
+async def investigate_worker(investigator: Investigator, backtester: Backtester) -> AsyncIterator[None]:
     pool, gaps_are_wanted = investigator.pool, asyncio.Event()
     chores = (_with_connection(pool, runs.resume_paused), functools.partial(replay_pending_change, investigator))
+    app = tasks.investigating(investigator, gaps_are_wanted, backtester)
     async with (
         # Many at once, since a run spends most of its time waiting for a model.
-        _worker(tasks.investigating(investigator, gaps_are_wanted), pool, "investigate", *chores, concurrency=16),
+        _worker(app, pool, "investigate", *chores, concurrency=16),
         # The delay lets the process finish starting.
         repeating(functools.partial(_index_docs, investigator), delay=1, interval=3),
         repeating(functools.partial(catch_up_when_due, investigator, gaps_are_wanted), interval=0),

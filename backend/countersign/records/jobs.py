@@ -60,3 +60,20 @@ async def try_article(conn: Connection, trial_id: UUID) -> None:
            VALUES ('investigate', 'try_article', 'try_article', jsonb_build_object('trial_id', %s::uuid))""",
         (trial_id,),
     )
+
+
+async def judge_backtest(conn: Connection, backtest_id: UUID) -> None:
+    await _for_a_backtest(conn, "investigate", "judge_backtest", backtest_id)
+
+
+async def read_backtest(conn: Connection, backtest_id: UUID) -> None:
+    await _for_a_backtest(conn, "execute", "read_backtest", backtest_id)
+
+
+async def _for_a_backtest(conn: Connection, queue: Queue, task: str, backtest_id: UUID) -> None:
+    """All backtests share one lock for each task, and come after every live ticket."""
+    await conn.execute(
+        """INSERT INTO procrastinate_jobs (queue_name, task_name, lock, args, priority)
+           VALUES (%s, %s, %s, jsonb_build_object('backtest_id', %s::uuid), -2)""",
+        (queue, task, task, backtest_id),
+    )

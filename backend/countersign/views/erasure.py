@@ -50,6 +50,7 @@ def _goes(found: Findings) -> Iterator[str]:
             yield f"{label}: {len(rows):,} ({listed(numbers)})"
     counts = {
         "Past tickets": len(found.past_tickets),
+        "In backtests": found.in_backtests,
         "Their messages on other people's tickets": len(found.stray_messages),
         "Set-aside mail": len(found.set_aside),
         "Their name or address, on other people's tickets and mail": len(found.mentioning)

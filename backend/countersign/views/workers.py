@@ -26,12 +26,12 @@ class WorkerView(View):
 
 
 async def live_workers(conn: Connection) -> list[WorkerView]:
-    # A job's lock is its queue and its ticket.
+    # A job's lock is its queue and its ticket. A backtest's names no ticket.
     rows = await fetch_all(
         conn,
         """SELECT w.id::text, w.queue, w.host, w.pid, w.started_at, p.last_heartbeat, ARRAY(
                       SELECT jsonb_build_object('id', t.id, 'number', t.number)
-                      FROM procrastinate_jobs j JOIN tickets t ON t.id = split_part(j.lock, ':', 2)::uuid
+                      FROM procrastinate_jobs j JOIN tickets t ON t.id = nullif(split_part(j.lock, ':', 2), '')::uuid
                       WHERE j.worker_id = w.id AND j.status = 'doing' ORDER BY t.number
                   ) AS tickets
            FROM workers w JOIN procrastinate_workers p USING (id)
