@@ -1,5 +1,6 @@
 """Real parts for every test: one Postgres cluster for the whole run, and a database for whoever needs one."""
 
+import contextlib
 import gc
 import itertools
 import shutil
@@ -19,6 +20,8 @@ from countersign.engines.builtin.engine import BuiltinEngine
 from countersign.integrations.embedder import Embedder
 from countersign.postgres.cluster import private_cluster
 from countersign.postgres.pools import open_pool
+from tests.helpdesks import SCENES
+from tests.in_a_helpdesk import in_a_helpdesk
 from tests.overseen import overseen
 from tests.service import running, write_company
 from tests.stepwise import Stepwise
@@ -108,3 +111,29 @@ async def desk(_overseen):
     """Like `manual`, for tests that change the policy or stop execution. Each starts from the same policy."""
     await _overseen.reset()
     return _overseen
+
+
+@pytest.fixture(scope="session")
+async def _helpdesks(new_database, engines, tmp_path_factory):
+    """Gives the service for one of `SCENES`, and starts it when it is first asked for."""
+    started = {}
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def service_for(scene):
+            if scene not in started:
+                starting = in_a_helpdesk(scene, new_database(), tmp_path_factory.mktemp("company"), engines)
+                started[scene] = await stack.enter_async_context(starting)
+            return started[scene]
+
+        yield service_for
+
+
+@pytest.fixture(params=SCENES, ids=lambda scene: scene.name)
+async def helpdesk(request, _helpdesks):
+    """Like `manual`, connected to each helpdesk in turn. A test leaves no fault and no mode behind."""
+    service = await _helpdesks(request.param)
+    yield service
+    service.theirs.server.down = False
+    service.theirs.server.faults.clear()
+    await service.app.sql("UPDATE modes SET review = NULL, shadow = false")
+    await service.settle()

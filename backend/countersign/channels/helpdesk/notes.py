@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from uuid import UUID, uuid5
 
 from countersign.domain.handover import Handover
+from countersign.domain.handover.asked import IN_SHORT
 from countersign.domain.lifecycles import WITH_THE_AGENT
 from countersign.postgres.pools import Connection, fetch_one, fetch_optional
 from countersign.records import actions, proposals
@@ -46,7 +47,7 @@ async def note_for(conn: Connection, ticket: Ticket) -> Note | None:
         ending = "See what is wrong:"
     elif record and not is_outdated and record.state in ("open", "answered", "approved", "denied"):
         about, handover = f"{record.last_message_id} {record.remedy}", record.proposal.handover
-        lines, for_people = _proposed(record), handover is not None
+        lines, for_people = _proposed(record, ticket), handover is not None
         ending = "Approve or change it:" if record.state == "open" else "See what was decided:"
     elif ticket.status == "needs_identity":
         about, lines = f"{said['asked']} identity", ["It is not clear which account this is about."]
@@ -75,10 +76,11 @@ async def _what_was_done(conn: Connection, ticket: Ticket) -> list[str]:
     return _listed("Actions", (f"{each.action}: {each.state}" for each in approved))
 
 
-def _proposed(record: ProposalRecord) -> list[str]:
+def _proposed(record: ProposalRecord, ticket: Ticket) -> list[str]:
     proposal, handover = record.proposal, record.proposal.handover
+    asked = handover.request if handover and record.remedy.hands_over else IN_SHORT.get(ticket.request or "")
     lines = [
-        f"Asked: {handover.request if handover and record.remedy.hands_over else proposal.summary}",
+        f"Asked: {asked or proposal.summary}",
         *_listed("Facts", dict.fromkeys((*proposal.reasons, *(handover.facts if handover else ())))),
         *_listed("Warnings", proposal.warnings),
         *_listed("Left for a person", proposal.left_open),

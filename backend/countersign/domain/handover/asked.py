@@ -41,6 +41,7 @@ _KINDS: dict[RequestKind, tuple[str, str]] = {
     "manual": ("asks for something that the agent cannot do", "Do it by hand or pass it on, then reply."),
     "several": ("asks for several things", "Take each in turn. One proposal can hold three actions."),
 }
+IN_SHORT: dict[str, str] = {kind: f"The customer {asks}." for kind, (asks, _) in _KINDS.items()}
 _ANY_KIND_OF_WORK: frozenset[RequestKind] = frozenset({"question", "manual", "several"})
 
 
