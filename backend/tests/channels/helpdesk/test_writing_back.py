@@ -1,5 +1,7 @@
 """Notes, replies and statuses in a helpdesk, also when it fails."""
 
+import asyncio
+
 import pytest
 
 from tests.service import COMPLAINT
@@ -138,3 +140,14 @@ async def test_no_note_is_posted_again_when_a_ticket_comes_back_from_needing_att
 
     assert (await helpdesk.ours(id))["status"] == "executed"
     assert ["It needs a person" in note for note in helpdesk.theirs.ours(id, public=False)] == [False, True]
+
+
+async def test_workers_that_look_at_once_post_one_note_and_one_reply(helpdesk):
+    id = helpdesk.theirs.opens((await helpdesk.charged_twice())[1], COMPLAINT)
+    await asyncio.gather(helpdesk.poll(), helpdesk.poll())
+    ticket = await helpdesk.steps.investigate(await helpdesk.ours(id))
+    await asyncio.gather(helpdesk.visit(), helpdesk.visit())
+    await helpdesk.approve(ticket)
+    await asyncio.gather(helpdesk.deliver(), helpdesk.deliver())
+
+    assert (len(helpdesk.theirs.ours(id, public=False)), len(helpdesk.theirs.ours(id, public=True))) == (1, 1)
