@@ -1,6 +1,7 @@
 """The gate: deciding, undoing, and the proposals that staff write."""
 
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, Literal, Self
 from uuid import UUID
 
@@ -11,6 +12,7 @@ from countersign.api.callers import Agent, Viewer
 from countersign.api.context import Conn
 from countersign.api.fields import Body, OptionalNote, OptionalShort, Prose, Short
 from countersign.api.idempotency import Write
+from countersign.api.lessons import Meant, with_correction
 from countersign.approvals import decisions, reverting, revising, staff_proposals, undoing
 from countersign.domain.actions import CLASSES, ActionKind
 from countersign.domain.invoices import Part
@@ -24,6 +26,7 @@ from countersign.views.tickets import TicketView, read_ticket
 router = APIRouter(prefix="/tickets/{ticket_id}", tags=["Decisions"])
 
 TermValue = OptionalShort | StrictBool | int
+_MEANT = "What the ticket meant, if the agent misread it. A lead can make a lesson of that."
 
 
 class OnProposal(Body):
@@ -39,6 +42,7 @@ class NewDecision(Edits):
     decision: Literal["approve", "deny"]
     note: OptionalNote = None
     terms: Short | None = Field(None, description="From the preview. If another approver has edited since: 409.")
+    meant: Meant | None = Field(None, description=_MEANT)
 
 
 class Terms(BaseModel):
@@ -74,6 +78,7 @@ class NewProposal(Terms):
     replaces: UUID | None = Field(None, description="The proposal that is waiting, if one is.")
     reply: Prose | None = None
     override_reason: OptionalNote = Field(None, description="A lead's reason to lift the window or a limit.")
+    meant: Meant | None = Field(None, description=_MEANT)
 
     def as_staff_proposal(self) -> staff_proposals.StaffProposal:
         actions: list[tuple[ActionKind, dict[str, object]]] = [(each.action, dict(each)) for each in self.then]
@@ -100,7 +105,10 @@ class Revision(OnProposal):
 @router.post("/decision")
 async def decide(ticket_id: UUID, body: NewDecision, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Approve or deny. The ticket is still `awaiting_approval` if it needs a second approver."""
-    await write.once(lambda: decisions.decide(conn, ticket_id, decisions.Decision(**body.model_dump()), caller))
+    deciding = partial(
+        decisions.decide, conn, ticket_id, decisions.Decision(**body.model_dump(exclude={"meant"})), caller
+    )
+    await write.once(lambda: with_correction(conn, ticket_id, body.meant, caller, deciding))
     return await read_ticket(conn, ticket_id)
 
 
@@ -129,7 +137,8 @@ async def get_choices(ticket_id: UUID, _: Viewer, conn: Conn, charge_id: str | N
 @router.post("/proposals")
 async def propose(ticket_id: UUID, body: NewProposal, caller: Agent, conn: Conn, write: Write) -> TicketView:
     """Write a proposal. It waits at the gate like the agent's."""
-    await write.once(lambda: staff_proposals.propose(conn, ticket_id, body.as_staff_proposal(), caller))
+    proposing = partial(staff_proposals.propose, conn, ticket_id, body.as_staff_proposal(), caller)
+    await write.once(lambda: with_correction(conn, ticket_id, body.meant, caller, proposing))
     return await read_ticket(conn, ticket_id)
 
 

@@ -45,6 +45,8 @@ const router = createBrowserRouter([
       { path: "policy/figures", lazy: editing("FiguresPage") },
       { path: "policy/voice", lazy: editing("VoicePage") },
       { path: "policy/actions", lazy: editing("OwnActionsPage") },
+      { path: "policy/lessons", lazy: editing("LessonsPage") },
+      { path: "policy/lessons/new/:ticketId", lazy: editing("NewLessonPage") },
       { path: "policy/edits/:id", lazy: editing("EditPage") },
       { path: "policy/history", lazy: editing("HistoryPage") },
       { path: "policy/history/:version", lazy: editing("VersionPage") },

@@ -12,6 +12,9 @@ import { useArticle, useEdit, useVersion } from "@/features/policy/api";
 import { ArticleEditor } from "@/features/policy/article-editor";
 import { EditCard } from "@/features/policy/edit-card";
 import { VersionCard, VersionList } from "@/features/policy/history";
+import { useLessonDraft } from "@/features/policy/lessons/api";
+import { LessonForm } from "@/features/policy/lessons/lesson-form";
+import { Corrections, Lessons } from "@/features/policy/lessons/lists";
 import { FigureSettings } from "@/features/policy/settings/figures";
 import { OwnActionSettings } from "@/features/policy/settings/own-actions";
 import { SettingsForm } from "@/features/policy/settings/settings-form";
@@ -80,6 +83,30 @@ export const OwnActionsPage = () => (
     <OwnActionSettings />
   </SettingsPage>
 );
+
+export const LessonsPage = () => (
+  <UnderPolicy title="Lessons">
+    <Corrections />
+    <Lessons />
+  </UnderPolicy>
+);
+
+function LessonFrom({ ticketId }: { ticketId: string }) {
+  return (
+    <Loaded query={useLessonDraft(ticketId)}>
+      {(draft) => <LessonForm ticketId={ticketId} draft={draft} />}
+    </Loaded>
+  );
+}
+
+export function NewLessonPage() {
+  const { ticketId = "" } = useParams();
+  return (
+    <ForLeads title="New lesson">
+      <LessonFrom key={ticketId} ticketId={ticketId} />
+    </ForLeads>
+  );
+}
 
 export function EditPage() {
   const { id } = useParams();

@@ -19,6 +19,7 @@ export default function PolicyPage() {
           {query.data && (
             <span className="text-muted">Version {query.data.policy_version}, as the agent sees it</span>
           )}
+          <ButtonLink to="/policy/lessons">Lessons</ButtonLink>
           <ButtonLink to="/policy/history">History</ButtonLink>
           {mayEdit && <ButtonLink to="/policy/article">New article</ButtonLink>}
         </>

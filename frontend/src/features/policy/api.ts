@@ -54,7 +54,7 @@ export function useCheck(form: EditForm | null) {
 }
 
 /** Proposes a change, and opens it. */
-function useProposing<T>(
+export function useProposing<T>(
   propose: (given: T) => Promise<Schemas["PolicyEdit"]>,
   onProposed?: (id: number) => void,
 ) {

@@ -8,6 +8,9 @@ import type { Schemas } from "@/lib/api/types";
 import { cx } from "@/lib/cx";
 import { formatDateTime, humanise } from "@/lib/format";
 
+import { lessonIn } from "./describe";
+import { ChangedLesson } from "./lessons/lesson";
+
 const MARKS: Record<string, string> = { "+": TONES.good, "-": TONES.bad, "@": "text-muted" };
 
 function Lines({ lines }: { lines: string[] }) {
@@ -85,4 +88,10 @@ export function FileDiff({ file: { path, status, diff, rejected }, startsOpen, i
 }
 
 export const FileDiffs = ({ files }: { files: Schemas["FileDiff"][] }) =>
-  files.map((file) => <FileDiff key={file.path} file={file} startsOpen={opensAtFirst(file.path, files)} />);
+  files.map((file) =>
+    lessonIn(file.path) ? (
+      <ChangedLesson key={file.path} id={Number(lessonIn(file.path))} isRemoved={file.status === "removed"} />
+    ) : (
+      <FileDiff key={file.path} file={file} startsOpen={opensAtFirst(file.path, files)} />
+    ),
+  );

@@ -205,3 +205,8 @@ export const useSaveEvalCase = (id: string) =>
   useChange(id, (body: Schemas["NewEvalCase"]) =>
     unwrap(api.POST("/api/v1/tickets/{ticket_id}/eval-case", { ...on(id), body })),
   );
+
+export const useCorrect = (id: string) =>
+  useChange(id, (body: Schemas["Meant"]) =>
+    unwrap(api.POST("/api/v1/tickets/{ticket_id}/correction", { ...on(id), body })),
+  );

@@ -1353,6 +1353,181 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/meanings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Meanings
+         * @description What a ticket can be said to mean.
+         */
+        get: operations["list_meanings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/meanings/sections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Sections
+         * @description The sections of a public article that a lesson can point to.
+         */
+        get: operations["list_sections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{ticket_id}/correction": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Correct Ticket
+         * @description Say what the ticket meant. A decision or a proposal can say so too, in `meant`. The ticket stays as it is.
+         */
+        post: operations["correct_ticket"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{ticket_id}/correction/dismissal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Dismiss Correction */
+        post: operations["dismiss_correction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/corrections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Corrections
+         * @description The newest 100 that wait to be made into lessons.
+         */
+        get: operations["list_corrections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tickets/{ticket_id}/lesson-draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Draft Lesson */
+        get: operations["draft_lesson"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lessons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Lessons
+         * @description Those in force and those that wait, newest first.
+         */
+        get: operations["list_lessons"];
+        put?: never;
+        /**
+         * Propose Lesson
+         * @description Personal details and terms are taken out of the text. The change then waits to be accepted, like any other.
+         */
+        post: operations["propose_lesson"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lessons/{lesson_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Lesson */
+        get: operations["get_lesson"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lessons/{lesson_id}/take-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take Lesson Back
+         * @description Proposes to take it out of force.
+         */
+        post: operations["take_lesson_back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/modes": {
         parameters: {
             query?: never;
@@ -2103,6 +2278,19 @@ export interface components {
             /** Url */
             url?: string | null;
         };
+        /** ArticleSection */
+        ArticleSection: {
+            /**
+             * Heading
+             * @description Empty for what stands above the first heading.
+             */
+            heading: string;
+            /**
+             * Text
+             * @description What a reply would quote.
+             */
+            text: string;
+        };
         /** AskingTicket */
         AskingTicket: {
             /**
@@ -2469,6 +2657,28 @@ export interface components {
             problem: string | null;
             /** Sent At */
             sent_at: string | null;
+        };
+        /** Correction */
+        Correction: {
+            /**
+             * Ticket Id
+             * Format: uuid
+             */
+            ticket_id: string;
+            /** Ticket Number */
+            ticket_number: number;
+            /** Excerpt */
+            excerpt: string;
+            meaning: components["schemas"]["Meaning"];
+            /** Title */
+            title: string;
+            /** Said By */
+            said_by: string;
+            /**
+             * Said At
+             * Format: date-time
+             */
+            said_at: string;
         };
         /** Counts */
         Counts: {
@@ -3696,6 +3906,65 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** LessonDraft */
+        LessonDraft: {
+            /** Ticket Number */
+            ticket_number: number;
+            /**
+             * Text
+             * @description The ticket's words, with a gap such as `[amount]` for each detail that was found.
+             */
+            text: string;
+            /**
+             * Max Length
+             * @default 600
+             */
+            max_length: number;
+            /** @description What staff said that it meant. */
+            meaning: components["schemas"]["Meaning"] | null;
+        };
+        /** LessonView */
+        LessonView: {
+            /** Id */
+            id: number;
+            /**
+             * Text
+             * @description Null once it is erased.
+             */
+            text: string | null;
+            meaning: components["schemas"]["Meaning"];
+            /** Title */
+            title: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "in_force" | "waiting" | "not_in_force";
+            /**
+             * Problem
+             * @description Why it can have no effect.
+             */
+            problem: string | null;
+            /**
+             * Edit Id
+             * @description The change that waits to put it in force, or to take it back.
+             */
+            edit_id: number | null;
+            /**
+             * Ticket Id
+             * Format: uuid
+             */
+            ticket_id: string;
+            /** Ticket Number */
+            ticket_number: number;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /** LetterView */
         LetterView: {
             /**
@@ -3791,6 +4060,14 @@ export interface components {
             /** Code */
             code?: string | null;
         };
+        /** ListedMeaning */
+        ListedMeaning: {
+            meaning: components["schemas"]["Meaning"];
+            /** Group */
+            group: string;
+            /** Title */
+            title: string;
+        };
         /** MailCounts */
         MailCounts: {
             /** Set Aside */
@@ -3821,6 +4098,44 @@ export interface components {
             reply: components["schemas"]["ReplyView"] | null;
             /** Subject */
             subject: string | null;
+        };
+        /** Meaning */
+        Meaning: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "duplicate" | "refund" | "refund_status" | "outage_credit" | "goodwill_credit" | "tier_change" | "seat_change" | "interval_change" | "trial_extension" | "suspend" | "reactivate" | "cancel" | "keep_subscription" | "own_action" | "erasure" | "legal" | "security" | "ownership" | "other_account" | "charge_query" | "account_query" | "question" | "fault" | "manual" | "chatter" | "several" | "unclear";
+            /** Question */
+            question: ("renewal_date" | "trial_end" | "plan" | "seats" | "next_amount" | "invoice_link" | "invoice_lines" | "invoice_difference" | "failed_payment" | "fact") | null;
+            /** Name */
+            name: string | null;
+            /** Article */
+            article: string | null;
+            /** Section */
+            section: string | null;
+        };
+        /**
+         * Meant
+         * @description One of `GET /meanings`. A `question` may also name the article and the section that answer it.
+         */
+        Meant: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "duplicate" | "refund" | "refund_status" | "outage_credit" | "goodwill_credit" | "tier_change" | "seat_change" | "interval_change" | "trial_extension" | "suspend" | "reactivate" | "cancel" | "keep_subscription" | "own_action" | "erasure" | "legal" | "security" | "ownership" | "other_account" | "charge_query" | "account_query" | "question" | "fault" | "manual" | "chatter" | "several" | "unclear";
+            /** Question */
+            question?: ("renewal_date" | "trial_end" | "plan" | "seats" | "next_amount" | "invoice_link" | "invoice_lines" | "invoice_difference" | "failed_payment" | "fact") | null;
+            /** Name */
+            name?: string | null;
+            /** Article */
+            article?: string | null;
+            /**
+             * Section
+             * @description Leave it out for what stands above the first heading.
+             */
+            section?: string | null;
         };
         /** MessageView */
         MessageView: {
@@ -3970,6 +4285,8 @@ export interface components {
              * @description From the preview. If another approver has edited since: 409.
              */
             terms?: string | null;
+            /** @description What the ticket meant, if the agent misread it. A lead can make a lesson of that. */
+            meant?: components["schemas"]["Meant"] | null;
         };
         /** NewEvalCase */
         NewEvalCase: {
@@ -3996,6 +4313,17 @@ export interface components {
              * @enum {string}
              */
             role?: "intake" | "viewer";
+        };
+        /** NewLesson */
+        NewLesson: {
+            /**
+             * Ticket Id
+             * Format: uuid
+             */
+            ticket_id: string;
+            /** Text */
+            text: string;
+            meaning: components["schemas"]["Meant"];
         };
         /** NewMessage */
         NewMessage: {
@@ -4068,6 +4396,8 @@ export interface components {
              * @description A lead's reason to lift the window or a limit.
              */
             override_reason?: string | null;
+            /** @description What the ticket meant, if the agent misread it. A lead can make a lesson of that. */
+            meant?: components["schemas"]["Meant"] | null;
         } & {
             [key: string]: string | null | boolean | number;
         };
@@ -8661,6 +8991,312 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_meanings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListedMeaning"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_sections: {
+        parameters: {
+            query: {
+                article: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArticleSection"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    correct_ticket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Meant"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_correction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_corrections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Correction"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    draft_lesson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ticket_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LessonDraft"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_lessons: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LessonView"][];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    propose_lesson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLesson"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyEdit"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_lesson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                lesson_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LessonView"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    take_lesson_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                lesson_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyEdit"];
+                };
             };
             /** @description A refusal or an error. Branch on `code`. */
             default: {

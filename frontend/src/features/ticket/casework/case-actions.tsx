@@ -5,6 +5,7 @@ import type { Evidence } from "@/lib/api/types";
 import { TicketDialogButton } from "../dialogs";
 import { useReplying } from "../replying/replying";
 import { CloseForm } from "./close-form";
+import { CorrectionForm } from "./correction-form";
 import { EvalCaseForm } from "./eval-case-form";
 import { NoteForm } from "./note-form";
 
@@ -27,6 +28,11 @@ export function CaseActions({ evidence }: { evidence: Evidence }) {
       {permissions.close?.allowed && (
         <DialogButton variant="quiet" label="Close" title="Close the ticket">
           {() => <CloseForm evidence={evidence} />}
+        </DialogButton>
+      )}
+      {permissions.note?.allowed && (
+        <DialogButton variant="quiet" label="Say what it meant" title="The agent misread this">
+          {() => <CorrectionForm ticketId={ticket.id} />}
         </DialogButton>
       )}
       {permissions.note?.allowed && ticket.proposal && (

@@ -78,7 +78,9 @@ export function Decision({ evidence, proposed, approvals, edits, isLocked, onEdi
         <ApproveButton
           label={approveLabel(preview, kinds, ticket.shadow)}
           disabled={isHeld || !acknowledgement.isGiven || !edits.isCurrent || !preview.approve.allowed}
-          onApprove={() => decide.mutate({ proposal_id, decision: "approve", terms, ...edits.changes })}
+          onApprove={() =>
+            decide.mutate({ proposal_id, decision: "approve", terms, ...edits.changes, meant: edits.meant })
+          }
         />
         {mayDecide && (
           <div className="flex flex-wrap gap-2 *:grow">

@@ -1,3 +1,4 @@
+import { MeaningField, meaningIn } from "@/components/meaning-field";
 import { TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
@@ -30,7 +31,13 @@ export function DenyForm({ evidence, opened, onDone }: Props) {
       whyNot={whyNotStill(opened, evidence)}
       onSubmit={(field) =>
         decide.mutate(
-          { proposal_id: opened.proposal_id, decision: "deny", note: field("note"), reply },
+          {
+            proposal_id: opened.proposal_id,
+            decision: "deny",
+            note: field("note"),
+            reply,
+            meant: meaningIn(field("choice.meant")),
+          },
           { onSuccess: onDone },
         )
       }
@@ -49,6 +56,7 @@ export function DenyForm({ evidence, opened, onDone }: Props) {
       ) : (
         <Notice>Nothing is sent to the customer.</Notice>
       )}
+      <MeaningField {...draft.bind("choice.meant")} />
       {staysWithPeople && <p>The ticket stays with people.</p>}
     </Form>
   );

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type Ref, useRef } from "react";
 
+import { MeaningField } from "@/components/meaning-field";
 import { Button } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
@@ -84,6 +85,13 @@ export function ProposalEditor({ evidence, edits, ref }: Props & { ref: Ref<HTML
           box={box}
           isTyped={typed.reply !== undefined}
           onChange={(reply) => edits.type({ reply })}
+        />
+      )}
+      {!isLeftOver && (
+        <MeaningField
+          value={typed.meant ?? ""}
+          onChange={({ target }) => edits.type({ meant: target.value })}
+          onKeyDown={leaveOnEscape}
         />
       )}
     </div>

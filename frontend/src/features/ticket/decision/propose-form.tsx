@@ -1,6 +1,7 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
 
+import { MeaningField, meaningIn } from "@/components/meaning-field";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { TextArea, TextField } from "@/components/ui/fields";
@@ -72,6 +73,7 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
             ...proposal,
             replaces: opened?.proposal_id,
             reply: field("reply").trim() || undefined,
+            meant: meaningIn(field("choice.meant")),
           } as Schemas["NewProposal"],
           { onSuccess: onDone },
         )
@@ -122,6 +124,7 @@ export function ProposeForm({ evidence, opened, onDone }: Props) {
           rows={3}
         />
       )}
+      {pickers[0]?.chosen && <MeaningField {...draft.bind("choice.meant")} />}
     </Form>
   );
 }

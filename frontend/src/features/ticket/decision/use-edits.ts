@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { meaningIn } from "@/components/meaning-field";
 import { useDebounced } from "@/hooks/use-debounced";
 import { soleAmount } from "@/lib/actions";
 import type { Evidence, Preview } from "@/lib/api/types";
@@ -41,9 +42,9 @@ export function useEdits(evidence: Evidence) {
   const { ticket, preview: proposed } = evidence;
   const draft = useTicketDraft(ticket.id, "edits");
   const [isOpen, setOpen] = useState(false);
-  const { amount, reply, subject } = draft.fields;
+  const { amount, reply, meant, subject } = draft.fields;
   const current = basisOf(evidence);
-  const hasTyped = amount !== undefined || reply !== undefined;
+  const hasTyped = amount !== undefined || reply !== undefined || Boolean(meant);
   const isLeftOver = hasTyped && subject !== current?.subject;
   const basis = isLeftOver ? draft.fields : current;
   if (isOpen && !basis) setOpen(false);
@@ -60,20 +61,22 @@ export function useEdits(evidence: Evidence) {
   const edited = isEdited && query.data?.proposal_id === proposed?.proposal_id ? query.data : null;
 
   return {
-    typed: { amount, reply },
+    typed: { amount, reply, meant },
     /** Null unless the editor is open. */
     basis: hasTyped || isOpen ? basis : null,
     /** They were made on something that no longer waits, and approving does not use them. */
     isLeftOver,
     isCarriedOver: hasTyped && !isLeftOver && draft.fields.proposalId !== proposed?.proposal_id,
     open: () => setOpen(true),
-    type: (typed: Edits) => draft.change({ ...basis, ...typed }),
+    type: (typed: Edits & { meant?: string }) => draft.change({ ...basis, ...typed }),
     keepOnlyTheReply: () => draft.change({ ...current, amount: undefined }),
     discard() {
       draft.discard();
       setOpen(false);
     },
     changes,
+    /** What the person says that the ticket meant. It is no part of what they sign. */
+    meant: isLeftOver ? undefined : meaningIn(meant),
     preview: edited ?? proposed,
     error: isEdited && wanted === settled ? query.error : null,
     /** False while `preview` is behind what was typed. */
