@@ -1,8 +1,12 @@
 """Each helpdesk's stand-in, as its customers and agents use it. A new helpdesk adds a class here, and to `SCENES`."""
 
 import contextlib
+import time
 from dataclasses import dataclass
 
+from standins.chatwoot import Chatwoot, running_chatwoot
+from standins.chatwoot import server as chatwoot_server
+from standins.chatwoot.store import AGENT, OUTGOING
 from standins.zendesk import Zendesk, running_zendesk
 from standins.zendesk.server import WEBHOOK_SECRET
 from standins.zendesk.store import COLLEAGUE, OUR_USER
@@ -77,4 +81,65 @@ class ZendeskScene:
         return self.server.webhook(int(id))
 
 
-SCENES = [ZendeskScene]
+@dataclass(frozen=True)
+class ChatwootScene:
+    server: Chatwoot
+    name = "chatwoot"
+    waiting = "snoozed"
+
+    @classmethod
+    @contextlib.contextmanager
+    def running(cls):
+        with running_chatwoot() as server:
+            server.requests_a_minute = 1_000_000
+            yield cls(server)
+
+    @property
+    def settings(self):
+        more = {
+            "requests_per_minute": 1_000_000,
+            "poll_seconds": 0.05,
+            "webhook_secret": chatwoot_server.WEBHOOK_SECRET,
+        }
+        return self.server.settings | {f"chatwoot_{name}": value for name, value in more.items()}
+
+    def conversation(self, id):
+        return self.server.conversations[int(id)]
+
+    def opens(self, address, text, *, verified=True, tags=()):
+        conversation = self.server.open_conversation(address, text, verified=verified)
+        self.server.set_labels(conversation, list(tags), AGENT)
+        return str(conversation.id)
+
+    def writes_again(self, id, text):
+        """At least a second after their first message."""
+        message = self.server.customer_writes(self.conversation(id), text)
+        message["created_at"] = int(time.time()) + 1
+        return id
+
+    def agent_replies(self, id, text, *, public=True):
+        self.server.add_message(self.conversation(id), OUTGOING, text, AGENT, private=not public)
+
+    def agent_solves(self, id):
+        self.server.set_status(self.conversation(id), "resolved", AGENT)
+
+    def agent_changes_the_requester(self, id, address):
+        """By merging two contacts, which is no activity in the conversation."""
+        self.conversation(id).contact = self.server.contact(address)
+
+    def ours(self, id, *, public):
+        return self.server.written_by_us(self.conversation(id), public=public)
+
+    def status(self, id):
+        status = self.conversation(id).status
+        return "solved" if status == "resolved" else status
+
+    def routing(self, id):
+        conversation = self.conversation(id)
+        return self.server.teams.get(conversation.team_id), conversation.priority, set(conversation.labels)
+
+    def webhook(self, id):
+        return self.server.webhook({"event": "message_created", "id": 1, "conversation": {"id": int(id)}})
+
+
+SCENES = [ZendeskScene, ChatwootScene]

@@ -16,6 +16,9 @@ class ChatwootSettings(Section):
     chatwoot_webhook_secret: SecretStr | None = None
     chatwoot_tickets: bool = True
     chatwoot_articles: bool = False
+    chatwoot_inboxes: str = ""
+    chatwoot_labels: str = ""
+    chatwoot_poll_seconds: Annotated[float, Field(gt=0, le=3600)] = 10
     # A fifth of what Chatwoot allows one address, since each worker counts by itself.
     chatwoot_requests_per_minute: Annotated[int, Field(ge=1, le=1_000_000)] = 600
 

@@ -1,7 +1,9 @@
 """The API: its routes, its token, its rate limit, and the ways in which a test can make it fail."""
 
 import contextlib
+import hmac
 import json
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -14,6 +16,7 @@ from standins.chatwoot.store import ACCOUNT, INBOXES, US, Object
 from standins.http import Reply, Request, serving
 
 TOKEN = "standin-user-token"
+WEBHOOK_SECRET = "standin-webhook-secret"
 
 # `drop` and `error_after` come after the effect, the others in its place. `none` lets one message pass.
 Fault = Literal["drop", "error_after", "hang_up", "busy", "none"]
@@ -39,6 +42,12 @@ class Chatwoot(Conversations, Portals):
     @property
     def settings(self) -> dict[str, str]:
         return {"chatwoot_url": self.url, "chatwoot_account": str(ACCOUNT), "chatwoot_token": TOKEN}
+
+    def webhook(self, event: Object) -> tuple[dict[str, str], bytes]:
+        """The headers and body that Chatwoot would send."""
+        stamp, body = str(int(time.time())), json.dumps(event).encode()
+        signature = hmac.digest(WEBHOOK_SECRET.encode(), f"{stamp}.".encode() + body, "sha256").hex()
+        return {"x-chatwoot-timestamp": stamp, "x-chatwoot-signature": f"sha256={signature}"}, body
 
     def answer(self, request: Request) -> Reply | None:
         """None hangs up."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from standins.chatwoot.text import mentioned, through_liquid
+from standins.chatwoot.text import as_read, mentioned, through_liquid
 
 Object = dict[str, Any]
 
@@ -89,6 +89,29 @@ class Store:
             if message["private"]:
                 self.mentions += mentioned(text or "")
             return message
+
+    def customer_writes(self, conversation: Conversation, text: str, **mail: Any) -> Object:
+        """In the mail inbox, or with a mail's fields, it is a mail. It is filed under the contact, whoever sent it."""
+        if conversation.inbox_id != MAIL and not mail:
+            return self.add_message(conversation, INCOMING, text, conversation.contact)
+        usual: Object = {"from": [conversation.contact["email"]], "cc": None, "html_content": {}, "auto_reply": False}
+        attributes = {"email": usual | mail, "cc_emails": mail.get("cc"), "bcc_emails": None}
+        more = {"content_type": "incoming_email", "content_attributes": attributes}
+        return self.add_message(conversation, INCOMING, text, conversation.contact, **more)
+
+    def open_conversation(
+        self, email: str | None, text: str, *, inbox_id: int = WIDGET, verified: bool = False, **mail: Any
+    ) -> Conversation:
+        with self.lock:
+            made = self.add_conversation(self.contact(email), inbox_id=inbox_id, verified=verified)
+            self.customer_writes(made, text, **mail)
+            return made
+
+    def written_by_us(self, conversation: Conversation, *, public: bool) -> list[str]:
+        """As a person reads them."""
+        with self.lock:
+            ours = [each for each in conversation.messages if each.get("sender") == US]
+        return [as_read(each["content"]) for each in ours if each["private"] != public]
 
     def set_status(self, conversation: Conversation, status: str, by: Object) -> None:
         if conversation.status != status:

@@ -2,12 +2,15 @@
 
 import asyncio
 import re
+import time
+from email.utils import mktime_tz, parsedate_tz
 from functools import cached_property
 from typing import Any, TypeVar
 
 import httpx2
 from pydantic import BaseModel, ValidationError
 
+from countersign.channels.helpdesk.protocol import Refused, Trouble
 from countersign.channels.rations import Rations
 from countersign.settings import PREFIX, Settings
 
@@ -20,17 +23,11 @@ _ASSUMED_RETRY_SECONDS = 20
 _RATION = "requests"
 
 
-class Trouble(Exception):
-    """The text is shown to staff, so it holds no credential and none of Chatwoot's own words."""
-
-    def __init__(self, message: str, *, retry_after: float | None = None) -> None:
-        super().__init__(message)
-        self.retry_after = retry_after
+class NotAllowed(Trouble):
+    """The token is bad, or its user may not see what was asked for."""
 
 
-class Rejected(Trouble):
-    """Chatwoot understood the request, and did nothing."""
-
+class Rejected(Refused):
     def __init__(self, status: int) -> None:
         super().__init__(f"Chatwoot refused the request (status {status}).")
         self.status = status
@@ -56,12 +53,22 @@ class Api:
             await http.aclose()
 
     async def get(self, path: str, shape: type[Shape], **query: str | int) -> Shape:
-        return read(await self._call("GET", path, params=query), shape)
+        return (await self.get_dated(path, shape, **query))[0]
 
-    async def post(self, path: str, **body: object) -> bytes:
-        return await self._call("POST", path, json=body)
+    async def get_dated(self, path: str, shape: type[Shape], **query: str | int) -> tuple[Shape, int]:
+        """With the time on Chatwoot's clock."""
+        response = await self._call("GET", path, params=query)
+        try:
+            answer = shape.model_validate_json(response.content)
+        except ValidationError:
+            raise Trouble(f"Chatwoot's answer is not what its API gives. Check {PREFIX}CHATWOOT_URL.") from None
+        date = parsedate_tz(response.headers.get("date"))
+        return answer, mktime_tz(date) if date else int(time.time())
 
-    async def _call(self, method: str, path: str, **content: Any) -> bytes:
+    async def post(self, path: str, **body: object) -> None:
+        await self._call("POST", path, json=body)
+
+    async def _call(self, method: str, path: str, **content: Any) -> httpx2.Response:
         if wait := await self._rations.take([_RATION], _PATIENCE_SECONDS):
             raise _too_many(wait)
         try:
@@ -73,7 +80,7 @@ class Api:
             raise Trouble("Chatwoot gave no answer.") from None
         if not response.is_success:
             raise self._trouble_with(response)
-        return response.content
+        return response
 
     def _trouble_with(self, response: httpx2.Response) -> Trouble:
         match status := response.status_code:
@@ -83,20 +90,14 @@ class Api:
                 self._rations.pause(_RATION, seconds)
                 return _too_many(seconds)
             case 401 | 403:
-                return Trouble(
+                return NotAllowed(
                     f"Chatwoot refused the token (status {status}). {PREFIX}CHATWOOT_TOKEN must be a user's and not a "
                     f"bot's, in account {self.account}, and a proxy must pass on the header api_access_token."
                 )
-            case 400 | 404 | 422:
+            # A proxy answers 404 too while Chatwoot is down, which must not pass for a deleted conversation.
+            case 400 | 404 | 422 if "json" in response.headers.get("content-type", ""):
                 return Rejected(status)
         return Trouble(f"Chatwoot answered with status {status}.")
-
-
-def read(answer: bytes, shape: type[Shape]) -> Shape:
-    try:
-        return shape.model_validate_json(answer)
-    except ValidationError:
-        raise Trouble(f"Chatwoot's answer is not what its API gives. Check {PREFIX}CHATWOOT_URL.") from None
 
 
 def _too_many(seconds: float) -> Trouble:

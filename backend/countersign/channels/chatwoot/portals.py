@@ -6,7 +6,8 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from urllib.parse import quote
 
 from countersign.channels.chatwoot import shapes
-from countersign.channels.chatwoot.api import Api, Trouble
+from countersign.channels.chatwoot.api import Api
+from countersign.channels.helpdesk.protocol import Trouble
 from countersign.company.help_centre.protocol import Article, NotListed
 from countersign.settings import Settings
 

@@ -3,11 +3,8 @@
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
+from countersign.channels.helpdesk import own_words
 from countersign.channels.helpdesk.protocol import Comment
-from countersign.channels.mail.client.letter import Unreadable
-from countersign.channels.mail.client.markup import TagAllowance
-from countersign.channels.mail.client.passages import text_and_quoted
-from countersign.channels.mail.client.rendering import render
 from countersign.channels.zendesk.api import Object
 
 _AUTOMATIC_MAIL = 4  # A flag.
@@ -23,7 +20,7 @@ def comment_of(
 ) -> Comment:
     id, written_at, author = found["id"], datetime.fromisoformat(found["created_at"]), users.get(found["author_id"], {})
     is_the_requester = found["author_id"] == requester_id
-    text, history = _text_and_history(found.get("html_body") or "")
+    text, history = own_words.of_html(found.get("html_body") or "")
     if id in ours:
         return Comment(id, "us", text, written_at)
     if author.get("role", "end-user" if is_the_requester else "agent") != "end-user":
@@ -52,12 +49,3 @@ def _is_proven(found: Object, author: Object, vouched_for: Collection[str]) -> b
     sent_from = ((via.get("source") or {}).get("from") or {}).get("address") or address
     is_doubted = _flags(found) or (found.get("metadata") or {}).get("trusted") is False or author.get("suspended")
     return bool(address) and via["channel"] in vouched_for and sent_from.lower() == address and not is_doubted
-
-
-def _text_and_history(html: str) -> tuple[str, str]:
-    """Zendesk's own plain text shows hidden text like any other, so the HTML is read as that of a mail is."""
-    try:
-        body = render(html, TagAllowance())
-    except Unreadable:
-        return "", ""
-    return text_and_quoted(body, len(body.lines))

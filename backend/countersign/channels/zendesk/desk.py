@@ -9,11 +9,12 @@ from collections.abc import AsyncGenerator, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Literal, get_args
 
+from countersign.channels.helpdesk.names import listed
 from countersign.channels.helpdesk.protocol import Change, Changes, Priority, Refused, Status, TheirTicket, Trouble
 from countersign.channels.protocol import Probe
 from countersign.channels.zendesk import comments, markup, signature
 from countersign.channels.zendesk.api import Api, Object, Rejected
-from countersign.channels.zendesk.scope import Scope, listed
+from countersign.channels.zendesk.scope import Scope
 from countersign.settings import Settings
 
 _OUR_KEY = "countersign_id"
