@@ -10,6 +10,7 @@ from starlette.types import Receive, Scope, Send
 from countersign.api import (
     actions,
     audit,
+    backtests,
     casework,
     conversations,
     decisions,
@@ -103,6 +104,7 @@ def create_app(backend: Backend | None) -> FastAPI:
         audit,
         oversight,
         editing,
+        backtests,
         gaps,
         lessons,
         modes,

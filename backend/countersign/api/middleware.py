@@ -8,7 +8,7 @@ from countersign.channels.mail.client.limits import MAX_MESSAGE_BYTES
 
 # The longest ticket, with every character escaped as a surrogate pair, is 1.2 MB.
 MAX_BODY_BYTES = 2_000_000
-_LARGER_BODIES = {"/api/v1/tickets/email": MAX_MESSAGE_BYTES}
+_LARGER_BODIES = {"/api/v1/tickets/email": MAX_MESSAGE_BYTES, "/api/v1/backtests": 200 * 2**20}
 
 _HEADERS = {
     "Content-Security-Policy": (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from datetime import datetime, time
+from itertools import islice
 from pathlib import Path
 
 from countersign.backtests.exported import ExportedTicket, Skipped, exported
@@ -75,8 +76,7 @@ class CsvExport:
                 row.report("id", f"{quoted(ticket.id)} is on line {first} too. Only a ticket's first row is judged.")
             elif ticket:
                 yield ticket
-            if causes := [each.why for each in self._skipped()]:
-                yield Skipped(" ".join(causes))
+            yield from islice(self._skipped(), 1)  # One cause is enough for a row.
         yield from self._skipped()
 
     def _skipped(self) -> Iterator[Skipped]:

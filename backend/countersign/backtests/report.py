@@ -30,7 +30,7 @@ _COMPARISONS: dict[Comparison, str] = {
     "too_soon": "The agent would pay, and the team still may",
 }
 _DOUBTS: dict[Doubt | Literal["model"], str] = {
-    "standing": "The plan, seats, price and status are the earliest on record, which may be today's.",
+    "standing": "The plan, seats, price and status may have been different then.",
     "period": "The subscription has renewed or begun since, so its period was counted back from today's.",
     "pending_change": "A cancellation or a change is on file, but not the day on which it was asked for.",
     "dispute": "A charge is disputed today, and may not have been then.",

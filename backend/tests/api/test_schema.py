@@ -61,6 +61,8 @@ async def stock(steps):
     shorter = {"key": ["refunds", "window_days"], "value": 7}
     edit = await app.owner.post("policy/edits", base_version=1, settings=[shorter])
     others |= {"edit_id": str(edit.json()["id"]), "version": "1", "gap_id": "1", "helpdesk": "zendesk"}
+    backtest = await app.owner.http.post("/api/v1/backtests", content="id,email,created_at,text\n1,,1 day ago,Hello")
+    others |= {"backtest_id": backtest.json()["id"], "lesson_id": "1"}
     return [{name: str(value) for name, value in row.items() if value} | others for row in await app.sql(_IDS)]
 
 

@@ -54,6 +54,8 @@ const router = createBrowserRouter([
       { path: "gaps/:id", lazy: lazily(() => import("./pages/gap")) },
       { path: "guard", lazy: lazily(() => import("./pages/guard")) },
       { path: "insights", lazy: lazily(() => import("./pages/insights")) },
+      { path: "backtests", lazy: lazily(() => import("./pages/backtests")) },
+      { path: "backtests/:id", lazy: lazily(() => import("./pages/backtest")) },
       { path: "audit", lazy: lazily(() => import("./pages/audit")) },
       { path: "people", lazy: lazily(() => import("./pages/people")) },
       { path: "*", Component: NotFoundPage },

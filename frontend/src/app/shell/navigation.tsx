@@ -3,6 +3,7 @@ import {
   BookOpen,
   Building2,
   ChartColumn,
+  History,
   Inbox,
   Keyboard,
   ListChecks,
@@ -20,7 +21,7 @@ import { OwnSignInButton } from "@/features/auth/own-sign-in-button";
 import { SignOutButton } from "@/features/auth/sign-out-button";
 import { statusQuery } from "@/lib/api/company";
 import { mailCountsQuery } from "@/lib/api/mail";
-import { useSession } from "@/lib/api/session";
+import { useIsAtLeast, useSession } from "@/lib/api/session";
 import { humanise } from "@/lib/format";
 
 import { KeyHelp } from "./key-help";
@@ -35,12 +36,14 @@ const SECTIONS = [
   { to: "/gaps", name: "Gaps", Icon: MessageCircleQuestion },
   { to: "/guard", name: "Guard", Icon: Shield },
   { to: "/insights", name: "Insights", Icon: ChartColumn },
+  { to: "/backtests", name: "Backtests", Icon: History, isForLeads: true },
   { to: "/audit", name: "Audit log", Icon: ScrollText },
   { to: "/people", name: "People and keys", Icon: Users },
 ];
 
 export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
   const session = useSession();
+  const isLead = useIsAtLeast("lead");
   const status = useQuery(statusQuery).data;
   const mail = useQuery(mailCountsQuery).data;
   const waiting: Record<string, number | undefined> = {
@@ -53,7 +56,7 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
   return (
     <div className="flex h-full flex-col gap-3">
       <nav aria-label="Sections" className="flex-1 space-y-0.5">
-        {SECTIONS.map(({ to, name, Icon }) => (
+        {SECTIONS.filter(({ isForLeads }) => isLead || !isForLeads).map(({ to, name, Icon }) => (
           <Link
             key={to}
             to={to}

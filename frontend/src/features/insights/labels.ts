@@ -1,35 +1,5 @@
 import type { Schemas } from "@/lib/api/types";
 
-export const TOPICS: Record<Schemas["Topic"]["topic"], string> = {
-  duplicate: "Double charge",
-  refund: "Refund",
-  refund_status: "Where is my refund",
-  outage_credit: "Outage credit",
-  goodwill_credit: "Goodwill credit",
-  tier_change: "Change of plan",
-  seat_change: "Change of seats",
-  interval_change: "Monthly or yearly",
-  trial_extension: "Longer trial",
-  suspend: "Pause",
-  reactivate: "Reactivation",
-  cancel: "Cancellation",
-  keep_subscription: "Wants to stay",
-  own_action: "Company action",
-  erasure: "Erasure",
-  legal: "Legal matter",
-  security: "Security report",
-  ownership: "Change of owner",
-  other_account: "Someone else's account",
-  charge_query: "Charge or invoice",
-  account_query: "Account question",
-  question: "General question",
-  fault: "Fault",
-  manual: "Work for a person",
-  chatter: "No request",
-  several: "Several requests",
-  unclear: "Unclear",
-};
-
 export const CAUSES: Record<Schemas["Handovers"]["cause"], string> = {
   blocked: "The input screen blocked it",
   for_a_person: "Such requests always go to a person",

@@ -2,9 +2,10 @@ import { Card } from "@/components/ui/card";
 import { Empty } from "@/components/ui/empty";
 import { TextTable } from "@/components/ui/table";
 import type { Schemas } from "@/lib/api/types";
+import { TOPICS } from "@/lib/topics";
 
 import { OUTCOMES, outcomesOf } from "./decisions";
-import { CAUSES, TOPICS } from "./labels";
+import { CAUSES } from "./labels";
 import { percent, sum } from "./scale";
 
 const MOST_TOPICS_NAMED = 3;

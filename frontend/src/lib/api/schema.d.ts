@@ -1273,6 +1273,122 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/backtests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Backtests */
+        get: operations["list_backtests"];
+        put?: never;
+        /**
+         * Upload Backtest
+         * @description The body is a CSV export or an mbox, of up to 200 MB. With no model configured, it starts at once.
+         */
+        post: operations["upload_backtest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backtests/from-helpdesk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Backtest Helpdesk
+         * @description The tickets that were opened on these days, in UTC.
+         */
+        post: operations["backtest_helpdesk"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backtests/{backtest_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Backtest */
+        get: operations["get_backtest"];
+        put?: never;
+        post?: never;
+        /** Delete Backtest */
+        delete: operations["delete_backtest"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backtests/{backtest_id}/tickets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Backtest Tickets
+         * @description Those judged so far, in the export's order.
+         */
+        get: operations["list_backtest_tickets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backtests/{backtest_id}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Backtest
+         * @description Starts one that is `estimated`, or resumes one that is `paused`.
+         */
+        post: operations["run_backtest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backtests/{backtest_id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pause Backtest */
+        post: operations["pause_backtest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/gaps": {
         parameters: {
             query?: never;
@@ -2429,6 +2545,101 @@ export interface components {
             /** Hash */
             hash: string;
         };
+        /** Backtest */
+        Backtest: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * State
+             * @description `estimated` waits for a lead to choose the engine.
+             * @enum {string}
+             */
+            state: "reading" | "queued" | "estimated" | "running" | "paused" | "done";
+            /** Tickets */
+            tickets: number;
+            /** To Judge */
+            to_judge: number;
+            /**
+             * Problem
+             * @description Why it is paused, unless a person paused it.
+             */
+            problem: string | null;
+            estimate: components["schemas"]["Estimate"] | null;
+            /** Engine */
+            engine: ("builtin" | "llm") | null;
+            /** Policy Version */
+            policy_version: number | null;
+            /**
+             * Skipped
+             * @description The first 1,000 rows that could not be read, each with the cause.
+             */
+            skipped: string[];
+            /** Skipped Count */
+            skipped_count: number;
+            /** Notes */
+            notes: string[];
+            report: components["schemas"]["Report"] | null;
+        };
+        /** BacktestList */
+        BacktestList: {
+            /**
+             * Items
+             * @description The newest 100.
+             */
+            items: components["schemas"]["BacktestSummary"][];
+            /**
+             * Helpdesks
+             * @description Those that are connected.
+             */
+            helpdesks: components["schemas"]["HelpdeskName"][];
+        };
+        /** BacktestRun */
+        BacktestRun: {
+            /**
+             * Engine
+             * @description For one that is `estimated`. `llm` accepts the cost.
+             */
+            engine?: ("builtin" | "llm") | null;
+        };
+        /** BacktestSummary */
+        BacktestSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * State
+             * @description `estimated` waits for a lead to choose the engine.
+             * @enum {string}
+             */
+            state: "reading" | "queued" | "estimated" | "running" | "paused" | "done";
+            /** Tickets */
+            tickets: number;
+            /** To Judge */
+            to_judge: number;
+        };
         /** Batch */
         Batch: {
             /** Proposal Ids */
@@ -3212,6 +3423,16 @@ export interface components {
              */
             other_writers: string[];
         };
+        /** Estimate */
+        Estimate: {
+            /** Model */
+            model: string;
+            /**
+             * Cost Usd
+             * @description Rough. Null if the model has no known price.
+             */
+            cost_usd: string | null;
+        };
         /** Evidence */
         Evidence: {
             ticket: components["schemas"]["TicketView"];
@@ -3320,6 +3541,15 @@ export interface components {
             field: string;
             /** Message */
             message: string;
+        };
+        /** Figure */
+        Figure: {
+            /** Key */
+            key: string;
+            /** Label */
+            label: string;
+            /** Tickets */
+            tickets: number;
         };
         /**
          * FigureWarning
@@ -3623,6 +3853,28 @@ export interface components {
              * @description Commonest first.
              */
             topics: ("duplicate" | "refund" | "refund_status" | "outage_credit" | "goodwill_credit" | "tier_change" | "seat_change" | "interval_change" | "trial_extension" | "suspend" | "reactivate" | "cancel" | "keep_subscription" | "own_action" | "erasure" | "legal" | "security" | "ownership" | "other_account" | "charge_query" | "account_query" | "question" | "fault" | "manual" | "chatter" | "several" | "unclear")[];
+        };
+        /** HelpdeskDays */
+        HelpdeskDays: {
+            /** Helpdesk */
+            helpdesk: string;
+            /**
+             * First Day
+             * Format: date
+             */
+            first_day: string;
+            /**
+             * Last Day
+             * Format: date
+             */
+            last_day: string;
+        };
+        /** HelpdeskName */
+        HelpdeskName: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
         };
         /** HistoryItem */
         HistoryItem: {
@@ -4212,6 +4464,15 @@ export interface components {
             /** Notifications */
             notifications: components["schemas"]["ChannelView"][];
         };
+        /** MoneyFigure */
+        MoneyFigure: {
+            /** Key */
+            key: string;
+            /** Amount */
+            amount: string;
+            /** Tickets */
+            tickets: number;
+        };
         /** Moved */
         Moved: {
             /**
@@ -4637,6 +4898,13 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[Result] */
+        Page_Result_: {
+            /** Items */
+            items: components["schemas"]["Result"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[SetAsideView] */
         Page_SetAsideView_: {
             /** Items */
@@ -4718,6 +4986,31 @@ export interface components {
              * Format: date-time
              */
             opened_at: string;
+        };
+        /** Payment */
+        Payment: {
+            /** Kind */
+            kind: string;
+            /** Amount */
+            amount: string;
+            /** Currency */
+            currency: string;
+            /**
+             * Key
+             * @description The same on every ticket that shows this one payment, so that it counts once.
+             */
+            key: string;
+            /** Occurred At */
+            occurred_at: string | null;
+        };
+        /** Payments */
+        Payments: {
+            /** Currency */
+            currency: string;
+            /** Kind */
+            kind: string;
+            would_pay: components["schemas"]["MoneyFigure"];
+            team_paid: components["schemas"]["MoneyFigure"];
         };
         /** Permission */
         Permission: {
@@ -5685,6 +5978,29 @@ export interface components {
              */
             sent: boolean;
         };
+        /** Report */
+        Report: {
+            /** Tickets */
+            tickets: number;
+            /** First At */
+            first_at: string | null;
+            /** Last At */
+            last_at: string | null;
+            /** Outcomes */
+            outcomes: components["schemas"]["Figure"][];
+            /** Topics */
+            topics: components["schemas"]["TopicFigures"][];
+            /** Money */
+            money: components["schemas"]["Payments"][];
+            /** Comparisons */
+            comparisons: components["schemas"]["Figure"][];
+            /** Unknown */
+            unknown: components["schemas"]["Figure"][];
+            /** Assumed */
+            assumed: string[];
+            /** Cost Usd */
+            cost_usd: string;
+        };
         /** RequesterView */
         RequesterView: {
             /** Email */
@@ -5693,6 +6009,93 @@ export interface components {
             customer_id: string | null;
             /** Verified */
             verified: boolean;
+        };
+        /** Result */
+        Result: {
+            /** Id */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Email */
+            email: string | null;
+            /** Subject */
+            subject: string | null;
+            /**
+             * Text
+             * @default
+             */
+            text: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "answered" | "proposed" | "handed_over" | "needs_identity" | "failed";
+            /**
+             * Topic
+             * @default unclear
+             * @enum {string}
+             */
+            topic: "duplicate" | "refund" | "refund_status" | "outage_credit" | "goodwill_credit" | "tier_change" | "seat_change" | "interval_change" | "trial_extension" | "suspend" | "reactivate" | "cancel" | "keep_subscription" | "own_action" | "erasure" | "legal" | "security" | "ownership" | "other_account" | "charge_query" | "account_query" | "question" | "fault" | "manual" | "chatter" | "several" | "unclear";
+            /** Customer Id */
+            customer_id: string | null;
+            /** @description Null if the agent stopped before it. It is not stored. */
+            proposal: components["schemas"]["ProposalView"] | null;
+            /** Reply */
+            reply: string | null;
+            /**
+             * Why
+             * @description Why there is no proposal.
+             */
+            why: string | null;
+            /**
+             * Flags
+             * @default []
+             */
+            flags: components["schemas"]["Flag"][];
+            /**
+             * Would Pay
+             * @description The refunds and credits of the proposal.
+             * @default []
+             */
+            would_pay: components["schemas"]["Payment"][];
+            /**
+             * Team Paid
+             * @description The ledger's refunds and credits that followed the ticket.
+             * @default []
+             */
+            team_paid: components["schemas"]["Payment"][];
+            /**
+             * Comparison
+             * @description Of those two lists. Null if both are empty.
+             */
+            comparison: ("same" | "paid_otherwise" | "paid_nothing" | "paid_anyway" | "paid_after_hand_over" | "too_soon") | null;
+            /**
+             * Unknown
+             * @description What it may turn on, and cannot be known as of its date.
+             * @default []
+             */
+            unknown: ("standing" | "period" | "pending_change" | "dispute" | "invoice" | "facts" | "time_of_day")[];
+            /** Engine */
+            engine: ("builtin" | "llm") | null;
+            /**
+             * Failed Over
+             * @default false
+             */
+            failed_over: boolean;
+            /**
+             * Cost Usd
+             * @default 0
+             */
+            cost_usd: string;
+            /**
+             * Figures
+             * @description The `key` of each figure in the report that counts it.
+             * @default []
+             */
+            figures: string[];
         };
         /** Revision */
         Revision: {
@@ -6338,6 +6741,20 @@ export interface components {
              * @description The customer wrote again, with more than thanks, once the ticket was done.
              */
             reopened: number;
+        };
+        /** TopicFigures */
+        TopicFigures: {
+            /** Key */
+            key: string;
+            /**
+             * Topic
+             * @enum {string}
+             */
+            topic: "duplicate" | "refund" | "refund_status" | "outage_credit" | "goodwill_credit" | "tier_change" | "seat_change" | "interval_change" | "trial_extension" | "suspend" | "reactivate" | "cancel" | "keep_subscription" | "own_action" | "erasure" | "legal" | "security" | "ownership" | "other_account" | "charge_query" | "account_query" | "question" | "fault" | "manual" | "chatter" | "several" | "unclear";
+            /** Tickets */
+            tickets: number;
+            /** Outcomes */
+            outcomes: components["schemas"]["Figure"][];
         };
         /** Total */
         Total: {
@@ -8864,6 +9281,264 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PolicyEdit"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_backtests: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BacktestList"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_backtest: {
+        parameters: {
+            query?: {
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backtest"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    backtest_helpdesk: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HelpdeskDays"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backtest"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_backtest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                backtest_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backtest"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_backtest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                backtest_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_backtest_tickets: {
+        parameters: {
+            query?: {
+                /** @description The `key` of one of the report's figures. */
+                figure?: string | null;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                backtest_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Result_"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_backtest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                backtest_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BacktestRun"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backtest"];
+                };
+            };
+            /** @description A refusal or an error. Branch on `code`. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_backtest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                backtest_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backtest"];
                 };
             };
             /** @description A refusal or an error. Branch on `code`. */
