@@ -9,6 +9,7 @@ from countersign.domain.invariants import Case
 from countersign.domain.requests import Request
 from countersign.language.catalogue import DEFAULT_LANGUAGE
 from countersign.language.cleaning import own_words
+from countersign.language.follow_ups import refers_back
 from countersign.language.general_questions import is_a_general_question
 from countersign.records.unanswered import LONGEST, Unanswered
 
@@ -34,6 +35,9 @@ def _as_a_question(run: Investigation, state: State, request: Request) -> Unansw
     if is_unread:
         is_general = len(words) <= LONGEST and is_a_general_question(words, language)
         return Unanswered("question", language, words, "") if is_general else None
+    # As in "Switch us to Team. What does that include?", which belongs to the request beside it.
+    if is_one_of_several and not by_a_model and (refers_back(words) or "?" not in words):
+        return None
     question = Unanswered("fault" if request.kind == "fault" else "question", language, words, request.search)
     # A model words every fault as a question, so an English ticket is judged by what the customer wrote.
     said = words if language == DEFAULT_LANGUAGE else question.text

@@ -7,8 +7,9 @@ from psycopg.rows import DictRow
 from pydantic import Field
 
 from countersign.company.handbook import Handbook, in_force
+from countersign.language.cleaning import sentences
 from countersign.language.personal_details import names_in, without_personal_details
-from countersign.postgres.pools import Connection, fetch_all
+from countersign.postgres.pools import Connection, fetch_all, fetch_one
 from countersign.views.base import View
 from countersign.views.gaps import Gap, gap_view
 
@@ -45,6 +46,15 @@ _PEOPLE = """
            ) AS written
     FROM tickets t LEFT JOIN customers c ON c.id = t.customer_id WHERE t.id = ANY(%(tickets)s)
 """
+_CLOSEST = """
+    SELECT mode() WITHIN GROUP (ORDER BY handover #>> '{articles,0,source}') AS source
+    FROM proposals WHERE ticket_id = ANY(%s)
+"""
+
+
+class ClosestArticle(View):
+    source: str
+    title: str
 
 
 class StaffReply(View):
@@ -55,6 +65,7 @@ class StaffReply(View):
 class GapToFill(Gap):
     title: str = Field(description="For the article.")
     replies: list[StaffReply] = Field(description="Without personal details, the fullest first.")
+    closest_article: ClosestArticle | None = Field(description="The one that its hand-overs most often listed first.")
 
 
 async def gap_to_fill(conn: Connection, gap_id: int) -> GapToFill:
@@ -62,19 +73,27 @@ async def gap_to_fill(conn: Connection, gap_id: int) -> GapToFill:
     replies = await fetch_all(conn, _REPLIES, {"gap": gap_id, "longest": _LONGEST_REPLY, "most": 4 * _MOST_REPLIES})
     tickets = [*(ticket.id for ticket in gap.tickets), *(reply["ticket_id"] for reply in replies)]
     people = await fetch_all(conn, _PEOPLE, {"tickets": tickets, "longest": _LONGEST_REPLY})
-    return await asyncio.to_thread(_to_fill, gap, replies, people, (await in_force(conn)).handbook)
+    closest = (await fetch_one(conn, _CLOSEST, ([ticket.id for ticket in gap.tickets],)))["source"]
+    return await asyncio.to_thread(_to_fill, gap, replies, people, closest, (await in_force(conn)).handbook)
 
 
-def _to_fill(gap: Gap, replies: Sequence[DictRow], people: Sequence[DictRow], handbook: Handbook) -> GapToFill:
+def _to_fill(
+    gap: Gap, replies: Sequence[DictRow], people: Sequence[DictRow], closest: str | None, handbook: Handbook
+) -> GapToFill:
     by_ticket = {row["id"]: row for row in people}
     asker = next(ticket for ticket in gap.tickets if gap.question in (ticket.in_english, ticket.question))
-    title = _in_general(gap.question, by_ticket[asker.id], handbook)
+    # A quote has a slash after its subject line.
+    said = sentences(gap.question.replace(" / ", "\n")) or [""]
+    title = _in_general(next((each for each in said if each.endswith("?")), said[0]), by_ticket[asker.id], handbook)
     texts = {_in_general(each["text"], by_ticket[each["ticket_id"]], handbook): each["number"] for each in replies}
     fullest = sorted(filter(None, texts), key=len, reverse=True)[:_MOST_REPLIES]
     return GapToFill(
         **dict(gap),
         title=title if len(title) <= _LONGEST_TITLE else "",
         replies=[StaffReply(ticket_number=texts[text], text=text) for text in fullest],
+        closest_article=next(
+            (ClosestArticle.model_validate(doc) for doc in handbook.docs if doc.source == closest), None
+        ),
     )
 
 

@@ -88,6 +88,15 @@ async def test_a_question_beside_a_refund_is_a_gap_by_its_own_words(app):
     ticket = await app.owner.ask(f"{COMPLAINT} Also, is there a dark mode?", await app.customer(*charged_twice()))
     assert ticket["proposal"]["action"] == "refund"
     assert [gap["question"] for gap in await gaps(app)] == ["Also, is there a dark mode?"]
+    await app.owner.ask(f"{COMPLAINT} Also, is there an app for that?", await app.customer(*charged_twice()))
+    assert await counts(app) == [1]
+
+
+async def test_a_gap_suggests_a_title_and_names_the_closest_article(app):
+    await ask(app, "Contours\n\nWe work in the hills. Can I show contour lines on a map?")
+    gap = await app.owner.read(f"gaps/{(await gaps(app))[0]['id']}")
+    assert gap["title"] == "Can I show contour lines on a map?"
+    assert gap["closest_article"] == {"source": "docs/exports.md", "title": "Exporting a map"}
 
 
 async def test_without_a_model_each_language_has_its_own_gaps(app):

@@ -9,14 +9,14 @@ import type { Schemas } from "@/lib/api/types";
 import { plural } from "@/lib/format";
 
 interface Props {
-  gap: Schemas["Gap"];
+  gap: Schemas["GapToFill"];
   trial?: Schemas["Trial"];
   /** Goes above the tickets. */
   children?: ReactNode;
 }
 
 /** The tickets that asked, with what a draft would answer to each. */
-export function AskingCard({ gap: { count, tickets }, trial, children }: Props) {
+export function AskingCard({ gap: { count, tickets, closest_article }, trial, children }: Props) {
   return (
     <Card
       title="Who asked"
@@ -53,6 +53,15 @@ export function AskingCard({ gap: { count, tickets }, trial, children }: Props) 
           );
         })}
       </ol>
+      {closest_article && (
+        <p className="text-muted">
+          The closest article is{" "}
+          <Link className="link" to={`/policy?${new URLSearchParams({ doc: closest_article.source })}`}>
+            {closest_article.title}
+          </Link>
+          . If the answer belongs there, edit it instead.
+        </p>
+      )}
     </Card>
   );
 }

@@ -26,7 +26,7 @@ function verdictOn({ questions, closes_the_gap }: Schemas["Trial"]) {
   return `This draft would answer ${answered} of ${questions.length}. ${next}`;
 }
 
-export function TrialCard({ gap, draft }: { gap: Schemas["Gap"]; draft: Draft }) {
+export function TrialCard({ gap, draft }: { gap: Schemas["GapToFill"]; draft: Draft }) {
   const whyNot = whyNotTried(gap, draft);
   // The link changes no answer, and may be half typed.
   const { trial, error, isBehind } = useTrial(gap.id, whyNot ? null : { ...draft, url: null });

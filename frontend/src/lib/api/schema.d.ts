@@ -2782,6 +2782,13 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** ClosestArticle */
+        ClosestArticle: {
+            /** Source */
+            source: string;
+            /** Title */
+            title: string;
+        };
         /** Closing */
         Closing: {
             /** Ticket Ids */
@@ -3747,6 +3754,8 @@ export interface components {
              * @description Without personal details, the fullest first.
              */
             replies: components["schemas"]["StaffReply"][];
+            /** @description The one that its hand-overs most often listed first. */
+            closest_article: components["schemas"]["ClosestArticle"] | null;
         };
         /** Gaps */
         Gaps: {
