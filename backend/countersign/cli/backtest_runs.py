@@ -59,7 +59,7 @@ def run(file: Path, folder: Path | None, json_file: Path | None, *, accepts_the_
     for _ in tickets_in(file, handbook.policy, settings, datetime.now(UTC), contents):
         pass
     _tell(*(f"Note: {each}" for each in contents.notes), *(f"Skipped: {each}" for each in contents.skipped))
-    _tell(f"{contents.tickets:,} tickets for {handbook.policy.company}, and {contents.skipped_count:,} skipped.")
+    _tell(f"{_tickets(contents.tickets)} for {handbook.policy.company}, and {contents.skipped_count:,} skipped.")
 
     digest = _digest(file, company, handbook, settings)
     with journal_at(_journal_path(json_file, digest), digest) as journal:
@@ -78,7 +78,7 @@ def run(file: Path, folder: Path | None, json_file: Path | None, *, accepts_the_
             with throwaway.throwaway_database() if company else live.database(settings) as owner:
                 asyncio.run(_judge(work, owner))
         except KeyboardInterrupt:
-            _tell(f"Stopped after {tally.tickets:,} tickets. Run the same command to resume.")
+            _tell(f"Stopped after {_tickets(tally.tickets)}. Run the same command to resume.")
             raise
         report = tally.report()
         if json_file:
@@ -125,7 +125,7 @@ def _confirm(estimate: Estimate, tickets: int, *, is_accepted: bool) -> None:
     if estimate.cost_usd is None:
         _tell(f"The cost cannot be estimated: {estimate.model} has no known price. Set {PREFIX}MODEL_PRICES.")
     else:
-        _tell(f"Estimated cost: about {estimate.cost_usd:,} USD for {tickets:,} tickets with {estimate.model}.")
+        _tell(f"Estimated cost: about {estimate.cost_usd:,} USD for {_tickets(tickets)} with {estimate.model}.")
     is_small = tickets <= _FEW_TICKETS if estimate.cost_usd is None else estimate.cost_usd <= _SMALL_COST_USD
     if is_accepted or is_small:
         return
@@ -153,13 +153,17 @@ def _progress(total: int, done: int) -> Iterator[Callable[[int], None]]:
     yield show
 
 
+def _tickets(count: int) -> str:
+    return f"{count:,} ticket{'' if count == 1 else 's'}"
+
+
 def _tell(*lines: str) -> None:
     for line in lines:
         typer.echo(printable(line), err=True)
 
 
 def _print(report: Report) -> None:
-    typer.echo(f"\n{report.tickets:,} tickets, from {report.first_at:%Y-%m-%d} to {report.last_at:%Y-%m-%d}.\n")
+    typer.echo(f"\n{_tickets(report.tickets)}, from {report.first_at:%Y-%m-%d} to {report.last_at:%Y-%m-%d}.\n")
     labels = [label for label in OUTCOMES.values() if any(each.label == label for each in report.outcomes)]
     rows = [(each.topic.replace("_", " "), each.tickets, each.outcomes) for each in report.topics]
     print_table(

@@ -56,7 +56,7 @@ export function HelpdeskCard({ name, title }: Schemas["HelpdeskName"]) {
           read.mutate({ helpdesk: name, first_day: field("first"), last_day: field("last") }, opening)
         }
       >
-        <div className="grid grid-cols-2 gap-3">
+        <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
           <TextField type="date" name="first" label="First day" defaultValue={daysAgo(90)} required />
           <TextField type="date" name="last" label="Last day" defaultValue={daysAgo(1)} required />
         </div>
