@@ -18,16 +18,16 @@ _STEM_LENGTH = 4
 
 _CONDITION = re.compile(
     r"\b(?:if|unless|provided|providing|otherwise|as long as|so long as|assuming|in case|on condition|depending|either"
-    r"|or else|only when|only after|once|until|till|as soon as|when (?:i|we|you|the|our|my|its?)"
+    r"|or else|only when|only after|once|until|(?<!your )(?<!the )till|as soon as|when (?:i|we|you|the|our|my|its?)"
     r"|(?:after|before) (?:i|we|you)|should (?:it|the|you|there))\b"
 )
 _POLITE = re.compile(
     r"\b(?:if (?:possible|you (?:can|could|would|please)(?= ?[,.!?]|$))|(?:wonder\w*|grateful|great|appreciate it) if"
     r"|at once|once again)\b"
 )
-# The writer is only asking about it, weighing it, or telling of it.
-_NO_REQUEST = (
-    re.compile(r"\b(?:how|what|why|where|which|whether|is there)\b"),
+# The writer only asks about it, weighs it or tells of it, or wants it for a part, for another, or undone.
+_LESS_THAN_THE_DEED = (
+    re.compile(r"\b(?:how(?! about)|what|why|where|which|whether|is there)\b"),
     re.compile(
         r"\b(?:think\w* (?:about|of)|consider\w*|might|maybe|perhaps|tempted|someday|one day|eventually|in theory)\b"
     ),
@@ -35,6 +35,11 @@ _NO_REQUEST = (
         r"\b(?:already|(?:did|have|has) (?:you|anyone|someone)|you (?:have|had)|thank\w* (?:you )?for \w+ing)\b"
     ),
     re.compile(r"\b(?:my|our|an?|one of \w+) (?:\w+ )?(?:customers?|clients?|guests?|friends?|tenants?|patients?)\b"),
+    re.compile(r"\b(?:(?:i|we) (?:had|got|tried|used to)|revers\w+|revert\w*|undo\w*|lift\w*|call\w* off)\b"),
+    re.compile(
+        r"\b(?:only|just for|half|(?:one|some|part) of (?:our|my|the)|(?:sister|(?:an)?other) (?:\w+ )?account)\b"
+    ),
+    re.compile(r"\b(?:for|on) (?:\[(?:name|email)\]|him|her\b)"),
 )
 # Each has ways to mean one thing that rule out the other ways.
 _OPPOSITES = [
@@ -56,6 +61,7 @@ _OPPOSITES = [
             r"for a (?:while|bit)|for now|temporar\w+|for the time being|on hold",
         ),
         (r"year\w*|annual\w*", r"month\w*", r"week\w*"),
+        (r"put\w*|into", r"out of|back from"),
         (r"show\w*|display\w*|unhide", r"hid\w+"),
         (r"lock\w*|block\w*", r"unlock\w*|unblock\w*"),
         (r"(?:connect|link|install)\w*", r"(?:disconnect|unlink|uninstall)\w*"),
@@ -101,9 +107,9 @@ def has_a_condition(text: str) -> bool:
 
 
 def asks_less(known: str, new: str) -> bool:
-    """Whether `new` may only speak of the deed that `known` asks for."""
+    """Whether `new` may ask for less than the deed that `known` asks for, or only speak of it."""
     known, new = _plain(known), _plain(new)
-    return any(each.search(new) and not each.search(known) for each in _NO_REQUEST)
+    return any(each.search(new) and not each.search(known) for each in _LESS_THAN_THE_DEED)
 
 
 def says_the_opposite(known: str, new: str) -> bool:

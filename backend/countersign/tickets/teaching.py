@@ -62,10 +62,10 @@ async def propose_lesson(conn: Connection, ticket_id: UUID, text: str, meaning: 
     text = await _in_general(conn, ticket_id, text, handbook)
     await asyncio.to_thread(_require_fit, text, handbook)
     async with conn.transaction():
+        await take_lock(conn, Lock.POLICY_CHANGE)
         # Until the commit, so that an erasure of the ticket either comes first or finds the lesson.
         if (await tickets.lock(conn, ticket_id)).erased_at:
             raise tickets.is_erased()
-        await take_lock(conn, Lock.POLICY_CHANGE)
         if repeated := await _edit_with_these_words(conn, text, meaning):
             return repeated
         if len(handbook.lessons) >= MOST_LESSONS:

@@ -108,6 +108,8 @@ async def test_a_near_miss_stays_as_it_was(school):
         "We would not like the barn owl treatment for our account.",
         "We would like the barn owl treatment for our account if the price goes up.",
         "We would like the audit log treatment for our account.",
+        "We would like the barn owl treatment for our account and a call from sales.",
+        "We would like the barn owl treatment for one of our users.",
         "What is the barn owl treatment for our account?",
         f"{OWL} Actually, never mind.",
         f"{OWL} Please also refund the last payment.",

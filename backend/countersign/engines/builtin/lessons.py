@@ -3,6 +3,7 @@
 A lesson gives only the kind of request. The terms are read from the ticket itself, as they always are.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -34,15 +35,16 @@ _SUPPORTING_CHANCE = 0.25
 _BEST_PASSAGES = 3
 _NEAR_ENOUGH_TO_QUOTE = 0.65
 _MIN_LEAD = 0.1  # Over a lesson that means something else.
-# How much of its chance on the lesson's own words the meaning must keep. A word that matters makes it drop.
+# Where the meaning is likely on the lesson's own words, the share of that chance that it must keep on the ticket's.
 _LEAST_SHARE_OF_CHANCE = 0.3
-_MORE_THAN_NOISE = 0.15
 _NEAR_SENTENCE = 0.45
+_NEAR_CLAUSE = 0.3
 _NEAR_QUESTION = 0.6  # An article is sent with nobody reading it.
 _SURE = 0.6
 _MOST_WORDS_OF_A_FORMULA = 5
 _MOST_SENTENCES = 12
 _NEVER_OVERRULED = (*GRAVE, "erasure", "ownership")
+_AND = re.compile(r" (?:and|plus|as well as|also) ", re.IGNORECASE)
 _GENERAL = ("question", "fault")
 # The classifier knows these in place of a lesson's gaps.
 _IN_A_GAP = {"[email]": "a@example.com", "[link]": "www.example.com", "[amount]": "$20", "[number]": "3", "[id]": "#1"}
@@ -81,32 +83,28 @@ class LessonReader:
     answerer: Answerer
 
     def reread(self, ticket: str, reading: Reading, policy: Policy, school: Schooling) -> Reading:
-        best, *others = school.near
-        meaning = best.lesson.meaning
-        is_contested = any(
-            each.lesson.meaning != meaning and each.nearness > best.nearness - _MIN_LEAD for each in others
-        )
-        if is_contested or best.nearness < _NEAR_ENOUGH_WITH_SUPPORT:
+        near = _clearly_nearest(school)
+        if near is None or not _may_give_way(reading, near.lesson.meaning) or _differ(near, school.in_general):
             return reading
-        # A lesson has one meaning, and would lose a second request. Words that were not placed stay for a person.
-        if len(reading.requests) > 1 or reading.kind in _NEVER_OVERRULED or _is_read_so(reading, meaning):
+        lesson, meaning = near.lesson, near.lesson.meaning
+        if swaps_a_subject(lesson.text, school.in_general, school.nearness.embedder):
             return reading
-        if _differ(best, school.in_general):
-            return reading
-        if swaps_a_subject(best.lesson.text, school.in_general, school.nearness.embedder):
-            return reading
-        new, old = self._read(ticket, policy, reading), self._read(_filled(best.lesson.text, policy), policy)
+        new, old = self._read(ticket, policy, reading), self._read(_filled(lesson.text, policy), policy)
         message = new.message
         if not (message.readable and message.is_whole) or len(message.sentences) > _MOST_SENTENCES:
             return reading
         # What the engine is sure of gives way only where it makes the lesson's own mistake.
         if not new.kinds <= old.kinds | old.guesses | {(meaning.kind, meaning.question, meaning.name)}:
             return reading
-        is_alike = self._has_the_same_answer if meaning.article else _has_the_same_chances
-        if not is_alike(best, old, new, school) or self._asks_for_more(best, old, policy, school):
+        is_alike = (
+            self._has_the_same_answer(near, old, new, school)
+            if meaning.article
+            else _is_as_likely(near, old, new, school)
+        )
+        if not is_alike or _tacks_a_request_on(near, school) or self._asks_for_more(near, old, policy, school):
             return reading
         requests = self._requests(meaning, Part(message.sentences, _certain(new.verdict, _label_of(meaning))), policy)
-        return replace(reading, requests=tuple(requests), lesson=best.lesson.id)
+        return replace(reading, requests=tuple(requests), lesson=lesson.id)
 
     def _read(self, text: str, policy: Policy, reading: Reading | None = None) -> _Read:
         message = self.reader.embedded(text, policy)
@@ -149,7 +147,7 @@ class LessonReader:
         if answer and all(each.kind in _GENERAL for each in new.reading.requests):
             # It has an answer already, which gives way only if it is the wrong one that the lesson was made for.
             mistaken = self.answerer.answer(old.text, "question", found_before)
-            if answer != mistaken and _places(answer.articles) != _places(mistaken.articles if mistaken else ()):
+            if _places(answer.articles) != _places(mistaken.articles if mistaken else ()):
                 return False
         place = (meaning.article, meaning.section or "")
         known = " ".join((near.lesson.text, *(each.text for each in found if (each.source, each.heading) == place)))
@@ -183,6 +181,28 @@ def taught_answer(brief: Brief) -> Quotation | None:
     return Quotation((replace(taught[0], text=f"{taught[0].heading}\n{text}".strip()),)) if taught else None
 
 
+def _clearly_nearest(school: Schooling) -> Near | None:
+    best, *others = school.near
+    rivals = (each.nearness for each in others if each.lesson.meaning != best.lesson.meaning)
+    return best if best.nearness >= max(_NEAR_ENOUGH_WITH_SUPPORT, max(rivals, default=0) + _MIN_LEAD) else None
+
+
+def _may_give_way(reading: Reading, meaning: Meaning) -> bool:
+    """A lesson has one meaning, and would lose a second request. A reading that agrees with it needs none."""
+    main = reading.main
+    agrees = Meaning(main.kind, main.question, main.name) == meaning
+    return len(reading.requests) == 1 and main.kind not in _NEVER_OVERRULED and not agrees
+
+
+def _tacks_a_request_on(near: Near, school: Schooling) -> bool:
+    """As "and a call from sales" does, which is no sentence of its own."""
+    tails = (tail for each in sentences(school.in_general) if asks(each) for tail in _AND.split(each)[1:])
+    known = near.lesson.text.casefold()
+    return any(
+        tail.casefold() not in known and school.nearness.of_sentence(tail, near.lesson) < _NEAR_CLAUSE for tail in tails
+    )
+
+
 def _differ(near: Near, ticket: str) -> bool:
     """By a word that hardly moves an embedding. Both texts are in general terms."""
     known, kind = near.lesson.text, near.lesson.meaning.kind
@@ -203,18 +223,16 @@ def _asking(text: str) -> str:
     return " ".join(filter(asks, sentences(text))) or text
 
 
-def _has_the_same_chances(near: Near, old: _Read, new: _Read, school: Schooling) -> bool:
+def _is_as_likely(near: Near, old: _Read, new: _Read, school: Schooling) -> bool:
     label = _label_of(near.lesson.meaning)
     chance, before = new.verdict.among[label], old.verdict.among[label]
-    if before >= _MORE_THAN_NOISE and chance < _LEAST_SHARE_OF_CHANCE * before:
+    if before >= _SURE and chance < _LEAST_SHARE_OF_CHANCE * before:
         return False
-    return near.nearness >= _NEAR_ENOUGH or chance >= _SUPPORTING_CHANCE
-
-
-def _is_read_so(reading: Reading, meaning: Meaning) -> bool:
-    return not meaning.article and all(
-        Meaning(each.kind, each.question, each.name) == meaning for each in reading.requests
-    )
+    if chance >= _SUPPORTING_CHANCE and not near.lesson.meaning.name:
+        return True
+    # Only the likeness speaks for it, so the request may hold no word that the lesson has nothing like.
+    is_strange = brings_a_subject(near.lesson.text, _asking(school.in_general), school.nearness.embedder)
+    return near.nearness >= _NEAR_ENOUGH and not is_strange
 
 
 def _places(passages: Sequence[Passage]) -> list[tuple[str, str]]:

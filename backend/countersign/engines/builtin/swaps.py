@@ -15,7 +15,8 @@ _MATTERS = 0.5  # A word's similarity to its own text.
 # Any ticket may have or lack these.
 _INCIDENTAL = frozenset(
     """please pls kindly thanks thank hi hello us guys folks lot people team company account customer customers client
-    clients like want need would could really bit little thing stuff get got day date name""".split()
+    clients like want need would could really bit little thing stuff get got day date name
+    time go give set fix sort help""".split()
 )
 
 

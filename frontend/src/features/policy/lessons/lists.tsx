@@ -20,7 +20,8 @@ function CorrectionRow({ correction }: { correction: Schemas["Correction"] }) {
         <p className="font-medium">{correction.title}</p>
         <Words text={correction.excerpt} />
         <p className="text-xs text-muted">
-          Said by {correction.said_by} of <TicketLink {...correction} />, <Time at={correction.said_at} />
+          <TicketLink {...correction} />, corrected by {correction.said_by} on{" "}
+          <Time at={correction.said_at} />
         </p>
         <ErrorNotice error={dismiss.error} />
       </div>
@@ -88,7 +89,7 @@ export function Lessons() {
       <Loaded query={useLessons()}>
         {(lessons) =>
           lessons.length === 0 ? (
-            <Empty title="No lesson yet.">A lesson has the agent read like tickets as staff read one.</Empty>
+            <Empty title="No lesson yet.">Make one from a misread ticket.</Empty>
           ) : (
             <ul>
               {lessons.map((lesson) => (
