@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import cast
 
 logger = logging.getLogger(__name__)
 
@@ -16,10 +15,13 @@ Chore = Callable[[], Awaitable[None]]
 @contextlib.asynccontextmanager
 async def repeating(*chores: Chore, delay: float = 0, interval: float = _USUAL_INTERVAL_SECONDS) -> AsyncIterator[None]:
     """Runs each chore after `delay` seconds, and again `interval` seconds after it ends, or sooner if it failed."""
-    running = [asyncio.create_task(_repeat(chore, delay, interval)) for chore in chores]
+    # Not `Task.cancelling`, which stays set in Python 3.11 once a task in a chore's `TaskGroup` has failed.
+    stopping = asyncio.Event()
+    running = [asyncio.create_task(_repeat(chore, delay, interval, stopping)) for chore in chores]
     try:
         yield
     finally:
+        stopping.set()
         # Cancelling a Procrastinate worker lets it finish the jobs that it has.
         for task in running:
             task.cancel()
@@ -27,11 +29,10 @@ async def repeating(*chores: Chore, delay: float = 0, interval: float = _USUAL_I
             await asyncio.wait(running)
 
 
-async def _repeat(chore: Chore, delay: float, interval: float) -> None:
+async def _repeat(chore: Chore, delay: float, interval: float, stopping: asyncio.Event) -> None:
     """Also after a plain return: that is how a Procrastinate worker ends when its heartbeat or its listener fails."""
-    task = cast(asyncio.Task[None], asyncio.current_task())
     pause = delay
-    while not task.cancelling():
+    while not stopping.is_set():
         await asyncio.sleep(pause)
         try:
             await chore()

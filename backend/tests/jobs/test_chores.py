@@ -33,3 +33,19 @@ async def test_a_chore_that_failed_does_not_wait_out_a_long_interval():
 
     async with repeating(chore, interval=3600):
         assert await asyncio.wait_for(done.wait(), 60)
+
+
+async def test_a_chore_runs_again_after_a_task_in_its_group_has_failed():
+    runs = asyncio.Queue()
+
+    async def fail():
+        raise ConnectionError
+
+    async def chore():
+        runs.put_nowait(None)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(fail())
+
+    async with repeating(chore, interval=0.01), asyncio.timeout(5):
+        await runs.get()
+        await runs.get()
