@@ -4,7 +4,7 @@ import { check } from "./support/accessibility";
 import { test } from "./support/own-service";
 import { button, card, expect } from "./support/test";
 
-const PARAPHRASE = "Just spotted a purple gremlin from you.";
+const PARAPHRASE = "You sent us a purple gremlin. Could you deal with it?";
 const UNRELATED = "Please move us to the purple theme that you people showed us.";
 
 async function accept(page: Page) {
@@ -20,7 +20,7 @@ test("a misread ticket becomes a lesson, which turns a paraphrase and no other t
   // Each of these customers was charged twice.
   const send = (text: string) =>
     desk.submit({ text, requester: { email: desk.customer().email, verified: true } });
-  const misread = await send("We have spotted a purple gremlin from you people, says Priya Raman.");
+  const misread = await send("Please deal with the purple gremlin that you sent us, says Priya Raman.");
   const [before, unrelated] = [await send(PARAPHRASE), await send(UNRELATED)];
   expect([misread.proposal?.action, before.proposal?.action]).toEqual(["escalate", "escalate"]);
 
@@ -34,8 +34,8 @@ test("a misread ticket becomes a lesson, which turns a paraphrase and no other t
   await page.goto("/policy/lessons");
   await card(page, "Misread tickets").getByRole("link", { name: "Make a lesson" }).click();
   const words = page.getByLabel("The customer's words");
-  await expect(words).toHaveValue("We have spotted a purple gremlin from you people, says [name].");
-  await words.fill("We have spotted a purple gremlin from you people.");
+  await expect(words).toHaveValue("Please deal with the purple gremlin that you sent us, says [name].");
+  await words.fill("Please deal with the purple gremlin that you sent us.");
   await button(page, "Review the change").click();
   const turned = page.getByRole("list", { name: "Tickets that differ" });
   await expect(turned).toContainText(`#${before.number}`);

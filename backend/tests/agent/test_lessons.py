@@ -13,7 +13,7 @@ from tests.service import COMPLAINT, NO_SETTINGS, charged_twice, refusal
 
 PAUSE, DUPLICATE = {"kind": "suspend"}, {"kind": "duplicate"}
 SIZE = {"kind": "question", "article": "docs/exports.md"}
-GREMLIN = "We have spotted a purple gremlin from you people."
+GREMLIN = "Please deal with the purple gremlin that you sent us."
 OWL = "We would like the barn owl treatment for our account."
 WALL = "Our printer wants a monster for the lobby wall. What is the ceiling?"
 
@@ -69,7 +69,7 @@ async def test_staff_say_what_a_ticket_meant_as_they_deny_rewrite_or_replace(sch
 
 
 async def test_a_lesson_is_replayed_accepted_followed_and_taken_back(school):
-    owner, paraphrase = school.app.owner, "Just spotted a purple gremlin from you."
+    owner, paraphrase = school.app.owner, "You sent us a purple gremlin. Could you deal with it?"
     misread = await ask(school, f"Hi,\n{GREMLIN}\n\nThanks,\nAna Zorbl", *charged_twice("40.00"), name="Ana Zorbl")
     assert misread["proposal"]["action"] != "refund"
     (await owner.on(misread, "correction", **DUPLICATE)).raise_for_status()
