@@ -46,6 +46,10 @@ class ZendeskScene:
         unproven = {} if verified else {"channel": "web", "email_cc_ids": [self.server.user("cc@elsewhere.example")]}
         return str(self.server.open_ticket(address, text, tags=tags, **unproven))
 
+    def sends_only_a_file(self, id):
+        self.tick()
+        self.server.comment(int(id), self.server.tickets[int(id)]["requester_id"], "", files={"bank.pdf": b"."})
+
     def writes_again(self, id, text):
         self.tick()
         return str(self.server.write_again(int(id), text))
@@ -110,6 +114,9 @@ class ChatwootScene:
         conversation = self.server.open_conversation(address, text, verified=verified)
         self.server.set_labels(conversation, list(tags), AGENT)
         return str(conversation.id)
+
+    def sends_only_a_file(self, id):
+        self.server.customer_writes(self.conversation(id), None)["attachments"] = [{"file_type": "file"}]
 
     def writes_again(self, id, text):
         """At least a second after their first message."""

@@ -78,13 +78,14 @@ class InAHelpdesk:
         (await self.app.owner.decide(ticket)).raise_for_status()
         return await self.conclude(ticket)
 
-    async def deliver(self):
+    async def deliver(self, channel=None):
+        channel = channel or self.channel
         while True:
             async with self.steps.executor.connection() as conn:
-                attempt = await attempts.begin(conn, self.channel)
+                attempt = await attempts.begin(conn, channel)
             if attempt is None:
                 return
-            await attempts.carry_out(self.steps.executor, self.channel, attempt)
+            await attempts.carry_out(self.steps.executor, channel, attempt, [self.channel.desk])
 
     async def settle(self):
         """One round of all that the workers do, except for carrying actions out."""
@@ -98,6 +99,9 @@ class InAHelpdesk:
         """Of the last reply."""
         return (await self.app.owner.read(f"tickets/{ticket['id']}/mail"))["deliveries"][-1]
 
+    async def release(self, ticket):
+        (await self.app.owner.post(f"mail/deliveries/{(await self.delivery(ticket))['id']}/retry")).raise_for_status()
+
     async def banner(self):
         (connection,) = (await self.app.owner.read("modes"))["connections"]
         return connection["problem"]
@@ -105,8 +109,15 @@ class InAHelpdesk:
 
 @contextlib.asynccontextmanager
 async def in_a_helpdesk(scene, conninfo, folder, engines):
+    with scene.running() as theirs:
+        async with connected_to(theirs, conninfo, folder, engines) as service:
+            yield service
+
+
+@contextlib.asynccontextmanager
+async def connected_to(theirs, conninfo, folder, engines):
     backend = Backend()
-    with scene.running() as theirs, serving(backend.answer) as url:
+    with serving(backend.answer) as url:
         values = theirs.settings | {"public_url": CONSOLE, "executor_url": url, "executor_secret": SECRET}
         settings = Settings(**values)
         (channel,) = (each for each in all_channels(settings) if each.name == theirs.name)

@@ -8,4 +8,4 @@ GRANT SELECT, UPDATE (
     state, problem, attempts, next_attempt_at, sent_at, attempt_id, leased_until, handed_over
 ) ON deliveries TO {api}, {executor};
 GRANT UPDATE (reference) ON deliveries TO {executor};
-GRANT UPDATE (released, address) ON deliveries TO {api};
+GRANT UPDATE (released_at, address) ON deliveries TO {api};

@@ -7,7 +7,7 @@ whether the reply arrived. Otherwise a person decides.
 import asyncio
 import contextlib
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID, uuid4
@@ -17,7 +17,9 @@ from psycopg.rows import DictRow
 
 from countersign.channels import deliveries
 from countersign.channels.deliveries import Delivery
-from countersign.channels.protocol import Channel, Outcome, Reply, Unavailable
+from countersign.channels.helpdesk import overtaking
+from countersign.channels.helpdesk.protocol import Helpdesk
+from countersign.channels.protocol import Channel, HandOver, Outcome, Reply, Unavailable
 from countersign.language.catalogue import catalogue_for
 from countersign.oversight import connections
 from countersign.postgres.pools import Connection, Pool, fetch_all, fetch_optional
@@ -38,9 +40,10 @@ _MAY_HAVE_ARRIVED = "It may have arrived: no answer came after it was handed ove
 _OUR_FAULT = "Something went wrong on our side. The log has the cause."
 
 # An address gets its replies in order and one at a time, which also makes the count for a cap exact.
+# People who have no address are told apart by their tickets.
 # A copy goes with the addressee's reply, or alone once that has left.
 _NEXT = """
-    SELECT d.id, d.message_id, d.released, a.reference, a.parent_id, m.body, m.author_id, m.created_at,
+    SELECT d.id, d.message_id, d.released_at, a.reference, a.parent_id, m.body, m.author_id, m.created_at,
            t.number, t.reply_language
     FROM deliveries d JOIN deliveries a ON a.message_id = d.message_id AND NOT a.is_copy
     JOIN messages m ON m.id = d.message_id JOIN tickets t ON t.id = d.ticket_id
@@ -52,6 +55,7 @@ _NEXT = """
       AND CASE WHEN d.is_copy THEN a.sent_at IS NOT NULL ELSE NOT EXISTS (
           SELECT FROM deliveries WHERE state = 'queued' AND NOT is_copy AND channel = d.channel
              AND untagged_address = d.untagged_address AND message_id < d.message_id
+             AND (address <> '' OR ticket_id = d.ticket_id)
       ) END
     ORDER BY d.next_attempt_at LIMIT 1 FOR UPDATE OF a SKIP LOCKED
 """
@@ -103,7 +107,7 @@ async def _begin(conn: Connection, channel: Channel, row: DictRow) -> Attempt | 
         why = _MAY_HAVE_ARRIVED
     elif due[0].attempts >= MAX_ATTEMPTS:
         why = "Its last attempt was cut off, and none is left."
-    elif not (row["released"] or reply.by_a_person or addressee.has_left):
+    elif not (row["released_at"] or reply.by_a_person or addressee.has_left):
         why = await channel.why_held(conn, reply)
     if why:
         await deliveries.hold(conn, row["message_id"], why)
@@ -116,8 +120,8 @@ async def _begin(conn: Connection, channel: Channel, row: DictRow) -> Attempt | 
     return attempt
 
 
-async def carry_out(pool: Pool, channel: Channel, attempt: Attempt) -> bool:
-    """False if the channel cannot be used."""
+async def carry_out(pool: Pool, channel: Channel, attempt: Attempt, desks: Sequence[Helpdesk] = ()) -> bool:
+    """False if the channel cannot be used. `desks` are the helpdesks that are connected."""
     handed_over = False
 
     async def hand_over(reference: str) -> None:
@@ -130,7 +134,7 @@ async def carry_out(pool: Pool, channel: Channel, attempt: Attempt) -> bool:
     outcomes: Mapping[str, Outcome] | None
     renewing = asyncio.create_task(_keep_lease(pool, attempt))
     try:
-        outcomes = await channel.deliver(pool, attempt.reply, hand_over)
+        outcomes = await _deliver(pool, channel, attempt.reply, hand_over, desks)
     except _Withdrawn:
         outcomes = dict.fromkeys(attempt.reply.due, Outcome("try_later"))
     except Exception as error:
@@ -155,6 +159,16 @@ async def carry_out(pool: Pool, channel: Channel, attempt: Attempt) -> bool:
                 raise
             await asyncio.sleep(1)
     return trouble is None
+
+
+async def _deliver(
+    pool: Pool, channel: Channel, reply: Reply, hand_over: HandOver, desks: Sequence[Helpdesk]
+) -> Mapping[str, Outcome]:
+    """A helpdesk's own channel reads the ticket itself."""
+    goes_past_them = desks and all(desk.name != channel.name for desk in desks)
+    if goes_past_them and (stopped := await overtaking.before_another_channel(pool, desks, reply)):
+        return dict.fromkeys(reply.due, stopped)
+    return await channel.deliver(pool, reply, hand_over)
 
 
 async def _keep_lease(pool: Pool, attempt: Attempt) -> None:

@@ -57,6 +57,12 @@ async def newest_of(conn: Connection, delivery_ids: Sequence[UUID | None]) -> De
     return Delivery(**row) if row else None
 
 
+async def is_on_ticket(conn: Connection, delivery_id: str, ticket_id: UUID) -> bool:
+    """The id comes from outside, and may be any text."""
+    rows = await fetch_all(conn, "SELECT id FROM deliveries WHERE ticket_id = %s", (ticket_id,))
+    return any(str(row["id"]) == delivery_id for row in rows)
+
+
 async def lock_reply(conn: Connection, message_id: int) -> list[Delivery]:
     """The addressee's comes first."""
     rows = await fetch_all(conn, f"{_SELECT} WHERE message_id = %s ORDER BY is_copy, address FOR UPDATE", (message_id,))
@@ -117,8 +123,8 @@ async def retry(conn: Connection, delivery_id: UUID, actor: Actor) -> None:
     async with conn.transaction():
         chosen = await _lock_undelivered(conn, delivery_id)
         await conn.execute(
-            f"""UPDATE deliveries SET state = 'queued', released = true, attempts = least(attempts, 1), problem = NULL,
-                       next_attempt_at = now(), {_NO_ATTEMPT},
+            f"""UPDATE deliveries SET state = 'queued', released_at = now(), attempts = least(attempts, 1),
+                       problem = NULL, next_attempt_at = now(), {_NO_ATTEMPT},
                        address = coalesce((SELECT email FROM customers WHERE id = holder_id), address)
                 WHERE id = ANY(%s)""",
             ([each.id for each in chosen],),

@@ -15,7 +15,7 @@ from countersign.postgres.migrate import applied_versions, as_owner, migrated
 from countersign.settings import Settings, load_settings
 
 _MAIL_WAITS = (
-    "Mail since the backup will be read again, so review mode is on, and replies that were queued are held.\n"
+    "Messages since the backup will be read again, so review mode is on, and replies that were queued are held.\n"
     "Close the tickets that have had their answer before you switch it off."
 )
 _CODES_NEED_THEIR_KEY = (

@@ -35,7 +35,7 @@ async def running_channels(pool: Pool, settings: Settings) -> AsyncIterator[list
         if channel.outlet:
             async with pool.connection() as conn:
                 await routes.open_outlet(conn, channel.name, channel.outlet)
-            chores.append(partial(_deliver_due, pool, channel, under_way))
+            chores.append(partial(_deliver_due, pool, channel, desks, under_way))
         await channel.connect(pool)
         chores.append(partial(channel.take_in, pool))
     try:
@@ -51,14 +51,14 @@ async def running_channels(pool: Pool, settings: Settings) -> AsyncIterator[list
             await desk.aclose()
 
 
-async def _deliver_due(pool: Pool, channel: Channel, under_way: set[asyncio.Task[bool]]) -> None:
+async def _deliver_due(pool: Pool, channel: Channel, desks: list[Helpdesk], under_way: set[asyncio.Task[bool]]) -> None:
     """Until nothing is due, or the channel is down. Slow attempts go on meanwhile."""
     while len(under_way) < _MOST_AT_ONCE:
         async with pool.connection() as conn:
             attempt = await attempts.begin(conn, channel)
         if attempt is None:
             return
-        task = asyncio.create_task(_carry_out(pool, channel, attempt))
+        task = asyncio.create_task(_carry_out(pool, channel, attempt, desks))
         under_way.add(task)
         task.add_done_callback(under_way.discard)
         await asyncio.wait([task], timeout=_SLOW_SECONDS)
@@ -66,9 +66,9 @@ async def _deliver_due(pool: Pool, channel: Channel, under_way: set[asyncio.Task
             return
 
 
-async def _carry_out(pool: Pool, channel: Channel, attempt: attempts.Attempt) -> bool:
+async def _carry_out(pool: Pool, channel: Channel, attempt: attempts.Attempt, desks: list[Helpdesk]) -> bool:
     try:
-        return await attempts.carry_out(pool, channel, attempt)
+        return await attempts.carry_out(pool, channel, attempt, desks)
     except Exception:
         logger.exception("Could not record the end of an attempt at delivery %s", attempt.reply.id)
         return False

@@ -32,8 +32,12 @@ async def follow_up(
     *,
     requester: Requester,
     idempotency_key: str | None = None,
+    set_aside: str | None = None,
 ) -> int:
-    """Add the customer's message, void what it has overtaken, and have it worked. Returns the message's id."""
+    """Add the customer's message, void what it has overtaken, and have it worked. Returns the message's id.
+
+    `set_aside` says why the agent cannot read it, and sends the ticket to people.
+    """
     columns = await off_the_loop_if(len(text) > SHORT_TEXT, messages.to_work_on, text, requester)
     async with conn.transaction():
         ticket = await lock_with_its_customer(conn, ticket_id)
@@ -52,6 +56,7 @@ async def follow_up(
             "inbound",
             author_id=caller_id,
             idempotency_key=idempotency_key,
+            set_aside=set_aside,
             reopens=(must_wait or ticket.status in FINISHED) and not ticket.new_message,
             was_asked=ticket.status == "needs_identity",
             shadow=(await modes.read(conn)).shadow,
@@ -115,10 +120,10 @@ async def closed_elsewhere(conn: Connection, ticket_id: UUID, why: str) -> None:
     await audit.record(conn, audit.SYSTEM, "ticket.closed", ticket_id, proposal_id=voided and voided.id)
 
 
-async def requester_changed(conn: Connection, ticket_id: UUID, why: str) -> None:
-    """A helpdesk says that the ticket is someone else's, so nothing that was worked out for it holds."""
+async def changed_elsewhere(conn: Connection, ticket_id: UUID, cause: voiding.Cause, why: str) -> None:
+    """In its helpdesk the ticket is now someone else's, or holds another. What was worked out no longer holds."""
     ticket, step = await lock_with_its_customer(conn, ticket_id), Step(step="message", message=why)
-    voided = await voiding.void(conn, ticket, "requester_changed", why)
+    voided = await voiding.void(conn, ticket, cause, why)
     if ticket.status in DONE or (ticket.status in UNDER_WAY and not voided):
         await tickets.note(conn, ticket_id, step)
     else:
@@ -200,6 +205,8 @@ async def _take_up(conn: Connection, ticket: Ticket, news: str, *, by_staff: boo
         why = "It began in shadow mode and may have been dealt with elsewhere, so it goes to people."
     elif inbound[0]["set_aside"]:
         why = "Its first message was set aside, so it goes to people."
+    elif unread := [row["set_aside"] for row in inbound if row["set_aside"]]:
+        why = f"{unread[-1]} It goes to people."
     elif len(inbound) > MAX_FOR_THE_AGENT or sum(row["length"] for row in inbound) > messages.MAX_TEXT:
         why = "The conversation is too long for the agent, so it goes to people."
     else:

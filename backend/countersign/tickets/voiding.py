@@ -25,6 +25,7 @@ Cause = Literal[
     "colleague_answered",
     "colleague_closed",
     "requester_changed",
+    "merged",
     "earlier_action",
     "restored",
     "erased",

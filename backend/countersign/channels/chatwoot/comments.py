@@ -26,7 +26,8 @@ def is_a_persons(message: Message) -> bool:
 def comment_of(message: Message, conversation: Conversation) -> Comment:
     written_at, text = datetime.fromtimestamp(message.created_at, UTC), message.content or ""
     if message.message_type == MessageType.OUTGOING:
-        return Comment(message.id, "us" if our_id_of(message) else "agent", text, written_at)
+        our_id = our_id_of(message)
+        return Comment(message.id, "us" if our_id else "agent", text, written_at, our_id=our_id)
     address, history = message.sender.email if message.sender else None, ""
     if mail := message.attributes.email:
         # Chatwoot files a mail under the conversation's contact, whoever sent it.
@@ -54,9 +55,8 @@ def _is_proven(message: Message, conversation: Conversation) -> bool:
         return False
     if not (contact.email and message.sender and message.sender.id == contact.id):
         return False
-    # What is signed is the identifier. If that is an address, no other address is believed.
-    signed = contact.identifier or ""
-    return "@" not in signed or signed.lower() == contact.email.lower()
+    # Only the identifier is signed. Beside any other, the visitor's browser can give any address.
+    return not contact.identifier or contact.identifier.lower() == contact.email.lower()
 
 
 def is_private(conversation: Conversation, messages: Sequence[Message]) -> bool:

@@ -135,7 +135,19 @@ class ChatwootDesk:
     async def has_comment(self, ticket_id: str, our_id: str) -> bool:
         return our_id in map(comments.our_id_of, await self._messages(ticket_id))
 
-    async def post(self, ticket_id: str, our_id: str, text: str, *, public: bool, link: str | None = None) -> None:
+    async def stamp(self, ticket_id: str) -> None:
+        """Chatwoot cannot post on a condition."""
+
+    async def post(
+        self,
+        ticket_id: str,
+        our_id: str,
+        text: str,
+        *,
+        public: bool,
+        link: str | None = None,
+        unchanged_since: str | None = None,
+    ) -> None:
         await self._api.post(
             f"conversations/{ticket_id}/messages",
             content=inert(text) + (f"\n\n<{link}>" if link else ""),

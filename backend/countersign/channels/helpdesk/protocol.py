@@ -27,6 +27,10 @@ class Refused(Trouble):
     """The helpdesk understood the request and did nothing. It would refuse it again."""
 
 
+class Changed(Exception):
+    """The ticket has changed since its stamp was taken, so nothing was posted."""
+
+
 @dataclass(frozen=True)
 class Change:
     ticket_id: str
@@ -43,10 +47,10 @@ class Changes:
 
 @dataclass(frozen=True)
 class Comment:
-    """A public comment by a person, or by us. Notes, activities and what bots write are left out."""
+    """A public comment by a person or by us, or the mark of a merge. Notes and what bots write are left out."""
 
     id: int  # It rises within a ticket.
-    by: Literal["customer", "agent", "us"]  # `us` only if it carries an id that was given to `post`.
+    by: Literal["customer", "agent", "us", "merge"]  # `us` only if it carries an id that was given to `post`.
     text: str  # Plain, without quoted history or hidden text.
     written_at: datetime
     address: str | None = None  # A customer's.
@@ -54,6 +58,7 @@ class Comment:
     automatic: bool = False  # Such as an out-of-office reply.
     has_files: bool = False
     has_history: bool = False  # It quotes or forwards other mail.
+    our_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,7 @@ class TheirTicket:
     in_scope: bool
     can_reply: bool = True  # False if a public comment would not reach the customer.
     is_private: bool = False  # Outside the company, only whoever holds the requester's address sees a public comment.
+    copied: Sequence[str] = ()  # The others outside the company who get a public comment. "" if one has no address.
     follows: str | None = None  # The closed ticket that this is a follow-up to.
 
 
@@ -103,10 +109,23 @@ class Helpdesk(Protocol):
     async def read(self, ticket_id: str) -> TheirTicket | None:
         """None if it was deleted."""
 
-    async def post(self, ticket_id: str, our_id: str, text: str, *, public: bool, link: str | None = None) -> None:
+    async def stamp(self, ticket_id: str) -> str | None:
+        """For `unchanged_since`. None if the ticket was deleted, or the helpdesk cannot post on a condition."""
+
+    async def post(
+        self,
+        ticket_id: str,
+        our_id: str,
+        text: str,
+        *,
+        public: bool,
+        link: str | None = None,
+        unchanged_since: str | None = None,
+    ) -> None:
         """Add a comment, in one request. No part of `text` may become markup or a placeholder.
 
         `link` is our own address. It goes on a last line, where it can be clicked.
+        With `unchanged_since`, it raises `Changed` if the ticket has a later stamp.
         """
 
     async def has_comment(self, ticket_id: str, our_id: str) -> bool:

@@ -1,5 +1,6 @@
 """Reads one of their tickets, and brings ours up to date with it. What their agents did comes before our own plans."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -16,6 +17,7 @@ from countersign.records import tickets
 from countersign.tickets import conversations
 
 ENDED = ("solved", "closed")
+FRESH_SECONDS = 5
 
 
 async def catch_up(pool: Pool, desk: Helpdesk, external_id: str) -> TheirTicket | None:
@@ -33,6 +35,13 @@ async def catch_up(pool: Pool, desk: Helpdesk, external_id: str) -> TheirTicket 
     return theirs
 
 
+async def catch_up_before_acting(pool: Pool, desk: Helpdesk, external_id: str) -> TheirTicket | None:
+    """A reading can wait a minute for the rate limit halfway through, and is then old when it ends."""
+    began = time.monotonic()
+    theirs = await catch_up(pool, desk, external_id)
+    return theirs if time.monotonic() - began < FRESH_SECONDS else await catch_up(pool, desk, external_id)
+
+
 async def why_not_caught_up(pool: Pool, desks: Sequence[Helpdesk], ticket_id: UUID) -> str | None:
     """Catch up with our ticket's helpdesk, if it has one. Says why that could not be done."""
     async with pool.connection() as conn:
@@ -42,7 +51,7 @@ async def why_not_caught_up(pool: Pool, desks: Sequence[Helpdesk], ticket_id: UU
     if (desk := next((each for each in desks if each.name == link.helpdesk), None)) is None:
         return f"The execute workers lack the settings for {link.helpdesk}."
     try:
-        await catch_up(pool, desk, link.external_id)
+        await catch_up_before_acting(pool, desk, link.external_id)
     except Trouble as trouble:
         return str(trouble)
     return None
@@ -105,19 +114,38 @@ async def _apply(conn: Connection, desk: Helpdesk, link: Link, theirs: TheirTick
             ticket_id = await receiving.receive(conn, desk, theirs, comment, link.ticket_id)
             if ticket_id and ticket_id != link.ticket_id:
                 link = await _tie(conn, desk, link, theirs, ticket_id)
-        elif comment.by == "agent" and link.ticket_id:
-            await conversations.answered_elsewhere(conn, link.ticket_id, comment.text, f"in {desk.title}")
-            await _mark_stepped_in(conn, link, link.ticket_id, f"A colleague has replied in {desk.title}.")
+        elif link.ticket_id:
+            await _heed(conn, desk, link, link.ticket_id, theirs, comment)
 
-    if link.ticket_id and theirs.requester_id != link.requester_id and not link.requester_changed:
-        why = f"The ticket's requester was changed in {desk.title}."
-        await conversations.requester_changed(conn, link.ticket_id, why)
-        await _mark_stepped_in(conn, link, link.ticket_id, why)
-        await links.update(conn, link, requester_changed=True)
+    if link.ticket_id and (is_changed := theirs.requester_id != link.requester_id) != link.requester_changed:
+        if is_changed:
+            why = f"The ticket's requester was changed in {desk.title}."
+            await conversations.changed_elsewhere(conn, link.ticket_id, "requester_changed", why)
+            await _mark_stepped_in(conn, link, link.ticket_id, why)
+        await links.update(conn, link, requester_changed=is_changed)
     # A customer's comment opens a ticket, so one that has ended since was ended again.
     if theirs.status in ENDED and (link.status not in ENDED or any(each.by == "customer" for each in fresh)):
         ended = "solved" if theirs.status == "solved" else "closed or merged"
         await _end(conn, link, f"The ticket was {ended} in {desk.title}.")
+
+
+async def _heed(
+    conn: Connection, desk: Helpdesk, link: Link, ticket_id: UUID, theirs: TheirTicket, comment: Comment
+) -> None:
+    """A comment that is not a customer's."""
+    if comment.by == "merge":
+        if theirs.status == "closed":
+            return
+        why = f"The ticket was merged with another in {desk.title}."
+        await conversations.changed_elsewhere(conn, ticket_id, "merged", why)
+    elif comment.our_id and await deliveries.is_on_ticket(conn, comment.our_id, ticket_id):
+        return
+    else:
+        # One of ours that we do not know of was posted after the backup from which this database was restored.
+        where = f"in {desk.title}, through Countersign" if comment.our_id else f"in {desk.title}"
+        why = f"A colleague has replied {where}."
+        await conversations.answered_elsewhere(conn, ticket_id, comment.text, where)
+    await _mark_stepped_in(conn, link, ticket_id, why)
 
 
 async def _end(conn: Connection, link: Link, why: str) -> None:

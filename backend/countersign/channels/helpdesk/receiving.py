@@ -2,18 +2,14 @@
 
 from uuid import UUID
 
-from psycopg import Rollback
-
 from countersign.channels import routes
 from countersign.channels.helpdesk.protocol import Comment, Helpdesk, TheirTicket
 from countersign.domain.identity import Requester
-from countersign.domain.lifecycles import UNDER_WAY
 from countersign.errors import Conflict
 from countersign.guard.text import storable
 from countersign.postgres.pools import Connection
-from countersign.records import messages, tickets
+from countersign.records import messages
 from countersign.records.messages import MAX_TEXT
-from countersign.records.steps import Step
 from countersign.tickets import conversations, intake
 
 _LONGEST_SUBJECT = 1000
@@ -49,8 +45,7 @@ def _why_unreadable(comment: Comment) -> str | None:
 
 async def _open(conn: Connection, desk: Helpdesk, theirs: TheirTicket, comment: Comment, requester: Requester) -> UUID:
     subject = (theirs.subject or "")[:_LONGEST_SUBJECT]
-    # Our own reply on a ticket that is new to us was posted before an erasure, or a restore from a backup.
-    is_answered = any(each.by == "us" or (each.by == "agent" and each.id < comment.id) for each in theirs.comments)
+    is_answered = any(each.by in ("us", "agent") and each.id < comment.id for each in theirs.comments)
     why = f"It has already been answered in {desk.title}." if is_answered else _why_unreadable(comment)
     if why:
         return await intake.file_away(
@@ -64,13 +59,8 @@ async def _join(conn: Connection, desk: Helpdesk, comment: Comment, requester: R
     text = comment.text
     if why := _why_unreadable(comment):
         text = str(messages.to_keep(text, requester)["body"]).strip()[:MAX_TEXT] or f"[{why}]"
-    async with conn.transaction():
-        try:
-            await conversations.follow_up(conn, ticket_id, desk.name, text, requester=requester)
-        except Conflict:
-            raise Rollback from None
-        if why and (await tickets.lock(conn, ticket_id)).status not in UNDER_WAY:
-            step = Step(step="message", message=f"{why} It goes to people.")
-            await tickets.move(conn, ticket_id, "hand_over", step, new_message=True)
-        return True
-    return False
+    try:
+        await conversations.follow_up(conn, ticket_id, desk.name, text, requester=requester, set_aside=why)
+    except Conflict:
+        return False
+    return True

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import httpx2
 
-from countersign.channels.helpdesk.protocol import Refused, Trouble
+from countersign.channels.helpdesk.protocol import Changed, Refused, Trouble
 from countersign.channels.rations import Rations
 from countersign.settings import PREFIX, Settings
 
@@ -27,6 +27,10 @@ class Rejected(Refused):
     def __init__(self, status: int, fields: tuple[str, ...]) -> None:
         super().__init__(f"Zendesk refused the request (status {', '.join((str(status), *fields))}).")
         self.status = status
+
+
+class _Conflict(Trouble):
+    pass
 
 
 class Api:
@@ -62,6 +66,12 @@ class Api:
 
     async def put(self, path: str, body: Object) -> Object:
         return await self._call("PUT", path, "updates", json=body)
+
+    async def put_unless_changed(self, path: str, body: Object) -> None:
+        try:
+            await self.put(path, body)
+        except _Conflict:
+            raise Changed from None
 
     async def each(self, path: str, name: str, query: Mapping[str, str] | None = None) -> AsyncIterator[Object]:
         """Every object of a list. It never ends early without raising."""
@@ -112,6 +122,8 @@ class Api:
             raise _too_many(seconds)
         if status == 403:
             raise Trouble("Zendesk does not allow this (status 403). The OAuth client must belong to an admin.")
+        if status == 409:
+            raise _Conflict("Zendesk was changing the ticket at the same moment.")
         if status in (400, 404, 422):
             details = (answer or {}).get("details")
             fields = details if isinstance(details, dict) else {}

@@ -10,19 +10,26 @@ from countersign.channels.zendesk.api import Object
 _AUTOMATIC_MAIL = 4  # A flag.
 
 
-def is_a_persons(found: Object) -> bool:
+def is_worth_reading(found: Object) -> bool:
     """Zendesk's own author is -1, and a trigger writes by the channel `rule`."""
-    return found["public"] is True and found["author_id"] > 0 and found["via"]["channel"] != "rule"
+    is_a_persons = found["author_id"] > 0 and found["via"]["channel"] != "rule"
+    return (found["public"] is True and is_a_persons) or _marks_a_merge(found)
+
+
+def _marks_a_merge(found: Object) -> bool:
+    return (found["via"].get("source") or {}).get("rel") == "merge"
 
 
 def comment_of(
-    found: Object, requester_id: int, users: Mapping[int, Object], vouched_for: Collection[str], ours: Collection[int]
+    found: Object, requester_id: int, users: Mapping[int, Object], vouched_for: Collection[str], ours: Mapping[int, str]
 ) -> Comment:
     id, written_at, author = found["id"], datetime.fromisoformat(found["created_at"]), users.get(found["author_id"], {})
     is_the_requester = found["author_id"] == requester_id
     text, history = own_words.of_html(found.get("html_body") or "")
     if id in ours:
-        return Comment(id, "us", text, written_at)
+        return Comment(id, "us", text, written_at, our_id=ours[id])
+    if _marks_a_merge(found):
+        return Comment(id, "merge", "", written_at)
     if author.get("role", "end-user" if is_the_requester else "agent") != "end-user":
         return Comment(id, "agent", text, written_at)
     return Comment(

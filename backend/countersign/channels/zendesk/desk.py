@@ -80,20 +80,19 @@ class ZendeskDesk:
 
     async def read(self, ticket_id: str) -> TheirTicket | None:
         with _expecting_its_shapes():
-            try:
+            ticket = None
+            with _unless_deleted():
                 # The comments come first. An older status could hide that one of them has opened the ticket again.
                 every = self._api.each(f"tickets/{ticket_id}/comments", "comments", {"include_inline_images": "true"})
-                found = [each async for each in every if comments.is_a_persons(each)]
+                found = [each async for each in every if comments.is_worth_reading(each)]
                 ticket = await self._ticket(ticket_id)
-            except Rejected as rejection:
-                if rejection.status == 404:
-                    return None
-                raise
-            return await self._as_theirs(ticket_id, ticket, found)
+            return None if ticket is None else await self._as_theirs(ticket_id, ticket, found)
 
     async def _as_theirs(self, ticket_id: str, ticket: Object, found: list[Object]) -> TheirTicket:
         requester_id, source = ticket["requester_id"], ticket["via"].get("source") or {}
-        users = await self._users({requester_id, *(each["author_id"] for each in found)})
+        in_copy = {*(ticket.get("email_cc_ids") or ()), *(ticket.get("collaborator_ids") or ())}
+        users = await self._users({requester_id, *in_copy, *(each["author_id"] for each in found)})
+        others = [users.get(id, {}) for id in in_copy - {requester_id}]
         ours = await self._ours_among(ticket_id, found)
         is_a_chat = bool(ticket.get("from_messaging_channel"))
         return TheirTicket(
@@ -107,8 +106,8 @@ class ZendeskDesk:
             ),
             in_scope=await self._scope.includes(ticket),
             can_reply=not is_a_chat,
-            is_private=ticket["via"]["channel"] in ("email", "web", "api")
-            and not (is_a_chat or ticket.get("email_cc_ids") or ticket.get("collaborator_ids")),
+            is_private=ticket["via"]["channel"] in ("email", "web", "api") and not (is_a_chat or in_copy),
+            copied=[each.get("email") or "" for each in others if each.get("role") not in ("agent", "admin")],
             follows=str(source["from"]["ticket_id"]) if source.get("rel") == "follow_up" else None,
         )
 
@@ -117,7 +116,7 @@ class ZendeskDesk:
         return ticket
 
     async def _users(self, ids: set[int]) -> dict[int, Object]:
-        wanted, users = sorted(map(str, ids)), dict[int, Object]()
+        wanted, users = sorted(str(id) for id in ids if id > 0), dict[int, Object]()
         for first in range(0, len(wanted), _USERS_AT_ONCE):
             page = await self._api.get("users/show_many", {"ids": ",".join(wanted[first : first + _USERS_AT_ONCE])})
             users |= {each["id"]: each for each in page["users"]}
@@ -131,10 +130,10 @@ class ZendeskDesk:
             self._our_user = user
         return self._our_user
 
-    async def _ours_among(self, ticket_id: str, found: list[Object]) -> set[int]:
+    async def _ours_among(self, ticket_id: str, found: list[Object]) -> dict[int, str]:
         """The admin who owns the OAuth client may write too, so the author alone does not tell."""
         by_api = {each["author_id"] for each in found if each["via"]["channel"] == "api"}
-        return set(await self._posted(ticket_id)) if by_api and (await self._us())["id"] in by_api else set()
+        return await self._posted(ticket_id) if by_api and (await self._us())["id"] in by_api else {}
 
     async def _posted(self, ticket_id: str) -> dict[int, str]:
         """Our id for each comment that we have posted. Only the audits are promised to keep it."""
@@ -150,11 +149,29 @@ class ZendeskDesk:
         with _expecting_its_shapes():
             return our_id in (await self._posted(ticket_id)).values()
 
-    async def post(self, ticket_id: str, our_id: str, text: str, *, public: bool, link: str | None = None) -> None:
+    async def stamp(self, ticket_id: str) -> str | None:
+        with _expecting_its_shapes(), _unless_deleted():
+            return str((await self._ticket(ticket_id))["updated_at"])
+        return None
+
+    async def post(
+        self,
+        ticket_id: str,
+        our_id: str,
+        text: str,
+        *,
+        public: bool,
+        link: str | None = None,
+        unchanged_since: str | None = None,
+    ) -> None:
         body = markup.as_html(text) + (f'<br><a href="{html.escape(link)}">{html.escape(link)}</a>' if link else "")
         if len(body.encode()) > _LONGEST_COMMENT_BYTES:
             raise Refused("It is longer than a comment in Zendesk can be.")
-        await self._update(ticket_id, comment={"html_body": body, "public": public}, metadata={_OUR_KEY: our_id})
+        changes = {"comment": {"html_body": body, "public": public}, "metadata": {_OUR_KEY: our_id}}
+        if unchanged_since is None:
+            return await self._update(ticket_id, **changes)
+        condition = {"safe_update": True, "updated_stamp": unchanged_since}
+        await self._api.put_unless_changed(f"tickets/{ticket_id}", {"ticket": {**changes, **condition}})
 
     async def route(self, ticket_id: str, *, team: str | None, priority: Priority, tag: str) -> None:
         with _expecting_its_shapes():
@@ -215,3 +232,12 @@ def _expecting_its_shapes() -> Iterator[None]:
         yield
     except (KeyError, TypeError, ValueError):
         raise Trouble("Zendesk's answer lacks a field that it should have.") from None
+
+
+@contextlib.contextmanager
+def _unless_deleted() -> Iterator[None]:
+    try:
+        yield
+    except Rejected as rejection:
+        if rejection.status != 404:
+            raise

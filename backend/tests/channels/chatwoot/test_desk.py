@@ -120,7 +120,7 @@ async def test_only_people_count_and_only_our_id_makes_a_message_ours(chatwoot, 
 @pytest.mark.parametrize(
     ("how", "identifier", "address", "verified", "private"),
     [
-        ({"verified": True}, "user-17", WRITER, True, False),
+        ({"verified": True}, "user-17", WRITER, False, False),
         ({"verified": True}, WRITER.upper(), WRITER, True, False),
         ({"verified": True}, STRANGER, WRITER, False, False),
         ({"verified": True, "from": [WRITER]}, None, WRITER, False, False),

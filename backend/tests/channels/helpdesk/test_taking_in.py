@@ -118,3 +118,19 @@ async def test_a_caller_can_name_its_own_ticket_and_that_posts_nothing(helpdesk)
     assert posted["id"] in [ticket["id"] for ticket in await helpdesk.all_ours(id)]
     assert len(helpdesk.theirs.ours(id, public=False)) == 1
     assert (await owner.post("tickets", text=COMPLAINT, external=external | {"url": "javascript:x"})).status_code == 422
+
+
+@pytest.mark.parametrize("is_under_way", [False, True])
+async def test_a_later_message_with_only_a_file_goes_to_people(helpdesk, is_under_way):
+    _, id, ticket = await helpdesk.waiting_refund()
+    if is_under_way:
+        helpdesk.backend.script.append(None)
+        await helpdesk.approve(ticket)
+    helpdesk.theirs.sends_only_a_file(id)
+    await helpdesk.settle()
+    if is_under_way:
+        await helpdesk.conclude(ticket)
+        await helpdesk.settle()
+
+    assert ((await helpdesk.ours(id))["status"], helpdesk.theirs.status(id)) == ("escalated", "open")
+    assert "no text" in helpdesk.theirs.ours(id, public=False)[-1]

@@ -151,3 +151,26 @@ async def test_workers_that_look_at_once_post_one_note_and_one_reply(helpdesk):
     await asyncio.gather(helpdesk.deliver(), helpdesk.deliver())
 
     assert (len(helpdesk.theirs.ours(id, public=False)), len(helpdesk.theirs.ours(id, public=True))) == (1, 1)
+
+
+async def test_a_reply_that_waits_does_not_hold_up_other_visitors_without_an_address(helpdesk):
+    await helpdesk.app.owner.post("modes", review=False)
+    ids = [helpdesk.theirs.opens(None, QUESTION) for _ in range(2)]
+    await helpdesk.poll()
+    for id in ids:
+        await helpdesk.steps.investigate(await helpdesk.ours(id))
+    helpdesk.theirs.server.faults.append("hang_up")
+    await helpdesk.deliver()
+
+    assert [len(helpdesk.theirs.ours(id, public=True)) for id in ids] == [0, 1]
+
+
+async def test_shadow_mode_says_nothing_of_a_message_that_was_set_aside(helpdesk):
+    await helpdesk.app.owner.post("modes", shadow=True)
+    id = helpdesk.theirs.opens("other@elsewhere.example", " ")
+    await helpdesk.settle()
+    await helpdesk.app.owner.post("modes", shadow=False)
+    await helpdesk.settle()
+
+    assert (await helpdesk.ours(id))["status"] == "escalated"
+    assert (helpdesk.theirs.ours(id, public=False), helpdesk.theirs.routing(id)) == ([], (None, None, set()))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from standins.zendesk.store import COLLEAGUE
 from tests.helpdesks import ZendeskScene
 from tests.service import COMPLAINT
 
@@ -76,3 +77,48 @@ async def test_a_message_with_only_a_file_goes_to_people(helpdesk):
     (note,) = helpdesk.theirs.ours(id, public=False)
     assert "no text" in note
     assert "countersign_handover" in helpdesk.theirs.routing(id)[2]
+
+
+async def test_merging_another_ticket_into_it_stops_an_approved_refund(helpdesk):
+    customer, id, ticket = await helpdesk.waiting_refund()
+    zendesk = helpdesk.theirs.server
+    zendesk.merge(zendesk.open_ticket("other@elsewhere.example", "Please keep that payment as credit."), int(id))
+
+    assert ((await helpdesk.approve(ticket))["status"], await helpdesk.app.owner.given(customer)) == ("escalated", [])
+
+
+@pytest.mark.parametrize(("who", "state"), [("stranger", "held"), ("contact", "sent"), ("agent", "sent")])
+async def test_a_reply_about_an_account_waits_while_a_stranger_is_in_copy(helpdesk, who, state):
+    customer, id, ticket = await helpdesk.waiting_refund()
+    zendesk, address = helpdesk.theirs.server, f"{who}@{customer}.example"
+    if who == "contact":
+        insert = "INSERT INTO contacts (customer_id, name, email) VALUES (%s, 'Ruta', %s)"
+        await helpdesk.app.sql(insert, customer, address.upper())
+    await helpdesk.approve(ticket)
+    zendesk.tickets[int(id)]["email_cc_ids"] = [COLLEAGUE if who == "agent" else zendesk.user(address)]
+    await helpdesk.settle()
+    assert (await helpdesk.delivery(ticket))["state"] == state
+    if state == "held":
+        assert helpdesk.theirs.ours(id, public=True) == []
+        await helpdesk.release(ticket)
+        await helpdesk.settle()
+
+    assert len(helpdesk.theirs.ours(id, public=True)) == 1
+
+
+@pytest.mark.parametrize(("public", "state"), [(True, "held"), (False, "sent")])
+async def test_what_an_agent_writes_between_our_reading_and_our_reply_is_seen(helpdesk, monkeypatch, public, state):
+    _, id, ticket = await helpdesk.waiting_refund()
+    await helpdesk.approve(ticket)
+    post = helpdesk.channel.desk.post
+
+    async def overtaken(*arguments, **named):
+        monkeypatch.undo()
+        helpdesk.theirs.agent_replies(id, "I am looking at it.", public=public)
+        await post(*arguments, **named)
+
+    monkeypatch.setattr(helpdesk.channel.desk, "post", overtaken)
+    await helpdesk.deliver()
+
+    assert ((await helpdesk.delivery(ticket))["state"], await helpdesk.banner()) == (state, None)
+    assert len(helpdesk.theirs.ours(id, public=True)) == (state == "sent")
