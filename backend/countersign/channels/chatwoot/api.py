@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import httpx2
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from countersign.channels.helpdesk.protocol import Refused, Trouble
 from countersign.channels.rations import Rations
@@ -59,8 +59,8 @@ class Api:
         """With the time on Chatwoot's clock."""
         response = await self._call("GET", path, params=query)
         try:
-            answer = shape.model_validate_json(response.content)
-        except ValidationError:
+            answer = shape.model_validate(response.json())  # Pydantic's own parser refuses half a surrogate pair.
+        except ValueError:
             raise Trouble(f"Chatwoot's answer is not what its API gives. Check {PREFIX}CHATWOOT_URL.") from None
         date = parsedate_tz(response.headers.get("date"))
         return answer, mktime_tz(date) if date else int(time.time())

@@ -11,7 +11,7 @@ import math
 
 from pydantic import BaseModel
 
-from countersign.channels.chatwoot.shapes import Conversation, ConversationPage
+from countersign.channels.chatwoot.shapes import ConversationPage, Listed
 
 _PAGE = 25
 # A message is stamped before it is committed, so it can appear below one that was already seen.
@@ -27,7 +27,7 @@ class Sweep(BaseModel):
     total: int = 0  # When the last page was read.
 
 
-def advance(sweep: Sweep, page: ConversationPage, now: int) -> tuple[list[Conversation], Sweep]:
+def advance(sweep: Sweep, page: ConversationPage, now: int) -> tuple[list[Listed], Sweep]:
     """Those on the page that may have changed, and where to go on."""
     changed = [each for each in page.payload if each.last_activity_at >= sweep.since]
     began_at, total = sweep.began_at or now, page.meta.all_count

@@ -11,7 +11,7 @@ from countersign.channels.chatwoot import comments, shapes, signature
 from countersign.channels.chatwoot.api import Api, NotAllowed, Rejected
 from countersign.channels.chatwoot.changes import Sweep, advance
 from countersign.channels.chatwoot.inert import inert
-from countersign.channels.chatwoot.shapes import Conversation, Message, Payload
+from countersign.channels.chatwoot.shapes import Conversation, Listed, Message, Payload
 from countersign.channels.helpdesk.names import Names, listed
 from countersign.channels.helpdesk.protocol import Change, Changes, Priority, Status, TheirTicket, Trouble
 from countersign.channels.protocol import Probe
@@ -45,12 +45,16 @@ class ChatwootDesk:
 
     async def changes(self, cursor: str) -> Changes:
         found, sweep = await self._page(Sweep.model_validate_json(cursor))
-        changed = [
-            # One that has ended needs nothing from us, unless we were working it.
-            Change(str(each.id), _version_of(each), each.status != "resolved" and await self._is_in_scope(each))
-            for each in found
-        ]
+        changed = [await self._change_of(each) for each in found]
         return Changes(changed, sweep.model_dump_json(), has_more=sweep.began_at is not None)
+
+    async def _change_of(self, found: Listed) -> Change:
+        if not isinstance(found, Conversation):
+            # It is then read alone, and shows on the banner for as long as that fails.
+            return Change(str(found.id), str(found.last_activity_at), in_scope=True)
+        # One that has ended needs nothing from us, unless we were working it.
+        is_wanted = found.status != "resolved" and await self._is_in_scope(found)
+        return Change(str(found.id), _version_of(found), is_wanted)
 
     async def opened_between(self, start: datetime, end: datetime) -> AsyncGenerator[str]:
         """The second sweep finds those that jumped to the top during the first."""
@@ -58,13 +62,13 @@ class ChatwootDesk:
         while sweeps_left:
             found, sweep = await self._page(sweep)
             sweeps_left -= sweep.began_at is None
-            for each in found:
+            for each in (each for each in found if isinstance(each, Conversation)):
                 is_wanted = start.timestamp() <= each.created_at < end.timestamp()
                 if is_wanted and each.id not in seen and await self._is_in_scope(each):
                     seen.add(each.id)
                     yield str(each.id)
 
-    async def _page(self, sweep: Sweep) -> tuple[list[Conversation], Sweep]:
+    async def _page(self, sweep: Sweep) -> tuple[list[Listed], Sweep]:
         found, now = await self._api.get_dated("conversations", shapes.ConversationList, status="all", page=sweep.page)
         return advance(sweep, found.data, now)
 

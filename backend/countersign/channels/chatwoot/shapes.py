@@ -111,12 +111,17 @@ class Extras(BaseModel):
     mail_subject: str | None = None
 
 
-class Conversation(BaseModel):
+class Listed(BaseModel):
+    """Enough of a conversation to page past it, so that an odd one does not hold up the others."""
+
     id: int
+    last_activity_at: int
+
+
+class Conversation(Listed):
     inbox_id: int
     status: str
     created_at: int
-    last_activity_at: int
     meta: ConversationMeta
     can_reply: bool = True
     labels: list[str] = []
@@ -129,7 +134,8 @@ class Counts(BaseModel):
     all_count: int
 
 
-class ConversationPage(Payload[Conversation]):
+class ConversationPage(BaseModel):
+    payload: list[Annotated[Conversation | Listed, Field(union_mode="left_to_right")]]
     meta: Counts
 
 

@@ -124,8 +124,9 @@ class Api:
             raise Trouble("Zendesk does not allow this (status 403). The OAuth client must belong to an admin.")
         if status == 409:
             raise _Conflict("Zendesk was changing the ticket at the same moment.")
-        if status in (400, 404, 422):
-            details = (answer or {}).get("details")
+        # A proxy answers 404 too, which must not pass for a deleted ticket.
+        if status in (400, 404, 422) and answer is not None:
+            details = answer.get("details")
             fields = details if isinstance(details, dict) else {}
             raise Rejected(status, tuple(name for name in fields if re.fullmatch("[a-z_]{1,40}", name)))
         if not response.is_success:

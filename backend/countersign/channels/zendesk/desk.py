@@ -94,7 +94,7 @@ class ZendeskDesk:
         users = await self._users({requester_id, *in_copy, *(each["author_id"] for each in found)})
         others = [users.get(id, {}) for id in in_copy - {requester_id}]
         ours = await self._ours_among(ticket_id, found)
-        is_a_chat = bool(ticket.get("from_messaging_channel"))
+        is_a_chat, earlier = bool(ticket.get("from_messaging_channel")), (source.get("from") or {}).get("ticket_id")
         return TheirTicket(
             id=ticket_id,
             subject=ticket.get("subject"),
@@ -108,7 +108,7 @@ class ZendeskDesk:
             can_reply=not is_a_chat,
             is_private=ticket["via"]["channel"] in ("email", "web", "api") and not (is_a_chat or in_copy),
             copied=[each.get("email") or "" for each in others if each.get("role") not in ("agent", "admin")],
-            follows=str(source["from"]["ticket_id"]) if source.get("rel") == "follow_up" else None,
+            follows=str(earlier) if earlier and source.get("rel") == "follow_up" else None,
         )
 
     async def _ticket(self, ticket_id: str) -> Object:
@@ -116,7 +116,7 @@ class ZendeskDesk:
         return ticket
 
     async def _users(self, ids: set[int]) -> dict[int, Object]:
-        wanted, users = sorted(str(id) for id in ids if id > 0), dict[int, Object]()
+        wanted, users = sorted(map(str, ids)), dict[int, Object]()
         for first in range(0, len(wanted), _USERS_AT_ONCE):
             page = await self._api.get("users/show_many", {"ids": ",".join(wanted[first : first + _USERS_AT_ONCE])})
             users |= {each["id"]: each for each in page["users"]}

@@ -269,3 +269,18 @@ async def test_preflight_names_the_cause_and_writes_nothing(chatwoot, desk_with,
 
     assert (probe.status, words in probe.detail) == (status, True)
     assert all(each.startswith("GET") for each in chatwoot.requests)
+
+
+async def test_one_odd_conversation_does_not_stop_the_others_from_being_listed(chatwoot, desk):
+    cursor = desk.cursor_at(datetime.now(UTC))
+    odd = chatwoot.open_conversation(WRITER, "Hello")
+    odd.contact = None
+    chatwoot.open_conversation(STRANGER, "Half of an emoji: \ud83d")
+
+    assert [(each.ticket_id, each.in_scope) for each in (await desk.changes(cursor)).changed] == [
+        ("2", True),
+        ("1", True),
+    ]
+    assert (await desk.read("2")).comments[0].text.startswith("Half of an emoji")
+    with pytest.raises(Trouble, match="not what its API gives"):
+        await desk.read("1")

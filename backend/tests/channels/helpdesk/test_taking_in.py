@@ -134,3 +134,23 @@ async def test_a_later_message_with_only_a_file_goes_to_people(helpdesk, is_unde
 
     assert ((await helpdesk.ours(id))["status"], helpdesk.theirs.status(id)) == ("escalated", "open")
     assert "no text" in helpdesk.theirs.ours(id, public=False)[-1]
+
+
+async def test_a_ticket_that_cannot_be_read_holds_up_no_other_and_is_not_lost(helpdesk, monkeypatch):
+    bad, good = (helpdesk.theirs.opens(f"{name}@elsewhere.example", "Is there\x00 an app?") for name in ("ulf", "ida"))
+    read = helpdesk.channel.desk.read
+
+    async def failing(ticket_id):
+        if ticket_id == bad:
+            raise RuntimeError
+        return await read(ticket_id)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(helpdesk.channel.desk, "read", failing)
+        await helpdesk.poll()
+        await helpdesk.visit()
+    assert [len(await helpdesk.all_ours(id)) for id in (bad, good)] == [0, 1]
+    assert "could not be worked" in await helpdesk.banner()
+
+    await helpdesk.settle()
+    assert (len(await helpdesk.all_ours(bad)), await helpdesk.banner()) == (1, None)

@@ -11,6 +11,7 @@ from countersign.channels.helpdesk.protocol import Refused, Trouble
 from countersign.channels.zendesk.desk import ZendeskDesk
 from countersign.channels.zendesk.markup import as_html
 from countersign.settings import Settings
+from standins.http import Reply, serving
 from standins.zendesk.comments import expanded, text_of
 from standins.zendesk.server import WEBHOOK_SECRET
 from standins.zendesk.store import COLLEAGUE, OUR_USER
@@ -186,3 +187,18 @@ def test_no_text_becomes_a_placeholder_or_a_tag(text):
 
     assert expanded(html, {}) == html
     assert "".join(text_of(html).split()) == "".join(text.replace("\x00", "").split())
+
+
+async def test_a_proxys_404_is_not_taken_for_a_deleted_ticket(zendesk, desk_with):
+    def proxy(request):
+        page = Reply(404, headers={"Content-Type": "text/html"}, content=b"<h1>No such backend</h1>")
+        return zendesk.answer(request) if request.path == "/oauth/tokens" else page
+
+    with serving(proxy) as url, pytest.raises(Trouble, match="answered with status 404"):
+        await desk_with(url=url).read(str(zendesk.open_ticket(WRITER, "Hello")))
+
+
+async def test_a_follow_up_that_does_not_name_its_source_is_read(zendesk, desk_with):
+    id = zendesk.open_ticket(WRITER, "Hello", via={"channel": "web", "source": {"from": {}, "rel": "follow_up"}})
+
+    assert (await desk_with().read(str(id))).follows is None
