@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import contextvars
+import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -14,7 +16,19 @@ SHORT_TEXT = 2000
 # And so does working through a ledger of this many rows.
 FEW_ROWS = 100
 
-_for_costly_work = ThreadPoolExecutor(1, thread_name_prefix="costly")
+
+def give_way(process_id: int = 0) -> None:
+    """Keep a process, or by default this thread, from taking the core of whoever wakes it.
+
+    The event loop is what limits a busy service, and would otherwise lose its core at every query.
+    """
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):  # A sandbox may forbid it, and only speed is lost.
+            os.sched_setscheduler(process_id, os.SCHED_BATCH, os.sched_param(0))
+
+
+_for_other_work = ThreadPoolExecutor(thread_name_prefix="work", initializer=give_way)
+_for_costly_work = ThreadPoolExecutor(1, thread_name_prefix="costly", initializer=give_way)
 _is_costly = contextvars.ContextVar("is_costly", default=False)
 
 
@@ -29,7 +43,7 @@ def one_at_a_time_if(is_costly: bool) -> Iterator[None]:
 
 
 async def off_the_loop(work: Callable[..., T], *arguments: object) -> T:
-    threads, context = _for_costly_work if _is_costly.get() else None, contextvars.copy_context()
+    threads, context = _for_costly_work if _is_costly.get() else _for_other_work, contextvars.copy_context()
     return await asyncio.get_running_loop().run_in_executor(threads, lambda: context.run(work, *arguments))
 
 

@@ -34,16 +34,12 @@ def _after_identify(state: State) -> str:
     if must_stop(state["identity"], state["reading"].kind):
         return END
     # Even the error of a query can quote the account's rows to the model that repairs it.
-    return "write_sql" if state["facts"] and may_see_the_account(state["identity"].role) else "propose"
+    return "query" if state["facts"] and may_see_the_account(state["identity"].role) else "propose"
 
 
-def _after_write_sql(state: State) -> str:
-    return "run_sql" if state["sql"] else "propose"
-
-
-def _after_run_sql(state: State) -> str:
+def _after_query(state: State) -> str:
     attempts = state["attempts"]
-    return "write_sql" if attempts[-1].error and len(attempts) < SQL_ATTEMPTS else "propose"
+    return "query" if state["sql"] and attempts[-1].error and len(attempts) < SQL_ATTEMPTS else "propose"
 
 
 def _after_propose(state: State) -> str:
@@ -85,16 +81,12 @@ def _in_turn(*steps: Step, then: Route) -> Callable[..., Awaitable[Command[str]]
 
 def build_graph(after_propose: Route = _after_propose) -> Graph:
     reading = (investigation.intake, investigation.screen, investigation.triage, investigation.identify)
+    querying = (investigation.write_sql, investigation.run_sql)
     deciding = (investigation.retrieve_policy, proposing.propose)
     graph: StateGraph[GraphState, Any, GraphState, GraphState] = StateGraph(GraphState)
     graph.add_edge(START, "read")
-    graph.add_node("read", _in_turn(*reading, then=_after_identify), destinations=("write_sql", "propose", END))
-    graph.add_node(
-        "write_sql", _in_turn(investigation.write_sql, then=_after_write_sql), destinations=("run_sql", "propose")
-    )
-    graph.add_node(
-        "run_sql", _in_turn(investigation.run_sql, then=_after_run_sql), destinations=("write_sql", "propose")
-    )
+    graph.add_node("read", _in_turn(*reading, then=_after_identify), destinations=("query", "propose", END))
+    graph.add_node("query", _in_turn(*querying, then=_after_query), destinations=("query", "propose"))
     graph.add_node("propose", _in_turn(*deciding, then=after_propose), destinations=("gate", "reply"))
     graph.add_node(_observed(conclusion.gate)).add_conditional_edges("gate", _after_gate, ["execute", "reply"])
     graph.add_node(_observed(conclusion.execute)).add_edge("execute", "reply")

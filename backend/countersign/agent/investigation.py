@@ -141,6 +141,8 @@ async def write_sql(state: State, runtime: Run) -> State:
 
 
 async def run_sql(state: State, runtime: Run) -> State:
+    if not state["sql"]:
+        return {}
     run = runtime.context
     hits = screening.flags_in(state["sql"], run.handbook.screen, "sql")
     if blocking := [hit.message for hit in hits if hit.severity == "block"]:

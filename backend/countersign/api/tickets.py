@@ -61,24 +61,25 @@ async def submit_ticket(
     body: NewTicket,
     caller: Submitter,
     services: Services,
-    conn: Conn,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> TicketView | IntakeView:
     """Queue a ticket. The same `Idempotency-Key` from the same caller gives the same ticket."""
     requester = Requester(**body.requester.model_dump()) if body.requester else None
-    if not await is_resend(conn, caller, idempotency_key):
-        await services.limits.admit(caller, requester)
-    ticket_id = await intake.submit(
-        conn,
-        caller.id,
-        body.text,
-        subject=body.subject,
-        requester=requester,
-        idempotency_key=idempotency_key or None,
-        external_id=body.external.id if body.external else None,
-        external_url=body.external.url if body.external else None,
-    )
-    return _as_seen_by(caller, await read_ticket(conn, ticket_id))
+    key = idempotency_key or None
+    async with services.pool.connection() as conn:
+        if not await is_resend(conn, caller, key):
+            await services.limits.admit(caller, requester)
+        ticket_id = await intake.submit(
+            conn,
+            caller.id,
+            body.text,
+            subject=body.subject,
+            requester=requester,
+            idempotency_key=key,
+            external_id=body.external.id if body.external else None,
+            external_url=body.external.url if body.external else None,
+        )
+        return _as_seen_by(caller, await read_ticket(conn, ticket_id))
 
 
 @router.get("/tickets")

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 
+from babel import Locale
 from babel.dates import format_date
 from babel.numbers import get_decimal_symbol
 
@@ -26,17 +27,21 @@ class Catalogue:
     def say(self, key: str, /, **values: object) -> str:
         return self.sentences[key].format_map({name: self._spelled(value) for name, value in values.items()})
 
+    @functools.cached_property
+    def _locale(self) -> Locale:
+        return Locale.parse(self.language)
+
     def _spelled(self, value: object) -> object:
         if isinstance(value, Sentence):
             return self.say(value.key, **value.values)
         if isinstance(value, datetime):
-            return format_date(value.astimezone(UTC).date(), self.sentences["formats.date"], locale=self.language)
+            return format_date(value.astimezone(UTC).date(), self.sentences["formats.date"], locale=self._locale)
         if isinstance(value, Money):
             # Babel's own currency format would round to its table of decimal places, which differs from ours.
-            number = value.decimal.replace(".", get_decimal_symbol(self.language))
+            number = value.decimal.replace(".", get_decimal_symbol(self._locale))
             return self.say("formats.money", number=number, currency=value.currency)
         if isinstance(value, Decimal | float):
-            return str(value).replace(".", get_decimal_symbol(self.language))
+            return str(value).replace(".", get_decimal_symbol(self._locale))
         return value
 
 

@@ -21,6 +21,7 @@ from countersign.errors import SetupError
 from countersign.postgres.file_locks import is_locked, locked
 from countersign.postgres.layout import DATABASE, OWNER, PORT, SOCKET_NAME, Layout
 from countersign.postgres.system_user import SystemUser
+from countersign.threads import give_way
 
 _START_OR_STOP_TIMEOUT_SECONDS = 120
 _SETTINGS = {
@@ -65,6 +66,7 @@ def start(layout: Layout, binaries: Path, user: SystemUser, *, durable: bool) ->
             start_new_session=True,  # Ctrl-C must reach only us: we need the database while we drain.
             **user.process_options(),
         )
+    give_way(server.pid)
     threading.Thread(target=server.wait, name="postgres-reaper", daemon=True).start()
 
     if not is_serving(layout):
