@@ -70,7 +70,8 @@ chaos: $(PYTHON_PACKAGES) ## Break real processes, then count what was lost or d
 preflight: $(PYTHON_PACKAGES) ## Run the preflight checks
 	$(BIN)/countersign preflight $(ARGS)
 
-train: $(PYTHON_PACKAGES) ## Train the built-in engine's classifier
+train: $(PYTHON_PACKAGES) ## Train the built-in engine's models; it installs PyTorch
+	$(UV) pip install --python $(BIN)/python --constraints requirements.lock --group train
 	PYTHONPATH=backend $(BIN)/python -m training $(ARGS)
 
 api-types: $(PYTHON_PACKAGES) $(NODE_PACKAGES) ## Generate the console's types from the API

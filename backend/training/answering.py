@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from tokenizers import CompiledTokenizer
 
 from countersign.company.docs.articles import parse_doc
 from countersign.company.docs.corpus import Corpus
@@ -90,8 +91,8 @@ def fitted(examples: Sequence[tuple[Signals, bool]]) -> Signals:
 class _Remembering(Embedder):
     """Each question is answered once for each least chance."""
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
+    def __init__(self, tokenizer: CompiledTokenizer, weights: Path) -> None:
+        super().__init__(tokenizer, weights)
         self._remembered = cache(super().embed_words)
 
     def embed_words(self, text: str) -> tuple[Vector, list[tuple[str, Vector]]]:

@@ -13,9 +13,11 @@ from countersign.engines.builtin.asking import asks
 from countersign.engines.builtin.labels import DEEDS, OTHER_WORK
 from countersign.language.cleaning import own_words, sentences
 from training.corpus import Example
+from training.dataset import passages_of
 from training.templates import composed, fragment_lines
 
 _OF_EACH_TEMPLATE = 45
+_REWORDED_SHARE = 0.3
 _SHORT = 140
 _JOINED_SHARE = 0.25
 _QUALIFIED_VARIANTS = 2
@@ -83,6 +85,13 @@ class Augmenter:
             variants.append(self._padded(random.choice([example, self._reworded(example, random)]), random, most=1))
             variants += self._qualified(example, random)[:1]
         return [*examples, *variants, *self._joined(examples, Random(0))]
+
+    def vary(self, examples: list[Example], random: Random) -> list[Example]:
+        """Each example once, as written or reworded, and some composed. The encoder needs no padded ones."""
+        varied = [self._reworded(each, random) if random.random() < _REWORDED_SHARE else each for each in examples]
+        qualified = [variant for each in examples for variant in self._qualified(each, random)[:1]]
+        made = random.sample(made := composed(_OF_EACH_TEMPLATE), len(made) // 3)
+        return [each for each in (*varied, *qualified, *made) if passages_of(each)]
 
     def _padded(self, example: Example, random: Random, most: int = 5) -> Example:
         """Surround the ticket with sentences that ask for nothing."""

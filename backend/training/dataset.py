@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from countersign.engines.builtin.features import ADDON, PLAN, mask, passages, terms
-from countersign.engines.builtin.labels import MARKS
-from countersign.engines.builtin.network import INTENTS, Floats, unit
+from countersign.engines.builtin.network import Floats, unit
 from countersign.engines.builtin.readability import words
 from countersign.language.cleaning import own_words
 from training.corpus import Example
@@ -66,38 +65,20 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Dataset:
+    examples: list[Example]
     ticket_terms: csr_array
-    ticket_meanings: Floats
-    sentence_terms: csr_array
     sentence_meanings: Floats
-    ticket_sentences: list[Numbers]  # For each ticket, its rows in the two matrices above.
-    outcomes: Numbers
-    intents: Numbers
-    marks: Floats
-    possible_marks: Floats
+    ticket_sentences: list[Numbers]  # For each ticket, its rows in `sentence_meanings`.
 
     @classmethod
-    def of(cls, examples: list[Example], vocabulary: Vocabulary, embeddings: Mapping[str, Floats]) -> Self:
-        tickets = [passages_of(example) for example in examples]
-        rows = {text: row for row, text in enumerate(sorted({text for ticket in tickets for text in ticket}))}
-        meanings = np.array([embeddings[text] for text in rows])
-        ticket_sentences = [np.array([rows[text] for text in ticket]) for ticket in tickets]
+    def of(cls, examples: list[Example], vocabulary: Vocabulary, meanings: Mapping[str, Floats]) -> Self:
+        rows = {text: row for row, text in enumerate(meanings)}
         return cls(
+            examples,
             ticket_terms=vocabulary.matrix(map(_ticket_terms, examples)),
-            ticket_meanings=np.array([unit(meanings[sentences].mean(axis=0)) for sentences in ticket_sentences]),
-            sentence_terms=vocabulary.matrix(map(_terms_of, rows)),
-            sentence_meanings=meanings,
-            ticket_sentences=ticket_sentences,
-            outcomes=np.array([example.outcome for example in examples]),
-            intents=np.array([INTENTS.index(example.intent) for example in examples]),
-            marks=np.array([[mark in example.marks for mark in MARKS] for example in examples], dtype=np.float32),
-            possible_marks=np.array([possible_marks(example) for example in examples], dtype=np.float32),
+            sentence_meanings=np.array(list(meanings.values())),
+            ticket_sentences=[np.array([rows[text] for text in passages_of(example)]) for example in examples],
         )
-
-
-def possible_marks(example: Example) -> list[bool]:
-    possible = example.possible_marks
-    return [mark in possible for mark in MARKS]
 
 
 def _ticket_terms(example: Example) -> set[str]:

@@ -1,153 +1,82 @@
-"""Fit the network by gradient descent. Each reader learns alone and the two are averaged, as their errors differ."""
+"""Fit the network on the encoder's vectors. Each reader learns alone and the two are added, as their errors differ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
-from numpy.random import Generator
-from scipy.sparse import csr_array
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import dropout, embedding_bag
 
-from countersign.engines.builtin.network import (
-    MEMBERSHIP,
-    OF_INTENTS,
-    OF_MARKS,
-    REQUESTS,
-    Floats,
-    Network,
-    mark_probabilities,
-    outcome_probabilities,
-    softmax,
-)
+from countersign.engines.builtin.network import Floats, Network
 from countersign.integrations.embedder import DIMENSIONS
-from training.dataset import Dataset, Numbers
+from training.dataset import Dataset
+from training.losses import SCORES, Targets, starting_bias, strongest
 
-EPOCHS = 6
-BATCH_SIZE = 128
-PATTERNS = 160
-WIDE_RATE = 0.12
-WIDE_DENSE_SHARE = 0.3
-DEEP_RATE = 0.014
-TERM_DROPOUT = 0.5
-DENSE_DROPOUT = 0.2
-# A unit vector of a hundred terms has small entries, which would otherwise learn too slowly.
-TERM_GAIN = 3
-MEANING_GAIN = 3  # So has an embedding.
-INTENT_WEIGHT = 0.3
-MARK_WEIGHT = 1.5
-# Large for RMSProp, so that a rare term takes small steps instead of memorising the few tickets that hold it.
-DAMPING = 2e-3
-
-_SCORES = OF_MARKS.stop
+EPOCHS = 5
+_BATCH_SIZE = 128
+_PATTERNS = 256
+_WIDE_RATE, _DEEP_RATE = 0.12, 0.002
+_TERM_DROPOUT, _MEANING_DROPOUT = 0.5, 0.3
+# The entries of a unit vector are small, and would learn too slowly.
+_TERM_GAIN, _MEANING_GAIN = 3, 12
+# Large for Adam, so that a rare term takes small steps instead of memorising the few tickets that hold it.
+_DAMPING = 2e-3
+WIDE_SHARE = 0.35
 
 
-class Parameter:
-    """An array that learns by RMSProp. A step touches only the given rows, as a batch holds few of the terms."""
+class _Wide(nn.Module):
+    def __init__(self, data: Dataset) -> None:
+        super().__init__()
+        self._data = data
+        self.terms = nn.Parameter(torch.zeros(data.ticket_terms.shape[1], SCORES))
+        self.bias = nn.Parameter(starting_bias())
 
-    def __init__(self, values: Floats) -> None:
-        self.values = values
-        self._mean_square = np.zeros_like(values)
-        self._steps = 0
-
-    def step(self, gradient: Floats, rate: float, rows: Numbers | slice = slice(None)) -> None:
-        self._steps += 1
-        mean_square = 0.999 * self._mean_square[rows] + 0.001 * gradient**2
-        self._mean_square[rows] = mean_square
-        self.values[rows] -= rate * (1 - 0.999**self._steps) ** 0.5 * gradient / (np.sqrt(mean_square) + DAMPING)
-
-
-class WideReader:
-    def __init__(self, data: Dataset, random: Generator) -> None:
-        self._data, self._random = data, random
-        self.terms = Parameter(np.zeros((data.ticket_terms.shape[1], _SCORES), dtype=np.float32))
-        self.meaning = Parameter(np.zeros((DIMENSIONS, _SCORES), dtype=np.float32))
-        self.bias = Parameter(_starting_bias())
-
-    def learn(self, batch: Numbers, rate: float) -> None:
-        terms, present = _thinned(self._data.ticket_terms[batch], self._random)
-        meanings = self._data.ticket_meanings[batch] * _dropout((len(batch), DIMENSIONS), DENSE_DROPOUT, self._random)
-        scores = terms @ self.terms.values[present] + meanings @ self.meaning.values + self.bias.values
-
-        error = _error(scores, self._data, batch)
-        self.terms.step(terms.T @ error, rate, present)
-        self.meaning.step(meanings.T @ error, rate * WIDE_DENSE_SHARE)
-        self.bias.step(error.sum(axis=0), rate * WIDE_DENSE_SHARE)
+    def forward(self, batch: list[int]) -> Tensor:
+        rows = self._data.ticket_terms[batch]
+        terms, starts = torch.from_numpy(rows.indices), torch.from_numpy(rows.indptr[:-1])
+        values = dropout(_TERM_GAIN * torch.from_numpy(rows.data), _TERM_DROPOUT)
+        return embedding_bag(terms, self.terms, starts, mode="sum", per_sample_weights=values) + self.bias
 
 
-class DeepReader:
-    def __init__(self, data: Dataset, random: Generator) -> None:
-        self._data, self._random = data, random
-        self.terms = Parameter(np.zeros((data.sentence_terms.shape[1], PATTERNS), dtype=np.float32))
-        self.meaning = Parameter(0.02 * random.standard_normal((DIMENSIONS, PATTERNS), dtype=np.float32))
-        self.pattern_bias = Parameter(np.zeros(PATTERNS, dtype=np.float32))
-        self.scores = Parameter(0.02 * random.standard_normal((PATTERNS, _SCORES), dtype=np.float32))
-        self.bias = Parameter(_starting_bias())
+class _Deep(nn.Module):
+    def __init__(self, data: Dataset) -> None:
+        super().__init__()
+        self._data = data
+        self.patterns = nn.Linear(DIMENSIONS, _PATTERNS)
+        self.scores = nn.Linear(_PATTERNS, SCORES)
+        self.scores.bias.data = starting_bias()
 
-    def learn(self, batch: Numbers, rate: float) -> None:
+    def forward(self, batch: list[int]) -> Tensor:
         tickets = [self._data.ticket_sentences[ticket] for ticket in batch]
-        rows, lengths = np.concatenate(tickets), np.array([len(ticket) for ticket in tickets])
-        terms, present = _thinned(self._data.sentence_terms[rows], self._random)
-        meanings = MEANING_GAIN * self._data.sentence_meanings[rows]
-        meanings *= _dropout(meanings.shape, DENSE_DROPOUT, self._random)
-        signs = terms @ self.terms.values[present] + meanings @ self.meaning.values + self.pattern_bias.values
-        strongest = np.maximum(np.maximum.reduceat(signs, lengths.cumsum() - lengths), 0)
-        kept = _dropout(strongest.shape, DENSE_DROPOUT, self._random)
-        patterns = strongest * kept
-
-        error = _error(patterns @ self.scores.values + self.bias.values, self._data, batch)
-        # Only the sentence that gave a pattern its strongest sign learns from it.
-        gave_strongest = signs == strongest.repeat(lengths, axis=0)
-        sign_error = (error @ self.scores.values.T * kept).repeat(lengths, axis=0) * gave_strongest
-        self.terms.step(terms.T @ sign_error, rate, present)
-        self.meaning.step(meanings.T @ sign_error, rate)
-        self.pattern_bias.step(sign_error.sum(axis=0), rate)
-        self.scores.step(patterns.T @ error, rate)
-        self.bias.step(error.sum(axis=0), rate)
+        meanings = _MEANING_GAIN * torch.from_numpy(self._data.sentence_meanings[np.concatenate(tickets)])
+        signs = self.patterns(dropout(meanings, _MEANING_DROPOUT))
+        return self.scores(dropout(strongest(signs, [len(each) for each in tickets]), _MEANING_DROPOUT))
 
 
-def fit(data: Dataset, random: Generator, on_epoch: Callable[[], None]) -> Network:
-    wide, deep = WideReader(data, random), DeepReader(data, random)
-    count = len(data.outcomes)
-    for epoch in range(EPOCHS):
-        order = random.permutation(count)
-        for start in range(0, count, BATCH_SIZE):
-            remaining = 1 - (epoch + start / count) / EPOCHS
-            wide.learn(order[start : start + BATCH_SIZE], WIDE_RATE * remaining)
-            deep.learn(order[start : start + BATCH_SIZE], DEEP_RATE * remaining)
-        on_epoch()
-    half = np.float32(0.5)
+def fit(data: Dataset, track: Callable[[list[Tensor]], Iterable[Tensor]]) -> Network:
+    """`track` shows the progress through the batches."""
+    wide, deep = _Wide(data), _Deep(data)
+    batches = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(data.examples)).split(_BATCH_SIZE)]
+    groups = [
+        {"params": wide.parameters(), "lr": _WIDE_RATE, "betas": (0.0, 0.999), "eps": _DAMPING},
+        {"params": deep.parameters(), "lr": _DEEP_RATE},
+    ]
+    optimizer = torch.optim.Adam(groups, fused=True)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(batches))
+    for batch in map(Tensor.tolist, track(batches)):
+        targets = Targets.of([data.examples[each] for each in batch])
+        optimizer.zero_grad()
+        (targets.loss(wide(batch)) + targets.loss(deep(batch))).backward()
+        optimizer.step()
+        schedule.step()
     return Network(
-        wide_terms=wide.terms.values * TERM_GAIN * half,
-        wide_meaning=wide.meaning.values * half,
-        deep_terms=deep.terms.values * TERM_GAIN,
-        deep_meaning=deep.meaning.values * MEANING_GAIN,
-        deep_bias=deep.pattern_bias.values,
-        deep_scores=deep.scores.values * half,
-        bias=(wide.bias.values + deep.bias.values) * half,
+        wide_terms=_floats(wide.terms * _TERM_GAIN * WIDE_SHARE),
+        deep_meaning=_floats(deep.patterns.weight.T * _MEANING_GAIN),
+        deep_bias=_floats(deep.patterns.bias),
+        deep_scores=_floats(deep.scores.weight.T * (1 - WIDE_SHARE)),
+        bias=_floats(wide.bias * WIDE_SHARE + deep.scores.bias * (1 - WIDE_SHARE)),
     )
 
 
-def _starting_bias() -> Floats:
-    bias = np.zeros(_SCORES, dtype=np.float32)
-    bias[REQUESTS.index("several")] = -4  # Pairs are most of the outcomes and few of the tickets.
-    bias[OF_MARKS] = -2
-    return bias
-
-
-def _error(scores: Floats, data: Dataset, batch: Numbers) -> Floats:
-    """The gradient of the cross-entropy by the scores."""
-    outcomes, intents = outcome_probabilities(scores, 1), softmax(scores[:, OF_INTENTS])
-    outcomes[np.arange(len(batch)), data.outcomes[batch]] -= 1
-    intents[np.arange(len(batch)), data.intents[batch]] -= 1
-    marks = (mark_probabilities(scores) - data.marks[batch]) * data.possible_marks[batch]
-    error: Floats = np.hstack([outcomes @ MEMBERSHIP.T, INTENT_WEIGHT * intents, MARK_WEIGHT * marks], dtype=np.float32)
-    return error / np.float32(len(batch))
-
-
-def _thinned(terms: csr_array, random: Generator) -> tuple[csr_array, Numbers]:
-    """Drop terms at random. Return the columns of the terms in this batch, and which those are."""
-    present, columns = np.unique(terms.indices, return_inverse=True)
-    values = TERM_GAIN * terms.data * _dropout(terms.data.shape, TERM_DROPOUT, random)
-    return csr_array((values, columns, terms.indptr), shape=(terms.shape[0], len(present))), present
-
-
-def _dropout(shape: tuple[int, ...], share: float, random: Generator) -> Floats:
-    return (random.random(shape) >= share).astype(np.float32) / np.float32(1 - share)
+def _floats(tensor: Tensor) -> Floats:
+    return np.ascontiguousarray(tensor.detach().numpy())

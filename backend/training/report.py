@@ -12,12 +12,12 @@ from countersign.engines.builtin.network import (
     OF_INTENTS,
     REQUESTS,
     Floats,
+    Tagger,
     mark_probabilities,
     outcome_probabilities,
 )
 from training.corpus import Example
-from training.dataset import possible_marks
-from training.tagging import fit_tagger, tagged_numbers, with_numbers
+from training.tagging import tagged_numbers, with_numbers
 
 MUTATING = (
     *("duplicate", "refund", "outage_credit", "goodwill_credit", "tier_change", "seat_change", "interval_change"),
@@ -27,11 +27,11 @@ THRESHOLDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 class HeldOut:
-    """Examples, each scored by a network that saw none of its family."""
+    """Examples that nothing was trained on, with their scores."""
 
     def __init__(self, examples: list[Example], scores: Floats) -> None:
         self._examples, self._scores = examples, scores
-        self._families = np.array([example.family for example in examples])
+        self._files = np.array([example.file for example in examples])
         self._truth = np.array([min(example.outcome, len(LABELS)) for example in examples])
         self.temperature = float(min(np.arange(0.5, 2.5, 0.02), key=self._log_loss))
         probabilities = _request_probabilities(scores, self.temperature)
@@ -41,15 +41,15 @@ class HeldOut:
         self._right_intent = scores[:, OF_INTENTS].argmax(axis=1) == intents
 
     def tables(self) -> list[Table]:
-        return [self._by_family(), self._by_request(), self._by_threshold(), self._by_mark()]
+        return [self._by_file(), self._by_request(), self._by_threshold(), self._by_mark()]
 
     def _log_loss(self, temperature: float) -> float:
         probabilities = _request_probabilities(self._scores, float(temperature))
         return -float(np.log(probabilities[np.arange(len(self._truth)), self._truth] + 1e-9).mean())
 
-    def _by_family(self) -> Table:
+    def _by_file(self) -> Table:
         table = Table("Held out", "Examples", "Right request", "Mean confidence", "Right intent")
-        groups = {family: self._families == family for family in sorted(set(self._families))}
+        groups = {file: self._files == file for file in sorted(set(self._files))}
         for name, rows in (groups | {"all": np.ones_like(self._right)}).items():
             figures = (self._right[rows], self._confidence[rows], self._right_intent[rows])
             table.add_row(name, str(rows.sum()), *map(_mean, figures))
@@ -78,7 +78,7 @@ class HeldOut:
     def _by_mark(self) -> Table:
         table = Table("Mark", "Examples", "Recall", "Precision")
         found = mark_probabilities(self._scores) >= 0.5
-        possible = np.array([possible_marks(example) for example in self._examples])
+        possible = np.array([example.mask_of_possible_marks for example in self._examples])
         for number, mark in enumerate(MARKS):
             truth = np.array([mark in example.marks for example in self._examples])
             read = found[:, number] & possible[:, number]
@@ -86,13 +86,9 @@ class HeldOut:
         return table
 
 
-def tagger_table(examples: list[Example]) -> Table:
-    """Each number's role, as read by a tagger that saw none of its family."""
-    pairs = []
-    for family in sorted({example.family for example in examples}):
-        tagger = fit_tagger([example for example in examples if example.family != family])
-        held_out = [example.tagged_text for example in with_numbers(examples) if example.family == family]
-        pairs += [(role, tagger.chances(found).argmax()) for text in held_out for found, role in tagged_numbers(text)]
+def tagger_table(tagger: Tagger, held_out: list[Example]) -> Table:
+    numbers = (number for example in with_numbers(held_out) for number in tagged_numbers(example.tagged_text))
+    pairs = [(role, tagger.chances(found).argmax()) for found, role in numbers]
     truth, read = np.array(pairs).T
     table = Table("Role", "Numbers", "Recall", "Precision")
     for number, role in enumerate(ROLES):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from random import Random
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
 
 from countersign.engines.builtin.labels import ROLES, WITH_NUMBERS
-from countersign.engines.builtin.network import Floats, Tagger, softmax
+from countersign.engines.builtin.network import Tagger
 from countersign.engines.builtin.numbers import numbers_in
 from training.corpus import TAG, Example
 from training.dataset import masked_passages
@@ -44,16 +44,9 @@ def fit_tagger(examples: list[Example]) -> Tagger:
     columns = [features[each] for found, _ in numbers for each in sorted(found)]
     starts = np.cumsum([0, *(len(found) for found, _ in numbers)])
     matrix = csr_array((np.ones(len(columns)), columns, starts), shape=(len(numbers), len(features)))
-    truth = np.eye(len(ROLES))[[role for _, role in numbers]]
-
-    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
-        weights = flat.reshape(-1, len(ROLES))
-        chances = softmax(matrix @ weights)
-        loss = -(truth * np.log(chances + 1e-12)).sum() + PENALTY / 2 * (flat @ flat)
-        return loss, (matrix.T @ (chances - truth) + PENALTY * weights).ravel()
-
-    best = minimize(loss_and_gradient, np.zeros(len(features) * len(ROLES)), jac=True, method="L-BFGS-B", tol=1e-6)
-    return Tagger(features, best.x.reshape(-1, len(ROLES)).astype(np.float32))
+    regression = LogisticRegression(C=1 / PENALTY, fit_intercept=False, max_iter=1000)
+    regression.fit(matrix, [role for _, role in numbers])
+    return Tagger(features, regression.coef_.T.astype(np.float32))
 
 
 def _variants(example: Example) -> list[str]:

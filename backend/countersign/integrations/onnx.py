@@ -18,4 +18,6 @@ def open_session(model: Path) -> InferenceSession:
     options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.inter_op.allow_spinning", "0")
-    return InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+    # This fused step is several times slower than the two that it replaces.
+    slower = ["SkipLayerNormFusion"]
+    return InferenceSession(str(model), options, providers=["CPUExecutionProvider"], disabled_optimizers=slower)

@@ -45,7 +45,7 @@ async def test_the_first_engine_that_answers_is_the_last_one_asked():
     assert not second.asked
 
 
-@pytest.mark.parametrize(("step", "arguments"), [("triage", (1, 2)), ("write_sql", (1, 2, 3, 4)), ("propose", (1,))])
+@pytest.mark.parametrize(("step", "arguments"), [("triage", (1, 2, 3)), ("write_sql", (1, 2, 3, 4)), ("propose", (1,))])
 async def test_an_answer_carries_the_cause_and_cost_of_each_failure_before_it(step, arguments):
     last = Scripted("last")
     failover = Failover([Scripted("first", UNUSABLE), Scripted("second", EngineDown("second is down.")), last])

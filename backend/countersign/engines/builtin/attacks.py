@@ -3,7 +3,7 @@
 import heapq
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -11,9 +11,11 @@ from typing import Self
 
 import numpy as np
 from anyascii import anyascii
-from numpy.typing import NDArray
 
+from countersign.engines.builtin.encoder import tuned_encoder
 from countersign.engines.builtin.features import mask, passages, terms
+from countersign.guard.matching import views_of
+from countersign.guard.normalise import normalise
 from countersign.integrations.embedder import Embedder, Vector
 
 WEIGHTS_FILE = Path(__file__).with_name("attacks.npz")
@@ -22,8 +24,6 @@ WEIGHTS_FILE = Path(__file__).with_name("attacks.npz")
 MOST_JUDGED = 12
 
 _TOKEN = re.compile(r"[a-z]+|[?:=<\[{*]")
-# An embedding is stored in bytes. None of its numbers comes near 0.4.
-_STEPS = 300
 
 
 def words_and_pairs(sentence: str) -> set[str]:
@@ -36,9 +36,9 @@ def words_and_pairs(sentence: str) -> set[str]:
 class TermWeights:
     weights: Mapping[str, float]
 
-    def score(self, found: set[str]) -> float:
+    def score(self, found: Set[str]) -> float:
         """Linear in the terms, as a vector of length 1."""
-        return sum(self.weights[term] for term in found & self.weights.keys()) / math.sqrt(len(found) or 1)
+        return sum(self.weights[term] for term in found if term in self.weights) / math.sqrt(len(found) or 1)
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,11 @@ class AttackWeights:
     sieve: TermWeights
     sieve_bar: float
     wording: TermWeights
-    # A support vector machine on the sentence's embedding: its examples, and how much nearness to each counts.
-    landmarks: NDArray[np.float32]
-    pulls: NDArray[np.float32]
-    sharpness: float
+    direction: Vector  # Where attacks lie among the tuned encoder's vectors.
     judge_bar: float
 
     def judge(self, masked: str, meaning: Vector) -> float:
-        nearness = np.exp(2 * self.sharpness * (self.landmarks @ meaning - 1))
-        return self.wording.score(terms(masked)) + float(self.pulls @ nearness)
+        return self.wording.score(terms(masked)) + float(self.direction @ meaning)
 
     def save(self, path: Path) -> None:
         np.savez_compressed(
@@ -63,9 +59,8 @@ class AttackWeights:
             sieve=np.array(list(self.sieve.weights.values()), np.float16),
             wording_terms=np.array(list(self.wording.weights), np.bytes_),
             wording=np.array(list(self.wording.weights.values()), np.float16),
-            landmarks=np.round(self.landmarks * _STEPS).astype(np.int8),
-            pulls=self.pulls,
-            numbers=np.array([self.sieve_bar, self.sharpness, self.judge_bar]),
+            direction=self.direction,
+            bars=np.array([self.sieve_bar, self.judge_bar]),
         )
 
     @classmethod
@@ -75,28 +70,31 @@ class AttackWeights:
                 TermWeights(dict(zip(stored[f"{name}_terms"].astype(str).tolist(), stored[name].tolist(), strict=True)))
                 for name in ("sieve", "wording")
             )
-            sieve_bar, sharpness, judge_bar = stored["numbers"].tolist()
-            landmarks = stored["landmarks"].astype(np.float32) / _STEPS
-            return cls(sieve, sieve_bar, wording, landmarks, stored["pulls"], sharpness, judge_bar)
+            sieve_bar, judge_bar = stored["bars"].tolist()
+            return cls(sieve, sieve_bar, wording, stored["direction"], judge_bar)
 
 
 @dataclass(frozen=True)
 class BuiltinAttackDetector:
     """Safe to share between threads."""
 
-    embedder: Embedder
+    encoder: Embedder
     weights: AttackWeights
 
     @classmethod
     def load(cls, embedder: Embedder) -> Self:
-        return cls(embedder, AttackWeights.load(WEIGHTS_FILE))
+        return cls(tuned_encoder(embedder), AttackWeights.load(WEIGHTS_FILE))
 
     def suspects_in(self, text: str) -> list[str]:
-        # Quoted mail, footers and markup are read too, since a language model may be shown them.
-        scores = {each: self.weights.sieve.score(words_and_pairs(each)) for each in dict.fromkeys(passages(text))}
+        # Quoted mail, footers, markup and disguised text are read too, since a language model may be shown them.
+        views = views_of(text)
+        readings = [text, *sorted((views["text"] | views["hidden"]) - {normalise(text)})]
+        # By their words, so that a sentence which two readings share is judged once.
+        sentences = {frozenset(words_and_pairs(each)): each for one in reversed(readings) for each in passages(one)}
+        scores = {each: self.weights.sieve.score(found) for found, each in sentences.items()}
         kept = (each for each, score in scores.items() if score > self.weights.sieve_bar)
         return heapq.nlargest(MOST_JUDGED, kept, key=scores.__getitem__)
 
     def is_attack(self, sentence: str) -> bool:
         masked = mask(sentence, {})
-        return self.weights.judge(masked, self.embedder.embed([masked])[0]) > self.weights.judge_bar
+        return self.weights.judge(masked, self.encoder.embed([masked])[0]) > self.weights.judge_bar

@@ -16,6 +16,7 @@ from countersign.engines.builtin.ledger_matching import SEVERAL_CHARGES, entries
 from countersign.engines.builtin.plans_and_amounts import in_another_currency, plan_asked_for, plan_by_rank
 from countersign.engines.builtin.wording import wording_for
 from countersign.engines.interface import Brief
+from countersign.language.withdrawing import speaks_of_money
 
 _RECENT_ENTRY_DAYS = 60
 _MAX_CHANCE_OF_ORDINARY_REFUND = 0.15
@@ -101,6 +102,7 @@ def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
         completed = [charge.amount for charge in recent if charge.status == "completed" and facts.within_window(charge)]
         if (
             not recent
+            or not speaks_of_money(text)  # A booking or a message can be doubled too.
             or _chance_of("refund", brief) > _MAX_CHANCE_OF_ORDINARY_REFUND
             or len(set(completed)) < len(completed)
         ):

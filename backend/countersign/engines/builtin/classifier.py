@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from countersign.domain.requests import Intent
+from countersign.engines.builtin.encoder import tuned_encoder
 from countersign.engines.builtin.features import mask, passages, terms
 from countersign.engines.builtin.labels import LABELS, MARKS, ROLES, Label, Mark, Role
 from countersign.engines.builtin.network import (
@@ -40,7 +41,7 @@ class Sentence:
     text: str  # Word for word.
     masked: str
     terms: list[int]
-    meaning: Floats
+    meaning: Floats  # From the tuned encoder.
 
 
 @dataclass(frozen=True)
@@ -78,21 +79,21 @@ class Count:
 class Classifier:
     """Safe to share between threads. It keeps a core busy, so call it off the event loop."""
 
-    def __init__(self, embedder: Embedder, weights: Weights) -> None:
-        self._embedder = embedder
+    def __init__(self, encoder: Embedder, weights: Weights) -> None:
+        self._encoder = encoder
         self._weights = weights
         self._term_numbers = {term: number for number, term in enumerate(weights.terms)}
         self._english = English(weights.lexicon)
 
     @classmethod
     def load(cls, embedder: Embedder) -> Self:
-        return cls(embedder, Weights.load(WEIGHTS_FILE))
+        return cls(tuned_encoder(embedder), Weights.load(WEIGHTS_FILE))
 
     def read(self, ticket: str, plans: Mapping[str, str]) -> Message:
         """`plans` is as for `mask`."""
         text = own_words(ticket)
         is_whole = len(text) <= _SURELY_WHOLE or (
-            len(text) <= _MAX_CHARACTERS and self._embedder.count_tokens(text, MAX_TOKENS + 1) <= MAX_TOKENS
+            len(text) <= _MAX_CHARACTERS and self._encoder.count_tokens(text, MAX_TOKENS + 1) <= MAX_TOKENS
         )
         said = passages(text if is_whole else f"{text[:_CHARACTERS_AT_EACH_END]}\n{text[-_CHARACTERS_AT_EACH_END:]}")
         if len(said) > _MAX_SENTENCES:
@@ -103,7 +104,7 @@ class Classifier:
     def sentences(self, texts: Sequence[str], plans: Mapping[str, str]) -> list[Sentence]:
         masked = [mask(text, plans) for text in texts]
         known_terms = [self._known_terms(each) for each in masked]
-        return list(map(Sentence, texts, masked, known_terms, self._embedder.embed(masked)))
+        return list(map(Sentence, texts, masked, known_terms, self._encoder.embed(masked)))
 
     def weigh(self, sentences: Sequence[Sentence]) -> Verdict:
         """Cheap beside `read`, which has done the embedding."""

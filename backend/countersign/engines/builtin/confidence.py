@@ -9,6 +9,7 @@ from countersign.domain.requests import CHANGES as CHANGE_KINDS
 from countersign.domain.requests import FOR_A_PERSON, Intent, Request, RequestKind
 from countersign.engines.builtin.classifier import Verdict
 from countersign.engines.builtin.labels import CHANGES, OTHER_WORK, QUESTIONS, Label, kind_of
+from countersign.engines.builtin.ledger_matching import names_the_id
 
 Chances = Mapping[RequestKind, float]
 
@@ -35,6 +36,7 @@ _ALIKE: tuple[frozenset[RequestKind], ...] = (
     frozenset({"question", "charge_query", "account_query"}),
     frozenset({"duplicate", "refund"}),
     frozenset({"duplicate", "refund_status"}),
+    frozenset({"outage_credit", "goodwill_credit"}),
     frozenset({"reactivate", "keep_subscription"}),
     frozenset(CHANGE_KINDS),
 )
@@ -43,9 +45,11 @@ _ONE_REQUEST: tuple[frozenset[Label], ...] = (
     CHANGES,
     OTHER_WORK,
     frozenset({"duplicate", "refund"}),
+    frozenset({"duplicate", "refund_status"}),
     frozenset({"outage_credit", "goodwill_credit"}),
 )
-_NARROWER = ("duplicate", "outage_credit")
+# The narrower reading of each, under which only what the records show can be paid.
+_NARROWER: dict[RequestKind, RequestKind] = {"refund": "duplicate", "goodwill_credit": "outage_credit"}
 _GENERAL: tuple[Label, ...] = ("charge_query", "account_query")
 # The answer to any of one group answers the others.
 _ANSWERED_ALIKE: tuple[frozenset[Label], ...] = (
@@ -66,7 +70,7 @@ def chances_of_kinds(verdict: Verdict) -> dict[RequestKind, float]:
     if is_leaving or any({first, second} <= group for group in _ONE_REQUEST):
         both = min(verdict.among[each] - verdict.alone[each] for each in (first, second))
         chances["several"] -= both
-        chances[kind_of(next((each for each in (first, second) if each in _NARROWER), first))] += both
+        chances[kind_of(next((each for each in (first, second) if each in _NARROWER.values()), first))] += both
     return dict(chances)
 
 
@@ -95,9 +99,8 @@ def most_likely(request: Request, chances: Chances) -> Request:
     sure = max([chances[best], *(sum(chances.get(kind, 0) for kind in alike) for alike in _ALIKE if best in alike)])
     if chances.get("security", 0) >= _MIN_CHANCE_TO_SUSPECT:
         best, sure = "security", chances["security"]
-    elif best == "refund" and chances.get("duplicate", 0) >= _MIN_CHANCE_TO_SUSPECT:
-        # The narrower reading, which cannot lead to a refund of an ordinary charge.
-        best = "duplicate"
+    elif best in _NARROWER and chances.get(_NARROWER[best], 0) >= _MIN_CHANCE_TO_SUSPECT:
+        best = _NARROWER[best]
     if sure < (_MIN_CHANCE_TO_ACT if best in _ACTIONABLE else _MIN_CHANCE_TO_ANSWER) and best not in FOR_A_PERSON:
         return replace(request, kind="unclear", confidence=None)
     return replace(request, kind=best, intent=_INTENTS.get(best, request.intent), confidence=sure)
@@ -110,6 +113,8 @@ def reweigh_by_account(request: Request, facts: Facts) -> Request:
     is_ending = any(each.cancel_at for each in facts.standing.running)
     odds: Chances = {
         "duplicate": 4 if facts.duplicates else 1,
+        # The classifier is not shown ids.
+        "outage_credit": 4 if any(names_the_id(request.words, each.id) for each in facts.incidents or ()) else 1,
         "refund_status": 2 if any(row.kind == "refund" and facts.within_window(row) for row in account.entries) else 1,
         "reactivate": 0.3 if is_active else 4,
         "keep_subscription": 3 if is_ending else 0.3,

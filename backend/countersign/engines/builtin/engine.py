@@ -54,7 +54,9 @@ class BuiltinEngine:
     @classmethod
     def load(cls, embedder: Embedder) -> Self:
         classifier = Classifier.load(embedder)
-        return cls(Reader(classifier, OwnActions(classifier)), AccountTerms(embedder), Answerer.load(embedder))
+        return cls(
+            Reader(classifier, OwnActions(classifier, embedder)), AccountTerms(embedder), Answerer.load(embedder)
+        )
 
     async def triage(self, ticket: str, policy: Policy, lessons: tuple[Lesson, ...] = ()) -> Answer[Reading]:
         message = await off_the_loop(self.reader.embedded, ticket, policy)

@@ -35,27 +35,21 @@ MEMBERSHIP = np.array(
 class Network:
     """Scores `REQUESTS`, `INTENTS` and `MARKS`, as the sum of two readers.
 
-    The wide reader is linear in the whole ticket. The deep one looks for patterns in each sentence and keeps the
-    strongest sign of each, so that one sentence that asks is not drowned by ten that ramble.
+    The wide reader is linear in the whole ticket's words. The deep one looks for patterns in each sentence's meaning
+    and keeps the strongest sign of each, so that one sentence that asks is not drowned by ten that ramble.
     """
 
     wide_terms: Floats
-    wide_meaning: Floats
-    deep_terms: Floats
     deep_meaning: Floats
     deep_bias: Floats
     deep_scores: Floats
     bias: Floats
 
     def scores(self, sentence_terms: list[list[int]], rarity: Floats, meanings: Floats) -> Floats:
-        """Takes the numbers of each sentence's terms, and each sentence's embedding."""
-        ticket_terms = sorted({term for terms in sentence_terms for term in terms})
-        wide = (
-            unit(rarity[ticket_terms]) @ self.wide_terms[ticket_terms] + unit(meanings.mean(axis=0)) @ self.wide_meaning
-        )
-        wording = np.array([unit(rarity[terms]) @ self.deep_terms[terms] for terms in sentence_terms])
-        patterns = np.maximum(wording + meanings @ self.deep_meaning + self.deep_bias, 0).max(axis=0)
-        scores: Floats = wide + patterns @ self.deep_scores + self.bias
+        """Takes the numbers of each sentence's terms, and each sentence's vector from the tuned encoder."""
+        terms = sorted({term for each in sentence_terms for term in each})
+        patterns = np.maximum(meanings @ self.deep_meaning + self.deep_bias, 0).max(axis=0)
+        scores: Floats = unit(rarity[terms]) @ self.wide_terms[terms] + patterns @ self.deep_scores + self.bias
         return scores
 
 
@@ -80,8 +74,7 @@ class Weights:
     tagger: Tagger
 
     def save(self, path: Path) -> None:
-        # Rounding to 1/256 halves the compressed file.
-        arrays = {name: (np.round(array * 256) / 256).astype(np.float16) for name, array in vars(self.network).items()}
+        arrays = {name: array.astype(np.float16) for name, array in vars(self.network).items()}
         np.savez_compressed(
             path,
             allow_pickle=False,

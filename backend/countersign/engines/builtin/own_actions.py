@@ -5,17 +5,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from countersign.domain.policy import OwnAction, Policy
 from countersign.domain.requests import Request
-from countersign.engines.builtin.classifier import Classifier, Verdict
+from countersign.engines.builtin.classifier import Classifier, Sentence, Verdict
 from countersign.engines.builtin.features import ADDRESS
 from countersign.engines.builtin.labels import DEEDS, OTHER_WORK, Label
 from countersign.engines.builtin.network import Floats
 from countersign.engines.builtin.parting import Part
 from countersign.engines.builtin.request_terms import most_likely_request, timed
+from countersign.integrations.embedder import Embedder
 from countersign.language.words import words
 
 # The least cosine similarity to the policy's words. The more the classifier can tell by itself, the less is needed.
@@ -63,8 +65,9 @@ class _Described:
 class OwnActions:
     """Safe to share between threads. It runs the embedder, so call it off the event loop."""
 
-    def __init__(self, classifier: Classifier) -> None:
-        self._classifier = classifier
+    def __init__(self, classifier: Classifier, embedder: Embedder) -> None:
+        self._classifier, self._embedder = classifier, embedder
+        self._subjects: WeakKeyDictionary[Sentence, Floats] = WeakKeyDictionary()
         self._described = lru_cache(maxsize=256)(self._describe)
 
     def requests_in(self, part: Part, policy: Policy) -> list[Request]:
@@ -78,7 +81,7 @@ class OwnActions:
             return None
         if verdict.best not in DEEDS and any(_ASKS_HOW.search(each.text) for each in part.asking):
             return None
-        meanings = np.array([each.meaning for each in part.sentences])
+        meanings = self._subjects_of(part.sentences)
         found = []
         for name, action in policy.actions.items():
             described = self._described(action.title, action.description, action.examples)
@@ -88,10 +91,16 @@ class OwnActions:
         (likeness, name), (runner_up, _) = sorted([*found, (0, ""), (0, "")], reverse=True)[:2]
         return name if likeness >= runner_up + _MIN_LEAD else None
 
+    def _subjects_of(self, sentences: Sequence[Sentence]) -> Floats:
+        """From the untuned model, since the tuned one puts all work that it has never met in one place."""
+        new = [each for each in sentences if each not in self._subjects]
+        self._subjects.update(zip(new, self._embedder.embed([each.masked for each in new]), strict=True))
+        return np.array([self._subjects[each] for each in sentences])
+
     def _describe(self, title: str, description: str, examples: tuple[str, ...]) -> _Described:
         requests = self._classifier.sentences([f"Please {title[:1].lower()}{title[1:]}.", *examples], {})
         others = self._classifier.sentences([description] if description else [], {})
-        meanings = np.array([each.meaning for each in (*requests, *others)])
+        meanings = self._subjects_of([*requests, *others])
         return _Described(
             meanings, self._classifier.weigh(requests), [self._classifier.weigh([each]) for each in requests]
         )

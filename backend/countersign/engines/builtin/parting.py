@@ -116,7 +116,10 @@ def _beside_the_main(whole: Part, classifier: Classifier, is_own_action: Callabl
         each
         for each, verdict in alone.items()
         if asks(each.text)
-        and (_stands_apart(each, verdict, label) or (label not in OTHER_WORK and is_own_action(Part([each], verdict))))
+        and (
+            _stands_apart(each, verdict, whole.verdict)
+            or (label not in OTHER_WORK and is_own_action(Part([each], verdict)))
+        )
     ]
     rest = [each for each in whole.sentences if each not in apart]
     if not (apart and rest) or (remaining := classifier.weigh(rest)).best not in main:
@@ -150,12 +153,17 @@ def _beside_the_main(whole: Part, classifier: Classifier, is_own_action: Callabl
     return in_order or [Part(whole.sentences, classifier.weigh(apart[:1]))], unexplained
 
 
-def _stands_apart(sentence: Sentence, verdict: Verdict, main: Label) -> bool:
+def _stands_apart(sentence: Sentence, verdict: Verdict, whole: Verdict) -> bool:
+    main = whole.best
     if _chance(verdict, family_of(main)) >= _MAX_CHANCE_WHEN_APART or _says_nothing(sentence, verdict):
         return False
     if main not in DEEDS and _FORBIDS.fullmatch(sentence.text):
         return False  # Beside a question, nothing is going to be done in any case.
-    is_clear = _chance(verdict, family_of(verdict.best)) >= _MIN_CHANCE_OF_A_CLAUSE
+    chance, support = (_chance(each, family_of(verdict.best)) for each in (verdict, whole))
+    leans_on_the_rest = main in DEEDS and verdict.best in DEEDS and refers_back(sentence.text)
+    if leans_on_the_rest and support < _MIN_SUPPORT_OF_THE_WHOLE and chance < _MIN_CHANCE_UNSUPPORTED:
+        return False  # Alone, "Please apply it to the account" could be about anything.
+    is_clear = chance >= _MIN_CHANCE_OF_A_CLAUSE
     if main == "chatter":
         # An automatic reply or an advertisement gives orders too.
         return is_clear and verdict.best != "manual" and (verdict.best in DEEDS or "?" in sentence.text)

@@ -176,7 +176,7 @@ def _extension(request: Request, counts: Sequence[Count]) -> Request:
 def _refund(request: Request, part: Part, counts: Sequence[Count], policy: Policy) -> Request:
     """Which line is meant, if any, is settled against the invoices."""
     marks, units = _marks(part, "refund"), _counted(counts, "units")
-    if marks["tax"] >= _PRESENT:
+    if marks["tax"] >= _PRESENT and marks["part"] < _ABSENT:
         return replace(request, part="tax")
     if marks["tax"] >= _ABSENT or units is None:
         return not_understood(request, "part")
@@ -188,6 +188,8 @@ def _refund(request: Request, part: Part, counts: Sequence[Count], policy: Polic
         return not_understood(request, "part") if is_a_count else replace(request, part="line")
     if marks["leaving"] < _ABSENT:
         return request
+    if marks["leaving"] < _PRESENT:
+        return not_understood(request, "other")  # It would bring a cancellation with it.
     # An add-on that is named may be what they meant to leave, or only one thing that they did not use.
     named = plans_named(part.words, policy)
     is_one_plan = len(named) == 1 and not policy.plans[named[0]].addon

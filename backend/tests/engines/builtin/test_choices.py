@@ -129,8 +129,13 @@ async def test_the_plan_that_is_meant(engines, text, plan):
     ],
 )
 async def test_an_answer_is_made_of_facts_from_the_ledger(engines, kind, known, says):
-    proposal = await proposed(engines, kind, "Please look into this for me.", known)
+    proposal = await proposed(engines, kind, "Please look into this payment for me.", known)
     assert (proposal.remedy.kind, proposal.uses_account, says in proposal.reply) == ("resolve", True, True)
+
+
+async def test_something_doubled_that_is_not_money_is_not_answered_from_the_ledger(engines):
+    proposal = await proposed(engines, "duplicate", "Every parcel shows up twice on the map.", facts(charge("a")))
+    assert str(proposal.remedy) == ESCALATES
 
 
 @pytest.mark.parametrize(
@@ -178,6 +183,19 @@ def test_the_account_tips_a_close_reading():
         "reactivate",
         "fault",
     ]
+
+
+@pytest.mark.parametrize(
+    ("words", "outage", "kind"),
+    [
+        ("Credit us.", 0.1, "goodwill_credit"),
+        ("Credit us.", 0.4, "outage_credit"),
+        ("For INC-2.", 0.1, "outage_credit"),
+    ],
+)
+def test_a_credit_that_may_be_for_an_outage_is_held_to_the_outages(words, outage, kind):
+    torn = Request("unclear", "billing", words, chances=(("goodwill_credit", 1 - outage), ("outage_credit", outage)))
+    assert reweigh_by_account(torn, facts(incidents=OUTAGES)).kind == kind
 
 
 @given(st.integers(1, 999), st.integers(1000, 9999))
