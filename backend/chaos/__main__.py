@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from chaos import count, faults
-from chaos.fleet import Fleet, running_fleet
+from chaos.fleet import IN_THE_HELPDESK, Fleet, running_fleet
 from chaos.operations import SCRIPTS
 from chaos.traffic import open_traffic
 
@@ -24,7 +24,9 @@ async def drill(fleet: Fleet, rounds: int, customers: int, dice: random.Random) 
         for number, planned in enumerate(faults.plan(rounds, dice)):
             started = time.monotonic()
             theirs = subscribers[number * len(SCRIPTS) : (number + 1) * len(SCRIPTS)]
-            work = asyncio.create_task(traffic.serve(range(number * customers, (number + 1) * customers), theirs))
+            chatting = fleet.in_the_helpdesk[number * IN_THE_HELPDESK : (number + 1) * IN_THE_HELPDESK]
+            writing = range(number * customers, (number + 1) * customers)
+            work = asyncio.create_task(traffic.serve(writing, theirs, chatting))
             struck = await _round(fleet, work, planned, dice)
             injected.update(struck)
             print(f"{number + 1:>3}/{rounds} {time.monotonic() - started:>3.0f} s  {'; '.join(struck)}", flush=True)
@@ -49,8 +51,10 @@ async def _round(fleet: Fleet, work: faults.Work, planned: list[faults.Fault], d
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make chaos ARGS=", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=14, help="each injects eight faults at once")
-    parser.add_argument("--customers", type=int, default=18, help="for each round, beside six subscribers")
+    parser.add_argument("--rounds", type=int, default=14, help="each injects ten faults at once")
+    parser.add_argument(
+        "--customers", type=int, default=18, help="for each round, beside six subscribers and three in the helpdesk"
+    )
     parser.add_argument("--seed", type=int, default=1, help="fixes the faults and their order, but not their timing")
     args = parser.parse_args()
 

@@ -4,7 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from chaos import count_operations
+from chaos import count_comments, count_operations
 from chaos.fleet import Fleet
 from chaos.traffic import Traffic
 from countersign.domain.lifecycles import BUSY
@@ -34,6 +34,7 @@ async def everything(fleet: Fleet, traffic: Traffic) -> Findings:
     async with as_owner(fleet.conninfo) as conn:
         tickets = await fetch_all(conn, "SELECT id::text, status, customer_id FROM tickets")
         approvals = await fetch_all(conn, _APPROVALS)
+        conversations = await count_comments.read_records(conn)
         chain = await audit_chain.verify(conn)
         subscribers = [(each, await count_operations.read_records(conn, id)) for id, each in fleet.subscribers.items()]
 
@@ -91,6 +92,7 @@ async def everything(fleet: Fleet, traffic: Traffic) -> Findings:
             for address in written.keys() | arrived.keys()
             if written.get(address, []) != arrived.get(address, [])
         ],
+        **count_comments.breaches(fleet.helpdesk, conversations),
         "No payment lacks an approval.": sorted(paid.keys() - {row["action_id"] for row in approvals}),
         **count_operations.breaches(subscribers),
         "The audit chain verifies.": [] if chain.intact else [str(chain.fault)],
@@ -107,6 +109,7 @@ async def everything(fleet: Fleet, traffic: Traffic) -> Findings:
         f"Carried out for subscribers:\n{operations}"
         f"{len(written)} mails came in, and {sum(map(len, arrived.values()))} replies went out. "
         f"{len(traffic.in_doubt)} waited for a person, of which {sum(traffic.in_doubt.values())} had arrived.\n"
+        f"{count_comments.summary(fleet.helpdesk)}\n"
         f"A ticket waited for a worker for {statistics.median(traffic.waits):.1f} s at the median, "
         f"and {max(traffic.waits):.1f} s at most."
     )

@@ -17,6 +17,7 @@ from chaos import relay, smtp
 from chaos.fleet import Fleet
 from chaos.model import Mood
 from chaos.processes import Process
+from standins.chatwoot import Fault as HelpdeskFault
 from standins.http import Reply
 from standins.stripe import Fault as StripeFault
 
@@ -157,6 +158,36 @@ async def _hang_backend(fleet: Fleet, work: Work, dice: random.Random) -> bool:
     return struck
 
 
+def _helpdesk(name: str, fault: HelpdeskFault) -> Fault:
+    """It spoils the round's first comment and its fifth, which are a note and most often a reply."""
+
+    async def spoil(fleet: Fleet, work: Work, dice: random.Random) -> bool:
+        script: list[HelpdeskFault] = [fault, "none", "none", "none", fault]
+        fleet.helpdesk.faults.extend(script)
+        await asyncio.wait([work])
+        struck = len(fleet.helpdesk.faults) < len(script)
+        fleet.helpdesk.faults.clear()
+        return struck
+
+    return Fault(name, spoil)
+
+
+def _shut_helpdesk(name: str, setting: str, value: object) -> Fault:
+    """From just after a comment, so that work is under way."""
+
+    async def shut(fleet: Fleet, work: Work, dice: random.Random) -> bool:
+        helpdesk, earlier = fleet.helpdesk, len(fleet.helpdesk.requests)
+        if not await _until(work, lambda: any(each.startswith("POST") for each in helpdesk.requests[earlier:])):
+            return False
+        usual, asked = getattr(helpdesk, setting), len(helpdesk.requests)
+        setattr(helpdesk, setting, value)
+        await asyncio.sleep(_OUTAGE_SECONDS)
+        setattr(helpdesk, setting, usual)
+        return len(helpdesk.requests) > asked
+
+    return Fault(name, shut)
+
+
 def _line_faults(server: str, line_of: Callable[[Fleet], relay.Line]) -> list[Fault]:
     async def upset(mood: relay.Mood, fleet: Fleet, work: Work, dice: random.Random) -> bool:
         await asyncio.sleep(dice.uniform(0, 3))
@@ -227,6 +258,25 @@ _FAMILIES = (
         _backend("the backend answers 503", Reply(503)),
         *_strikes({"ordered": "after the backend has acted", "ordering": "as it asks the backend"}),
     ],
+    [
+        _helpdesk("the helpdesk takes a comment and hangs up", "drop"),
+        _shut_helpdesk("the helpdesk is down", "down", True),
+        _helpdesk("the helpdesk answers 429", "busy"),
+        _helpdesk("the helpdesk takes a comment and answers 502", "error_after"),
+        _shut_helpdesk("the helpdesk refuses the token", "token", None),
+        _helpdesk("the helpdesk loses a comment and hangs up", "hang_up"),
+    ],
+    sorted(
+        _strikes(
+            {
+                "posted a note": "after the helpdesk has taken a note",
+                "posted a reply": "after the helpdesk has taken a reply",
+                "posting a note": "as it posts a note",
+                "posting a reply": "as it posts a reply",
+            }
+        ),
+        key=lambda fault: fault.name.startswith("freeze"),
+    ),
 )
 
 

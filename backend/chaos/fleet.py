@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 import functools
+import json
 import os
 import signal
 import sys
 import threading
 import time
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
@@ -25,6 +26,8 @@ from countersign.postgres import server
 from countersign.postgres.cluster import private_cluster
 from countersign.postgres.layout import SOCKET_NAME, Layout
 from standins.backend import SECRET, Backend
+from standins.chatwoot import Chatwoot
+from standins.chatwoot.server import TOKEN
 from standins.dovecot import PASSWORD, Dovecot, dovecot, free_port
 from standins.http import Reply, Request, serving
 from standins.stripe import KEY, Stripe
@@ -37,6 +40,7 @@ _PROGRAM = str(Path(sys.executable).with_name("countersign"))
 TIMEOUT_SECONDS = 4
 # Time enough for a worker that has woken to make the call that it was about to make.
 _AWAKE_SECONDS = 10
+IN_THE_HELPDESK = 3  # Customers in each round.
 
 Tripwire = Callable[[Process], None]
 
@@ -65,6 +69,8 @@ class Fleet:
     spoiled: set[str] = field(default_factory=set)  # Their keys.
     lapsed: int = 0
     subscribers: dict[str, Subscriber] = field(default_factory=dict)
+    helpdesk: Chatwoot = field(default_factory=Chatwoot)
+    in_the_helpdesk: range = range(0)  # The numbers of the customers who write there.
     model: scripted.Model = field(default_factory=scripted.Model)
     replicas: list[Replica] = field(default_factory=list)
     investigators: list[Process] = field(default_factory=list)
@@ -86,6 +92,10 @@ class Fleet:
         for number, script in enumerate(SCRIPTS * rounds, rounds * customers):
             holder = company.customer_id(number)
             self.subscribers[holder] = Subscriber(holder, script, self.stripe, self.backend)
+        self.in_the_helpdesk = range(first := len(self.stripe.customers), first + rounds * IN_THE_HELPDESK)
+        for number in self.in_the_helpdesk:
+            company.add_customer(self.stripe, number)
+        self.helpdesk.url = self._open.enter_context(serving(self._ask_helpdesk))
         theirs = company.write(self.folder / "company", self.conninfo, self.stripe)
         socket = f"{conninfo_to_dict(theirs)['host']}/{SOCKET_NAME}"
         self.source_line = Line(lambda: asyncio.open_unix_connection(socket), TIMEOUT_SECONDS + 1)
@@ -174,6 +184,11 @@ class Fleet:
             "smtp_host": "127.0.0.1",
             "smtp_port": str(await keep(listening(self.smtp, reach))),
             "smtp_security": "none",
+            **self.helpdesk.settings,
+            # A helpdesk is known by its address, so here it is the token that tells the workers apart.
+            "chatwoot_token": str(worker),
+            "chatwoot_poll_seconds": "1",
+            "public_url": self.replicas[0].url,
         }
         self.executors.append(self._process(name, ["worker", "--queue", "execute"], "Working on", **settings))
 
@@ -220,6 +235,22 @@ class Fleet:
         if self.backend_hangs:
             self.backend_hangs -= 1
             time.sleep(TIMEOUT_SECONDS + 1)
+        return reply
+
+    def _ask_helpdesk(self, request: Request) -> Reply | None:
+        worker = self.executors[int(request.headers["api_access_token"])]
+        request = replace(request, headers={"api_access_token": TOKEN})
+        if request.method != "POST" or not request.path.endswith("/messages"):
+            return self.helpdesk.answer(request)
+        comment = json.loads(request.body)
+        kind = "note" if comment["private"] else "reply"
+        self._trip(f"posting a {kind}", worker)
+        reply = self.helpdesk.answer(request)
+        with self.helpdesk.lock:
+            messages = self.helpdesk.conversations[int(request.path.split("/")[-2])].messages
+            has_arrived = any(each["content_attributes"] == comment["content_attributes"] for each in messages)
+        if has_arrived:
+            self._trip(f"posted a {kind}", worker)
         return reply
 
     def _trip(self, moment: str, worker: Process) -> None:

@@ -1,11 +1,11 @@
-"""Customers who write by the API or by mail, and staff who propose, and race approvals across two replicas."""
+"""Customers who write by the API, by mail or in a helpdesk, and staff who propose, and race their approvals."""
 
 import asyncio
 import contextlib
 import random
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass, field
 from email import policy
 from email.message import EmailMessage
@@ -42,8 +42,12 @@ class Traffic:
     async def begin(self) -> None:
         (await self._insist("POST", "modes", {"review": False})).raise_for_status()
 
-    async def serve(self, customers: range, subscribers: Iterable[Subscriber]) -> None:
-        await asyncio.gather(*map(self._customer, customers), *map(self._subscriber, subscribers))
+    async def serve(self, customers: range, subscribers: Iterable[Subscriber], in_the_helpdesk: range) -> None:
+        await asyncio.gather(
+            *map(self._customer, customers),
+            *map(self._subscriber, subscribers),
+            *map(self._in_the_helpdesk, in_the_helpdesk),
+        )
 
     async def read(self, path: str) -> Any:
         return (await self._insist("GET", path)).raise_for_status().json()
@@ -92,6 +96,17 @@ class Traffic:
         if ticket_id:
             await self._approve(ticket_id, **edits)
             await self._see_replies_out(ticket_id, address)
+
+    async def _in_the_helpdesk(self, number: int) -> None:
+        """Staff approve once they see the note."""
+        await asyncio.sleep(self.dice.uniform(0, _ARRIVALS_SECONDS))
+        helpdesk = self.fleet.helpdesk
+        text, edits = (company.OUTAGE, {}) if number % 3 == 2 else (company.COMPLAINT, {"amount": _A_PART})
+        conversation = helpdesk.open_conversation(company.address(number), text, verified=True)
+        await _until(lambda: helpdesk.written_by_us(conversation, public=False))
+        if ticket_id := await self._ticket_of(company.customer_id(number)):
+            await self._approve(ticket_id, **edits)
+            await _until(lambda: conversation.status == "resolved")
 
     async def _ticket_of(self, customer_id: str) -> str | None:
         async for _ in _patiently():
@@ -155,6 +170,13 @@ async def _patiently() -> AsyncIterator[None]:
     for _ in range(_PATIENCE_SECONDS // _LOOK_SECONDS):
         yield
         await asyncio.sleep(_LOOK_SECONDS)
+
+
+async def _until(happened: Callable[[], object]) -> None:
+    """If it never does, the count says so."""
+    async for _ in _patiently():
+        if happened():
+            return
 
 
 def _letter(sender: str, text: str) -> bytes:

@@ -1,14 +1,16 @@
-"""The drill's count of subscribers must be able to fail."""
+"""The drill's counts must be able to fail."""
 
 from dataclasses import replace
 
 import pytest
 
-from chaos import company, count_operations
+from chaos import company, count_comments, count_operations
 from chaos.count_operations import Records
 from chaos.operations import CANCEL, REFUND, Script
 from chaos.subscribers import Subscriber
 from standins.backend import Backend
+from standins.chatwoot import Chatwoot
+from standins.chatwoot.store import OUTGOING, US
 from standins.stripe import Stripe
 
 CANCELLED = "On 2 May 2031 we cancelled your Crew subscription and its add-ons. You keep access until June."
@@ -66,3 +68,32 @@ def test_what_was_signed_breaks_nothing():
 )
 def test_each_wrong_result_is_found(writes, records, promise):
     assert promise in broken(writes, **records)
+
+
+@pytest.mark.parametrize(
+    ("posted", "status", "records", "promise"),
+    [
+        ("note reply", "resolved", {}, None),
+        ("note reply", "resolved", {"taken_in": []}, "taken in once"),
+        ("note reply", "resolved", {"taken_in": ["Hello", "Hello"]}, "taken in once"),
+        ("reply", "resolved", {}, "its note"),
+        ("reply", "resolved", {"notes": 0}, "its note"),
+        ("note note reply", "resolved", {}, "its note"),
+        ("note note reply", "resolved", {"notes": 2}, "its note"),
+        ("note", "resolved", {}, "posted once"),
+        ("note", "resolved", {"replies": []}, "posted once"),
+        ("note reply reply", "resolved", {}, "posted once"),
+        ("note reply", "open", {}, "then resolved"),
+    ],
+)
+def test_a_lost_or_doubled_comment_is_found(posted, status, records, promise):
+    helpdesk = Chatwoot()
+    conversation = helpdesk.open_conversation(None, "Hello")
+    for text in posted.split():
+        helpdesk.add_message(conversation, OUTGOING, text, US, private=text == "note")
+    conversation.status = status
+    ours = replace(count_comments.Records(notes=1, taken_in=["Hello"], replies=["reply"]), **records)
+
+    found = count_comments.breaches(helpdesk, {conversation.id: ours})
+
+    assert [promise in each for each, breaches in found.items() if breaches] == ([True] if promise else [])

@@ -17,7 +17,7 @@ from countersign.records.tickets import Ticket
 
 TAG = "countersign_handover"
 # If this worker dies during a call, the next gives the helpdesk this long to finish with it before looking.
-_SETTLE_SECONDS = 10
+_SETTLE_SECONDS = 20
 
 # The reply that has the last word on the ticket, if it has gone out and no other is still to go.
 _LAST_WORD = """
