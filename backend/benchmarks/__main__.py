@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks import backtest, generated, heavy, measures
+from benchmarks import backtest, generated, heavy, helpdesk, measures
 from benchmarks.figure import Figure
 from benchmarks.service import Service
 
@@ -75,6 +75,7 @@ _PARTS: dict[str, Callable[[Path, Any], Iterator[Figure]]] = {
     "ledger": heavy.by_ledger,
     "costly": heavy.by_costly_tickets,
     "backtest": backtest.by_tickets,
+    "helpdesk": helpdesk.by_backlog,
 }
 
 
@@ -89,6 +90,7 @@ def main() -> None:
         "--costly", type=int, default=8, help="tickets ahead of an ordinary one; 0 leaves that part out"
     )
     parser.add_argument("--backtest", type=int, nargs="*", default=[1000, 10_000], help="past tickets in a file")
+    parser.add_argument("--helpdesk", type=int, default=5000, help="tickets in its backlog; 0 leaves that part out")
     parser.add_argument("--only", nargs="+", choices=_PARTS, default=list(_PARTS), help="run these parts alone")
     args = parser.parse_args()
 

@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,14 +18,20 @@ from countersign.postgres.cluster import private_cluster
 
 
 class Service:
-    def __init__(self, home: Path, company: Path) -> None:
-        self.home, self.company = home, company
+    def __init__(self, home: Path, company: Path, settings: Mapping[str, str] | None = None, port: int = 0) -> None:
+        self.home, self.company, self._port = home, company, port
+        self._settings = {"local_ledger": "true", **(settings or {})}
         self._stack = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("COUNTERSIGN_")}
-        environment["COUNTERSIGN_LOCAL_LEDGER"] = "true"
-        command = [str(Path(sys.executable).with_name("countersign")), "serve", "--port=0", f"--company={self.company}"]
+        environment |= {f"COUNTERSIGN_{name.upper()}": value for name, value in self._settings.items()}
+        command = [
+            str(Path(sys.executable).with_name("countersign")),
+            "serve",
+            f"--port={self._port}",
+            f"--company={self.company}",
+        ]
         started = time.perf_counter()
         self._process = self._stack.enter_context(
             subprocess.Popen(
