@@ -51,7 +51,7 @@ async def _round(fleet: Fleet, work: faults.Work, planned: list[faults.Fault], d
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make chaos ARGS=", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=14, help="each injects ten faults at once")
+    parser.add_argument("--rounds", type=int, default=14, help="each injects nine faults at once")
     parser.add_argument(
         "--customers", type=int, default=18, help="for each round, beside six subscribers and three in the helpdesk"
     )

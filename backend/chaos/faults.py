@@ -260,23 +260,15 @@ _FAMILIES = (
     ],
     [
         _helpdesk("the helpdesk takes a comment and hangs up", "drop"),
+        *_strikes({"posted a reply": "after the helpdesk has taken a reply"}),
         _shut_helpdesk("the helpdesk is down", "down", True),
         _helpdesk("the helpdesk answers 429", "busy"),
         _helpdesk("the helpdesk takes a comment and answers 502", "error_after"),
         _shut_helpdesk("the helpdesk refuses the token", "token", None),
         _helpdesk("the helpdesk loses a comment and hangs up", "hang_up"),
+        *_strikes({"posted a note": "after the helpdesk has taken a note"}),
+        *_strikes({"posting a note": "as it posts a note", "posting a reply": "as it posts a reply"}),
     ],
-    sorted(
-        _strikes(
-            {
-                "posted a note": "after the helpdesk has taken a note",
-                "posted a reply": "after the helpdesk has taken a reply",
-                "posting a note": "as it posts a note",
-                "posting a reply": "as it posts a reply",
-            }
-        ),
-        key=lambda fault: fault.name.startswith("freeze"),
-    ),
 )
 
 
