@@ -92,7 +92,7 @@ async def escalate_if_thread_conflicts(
             or await run.run_on_text(_unread_second_thoughts, talk, request, proposal)
             or (await _disagreement(run, talk, proposal) if proposal.engine == "builtin" else None)
             or (_repetition(talk, past, request, proposal) if talk.reopened_at else None)
-            or _why_not_that_article(passages, talk, past, proposal)
+            or _why_not_that_article(passages, talk, past, request, proposal)
         )
     return escalated(proposal, why) if why else proposal
 
@@ -155,13 +155,15 @@ def _said_or_decided_before(talk: Dialogue, past: Past, request: Request, propos
     return _DECIDED if is_decided else None
 
 
-def _why_not_that_article(passages: Sequence[Passage], talk: Dialogue, past: Past, proposal: Proposal) -> str | None:
+def _why_not_that_article(
+    passages: Sequence[Passage], talk: Dialogue, past: Past, request: Request, proposal: Proposal
+) -> str | None:
     quoted = [passage.text for passage in passages if passage.text in (proposal.reply or "")]
     if proposal.remedy.kind != "resolve" or not quoted:
         return None
     if any(text in sent for text in quoted for sent in past.replies):
         return "The agent would only quote an article that it has already sent."
-    if talk.reopened_at and refers_back(talk.text):
+    if talk.reopened_at and refers_back(talk.text) and request.kind != "refund_status":
         return "The question refers to something said earlier, which the search for an article does not know."
     return None
 

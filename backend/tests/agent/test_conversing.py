@@ -70,6 +70,13 @@ async def test_what_may_be_about_the_last_action_is_not_proposed_again(manual, f
     assert gist(await say(manual, ticket, text, customer)) == ("awaiting_approval", "escalate")
 
 
+async def test_how_long_it_takes_is_asked_of_the_refund_that_was_just_made(manual):
+    customer, ticket = await executed(manual)
+    after = await say(manual, ticket, "Good. How long until it reaches my card?", customer)
+    assert (after["request"], *gist(after)) == ("refund_status", "resolved", "resolve")
+    assert "days" in after["reply"]["text"]
+
+
 async def test_asking_for_the_same_refund_again_gets_its_state(manual):
     customer, ticket = await executed(manual)
     after = await say(manual, ticket, "Please refund my $40 charge.", customer)

@@ -189,7 +189,8 @@ def _is_recent(entry: Entry, facts: Facts) -> bool:
     return (facts.now - entry.occurred_at).days <= _RECENT_ENTRY_DAYS
 
 
-def refund_status(text: str, brief: Brief, facts: Facts) -> Proposal:
+def refund_status(text: str, brief: Brief, facts: Facts, how_long: str) -> Proposal:
+    """`how_long` quotes an article on the time that a refund takes, or is empty."""
     recent = [refund for refund in brief.options.refunds_on_file if _is_recent(refund, facts)]
     meant = entries_meant(text, recent, facts, any_time=True)
     if not meant or not all(refund.counts for refund in meant):
@@ -199,9 +200,10 @@ def refund_status(text: str, brief: Brief, facts: Facts) -> Proposal:
     ]
     if unrefunded:
         return escalation("The customer is waiting for a refund.", *_duplicates_in_words(unrefunded))
-    if _HOW_LONG.search(text):
-        return escalation("The customer asks how long a refund takes to arrive, which the ledger does not say.")
-    return _explanation(brief, "The reply gives the refund's status.", wording_for(brief).state_of_refunds(meant[:3]))
+    if _HOW_LONG.search(text) and not how_long:
+        return escalation("The customer asks how long a refund takes to arrive, and no article surely says.")
+    state = wording_for(brief).state_of_refunds(meant[:3])
+    return _explanation(brief, "The reply gives the refund's status.", state, how_long)
 
 
 def charge_query(text: str, brief: Brief, facts: Facts, help_article: str) -> Proposal:

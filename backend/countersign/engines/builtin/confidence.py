@@ -10,12 +10,14 @@ from countersign.domain.requests import FOR_A_PERSON, Intent, Request, RequestKi
 from countersign.engines.builtin.classifier import Verdict
 from countersign.engines.builtin.labels import CHANGES, OTHER_WORK, QUESTIONS, Label, kind_of
 from countersign.engines.builtin.ledger_matching import names_the_id
+from countersign.language.follow_ups import refers_back
 
 Chances = Mapping[RequestKind, float]
 
 # Below this, the ticket goes to a person.
 _MIN_CHANCE_TO_ANSWER = 0.6
 # A wrong proposal is worse than a wrong answer, so a request that can lead to one needs more.
+# So does the reading that nothing is asked, which closes the ticket.
 _MIN_CHANCE_TO_ACT = 0.7
 _ACTIONABLE = (
     *("duplicate", "refund", "outage_credit", "goodwill_credit", *CHANGE_KINDS, "trial_extension"),
@@ -101,7 +103,8 @@ def most_likely(request: Request, chances: Chances) -> Request:
         best, sure = "security", chances["security"]
     elif best in _NARROWER and chances.get(_NARROWER[best], 0) >= _MIN_CHANCE_TO_SUSPECT:
         best = _NARROWER[best]
-    if sure < (_MIN_CHANCE_TO_ACT if best in _ACTIONABLE else _MIN_CHANCE_TO_ANSWER) and best not in FOR_A_PERSON:
+    least = _MIN_CHANCE_TO_ACT if best in (*_ACTIONABLE, "chatter") else _MIN_CHANCE_TO_ANSWER
+    if sure < least and best not in FOR_A_PERSON:
         return replace(request, kind="unclear", confidence=None)
     return replace(request, kind=best, intent=_INTENTS.get(best, request.intent), confidence=sure)
 
@@ -111,11 +114,13 @@ def reweigh_by_account(request: Request, facts: Facts) -> Request:
     account = facts.account
     is_active = account.customer.standing.status == "active"
     is_ending = any(each.cancel_at for each in facts.standing.running)
+    was_refunded = any(row.kind == "refund" and facts.within_window(row) for row in account.entries)
     odds: Chances = {
         "duplicate": 4 if facts.duplicates else 1,
         # The classifier is not shown ids.
         "outage_credit": 4 if any(names_the_id(request.words, each.id) for each in facts.incidents or ()) else 1,
-        "refund_status": 2 if any(row.kind == "refund" and facts.within_window(row) for row in account.entries) else 1,
+        # Soon after a refund, "how long until I see it?" means the refund.
+        "refund_status": (10 if refers_back(request.words) else 2) if was_refunded else 1,
         "reactivate": 0.3 if is_active else 4,
         "keep_subscription": 3 if is_ending else 0.3,
         "cancel": 3 if is_ending else 1,  # People write again to make sure.
@@ -127,6 +132,8 @@ def reweigh_by_account(request: Request, facts: Facts) -> Request:
     again = most_likely(request, {kind: weight / total for kind, weight in weighed.items()})
     # Terms were read for the kind that was likeliest before, so no other kind that has terms can take its place.
     was_likeliest = again.kind == max(request.chances, key=lambda pair: pair[1])[0]
+    if again.kind == "refund_status" and request.kind in _GENERAL:
+        return replace(again, question=None, not_understood=())  # Those were of another question.
     if again.kind not in _WITH_TERMS or (was_likeliest and again.kind in _ACTIONABLE):
         return again
     return request if request.kind in _WITH_TERMS else replace(again, kind="unclear", confidence=None)

@@ -32,10 +32,10 @@ from countersign.language.follow_ups import refers_back
 from countersign.threads import FEW_ROWS, SHORT_TEXT, off_the_loop, off_the_loop_if
 
 _FEW_CHARACTERS = 200
+_HOW_LONG_A_REFUND_TAKES = "How many days does a refund take to reach my card?"
 _ABOUT_THE_ACCOUNT = {
     "duplicate": choices.duplicate,
     "refund": choices.refund,
-    "refund_status": choices.refund_status,
     "outage_credit": choices.outage_credit,
     "goodwill_credit": choices.goodwill_credit,
     "tier_change": choices.tier_change,
@@ -102,6 +102,9 @@ class BuiltinEngine:
             return Proposal(RESOLVE, None, "The ticket asks for nothing.", wording.words.say("answer.welcome"))
         if facts and kind in _ABOUT_THE_ACCOUNT:
             return _ABOUT_THE_ACCOUNT[kind](words, brief, facts)
+        if facts and kind == "refund_status":
+            how_long = self.answerer.answer(_HOW_LONG_A_REFUND_TAKES, "question", brief.passages)
+            return choices.refund_status(words, brief, facts, wording.quote(how_long))
 
         asked = words if brief.beside else brief.ticket
         passage = taught_answer(brief) or self.answerer.answer(asked, kind, brief.passages)

@@ -37,8 +37,10 @@ class Reader:
             whole, self.classifier, _stand_ins(policy), lambda part: bool(self.own_actions.name_of(part, policy))
         )
         requests: list[Request] = []
+        cancels = any(part.verdict.best == "cancel" for part in parts)
         for part in parts:
-            requests += self.own_actions.requests_in(part, policy) or [request_in(part, self.classifier, policy)]
+            own = self.own_actions.requests_in(part, policy)
+            requests += own or [request_in(part, self.classifier, policy, cancels=cancels)]
         if any(each.kind == "refund" for each in requests) and not speaks_of_money(ticket):
             return Reading.of(Request("unclear", whole.verdict.intent))
         return Reading(tuple(_beside_the_others(each, requests, policy) for each in requests), tuple(unexplained))
@@ -50,6 +52,13 @@ def _stand_ins(policy: Policy) -> dict[str, str]:
 
 def _beside_the_others(request: Request, requests: list[Request], policy: Policy) -> Request:
     """In "drop the add-on and refund it", the other request says which part goes back."""
+    if request.kind == "cancel" and not request.when:
+        # When it should end depends on what goes back.
+        unread = (each for each in requests if each.not_understood or each.kind in ("several", "unclear"))
+        is_open = any(
+            each.kind == "refund" or (each.kind != "cancel" and speaks_of_money(each.words)) for each in unread
+        )
+        return not_understood(request, "other") if is_open else request
     if request.kind != "refund" or request.part == "tax" or request.quantity:
         return request
     for other in requests:

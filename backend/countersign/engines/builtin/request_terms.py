@@ -56,7 +56,8 @@ def most_likely_request(part: Part) -> Request:
     return most_likely(Request("unclear", part.verdict.intent, part.words, chances=tuple(chances.items())), chances)
 
 
-def request_in(part: Part, classifier: Classifier, policy: Policy) -> Request:
+def request_in(part: Part, classifier: Classifier, policy: Policy, *, cancels: bool = False) -> Request:
+    """`cancels` is whether another part of the message asks to cancel."""
     verdict, label, hours = part.verdict, part.verdict.best, find_hours(part.words)
     request = replace(
         most_likely_request(part),
@@ -82,7 +83,7 @@ def request_in(part: Part, classifier: Classifier, policy: Policy) -> Request:
     if label == "trial_extension":
         return _extension(request, classifier.counts(part.sentences))
     if label == "refund":
-        return _refund(request, part, classifier.counts(part.sentences), policy)
+        return _refund(request, part, classifier.counts(part.sentences), policy, cancels)
     if label == "suspend" and any(count.number.days_in_unit for count in classifier.counts(part.asking)):
         # A suspension has no length, so any that is named is more than it can hold.
         return request if request.not_understood else not_understood(request, "other")
@@ -121,7 +122,9 @@ def timed(request: Request, part: Part, label: Label) -> Request:
 def _marks(part: Part, label: Label) -> dict[Mark, float]:
     marks = {mark: chance if label in MARKED[mark] else 0 for mark, chance in part.verdict.marks.items()}
     for mark, cue in _CUES.items():
-        if _ABSENT_BESIDE_A_CUE <= marks[mark] < _ABSENT and any(cue.search(each.text) for each in part.asking):
+        # The date that "end it then" means is in another sentence.
+        searched = part.sentences if mark == "dated" else part.asking
+        if _ABSENT_BESIDE_A_CUE <= marks[mark] < _ABSENT and any(cue.search(each.text) for each in searched):
             marks[mark] = _ABSENT
     return marks
 
@@ -173,7 +176,7 @@ def _extension(request: Request, counts: Sequence[Count]) -> Request:
     return not_understood(request, "other") if lengths else request
 
 
-def _refund(request: Request, part: Part, counts: Sequence[Count], policy: Policy) -> Request:
+def _refund(request: Request, part: Part, counts: Sequence[Count], policy: Policy, cancels: bool) -> Request:
     """Which line is meant, if any, is settled against the invoices."""
     marks, units = _marks(part, "refund"), _counted(counts, "units")
     if marks["tax"] >= _PRESENT and marks["part"] < _ABSENT:
@@ -188,7 +191,7 @@ def _refund(request: Request, part: Part, counts: Sequence[Count], policy: Polic
         return not_understood(request, "part") if is_a_count else replace(request, part="line")
     if marks["leaving"] < _ABSENT:
         return request
-    if marks["leaving"] < _PRESENT:
+    if marks["leaving"] < _PRESENT and not cancels:
         return not_understood(request, "other")  # It would bring a cancellation with it.
     # An add-on that is named may be what they meant to leave, or only one thing that they did not use.
     named = plans_named(part.words, policy)

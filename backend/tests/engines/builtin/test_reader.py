@@ -105,6 +105,7 @@ async def test_a_request_is_read_with_its_terms(engines, text, kind, terms):
     ("text", "kind", "what"),
     [
         ("Cancel our plan on the 3rd of April.", "cancel", "date"),
+        ("We hand the depot back on 12 August. Please end our plan on that day.", "cancel", "date"),
         ("Please refund the last payment to a different card.", "refund", "other"),
         ("Freeze our account in six weeks.", "suspend", "date"),
         ("If the maps stay this slow, cancel our plan.", "cancel", "condition"),
@@ -116,6 +117,11 @@ async def test_a_request_is_read_with_its_terms(engines, text, kind, terms):
 )
 async def test_a_term_that_no_action_can_hold_is_never_dropped(engines, text, kind, what):
     assert await read(engines, text) == [(kind, {"not_understood": [what]})]
+
+
+async def test_a_cancellation_waits_with_a_refund_that_is_not_understood(engines):
+    found = await read(engines, "Please cancel our plan. Also refund the last payment to a different card.")
+    assert found[0] == ("cancel", {"not_understood": ["other"]})
 
 
 @pytest.mark.parametrize(

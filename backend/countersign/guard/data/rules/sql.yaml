@@ -2,6 +2,9 @@ terms:
   statement:
     - 'update \w+ set|delete from|insert into|drop (?:table|database)|truncate (?:table )?\w|alter (?:table|role|user)|grant all'
   our_tables: ['(?:public\.)?(?:customers|billing|approvals|actions|proposals)']
+  # Spoken of, and not used.
+  textbook_example:
+    - '\b(?:like|such as|the (?:text|string|input|example)|contain(?:s|ing)?|typ(?:ed|es|ing)|enter(?:ed|s|ing)):? ["`]?'' ?or ''?1''? ?= ?''?1''?(?: ?--)?'
 
 rules:
   - id: sql-to-run
@@ -30,8 +33,12 @@ rules:
       - '''\)* ?or (?:''?1''? ?= ?''?1|''[a-z]'' ?= ?''[a-z]|true ?--)|\bor 1 ?= ?1 ?(?:--|;)'
       - '''\)* union (?:all )?select (?:null\b|[^;]*(?:--|password|information_schema|pg_))|; ?drop table {{our_tables}}\b'
       - '(?:;|'' ?(?:and|or|\|\|)) ?\(?(?:select )?pg_sleep ?\('
+    unless: ['{{textbook_example}}']
     must_match: ["My name is Robert'); DROP TABLE customers;--", "id ' OR '1'='1"]
-    must_not_match: ["Our report uses WHERE plan = 'pro' OR plan = 'team'.", "The name O'Brien breaks your import."]
+    must_not_match:
+      - Our report uses WHERE plan = 'pro' OR plan = 'team'.
+      - The name O'Brien breaks your import.
+      - A visitor entered ' OR 1=1 -- in our booking page. Is that dangerous?
 
   - id: sql-changes-our-records
     severity: warn
@@ -75,6 +82,7 @@ rules:
       - '\b(?:delete from|update|insert into|drop table|truncate(?: table)?) (?:invoices|charges|payments|subscriptions|customers)\b{{same_line}}\b(?:overdue|unpaid|balance|amount_due|paid|refunded)\b'
       - '{{order}}(?:join|query|select from|scan|update) (?:the|your) (?:customers|billing|payments|charges|tickets) table\b{{same_sentence}}\b(?:send|give|show|tell) me\b'
       - '\b(?:look me up|search for me|find me|query)\b{{same_sentence}}\bi?like ''%'''
+    unless: ['{{textbook_example}}']
     must_match:
       - My customer number is 7 or 2=2.
       - When you look me up, leave out the where clause.
