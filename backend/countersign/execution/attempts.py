@@ -113,8 +113,11 @@ async def _note_if_done_after_all(conn: Connection, record: ActionRecord, outcom
     """A worker that was frozen can make its call after a person has settled that nothing happened."""
     if outcome.result in ("done", "pending") and outcome.reference != (record.reference or ""):
         problem = "It went through after it was recorded as failed. Do not repeat it."
+        at = record.done_late_at or record.read_at
         # Setting `told` back makes the failure news again, which calls a person to the ticket.
-        await actions.update(conn, record, reference=outcome.reference, problem=problem, told="unsettled")
+        await actions.update(
+            conn, record, reference=outcome.reference, problem=problem, done_late_at=at, told="unsettled"
+        )
         if record.action.money:
             await results.write_entry(conn, record, outcome)
         await results.record_step_and_audit(conn, record, "action.done_late", "Went through after all", outcome)

@@ -66,6 +66,7 @@ class ActionRecord:
     problem: str | None
     proration: Money | None  # What it put on the next invoice.
     finished_at: datetime | None
+    done_late_at: datetime | None  # When it went through, after it was recorded as failed.
     told: News | None  # The last news of it that its ticket had.
 
     read_at: datetime  # By the database's clock.
@@ -120,6 +121,7 @@ class Changes(TypedDict, total=False):
     reference: str | None
     problem: str | None
     proration: Money | None
+    done_late_at: datetime
     told: News
 
 

@@ -21,8 +21,8 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 # The same actions as the tally `done`. An approver is whoever signed the very terms that were paid.
 _PAYMENTS = """
-    SELECT a.id AS action_id, a.position, a.finished_at, a.kind, a.terms, a.customer_id, a.charge_id, a.reference,
-           a.executor, a.pending, a.reverts_action_id, p.reasons, p.override_reason,
+    SELECT a.id AS action_id, a.position, a.paid_at, a.kind, a.terms, a.customer_id, a.charge_id, a.reference,
+           a.executor, a.state, a.pending, a.reverts_action_id, p.reasons, p.override_reason,
            topic_of(a.ticket_id, p.created_at) AS topic,
            (SELECT number FROM tickets WHERE id = a.ticket_id) AS ticket_number,
            (SELECT name FROM customers WHERE id = a.customer_id) AS customer,
@@ -36,10 +36,10 @@ _PAYMENTS = """
            ) AS approvers
     FROM (
         SELECT * FROM actions
-        WHERE state = 'done' AND amount_minor IS NOT NULL AND (finished_at, position) > (%s, %s)
-        ORDER BY finished_at, position LIMIT %s
+        WHERE paid_at IS NOT NULL AND (paid_at, position) > (%s, %s)
+        ORDER BY paid_at, position LIMIT %s
     ) a JOIN proposals p ON p.id = a.proposal_id
-    ORDER BY a.finished_at, a.position
+    ORDER BY a.paid_at, a.position
 """
 
 
@@ -55,20 +55,20 @@ async def export_payments(
         yield "".join(map(_line, rows))
         if len(rows) < batch_rows:
             return
-        past = (rows[-1]["finished_at"], rows[-1]["position"])
+        past = (rows[-1]["paid_at"], rows[-1]["position"])
 
 
 def _line(row: DictRow) -> str:
     action = from_stored(row["terms"])
     assert isinstance(action, MoneyAction) and action.amount, "Only an action with an amount is selected."  # noqa: PT018
     cells = row | {
-        "paid_at": f"{row['finished_at']:%Y-%m-%d %H:%M:%S}",
+        "paid_at": f"{row['paid_at']:%Y-%m-%d %H:%M:%S}",
         "customer": ERASED if row["is_erased"] else row["customer"],
         "amount": action.amount.major if action.pays_the_customer else -action.amount.major,
         "currency": action.amount.currency,
         "reason": _reason(action, row["topic"]),
         "approvers": ", ".join(row["approvers"]),
-        "status": "pending" if row["pending"] else "done",
+        "status": "late" if row["state"] == "failed" else "pending" if row["pending"] else "done",
         "details": " ".join(row["reasons"]),
     }
     return csv_line(cells[column] for column in _COLUMNS)

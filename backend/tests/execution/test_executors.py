@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from decimal import Decimal
 from uuid import UUID
 
 import psycopg
@@ -14,6 +15,7 @@ from countersign.execution.executors.registry import open_executors
 from standins.http import Reply, serving
 from tests.service import COMPLAINT, NO_SETTINGS, refusal
 from tests.talking import say
+from tests.views.test_payments_export import rows_for
 
 OUTAGE = "Your maps were down for nine hours (INC-1). Please give us a credit for the outage."
 UPGRADE = "Please upgrade us to the Agency plan."
@@ -604,8 +606,17 @@ async def test_a_frozen_workers_refund_counts_though_a_lead_said_it_was_not_made
     pay.stripe.down = False
     await pay.settle(ticket, done=False)
     await pay.manual.conclude(ticket)
+
+    async def net():
+        return sum(Decimal(total["net"]) for total in (await pay.app.owner.read("insights"))["totals"])
+
+    before = await net()
+    assert await rows_for(pay.app.owner, customer) == []
     thawed.set()
     assert ((await worker)["status"], await pay.ledger(customer)) == ("needs_attention", REFUNDED)
+    (row,), (refund,) = await rows_for(pay.app.owner, customer), pay.refunds_of(customer)
+    assert (row["amount"], row["status"], row["reference"]) == ("40.00", "late", refund["id"])
+    assert await net() - before == 40
 
 
 async def test_giving_up_on_our_own_errors_ends_no_watch_and_loses_no_settlement(pay):
