@@ -13,7 +13,14 @@ from countersign.channels.mail.client.markup import TagAllowance
 from countersign.channels.mail.client.passages import text_and_quoted
 from countersign.channels.mail.client.rendering import render
 from countersign.company.files.problems import Problems
-from countersign.company.files.tables.cells import BadCell, Choice, parse_email, parse_id, quoted
+from countersign.company.files.tables.cells import (
+    ROUNDED_BY_A_SPREADSHEET,
+    BadCell,
+    Choice,
+    parse_email,
+    parse_id,
+    quoted,
+)
 from countersign.company.files.tables.layouts import Layout
 from countersign.company.files.tables.table import Row, Table
 from countersign.company.files.tables.times import TimeReader
@@ -27,7 +34,8 @@ def _of(owners: str, headings: str) -> str:
 
 
 _TICKET = "ticket,conversation,case,request,issue"
-_WRITER = "requester,customer,contact,user,end user,sender,from,reporter,author,client,web"
+_WRITER = "requester,customer,contact,user,end user,sender,from,reporter,author,source author,client,web"
+_FIRST_MESSAGE = "first message,initial message,first comment"
 _CREATED = (
     "created at,created,created on,created time,created date,created timestamp,create date,creation date,"
     "creation time,date created,opened,opened at,opened on,date opened,date time opened,started at"
@@ -40,19 +48,23 @@ _LAYOUT = Layout(
         "created_at": f"{_CREATED}, {_of(_TICKET, _CREATED)}; requested, requested at, received, received at, "
         "submitted, submitted at; date, datetime, timestamp; time",
         "text": f"description text, plain body, body text; description, {_of(_TICKET, 'description')}; "
-        "first message, initial message, first comment; "
+        f"{_FIRST_MESSAGE}, {_of(_TICKET, _FIRST_MESSAGE)}, source body; "
         f"body, message, message body, message text, content, {_of(_TICKET, 'body,text,message,content')}; "
         "comment, details, question; preview",
     },
     optional={
-        "subject": f"{_of(_TICKET, 'subject')}; title, {_of(_TICKET, 'title,name')}; summary",
+        "subject": f"{_of(_TICKET, 'subject')}, source subject; title, {_of(_TICKET, 'title,name')}; summary",
         "verified": "",
     },
     costly_to_miss=(),
     skips_bad_rows=True,
 )
 _VERIFIED = Choice("yes or no", {True: "yes,y,1", False: "no,n,0"})
-_HTML = re.compile(r"<(?:div|p|html|body|span|table|!doctype)[\s>]", re.IGNORECASE)
+# It starts with a tag, or breaks its lines with one. A tag elsewhere may be what the customer asks about.
+_HTML = re.compile(
+    r"\A<(?:div|p|html|head|meta|style|body|span|font|table|b|strong|!doctype)[\s>]|<br ?/?>", re.IGNORECASE
+)
+_EXCELS_CARRIAGE_RETURN = "_x000D_"
 
 
 class CsvExport:
@@ -84,16 +96,17 @@ class CsvExport:
         return map(Skipped, messages)
 
     def _ticket(self, row: Row) -> ExportedTicket | None:
-        ticket_id, email = row.read("id", parse_id), row.optional("email", _address, "")
+        ticket_id, email = _id_of(row), row.optional("email", _address, "")
         created_at, verified = self._created_at(row), row.optional("verified", _VERIFIED, True)
-        subject = row["subject"] if row.has("subject") else None
+        subject = row.optional("subject", _as_text, "") or None
         # Some people write it all in the subject.
         text = row.read("text", _plain) if row.has("text") or not subject else subject
         if ticket_id is None or email is None or created_at is None or verified is None or text is None:
             return None
         requester = Requester(email or None, verified=bool(email and verified))
         ticket = exported(ticket_id, created_at, None if subject == text else subject, text, requester)
-        is_a_day = ":" not in row["created_at"] and created_at.astimezone(self._table.zone).time() == time()
+        zone = self._table.zone_of("created_at")
+        is_a_day = ":" not in row["created_at"] and created_at.astimezone(zone).time() == time()
         return replace(ticket, has_no_time_of_day=is_a_day)
 
     def _created_at(self, row: Row) -> datetime | None:
@@ -109,19 +122,33 @@ class CsvExport:
         return row.read("created_at", parse)
 
 
+def _id_of(row: Row) -> str | None:
+    """The id only names a ticket in the report, so one that a spreadsheet has rounded need not cost the ticket."""
+    if not ROUNDED_BY_A_SPREADSHEET.fullmatch(row["id"]):
+        return row.read("id", parse_id)
+    row.note("a spreadsheet has rounded long ids, so those tickets go by their line.")
+    return f"line {row.line}"
+
+
 def _address(text: str) -> str:
     if text.count("@") > 1:
         raise BadCell(f"{quoted(text)} is more than one address. Keep the writer's.")
     return parse_email(text)
 
 
-def _plain(text: str) -> str:
-    if _HTML.match(text):
+def _as_text(text: str) -> str:
+    text = text.replace(_EXCELS_CARRIAGE_RETURN, "")
+    if _HTML.search(text):
         try:
             body = render(text, TagAllowance())
         except Unreadable as error:
             raise BadCell(str(error)) from None
         text, _ = text_and_quoted(body, len(body.lines))
+    return text
+
+
+def _plain(cell: str) -> str:
+    text = _as_text(cell)
     if not text.strip():
         raise BadCell("the ticket has no text.")
     if len(text) > MAX_TEXT:

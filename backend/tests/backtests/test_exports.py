@@ -41,6 +41,11 @@ def read(tmp_path):
         ("Conversation ID\tUser email\tConversation created at\tFirst message", "7\t{0}\t1899711000\t{1}"),
         ("Case Number,Web Email,Date/Time Opened,Description", "7,{0},3/14/2030 9:30 AM,{1}"),
         ("Number,From,Date,Body", "7,Zoë <{0}>,2030-03-14T10:30:00+01:00,<div>{1}</div>"),
+        (
+            "Conversation ID,Conversation created at (America/New_York),User email,Conversation first message",
+            "7,2030-03-14 05:30:00,{0},<meta charset=utf-8><style>p{{top:0}}</style><p>{1}</p>",
+        ),
+        ("id,created_at,source.author.email,source.body", "7,1899711000,{0},{1}<br/>"),
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -49,6 +54,22 @@ def test_a_helpdesks_own_headings_and_ways_of_saving_give_the_same_ticket(read, 
     (ticket,), contents = read(content.encode(encoding))
     assert (ticket.id, ticket.created_at, ticket.text) == ("7", WHEN, "Où est ma facture ?")
     assert (ticket.requester, contents.skipped) == (Requester("zoe@café.example", verified=True), [])
+
+
+def test_what_excel_does_to_an_export_costs_no_ticket(read):
+    row = '2.15471E+14,a@x.example,3/14/30 9:30,"Two_x000D_\nlines"\n'
+    tickets, contents = read(HEADER + row + row)
+    assert [(each.id, each.text) for each in tickets] == [("line 2", "Two\nlines"), ("line 4", "Two\nlines")]
+    assert (contents.skipped, len(contents.notes)) == ([], 1)
+
+
+def test_html_becomes_text_and_a_tag_that_is_asked_about_stays(read):
+    rows = "1,,2030-03-14,Hi<br>It&#39;s down,<p>Help</p>\n2,,2030-03-14,Why is my <div> blank?,\n"
+    tickets, _ = read(f"id,email,created_at,text,subject\n{rows}")
+    assert [(each.subject, each.text) for each in tickets] == [
+        ("Help", "Hi\nIt's down"),
+        (None, "Why is my <div> blank?"),
+    ]
 
 
 def test_each_bad_row_is_named_and_the_rows_below_it_are_read(read):

@@ -13,7 +13,7 @@ _MAX_EMAIL_LENGTH = 254
 _MAX_URL_LENGTH = 2_000
 
 _NO_VALUE = frozenset(["", "-", "–", "—", "null", "(null)", "none", "n/a", "#n/a", "na", "nan", "nat", "\\n"])
-_ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[!?]")
+ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+|#[A-Z/0]+[!?]")
 _WHOLE_NUMBER_AS_FLOAT = re.compile(r"[0-9]+\.0")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _URL = re.compile(r"https?://[^\s/?#<>\"]+[^\s<>\"]*", re.IGNORECASE)
@@ -47,7 +47,7 @@ def parse_id(text: str) -> str:
     text = text.removeprefix("'")  # The spreadsheet's way to keep leading zeros.
     if not text:
         raise BadCell("the id is blank. Fill it in, or remove the row.")
-    if _ROUNDED_BY_A_SPREADSHEET.fullmatch(text):
+    if ROUNDED_BY_A_SPREADSHEET.fullmatch(text):
         raise BadCell(f"a spreadsheet has turned this id into {text}. Export again with the column formatted as text.")
     if len(text) > MAX_ID_LENGTH or not text.isprintable():
         raise BadCell(f"{quoted(text)} is not an id. Use one line of at most {MAX_ID_LENGTH} characters.")

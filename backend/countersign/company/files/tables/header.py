@@ -5,6 +5,8 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from zoneinfo import available_timezones
 
 from countersign.company.files.tables.cells import folded, tidied
 from countersign.company.files.tables.currencies import is_currency
@@ -15,7 +17,9 @@ LINES_SEARCHED = 50
 _DELIMITERS = ",;\t|"
 _STATED_DELIMITER = re.compile(r'"?sep=(.)', re.IGNORECASE)
 _UNIT = re.compile(r"(?P<name>.+)[(\[](?P<unit>[A-Za-z]{3}|[$€£¥])[)\]]")
+_ZONE = re.compile(r"(?P<name>.+)[(\[](?P<zone>[A-Za-z]+(?:/[\w+-]+){1,2})[)\]]")
 _LONGEST_LINE = 100_000
+_zones = cache(available_timezones)
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Header:
         return self.headings[self.places[column][0]] if column in self.places else column
 
     def unit(self, column: str) -> str | None:
-        """The "UTC" of "Created (UTC)", or the "EUR" of "Amount (EUR)"."""
+        """The "UTC" of "Created (UTC)", the zone of "Created (Europe/Rome)", or the "EUR" of "Amount (EUR)"."""
         return _name_and_unit(self.heading(column))[1]
 
     def mistakes(self) -> Iterator[str]:
@@ -102,4 +106,6 @@ def _name_and_unit(heading: str) -> tuple[str, str | None]:
         unit = parts["unit"].upper()
         if unit == "UTC" or len(unit) == 1 or is_currency(unit):
             return parts["name"], unit
+    if (parts := _ZONE.fullmatch(tidied(heading))) and parts["zone"] in _zones():
+        return parts["name"], parts["zone"]
     return heading, None

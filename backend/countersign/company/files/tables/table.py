@@ -9,6 +9,7 @@ from datetime import UTC, datetime, tzinfo
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
+from zoneinfo import ZoneInfo
 
 from countersign.company.files.decoding import encoding_of, read_lines
 from countersign.company.files.problems import Problems
@@ -73,7 +74,8 @@ class Table:
         return header
 
     def zone_of(self, column: str) -> tzinfo:
-        return UTC if self.units[column] == "UTC" else self.zone
+        unit = self.units[column] or ""
+        return UTC if unit == "UTC" else ZoneInfo(unit) if "/" in unit else self.zone
 
     def __iter__(self) -> Iterator["Row"]:
         return self._rows(self.problems)
