@@ -35,6 +35,6 @@ test("an unanswered question shows as a gap, and its article answers the next on
   expect(next.status).toBe("resolved");
   expect(next.reply?.text).toContain(LINK);
   await page.goto("/gaps");
-  await expect(card(page, "Questions that no article answered")).toContainText(/No gaps|Last asked/);
+  await expect(card(page, "Questions that the agent could not answer")).toContainText(/No gaps|Last asked/);
   await expect(gap).toHaveCount(0);
 });

@@ -57,7 +57,7 @@ _WRAPPED_LINE = re.compile(r"(?<=[^\n]{55}[\w,])\n(?=[a-z]|I\b)")
 def own_words(ticket: str) -> str:
     """The ticket without hidden markup, quoted mail, greeting, signature and footer; all of it if that is all."""
     lines = [" ".join(line.split()) for line in _visible(ticket.replace(ERASED, "")).splitlines()]
-    for remove in (_without_history, _without_footer, _without_signature, _without_greeting):
+    for remove in (without_history, _without_footer, _without_signature, _without_greeting):
         remaining = remove(lines)
         if any(remaining):
             lines = remaining
@@ -92,7 +92,7 @@ def _visible(ticket: str) -> str:
     return _INVISIBLE.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 
-def _without_history(lines: list[str]) -> list[str]:
+def without_history(lines: list[str]) -> list[str]:
     """Earlier mail goes. The body of a forwarded mail stays, since it is what the sender wants read."""
     kept: list[str] = []
     forwarding = False

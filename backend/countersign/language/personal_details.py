@@ -1,10 +1,10 @@
-"""Takes out of a reply whom it was for and from, and leaves what it explains. It can miss a detail."""
+"""Finds personal details, for lessons and gaps alike, and takes them out of a reply. It can miss one."""
 
 import re
 from collections.abc import Collection, Iterable
 
 from countersign.guard.secrets import redact
-from countersign.language.cleaning import ERASED
+from countersign.language.cleaning import ERASED, without_history
 from countersign.language.words import words
 
 REMOVED = "[removed]"
@@ -22,19 +22,35 @@ _SIGN_OFF = re.compile(
     r"|groet(?:en)?|cumprimentos|atenciosamente))(?:[,.!]+ ?(?P<who>(?-i:" + _NAME + r"))?)?",
     re.IGNORECASE,
 )
-_INTRODUCTION = re.compile(rf"\b(?i:this is|i['’]m|i am|my name is|mrs?\.?|ms\.?|dr\.?|herr|frau) ({_NAME})")
+# Not in capitals, where "I AM LEAVING" names nobody.
+_INTRODUCTION = re.compile(
+    r"\b(?i:this is|i['’]m|i am|my name is|mrs?\.?|ms\.?|dr\.?|herr|frau"
+    r"|(?:my|our|your) (?:colleague|co-?worker|boss|manager|assistant|accountant|bookkeeper|receptionist|client"
+    rf"|partner|wife|husband|son|daughter),?) (?=.['’]?.?[a-zß-ÿ])({_NAME})"
+)
 _ONLY_A_NAME = re.compile(rf"[–—-]* ?({_NAME})")
 _LINES_OF_A_SIGNATURE = 6
-_CONTACT = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[\w-]++(?:\.[\w-]++)+|\b(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)]")
+EMAIL = r"(?<![\w.+'-])[\w.+'-]++@[\w-]++(?:\.[\w-]++)*"
+LINK = r"\b(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)]"
+_STREETS = (
+    "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Dr|Way|Boulevard|Blvd|Court|Place|Close|Crescent|Terrace|Square|Gardens"
+)
+ADDRESS = (
+    rf"\b(?:(?:Flat|Apt\.?|Unit|Suite) \w{{1,4}}, )?\d{{1,5}}\w? (?:[A-Z]\w+ ){{1,3}}(?:{_STREETS})\b"
+    r"(?:, [A-Z][a-z]+(?: [A-Z][a-z]+)?)?"
+    r"|\b\d{1,5}\w? (?:[a-z]+ ){1,2}(?i:street|road|avenue|lane|crescent)\b"
+    r"|\b[A-Z]\w+(?:stra(?:ß|ss)e|straat|weg) \d{1,4}\w?(?:, \d{4,5} [A-Z]\w+)?"
+    # A postcode.
+    r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[a-z]{1,2}\d[a-z\d]? \d(?!am|pm|[kmgt]b|st|nd|rd|th)[a-z]{2})\b"
+)
+LONG_NUMBER = r"(?<![\w.,])(?!\d{4}-\d\d-\d\d\b)[+(]?\d(?:[ ().-]{0,2}\d){6,30}"  # A phone's or an account's.
+_CONTACT = re.compile(f"{EMAIL}|{LINK}")
 # Nothing in such a link can single a customer out.
 _PLAIN_LINK = re.compile(r"(?:https?://)?[a-z.-]+(?:/(?:[a-z-]{0,40}|v\d))*(?:\.html?)?(?:#[a-z-]+)?")
 _DETAIL = re.compile(
-    r"\b\d{1,5}\w? (?:[A-Z]\w+ ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Boulevard|Blvd|Court|Place)\b"
-    r"(?:, [A-Z]\w+(?: [A-Z]\w+)?)?|\b[A-Z]\w+(?:stra(?:ß|ss)e|straat|weg) \d{1,4}\w?"
-    r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"  # A postcode.
-    r"|(?<![\w.,])(?!\d{4}-\d\d-\d\d\b)[+(]?\d(?:[ ().-]{0,2}\d){6,30}"  # A phone's or an account's number.
+    rf"{ADDRESS}|{LONG_NUMBER}|\b[A-Z]{{2,4}}\d{{7,30}}\w{{0,4}}"  # The last is as in a VAT number.
     r"|#\d{3,}|\b[A-Za-z]{1,8}[-_](?=[\w-]{0,30}\d{4})[\w-]{4,40}|\b[a-z]{2,4}_(?=[A-Za-z]{0,30}\d)\w{8,40}"  # An id.
-    r"|(?<=\bending in )\d{4}\b|(?<=\bending )\d{4}\b"
+    r"|(?<=\bending in )\d{4}\b|(?<=\bending )\d{4}\b|(?<=\*\*)\d{4}\b|(?<=\*\* )\d{4}\b"
 )
 _WORD = re.compile(r"(?<![\w\[])[^\W\d_]+(?:['’][A-Z]\w+)?")
 _GONE = re.escape(REMOVED)
@@ -56,7 +72,7 @@ def without_personal_details(
     text = redact(text.replace("\r\n", "\n")).text.replace(ERASED, REMOVED)
     known = {word for name in (*names, *names_in(text)) for word in words(name) if len(word) > 1}
     known -= {*_NO_NAMES, *words(ours)}
-    text = _GREETING.sub("", _parted(text)[0])
+    text = _GREETING.sub("", _parted(_above_the_quote(text))[0])
 
     def contact(found: re.Match[str]) -> str:
         is_plain = _PLAIN_LINK.fullmatch(found[0]) and known.isdisjoint(words(found[0]))
@@ -80,10 +96,18 @@ def without_personal_details(
     return text[:1].upper() + text[1:] if not _CONTACT.match(text) else text
 
 
+def _above_the_quote(text: str) -> str:
+    return "\n".join(without_history(text.split("\n")))
+
+
 def names_in(message: str) -> list[str]:
     """Those that it greets, introduces or is signed with."""
     greeting = _GREETING.match(message)
-    return [*([greeting["who"]] if greeting else []), *_INTRODUCTION.findall(message), _parted(message)[1]]
+    return [
+        *([greeting["who"]] if greeting else []),
+        *_INTRODUCTION.findall(message),
+        _parted(_above_the_quote(message))[1],
+    ]
 
 
 def _parted(message: str) -> tuple[str, str]:

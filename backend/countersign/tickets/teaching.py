@@ -14,26 +14,16 @@ from countersign.company.lessons.stored import MAX_LESSON_LENGTH, LessonFile, di
 from countersign.company.lessons.wording import GAP, in_general
 from countersign.domain.authority import Actor
 from countersign.errors import Conflict, Invalid
+from countersign.language.personal_details import names_in
 from countersign.oversight import policy_edits
 from countersign.postgres.advisory import Lock, take_lock
 from countersign.postgres.pools import Connection, fetch_all, fetch_one
 from countersign.records import tickets
-from countersign.tickets import runs
+from countersign.tickets import runs, writers
 
 MOST_LESSONS = 500
 LONGEST_DRAFT = 4000
 _FEWEST_WORDS = 3
-
-_NAMES = """
-    WITH theirs AS (
-        SELECT unnest(ARRAY[customer_id, picked_customer_id]) AS id FROM tickets WHERE id = %(id)s
-        UNION SELECT requester_customer_id FROM messages WHERE ticket_id = %(id)s
-    )
-    SELECT concat_ws(' ', name, company) AS name FROM customers JOIN theirs USING (id)
-    UNION SELECT name FROM contacts WHERE customer_id IN (SELECT id FROM theirs)
-    UNION SELECT translate(split_part(requester_email, '@', 1), '_', ' ') FROM messages
-    WHERE ticket_id = %(id)s AND kind = 'inbound' AND requester_email IS NOT NULL
-"""
 
 
 async def draft(conn: Connection, ticket_id: UUID) -> str:
@@ -51,14 +41,22 @@ async def draft(conn: Connection, ticket_id: UUID) -> str:
 
 
 async def _in_general(conn: Connection, ticket_id: UUID, text: str, handbook: Handbook) -> str:
-    names = [row["name"] for row in await fetch_all(conn, _NAMES, {"id": ticket_id})]
-    return await asyncio.to_thread(in_general, text, handbook.policy, handbook.docs, names)
+    known = (await writers.on_tickets(conn, [ticket_id]))[ticket_id]
+
+    def without_them() -> str:
+        # What follows "Hi" or "Thanks" in lower case may be the request itself.
+        signed = filter(str.istitle, " ".join(name for each in known.messages for name in names_in(each)).split())
+        names = [*known.names, *known.companies, *known.mailboxes, *signed]
+        return in_general(text, handbook.policy, handbook.docs, names)
+
+    return await asyncio.to_thread(without_them)
 
 
 async def propose_lesson(conn: Connection, ticket_id: UUID, text: str, meaning: Meaning, author: Actor) -> int:
     """Returns the edit's id. The text loses its details again, in case its author has put any back."""
     handbook = (await in_force(conn)).handbook
     meanings.require_known(meaning, handbook.policy, handbook.docs)
+    await tickets.read(conn, ticket_id)  # Refuses one that does not exist.
     text = await _in_general(conn, ticket_id, text, handbook)
     await asyncio.to_thread(_require_fit, text, handbook)
     async with conn.transaction():

@@ -1,7 +1,8 @@
 """What a gap's article starts from: the question, and what staff replied, with nobody's details in them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from uuid import UUID
 
 from psycopg.rows import DictRow
 from pydantic import Field
@@ -9,7 +10,9 @@ from pydantic import Field
 from countersign.company.handbook import Handbook, in_force
 from countersign.language.cleaning import sentences
 from countersign.language.personal_details import names_in, without_personal_details
-from countersign.postgres.pools import Connection, fetch_all, fetch_one
+from countersign.postgres.pools import Connection, fetch_all
+from countersign.tickets import writers
+from countersign.tickets.writers import Writers
 from countersign.views.base import View
 from countersign.views.gaps import Gap, gap_view
 
@@ -33,28 +36,6 @@ _REPLIES = """
     ) reply
     WHERE reply.created_at >= u.asked_at ORDER BY reply.created_at DESC LIMIT %(most)s
 """
-_PEOPLE = """
-    SELECT t.id, c.id AS customer_id, c.company,
-           ARRAY(
-               SELECT c.name UNION SELECT name FROM contacts WHERE customer_id = c.id
-               UNION SELECT sender_name FROM letters WHERE ticket_id = t.id
-               UNION SELECT name FROM people WHERE id IN (SELECT author_id FROM messages WHERE ticket_id = t.id)
-           ) AS names,
-           ARRAY(
-               SELECT left(body, %(longest)s) FROM messages WHERE ticket_id = t.id AND kind = 'inbound'
-               ORDER BY id LIMIT 5
-           ) AS written
-    FROM tickets t LEFT JOIN customers c ON c.id = t.customer_id WHERE t.id = ANY(%(tickets)s)
-"""
-_CLOSEST = """
-    SELECT mode() WITHIN GROUP (ORDER BY handover #>> '{articles,0,source}') AS source
-    FROM proposals WHERE ticket_id = ANY(%s)
-"""
-
-
-class ClosestArticle(View):
-    source: str
-    title: str
 
 
 class StaffReply(View):
@@ -65,22 +46,17 @@ class StaffReply(View):
 class GapToFill(Gap):
     title: str = Field(description="For the article.")
     replies: list[StaffReply] = Field(description="Without personal details, the fullest first.")
-    closest_article: ClosestArticle | None = Field(description="The one that its hand-overs most often listed first.")
 
 
 async def gap_to_fill(conn: Connection, gap_id: int) -> GapToFill:
     gap = await gap_view(conn, gap_id)
     replies = await fetch_all(conn, _REPLIES, {"gap": gap_id, "longest": _LONGEST_REPLY, "most": 4 * _MOST_REPLIES})
     tickets = [*(ticket.id for ticket in gap.tickets), *(reply["ticket_id"] for reply in replies)]
-    people = await fetch_all(conn, _PEOPLE, {"tickets": tickets, "longest": _LONGEST_REPLY})
-    closest = (await fetch_one(conn, _CLOSEST, ([ticket.id for ticket in gap.tickets],)))["source"]
-    return await asyncio.to_thread(_to_fill, gap, replies, people, closest, (await in_force(conn)).handbook)
+    by_ticket = await writers.on_tickets(conn, tickets)
+    return await asyncio.to_thread(_to_fill, gap, replies, by_ticket, (await in_force(conn)).handbook)
 
 
-def _to_fill(
-    gap: Gap, replies: Sequence[DictRow], people: Sequence[DictRow], closest: str | None, handbook: Handbook
-) -> GapToFill:
-    by_ticket = {row["id"]: row for row in people}
+def _to_fill(gap: Gap, replies: Sequence[DictRow], by_ticket: Mapping[UUID, Writers], handbook: Handbook) -> GapToFill:
     asker = next(ticket for ticket in gap.tickets if gap.question in (ticket.in_english, ticket.question))
     # A quote has a slash after its subject line.
     said = sentences(gap.question.replace(" / ", "\n")) or [""]
@@ -91,21 +67,18 @@ def _to_fill(
         **dict(gap),
         title=title if len(title) <= _LONGEST_TITLE else "",
         replies=[StaffReply(ticket_number=texts[text], text=text) for text in fullest],
-        closest_article=next(
-            (ClosestArticle.model_validate(doc) for doc in handbook.docs if doc.source == closest), None
-        ),
     )
 
 
-def _in_general(text: str, ticket: DictRow, handbook: Handbook) -> str:
+def _in_general(text: str, known: Writers, handbook: Handbook) -> str:
     signature = (handbook.policy.voice.signature or "").strip()
-    company = (ticket["company"] or "").split()
-    signed = [name for message in ticket["written"] for name in names_in(message)]
+    companies = [company.split() for company in known.companies]
+    signed = [name for message in known.messages for name in names_in(message)]
     return without_personal_details(
         text.strip().removesuffix(signature),
         # A company goes by its first word too.
-        names=[*filter(None, ticket["names"]), *signed, *company[:1]],
-        exact=[ticket["customer_id"] or "", " ".join(company), " ".join(company[:2]) if len(company) > 2 else ""],
+        names=[*known.names, *signed, *(word for company in companies for word in company[:1])],
+        exact=[*known.customer_ids, *(" ".join(company[:most]) for company in companies for most in (2, None))],
         public=handbook.library.contacts,
         ours=handbook.policy.company,
     )

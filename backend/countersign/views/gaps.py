@@ -1,11 +1,15 @@
 """The gaps in the help articles, each with the tickets that asked."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from datetime import datetime
 from uuid import UUID
 
 from psycopg.rows import DictRow
+from psycopg.types.json import Jsonb
 from pydantic import Field
 
+from countersign.company.handbook import in_force
 from countersign.errors import NotFound
 from countersign.language.catalogue import DEFAULT_LANGUAGE
 from countersign.postgres.pools import Connection, fetch_all, fetch_optional
@@ -15,6 +19,8 @@ from countersign.views.base import Page, View
 _PAGE = 50
 _EXAMPLES = 5
 _FEWEST_WORDS_IN_A_TITLE = 4
+_MOST_NEAR_ARTICLES = 3
+_LEAST_FIT_TO_BE_NEAR = 0.3
 
 _GAPS = """
     SELECT gap_id AS id, count(DISTINCT ticket_id), min(asked_at) AS first_asked_at, max(asked_at) AS last_asked_at
@@ -22,9 +28,11 @@ _GAPS = """
 """
 _NEWEST = """
     SELECT u.gap_id, u.id AS question_id, u.ticket_id AS id, t.number, u.quote AS question, u.language, u.asked_at,
-           nullif(u.in_english, '') AS in_english
-    FROM unnest(%s::bigint[]) AS wanted,
-         LATERAL (SELECT * FROM unanswered WHERE gap_id = wanted AND is_open ORDER BY id DESC LIMIT %s) u
+           nullif(u.in_english, '') AS in_english,
+           (SELECT jsonb_path_query_array(passages, '$[*] ? (@.score >= $least).source', %(fit)s) FROM runs
+            WHERE ticket_id = t.id AND published_at >= u.asked_at ORDER BY revision LIMIT 1) AS sources
+    FROM unnest(%(gaps)s::bigint[]) AS wanted,
+         LATERAL (SELECT * FROM unanswered WHERE gap_id = wanted AND is_open ORDER BY id DESC LIMIT %(most)s) u
          JOIN tickets t ON t.id = u.ticket_id
     ORDER BY u.id DESC
 """
@@ -40,6 +48,11 @@ class AskingTicket(View):
     asked_at: datetime
 
 
+class NearArticle(View):
+    source: str
+    title: str
+
+
 class Gap(View):
     id: int
     question: str = Field(description="One wording that stands for the rest.")
@@ -48,6 +61,9 @@ class Gap(View):
     last_asked_at: datetime
     needs_a_model: bool = Field(description="It is in a language that the built-in engine does not answer.")
     tickets: list[AskingTicket] = Field(description="The newest.")
+    near_articles: list[NearArticle] = Field(
+        description="Public articles that the agent found and was not sure of, likeliest first. One may answer it."
+    )
 
 
 class Gaps(Page[Gap]):
@@ -85,15 +101,29 @@ def no_such_gap() -> NotFound:
 
 
 async def _with_tickets(conn: Connection, gaps: list[DictRow], most: int) -> list[Gap]:
-    asking: dict[int, list[AskingTicket]] = {gap["id"]: [] for gap in gaps}
-    for row in await fetch_all(conn, _NEWEST, (list(asking), most)):
-        asking[row["gap_id"]].append(AskingTicket(**row))
-    return [_gap(gap, asking[gap["id"]]) for gap in gaps if asking[gap["id"]]]
+    values = {"gaps": [gap["id"] for gap in gaps], "most": most, "fit": Jsonb({"least": _LEAST_FIT_TO_BE_NEAR})}
+    asking: dict[int, list[DictRow]] = {gap["id"]: [] for gap in gaps}
+    for row in await fetch_all(conn, _NEWEST, values):
+        asking[row["gap_id"]].append(row)
+    titles = {doc.source: doc.title for doc in (await in_force(conn)).handbook.docs if doc.public}
+    return [_gap(gap, asking[gap["id"]], titles) for gap in gaps if asking[gap["id"]]]
 
 
-def _gap(row: DictRow, tickets: list[AskingTicket]) -> Gap:
+def _near_articles(asking: list[DictRow], titles: Mapping[str, str]) -> list[NearArticle]:
+    """Each ticket's sources are in the order of their fit."""
+    votes: defaultdict[str, float] = defaultdict(float)
+    for row in asking[:_EXAMPLES]:
+        for place, source in enumerate(dict.fromkeys(each for each in row["sources"] or () if each in titles), start=1):
+            votes[source] += 1 / place
+    best = sorted(votes, key=lambda source: -votes[source])[:_MOST_NEAR_ARTICLES]
+    return [NearArticle(source=source, title=titles[source]) for source in best]
+
+
+def _gap(row: DictRow, asking: list[DictRow], titles: Mapping[str, str]) -> Gap:
+    tickets = [AskingTicket(**each) for each in asking]
     wordings = [ticket.in_english or ticket.question for ticket in tickets[:_EXAMPLES]]
     # The shortest has the least about its writer in it.
     question = min(wordings, key=lambda text: (len(text.split()) < _FEWEST_WORDS_IN_A_TITLE, len(text)))
     needs_a_model = tickets[0].language != DEFAULT_LANGUAGE and not tickets[0].in_english
-    return Gap(**row, question=question, needs_a_model=needs_a_model, tickets=tickets)
+    near = _near_articles(asking, titles)
+    return Gap(**row, question=question, needs_a_model=needs_a_model, tickets=tickets, near_articles=near)

@@ -68,6 +68,14 @@ async def test_staff_say_what_a_ticket_meant_as_they_deny_rewrite_or_replace(sch
     assert denied["id"] not in await corrected(school)
 
 
+async def test_a_draft_loses_the_name_that_the_ticket_is_signed_with_and_keeps_the_request(school):
+    ticket = await ask(school, "Mothball us please. Tamsin thinks it best.\n\nCheers,\nTamsin")
+    draft = await school.app.owner.read(f"tickets/{ticket['id']}/lesson-draft")
+    assert draft["text"] == "Mothball us please. [name] thinks it best."
+    ticket = await ask(school, "hi mothball our account, it is winter")
+    assert "mothball our account" in (await school.app.owner.read(f"tickets/{ticket['id']}/lesson-draft"))["text"]
+
+
 async def test_a_lesson_is_replayed_accepted_followed_and_taken_back(school):
     owner, paraphrase = school.app.owner, "You sent us a purple gremlin. Could you deal with it?"
     misread = await ask(school, f"Hi,\n{GREMLIN}\n\nThanks,\nAna Zorbl", *charged_twice("40.00"), name="Ana Zorbl")

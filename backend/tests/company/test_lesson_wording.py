@@ -24,6 +24,7 @@ def general(text, *names):
         ("Write to ana.z@zorbl.example or ring (555) 010-2233.", "Write to [email] or ring [id]."),
         ("See https://zorbl.example/a?b=1, or zorbl.example.", "See [link], or [link]."),
         ("We moved to 12 Acacia Grove Road.", "We moved to [address]."),
+        ("We moved to LS1 4AB from sw1a 2aa.", "We moved to [address] from [address]."),
         ("Send back $1,079.50 or 40 euros of invoice INV-20931.", "Send back [amount] or [amount] of invoice [id]."),
         (
             "Add three seats, 12 in all, on 3rd of March or Friday.",

@@ -92,11 +92,16 @@ async def test_a_question_beside_a_refund_is_a_gap_by_its_own_words(app):
     assert await counts(app) == [1]
 
 
-async def test_a_gap_suggests_a_title_and_names_the_closest_article(app):
+async def test_a_gap_suggests_a_title(app):
     await ask(app, "Contours\n\nWe work in the hills. Can I show contour lines on a map?")
     gap = await app.owner.read(f"gaps/{(await gaps(app))[0]['id']}")
     assert gap["title"] == "Can I show contour lines on a map?"
-    assert gap["closest_article"] == {"source": "docs/exports.md", "title": "Exporting a map"}
+
+
+async def test_a_gap_names_the_public_articles_that_may_answer_it(app):
+    await ask(app, DARK[0], "Can I schedule a map export every week?")
+    near = [{"source": "docs/exports.md", "title": "Exporting a map"}]
+    assert [gap["near_articles"] for gap in await gaps(app)] == [near, []]
 
 
 async def test_without_a_model_each_language_has_its_own_gaps(app):

@@ -19,6 +19,7 @@ STEPS = (
         "Hello Ilse! {}\n\n– Sam",
         "Hallo Frau Brandt,\n\n{}\n\nViele Grüße\nSam",
         "Hi,\n{}\n--\nSam Reyes",
+        "{}\n\nBest,\nSam\n\nOn Mon, 2 Nov 2026, Ilse <ilse@x.example> wrote:\n> I was ill.\n> Is there an app?",
     ],
 )
 def test_the_greeting_and_signature_go_and_the_explanation_stays_whole(letter):
@@ -40,6 +41,17 @@ def test_the_greeting_and_signature_go_and_the_explanation_stays_whole(letter):
         ("It went to 12 Harbour Road, Leeds, LS1 4AB today.", "It went to [removed] today."),
         ("The card ending in 4242 of cus_Nf83kdUa91.", "The card ending in [removed] of [removed]."),
         ("Lumen uses UTF-8 and gives error E-417.", "Lumen uses UTF-8 and gives error E-417."),
+        ("It went to Flat 2, 18 Rowan Crescent, Bath, and 4 mill lane.", "It went to [removed], and [removed]."),
+        ("It went to Gartenweg 14, 10115 Berlin or sw1a 2aa.", "It went to [removed] or [removed]."),
+        ("We have GB123456789 and **** 4242.", "We have [removed] and **** [removed]."),
+        (
+            "Your colleague Tamsin Oye can ask. Tamsin has a login.",
+            "Your colleague [removed] can ask. [removed] has a login.",
+        ),
+        (
+            "THIS IS NOT ON YET. Plans hold 5 files in one place.",
+            "THIS IS NOT ON YET. Plans hold 5 files in one place.",
+        ),
         ("As [erased] asked.", "As [removed] asked."),
     ],
 )

@@ -10,23 +10,23 @@ from countersign.company.docs.keywords import stems_of
 from countersign.domain.policy import Policy
 from countersign.guard.secrets import redact
 from countersign.language.cleaning import own_words, sentences
+from countersign.language.personal_details import ADDRESS, EMAIL, LINK, LONG_NUMBER
 
 _MONTHS = "|".join((*calendar.month_name[1:], *calendar.month_abbr[1:], "Sept"))
 _LONG_NAMES = "|".join(sorted({*calendar.month_name[1:], *calendar.day_name} - {"May", "March"}))
 _NUMBER_WORDS = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand dozen""".split()
-_STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Dr|Way|Boulevard|Blvd|Court|Place"
 # In order: each takes its digits away from those below.
 _DETAILS = {
-    "[email]": r"(?<![\w.+'-])[\w.+'-]++@[\w-]++(?:\.[\w-]++)*",
-    "[link]": r"\b(?:https?://|www\.)\S*[^\s.,)]|(?<![\w.-])[\w-]{2,}+(?:\.[a-z][\w-]++)+(?:/\S*[^\s.,)])?",
-    "[address]": rf"\b\d+\w? (?:\w+ ){{1,3}}(?:{_STREETS})\b",
+    "[email]": EMAIL,
+    "[link]": rf"{LINK}|(?<![\w.-])[\w-]{{2,}}+(?:\.[a-z][\w-]++)+(?:/\S*[^\s.,)])?",
+    "[address]": ADDRESS,
     "[amount]": r"[$€£¥₹] ?\d(?:[\d.,]*\d)?k?"
     r"|(?<![\w.,])\d[\d.,]*+ ?(?:[$€£¥₹]|(?i:usd|eur|gbp|dollars?|euros?|pounds?)\b)",
     "[date]": rf"\b(?:\d+(?:st|nd|rd|th)? (?:of )?)?(?:{_MONTHS}|(?i:{_LONG_NAMES}))\b(?! (?:I|we)\b)"
     r"(?: \d+(?:st|nd|rd|th)?\b)?"
     r"|\b\d+(?:st|nd|rd|th)\b|\b\d{4}-\d\d-\d\d\b|\b\d\d?/\d\d?(?:/\d+)?\b",
-    "[id]": r"(?<!\w)[+(]?\d(?:[ ().-]{0,2}\d){6,}|[#@] ?\w[\w-]*+"
+    "[id]": rf"{LONG_NUMBER}|[#@] ?\w[\w-]*+"
     r"|(?<![\w-])(?=[\w-]{0,40}\d)(?=[\w-]{0,40}[A-Za-z_])[\w-]{5,}+",
     "[number]": rf"(?<![A-Za-z])\d(?:[\d.,:]*\d)?|\b(?i:{'|'.join(_NUMBER_WORDS)})\b",
 }

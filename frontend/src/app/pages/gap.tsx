@@ -6,6 +6,7 @@ import { Page } from "@/components/ui/page";
 import { useGap } from "@/features/gaps/api";
 import { AskingCard } from "@/features/gaps/asking-card";
 import { DismissButton } from "@/features/gaps/dismiss-button";
+import { NearArticlesCard } from "@/features/gaps/near-articles-card";
 import { RepliesCard } from "@/features/gaps/replies-card";
 import { TrialCard } from "@/features/gaps/trial-card";
 import { ArticleEditor } from "@/features/policy/article-editor";
@@ -16,7 +17,7 @@ export default function GapPage() {
   const mayWrite = useIsAtLeast("lead");
   return (
     <Page
-      title={mayWrite ? "Write the missing article" : "A gap in the articles"}
+      title={mayWrite ? "Fill a gap" : "A gap in the articles"}
       actions={
         <>
           {mayWrite && query.data && <DismissButton gapId={query.data.id} />}
@@ -24,6 +25,7 @@ export default function GapPage() {
         </>
       }
     >
+      {query.data && <NearArticlesCard gap={query.data} mayWrite={mayWrite} />}
       <Loaded query={query}>
         {(gap) =>
           mayWrite ? (

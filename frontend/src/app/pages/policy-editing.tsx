@@ -92,9 +92,12 @@ export const LessonsPage = () => (
 );
 
 function LessonFrom({ ticketId }: { ticketId: string }) {
+  // A gap links here with the article that answers the ticket.
+  const article = useSearchParams()[0].get("article");
+  const asked = article && { kind: "question" as const, question: null, name: null, article, section: null };
   return (
     <Loaded query={useLessonDraft(ticketId)}>
-      {(draft) => <LessonForm ticketId={ticketId} draft={draft} />}
+      {(draft) => <LessonForm ticketId={ticketId} draft={asked ? { ...draft, meaning: asked } : draft} />}
     </Loaded>
   );
 }

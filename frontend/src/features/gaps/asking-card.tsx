@@ -16,7 +16,7 @@ interface Props {
 }
 
 /** The tickets that asked, with what a draft would answer to each. */
-export function AskingCard({ gap: { count, tickets, closest_article }, trial, children }: Props) {
+export function AskingCard({ gap: { count, tickets }, trial, children }: Props) {
   return (
     <Card
       title="Who asked"
@@ -53,15 +53,6 @@ export function AskingCard({ gap: { count, tickets, closest_article }, trial, ch
           );
         })}
       </ol>
-      {closest_article && (
-        <p className="text-muted">
-          The closest article is{" "}
-          <Link className="link" to={`/policy?${new URLSearchParams({ doc: closest_article.source })}`}>
-            {closest_article.title}
-          </Link>
-          . If the answer belongs there, edit it instead.
-        </p>
-      )}
     </Card>
   );
 }

@@ -26,6 +26,11 @@ function Row({ gap }: { gap: Schemas["Gap"] }) {
             <RevealedText text={wording} />
           </p>
         ))}
+        {gap.near_articles[0] && (
+          <p className="text-xs wrap-anywhere">
+            <Badge tone="warn">Check first</Badge> “{gap.near_articles[0].title}” may already answer this.
+          </p>
+        )}
       </div>
       <div className="flex items-center gap-2 self-start text-xs text-muted sm:flex-row-reverse">
         <Badge tone={gap.count > 1 ? "accent" : "neutral"}>{plural(gap.count, "ticket")}</Badge>
@@ -40,7 +45,7 @@ export function GapList() {
   const isCatchingUp = query.data?.pages[0]?.is_current === false;
   return (
     <Card
-      title="Questions that no article answered"
+      title="Questions that the agent could not answer"
       aside={
         <span role="status">{isCatchingUp ? "Still working through the newest" : "Commonest first"}</span>
       }

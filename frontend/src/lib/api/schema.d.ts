@@ -2782,13 +2782,6 @@ export interface components {
                 [key: string]: string;
             };
         };
-        /** ClosestArticle */
-        ClosestArticle: {
-            /** Source */
-            source: string;
-            /** Title */
-            title: string;
-        };
         /** Closing */
         Closing: {
             /** Ticket Ids */
@@ -3709,6 +3702,11 @@ export interface components {
              * @description The newest.
              */
             tickets: components["schemas"]["AskingTicket"][];
+            /**
+             * Near Articles
+             * @description Public articles that the agent found and was not sure of, likeliest first. One may answer it.
+             */
+            near_articles: components["schemas"]["NearArticle"][];
         };
         /** GapToFill */
         GapToFill: {
@@ -3745,6 +3743,11 @@ export interface components {
              */
             tickets: components["schemas"]["AskingTicket"][];
             /**
+             * Near Articles
+             * @description Public articles that the agent found and was not sure of, likeliest first. One may answer it.
+             */
+            near_articles: components["schemas"]["NearArticle"][];
+            /**
              * Title
              * @description For the article.
              */
@@ -3754,8 +3757,6 @@ export interface components {
              * @description Without personal details, the fullest first.
              */
             replies: components["schemas"]["StaffReply"][];
-            /** @description The one that its hand-overs most often listed first. */
-            closest_article: components["schemas"]["ClosestArticle"] | null;
         };
         /** Gaps */
         Gaps: {
@@ -4507,6 +4508,13 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /** NearArticle */
+        NearArticle: {
+            /** Source */
+            source: string;
+            /** Title */
+            title: string;
         };
         /** NewAuthenticator */
         NewAuthenticator: {
