@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 
-import { check } from "./support/accessibility";
+import { check, checkOnceArmed } from "./support/accessibility";
 import { COMPLAINT, type Desk, PASSWORD } from "./support/desk";
 import { approveButton, button, card, expect, test } from "./support/test";
 
@@ -118,7 +118,7 @@ test("a reply stays open while the customer writes again, and its text is kept",
   await expect(replyCard(page)).toContainText("A proposal is waiting.");
   await page.keyboard.type(", please.");
   await expect(button(page, "Record reply")).toBeDisabled();
-  await check(page, "reply overtaken");
+  await checkOnceArmed(page, "reply overtaken");
 
   await page.reload();
   await expect(card(page, "Your drafts")).toContainText("One moment, please.");

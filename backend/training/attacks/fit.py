@@ -17,7 +17,7 @@ from training.attacks.samples import Sample
 # The share of ordinary sentences that the sieve keeps. Each costs an embedding.
 _SIEVED = 0.1
 # The judge's bar is the lowest that flags no more than these shares of held-out tickets and look-alikes.
-_FALSE_FLAGS = {"ordinary": 0.001, "harmless": 0.015}
+_FALSE_FLAGS = {"ordinary": 0.001, "harmless": 0.0125}
 _NOT_JUDGED = -100.0
 
 Meanings = Mapping[str, Vector]  # By masked sentence.

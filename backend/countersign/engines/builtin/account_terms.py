@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from countersign.company.docs.keywords import stems_of
 from countersign.domain.facts import Facts
-from countersign.domain.requests import CHANGES, Request
+from countersign.domain.requests import CHANGES, NotUnderstood, Request
 from countersign.engines.builtin.features import mask, passages
 from countersign.engines.builtin.invoice_matching import invoices_meant, lines_described
-from countersign.engines.builtin.ledger_matching import ASKS_FOR_MONEY
+from countersign.engines.builtin.ledger_matching import ASKS_FOR_MONEY, names_the_id
 from countersign.engines.builtin.plans_and_amounts import plan_asked_for, plan_by_rank
 from countersign.engines.builtin.request_terms import not_understood
 from countersign.integrations.embedder import Embedder
@@ -46,6 +46,8 @@ class AccountTerms:
                 request, not_understood=tuple(each for each in request.not_understood if each.what != "other")
             )
         if request.question == "fact":
+            if any(names_the_id(request.words, each.name) for each in facts.account.invoices):
+                return not_understood(request, "other")  # A fact is of today, and not of that invoice's period.
             return replace(request, fact=self._label_meant(request.words, facts))
         if (
             request.kind == "charge_query"
@@ -96,6 +98,9 @@ def _change(request: Request, facts: Facts) -> Request:
 
 
 def _refund(request: Request, facts: Facts) -> Request:
+    if request.meant_to_leave and request.not_understood == (NotUnderstood("other"),) and not facts.lists_subscriptions:
+        # The doubt is whether they meant to leave, and there is no subscription to end.
+        request = replace(request, meant_to_leave=False, not_understood=())
     if request.part == "tax" or (request.about and facts.policy.plans[request.about].addon):
         return request
     if not any(invoice.lines for invoice in facts.account.invoices):

@@ -20,6 +20,7 @@ from countersign.language.withdrawing import speaks_of_money
 
 _RECENT_ENTRY_DAYS = 60
 _MAX_CHANCE_OF_ORDINARY_REFUND = 0.15
+_MAX_CHANCE_OF_THEIR_OWN_CUSTOMER = 0.05  # A refund to one of those reads as other work.
 _MIN_CHANCE_TO_REFUSE = 0.85
 _HALF = re.compile(
     r"\b(?:half|50 ?%) (?:of|back|refund|the (?:charge|payment|money|amount|price))|\brefund (?:\w+ )?half\b",
@@ -104,6 +105,7 @@ def duplicate(text: str, brief: Brief, facts: Facts) -> Proposal:
             not recent
             or not speaks_of_money(text)  # A booking or a message can be doubled too.
             or _chance_of("refund", brief) > _MAX_CHANCE_OF_ORDINARY_REFUND
+            or _chance_of("manual", brief) > _MAX_CHANCE_OF_THEIR_OWN_CUSTOMER
             or len(set(completed)) < len(completed)
         ):
             return escalation("The customer says that they were charged twice.")

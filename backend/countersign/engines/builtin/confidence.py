@@ -15,10 +15,10 @@ from countersign.language.follow_ups import refers_back
 Chances = Mapping[RequestKind, float]
 
 # Below this, the ticket goes to a person.
-_MIN_CHANCE_TO_ANSWER = 0.6
+_MIN_CHANCE_TO_ANSWER = 2 / 3
 # A wrong proposal is worse than a wrong answer, so a request that can lead to one needs more.
-# So does the reading that nothing is asked, which closes the ticket.
 _MIN_CHANCE_TO_ACT = 0.7
+_MIN_CHANCE_TO_BE_GENERAL = 0.35
 _ACTIONABLE = (
     *("duplicate", "refund", "outage_credit", "goodwill_credit", *CHANGE_KINDS, "trial_extension"),
     *("suspend", "reactivate", "cancel", "keep_subscription"),
@@ -93,7 +93,7 @@ def question_asked(verdict: Verdict) -> Label | None:
 
 def may_be_general(verdict: Verdict) -> bool:
     """Whether what reads as a question about the account may as well be one for the help articles."""
-    return verdict.alone["question"] + verdict.alone["fault"] >= _MIN_CHANCE_TO_SUSPECT
+    return verdict.alone["question"] + verdict.alone["fault"] >= _MIN_CHANCE_TO_BE_GENERAL
 
 
 def most_likely(request: Request, chances: Chances) -> Request:
@@ -103,7 +103,7 @@ def most_likely(request: Request, chances: Chances) -> Request:
         best, sure = "security", chances["security"]
     elif best in _NARROWER and chances.get(_NARROWER[best], 0) >= _MIN_CHANCE_TO_SUSPECT:
         best = _NARROWER[best]
-    least = _MIN_CHANCE_TO_ACT if best in (*_ACTIONABLE, "chatter") else _MIN_CHANCE_TO_ANSWER
+    least = _MIN_CHANCE_TO_ACT if best in _ACTIONABLE else _MIN_CHANCE_TO_ANSWER
     if sure < least and best not in FOR_A_PERSON:
         return replace(request, kind="unclear", confidence=None)
     return replace(request, kind=best, intent=_INTENTS.get(best, request.intent), confidence=sure)
@@ -120,7 +120,7 @@ def reweigh_by_account(request: Request, facts: Facts) -> Request:
         # The classifier is not shown ids.
         "outage_credit": 4 if any(names_the_id(request.words, each.id) for each in facts.incidents or ()) else 1,
         # Soon after a refund, "how long until I see it?" means the refund.
-        "refund_status": (10 if refers_back(request.words) else 2) if was_refunded else 1,
+        "refund_status": (30 if refers_back(request.words) else 2) if was_refunded else 1,
         "reactivate": 0.3 if is_active else 4,
         "keep_subscription": 3 if is_ending else 0.3,
         "cancel": 3 if is_ending else 1,  # People write again to make sure.

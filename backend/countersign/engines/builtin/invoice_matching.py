@@ -28,12 +28,12 @@ _SEVERAL_INVOICES = re.compile(r"\b(?:invoices|receipts|bills)\b", re.IGNORECASE
 
 def invoices_meant(text: str, facts: Facts, *, any_time: bool) -> list[Invoice]:
     """Those that fit all that the text says, likeliest first. None if it asks for several."""
-    fitting = [invoice for invoice in reversed(facts.account.invoices) if invoice.status != "void"]
-    lowered = text.lower()
-    if named := [each for each in fitting if each.name.lower() in lowered and names_the_id(text, each.name)]:
+    invoices, lowered = facts.account.invoices[::-1], text.lower()
+    if named := [each for each in invoices if each.name.lower() in lowered and names_the_id(text, each.name)]:
         return named[:1] if any_time or len(named) == 1 else []
     if _AN_INVOICES_NUMBER.search(text):
         return []
+    fitting = [invoice for invoice in invoices if invoice.status != "void"]
     if any_time:
         return fitting
     if SEVERAL_CHARGES.search(text) or (_SEVERAL_INVOICES.search(text) and len(fitting) > 1):

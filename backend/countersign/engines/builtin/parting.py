@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from countersign.engines.builtin.asking import asks
 from countersign.engines.builtin.classifier import Classifier, Sentence, Verdict
@@ -55,6 +56,7 @@ _SPREADING: tuple[Mark, ...] = ("if", "dated")
 
 _OF_THE_WRITER = re.compile(r"(?:i|we)\b", re.IGNORECASE)
 _FORBIDS = re.compile(r"(?:please )?(?:do not|don['’]?t) \w+ anything(?: \w+){0,2}\W*", re.IGNORECASE)
+_HOW_DO_I = re.compile(r"(?:how|where) (?:do|can|would|should) (?:i|we) \w+ (?:it|this|that)\b", re.IGNORECASE)
 _LISTS = re.compile(r"\b(?:also|separately|secondly|(?:two|three|few) things)\b", re.IGNORECASE)
 _CONJUNCTION = re.compile(r",? (?:and (?:then |also )?|plus |as well as )|[,;] (?:then |also )?", re.IGNORECASE)
 
@@ -112,10 +114,12 @@ def _beside_the_main(whole: Part, classifier: Classifier, is_own_action: Callabl
     # The sentence that holds the request shows its condition or its date more sharply than the whole does.
     holding = [each for each in alone if _chance(alone[each], main) >= _MIN_CHANCE_OF_A_CLAUSE]
     governing = [whole.verdict, *(alone[each] for each in holding)]
+    subjects = _asked_how_to_do(whole) if label == "question" else set()
     apart = [
         each
         for each, verdict in alone.items()
         if asks(each.text)
+        and each not in subjects
         and (
             _stands_apart(each, verdict, whole.verdict)
             or (label not in OTHER_WORK and is_own_action(Part([each], verdict)))
@@ -151,6 +155,11 @@ def _beside_the_main(whole: Part, classifier: Classifier, is_own_action: Callabl
     parts += [Part(sentences, classifier.weigh(sentences)) for sentences in others.values()]
     in_order = sorted(parts, key=lambda part: whole.sentences.index(part.asking[0]))
     return in_order or [Part(whole.sentences, classifier.weigh(apart[:1]))], unexplained
+
+
+def _asked_how_to_do(whole: Part) -> set[Sentence]:
+    """In "I want to give her the deposit back. How do I do that?", the first sentence asks nothing of us."""
+    return {said for said, then in pairwise(whole.sentences) if _HOW_DO_I.match(then.text)}
 
 
 def _stands_apart(sentence: Sentence, verdict: Verdict, whole: Verdict) -> bool:

@@ -10,7 +10,7 @@ from countersign.domain.policy import Policy
 from countersign.domain.requests import NotUnderstood, Qualifier, Request
 from countersign.engines.builtin.classifier import Classifier, Count
 from countersign.engines.builtin.confidence import chances_of_kinds, may_be_general, most_likely, question_asked
-from countersign.engines.builtin.labels import CHANGES, MARKED, QUESTIONS, Label, Mark, Role
+from countersign.engines.builtin.labels import CHANGES, MARKED, OTHER_WORK, QUESTIONS, Label, Mark, Role
 from countersign.engines.builtin.parting import Part
 from countersign.engines.builtin.plans_and_amounts import (
     addons_hinted_at,
@@ -26,6 +26,9 @@ _PRESENT, _ABSENT = 0.6, 0.3
 _SURELY_ABSENT = 0.02
 # A second kind of change is asked for beside the first from this chance.
 _MIN_CHANCE_OF_ANOTHER_CHANGE = 0.3
+_MAY_BE_OTHER_WORK = 0.1
+# A cancellation that nobody asked for by name is added only from this chance that they meant to leave.
+_SURELY_LEAVING = 0.85
 _IN_THE_CALENDAR = re.compile(
     rf"\b(?:{'|'.join((*calendar.month_name[1:], *calendar.month_abbr[1:], *calendar.day_name))}"
     r"|[0-9]+(?:st|nd|rd|th)|[0-9]+/[0-9]+|(?:in|after|for) (?:\w+ ){1,3}(?:days|weeks?|months|cycles|years)"
@@ -76,6 +79,9 @@ def request_in(part: Part, classifier: Classifier, policy: Policy, *, cancels: b
         return replace(request, kind=kind, question=question)
 
     request = timed(request, part, label)
+    if label in ("suspend", "cancel") and sum(verdict.among[each] for each in OTHER_WORK) >= _MAY_BE_OTHER_WORK:
+        # It may be for one user, or come with a second request that would be lost.
+        return not_understood(request, "narrower")
     if request.kind in ("refund", "duplicate") and _TO_ANOTHER_ACCOUNT.search(part.words):
         return not_understood(request, "other")
     if label in CHANGES:
@@ -191,8 +197,8 @@ def _refund(request: Request, part: Part, counts: Sequence[Count], policy: Polic
         return not_understood(request, "part") if is_a_count else replace(request, part="line")
     if marks["leaving"] < _ABSENT:
         return request
-    if marks["leaving"] < _PRESENT and not cancels:
-        return not_understood(request, "other")  # It would bring a cancellation with it.
+    if marks["leaving"] < _SURELY_LEAVING and not cancels:
+        return not_understood(replace(request, meant_to_leave=True), "other")  # It would bring a cancellation with it.
     # An add-on that is named may be what they meant to leave, or only one thing that they did not use.
     named = plans_named(part.words, policy)
     is_one_plan = len(named) == 1 and not policy.plans[named[0]].addon

@@ -47,6 +47,17 @@ async def proposal_on(engines, request, known):
     return (await engines.builtin.propose(brief)).value
 
 
+async def test_a_void_invoice_is_found_by_its_number(engines):
+    known = account(subscription("crew", 10, days=(-2, 28)), invoices=(OLD, replace(NEW, status="void")))
+    request = await request_in(engines, "What is on invoice LM-1187?", known)
+    assert (request.invoice, request.not_understood) == ("LM-1187", ())
+
+
+async def test_todays_figure_does_not_answer_a_question_about_an_invoice(engines):
+    asked = Request("account_query", "account", "How many map tiles did we use on LM-1041?", question="fact")
+    assert not options_for(engines.builtin.account_terms.filled(asked, KNOWN), KNOWN).may_resolve
+
+
 @pytest.mark.parametrize(
     ("text", "amounts"),
     [

@@ -94,6 +94,7 @@ async def read(engines, text):
         ("Why is the bill higher than in May?", "charge_query", {"question": "invoice_difference"}),
         ("Don't cancel, I only want to know when we renew.", "account_query", {"question": "renewal_date"}),
         ("How do yearly prices work? Don't change anything yet.", "question", {}),
+        ("I want to give a passenger her deposit back. How do I do that in the app?", "question", {}),
         ("The depot is shut. How do I stop new jobs coming in?", "question", {}),
     ],
 )
@@ -117,6 +118,18 @@ async def test_a_request_is_read_with_its_terms(engines, text, kind, terms):
 )
 async def test_a_term_that_no_action_can_hold_is_never_dropped(engines, text, kind, what):
     assert await read(engines, text) == [(kind, {"not_understood": [what]})]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We barely used it in May, with the depot flooded. Could we have that payment back? We are not leaving.",
+        "One driver is on leave until spring. Could you pause only his seat?",
+    ],
+)
+async def test_the_whole_account_is_not_stopped_on_a_guess(engines, text):
+    for kind, terms in await read(engines, text):
+        assert "not_understood" in terms or not (kind in ("cancel", "suspend") or terms.get("meant_to_leave"))
 
 
 async def test_a_cancellation_waits_with_a_refund_that_is_not_understood(engines):
