@@ -101,6 +101,8 @@ def most_likely(request: Request, chances: Chances) -> Request:
     sure = max([chances[best], *(sum(chances.get(kind, 0) for kind in alike) for alike in _ALIKE if best in alike)])
     if chances.get("security", 0) >= _MIN_CHANCE_TO_SUSPECT:
         best, sure = "security", chances["security"]
+    elif chances.get("other_account", 0) >= _MIN_CHANCE_TO_SUSPECT and best == "question":
+        best, sure = "other_account", chances["other_account"]
     elif best in _NARROWER and chances.get(_NARROWER[best], 0) >= _MIN_CHANCE_TO_SUSPECT:
         best = _NARROWER[best]
     least = _MIN_CHANCE_TO_ACT if best in _ACTIONABLE else _MIN_CHANCE_TO_ANSWER

@@ -50,6 +50,7 @@ _TO_ANOTHER_ACCOUNT = re.compile(
     r"|\b(?:iban|sort code|routing number|by (?:cheque|check|bank transfer|wire))\b",
     re.IGNORECASE,
 )
+_NARROWS = re.compile(r"\b(?:only|just (?:his|her|their|that|one)|one of (?:our|my|the))\b", re.IGNORECASE)
 _UNHELD: dict[Mark, Qualifier] = {"dated": "date", "if": "condition", "until": "other"}
 
 
@@ -90,6 +91,8 @@ def request_in(part: Part, classifier: Classifier, policy: Policy, *, cancels: b
         return _extension(request, classifier.counts(part.sentences))
     if label == "refund":
         return _refund(request, part, classifier.counts(part.sentences), policy, cancels)
+    if label == "suspend" and any(_NARROWS.search(each.text) for each in part.asking):
+        return not_understood(request, "narrower")  # The network has no mark for a part of the account.
     if label == "suspend" and any(count.number.days_in_unit for count in classifier.counts(part.asking)):
         # A suspension has no length, so any that is named is more than it can hold.
         return request if request.not_understood else not_understood(request, "other")

@@ -177,6 +177,11 @@ def test_doubt_settles_on_the_safer_reading(chances, kind):
     assert most_likely(Request("unclear", "general"), chances).kind == kind
 
 
+def test_a_question_that_may_be_about_another_account_gets_no_article():
+    torn = Request("unclear", "general", chances=(("question", 0.7), ("other_account", 0.3)))
+    assert reweigh_by_account(torn, facts()).kind == "other_account"
+
+
 def test_the_account_tips_a_close_reading():
     torn = Request("unclear", "account", chances=(("reactivate", 0.5), ("fault", 0.5)))
     assert [reweigh_by_account(torn, facts(status=status)).kind for status in ("suspended", "active")] == [

@@ -124,6 +124,7 @@ async def test_a_term_that_no_action_can_hold_is_never_dropped(engines, text, ki
     "text",
     [
         "We barely used it in May, with the depot flooded. Could we have that payment back? We are not leaving.",
+        "We are closing the north depot for winter. Could you pause the plan for that depot only?",
         "One driver is on leave until spring. Could you pause only his seat?",
     ],
 )
