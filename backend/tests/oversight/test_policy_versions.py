@@ -180,6 +180,8 @@ async def test_tampering_pauses_the_agent_and_execution_until_the_files_are_acce
 
 
 async def test_with_no_true_copy_the_altered_policy_is_still_never_used(desk, engines, monkeypatch):
+    # Other services in this process share the cache, and would put a true copy of the usual files back in it.
+    (await desk.decide(await desk.edit("window_days = 30", "window_days = 30  # Only here."))).raise_for_status()
     await alter_with_digest(desk.app)
     await desk.edit("window_days = 30", "window_days = 900")
     monkeypatch.setattr(handbooks, "cache", handbooks.HandbookCache())
